@@ -1,0 +1,141 @@
+//! A match log in memory: interned names and one array a column, in time order.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+/// Distinct strings, numbered in order of first appearance.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Names {
+    names: Vec<Box<str>>,
+    ids: HashMap<Box<str>, u32>,
+}
+
+impl Names {
+    pub fn intern(&mut self, name: &str) -> u32 {
+        if let Some(&id) = self.ids.get(name) {
+            return id;
+        }
+        let id = self.names.len() as u32;
+        self.names.push(name.into());
+        self.ids.insert(name.into(), id);
+        id
+    }
+
+    pub fn name(&self, id: u32) -> &str {
+        &self.names[id as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+}
+
+/// A text column, such as the region. An empty cell is `Category::MISSING`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Category {
+    pub names: Names,
+    pub ids: Vec<u32>,
+}
+
+impl Category {
+    pub const MISSING: u32 = u32::MAX;
+}
+
+/// How much a log says about when its matches were played.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum TimePrecision {
+    /// No times: `played_at` is all zero and the file's order stands.
+    #[default]
+    None,
+    /// Dates, or times too coarse to tell the hour.
+    Day,
+    Time,
+}
+
+/// Matches hold teams, and teams hold seats. A seat is one player in one match.
+///
+/// Every match has two or more teams, every team one or more seats, and no player two seats in a match.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct MatchLog {
+    pub players: Names,
+    pub team_labels: Names,
+    pub time_precision: TimePrecision,
+
+    pub match_ids: Vec<Box<str>>,
+    /// Unix seconds, never decreasing.
+    pub played_at: Vec<i64>,
+    /// One past each match's last team.
+    pub match_team_end: Vec<u32>,
+    pub mode: Option<Category>,
+
+    pub team_label: Vec<u32>,
+    /// Lower is better; equal ranks draw.
+    pub team_rank: Vec<u32>,
+    /// One past each team's last seat.
+    pub team_seat_end: Vec<u32>,
+
+    pub seat_player: Vec<u32>,
+    pub seats: SeatColumns,
+    /// Unix seconds, by player.
+    pub account_created_at: Option<Vec<Option<i64>>>,
+}
+
+/// The optional columns, by seat. `None` is a column that the log lacks; NaN is an empty cell.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SeatColumns {
+    pub rating_before: Option<Vec<f32>>,
+    /// The size of the party that the player queued with; 1 is solo.
+    pub party_size: Option<Vec<u8>>,
+    pub wait_seconds: Option<Vec<f32>>,
+    pub latency_ms: Option<Vec<f32>>,
+    pub region: Option<Category>,
+    pub kills: Option<Vec<f32>>,
+    pub deaths: Option<Vec<f32>>,
+    pub quit: Option<Vec<bool>>,
+}
+
+impl MatchLog {
+    pub fn match_count(&self) -> usize {
+        self.match_team_end.len()
+    }
+
+    pub fn teams_of(&self, match_index: usize) -> Range<usize> {
+        span(&self.match_team_end, match_index)
+    }
+
+    pub fn seats_of(&self, team_index: usize) -> Range<usize> {
+        span(&self.team_seat_end, team_index)
+    }
+
+    pub fn seats_of_match(&self, match_index: usize) -> Range<usize> {
+        let teams = self.teams_of(match_index);
+        self.seats_of(teams.start).start..self.seats_of(teams.end - 1).end
+    }
+
+    pub fn roster(&self, team_index: usize) -> &[u32] {
+        &self.seat_player[self.seats_of(team_index)]
+    }
+
+    /// Appends a match of `(label, rank, roster)` teams. The caller extends any optional columns.
+    pub fn push_match(&mut self, id: &str, played_at: i64, teams: &[(&str, u32, &[u32])]) {
+        for &(label, rank, roster) in teams {
+            self.seat_player.extend_from_slice(roster);
+            self.team_label.push(self.team_labels.intern(label));
+            self.team_rank.push(rank);
+            self.team_seat_end.push(self.seat_player.len() as u32);
+        }
+        self.match_ids.push(id.into());
+        self.played_at.push(played_at);
+        self.match_team_end.push(self.team_rank.len() as u32);
+    }
+}
+
+fn span(ends: &[u32], index: usize) -> Range<usize> {
+    let start = index.checked_sub(1).map_or(0, |previous| ends[previous]);
+    start as usize..ends[index] as usize
+}

@@ -1,0 +1,1 @@
+//! Questline's planner, run state machine and HTTP API.

@@ -1,0 +1,1 @@
+//! Questline's ports on NATS and Redis, and in one process.

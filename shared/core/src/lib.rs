@@ -1,0 +1,3 @@
+//! Questline's messages, traits, registries and ports.
+
+pub mod monitor;

@@ -1,0 +1,1 @@
+//! Knowledge search, language and report rendering for Questline's packs.

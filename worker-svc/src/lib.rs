@@ -1,0 +1,1 @@
+//! Pulls Questline's steps and runs their skills.
