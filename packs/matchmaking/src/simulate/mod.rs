@@ -1,1 +1,53 @@
-//! simulate
+//! Seeded, simulated ladders whose truth is known: for examples, benchmarks and checking the analyses.
+
+mod columns;
+mod population;
+mod season;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use settings::{Columns, Ladder, LadderError, Pairing};
+pub use write::{write_log, write_truth};
+
+use crate::match_log::MatchLog;
+
+/// What a simulated player really is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Honest, and there from the start.
+    Established,
+    /// Honest, and joins during the season.
+    Newcomer,
+    Smurf,
+    /// Wins matches that a `Feeder` gives away.
+    Boosted,
+    Feeder,
+    Deranker,
+}
+
+/// What the log does not say.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Truth {
+    /// By the log's player id, in Elo points.
+    pub skill: Vec<f32>,
+    /// By the log's player id.
+    pub role: Vec<Role>,
+    /// By match: the first team's chance of winning, given no draw.
+    pub first_team_win_probability: Vec<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Simulated {
+    pub log: MatchLog,
+    pub truth: Truth,
+}
+
+impl Ladder {
+    /// Plays the season. The same settings always give the same log.
+    pub fn simulate(&self) -> Result<Simulated, LadderError> {
+        self.check()?;
+        Ok(season::play(self))
+    }
+}

@@ -1,0 +1,188 @@
+//! The settings of a simulated ladder, and their limits.
+
+/// Rows of the log. Five times a million 5v5 matches.
+const MAX_SEATS: f64 = 50e6;
+const MAX_ACCOUNTS: f64 = 10e6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pairing {
+    Random,
+    /// Players of similar rating meet; the rating is an Elo updated after every match.
+    LiveElo,
+}
+
+/// The optional columns that the log has. The default is none of them.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Columns {
+    pub rating_before: bool,
+    pub party: bool,
+    pub wait_seconds: bool,
+    pub latency_ms: bool,
+    pub region: bool,
+    pub mode: bool,
+    pub account_created_at: bool,
+    pub kills_and_deaths: bool,
+    pub quit: bool,
+}
+
+impl Columns {
+    pub const ALL: Self = Self {
+        rating_before: true,
+        party: true,
+        wait_seconds: true,
+        latency_ms: true,
+        region: true,
+        mode: true,
+        account_created_at: true,
+        kills_and_deaths: true,
+        quit: true,
+    };
+}
+
+/// A two-team ladder. Skills, gaps and bonuses are in Elo points, and a team's skill is its players' mean.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ladder {
+    pub seed: u64,
+    pub matches: usize,
+    /// Established players, there from the start. Newcomers and smurfs come on top.
+    pub players: usize,
+    pub team_size: usize,
+    /// The length of the season.
+    pub days: f64,
+    /// The standard deviation of established players' skill, around 1500.
+    pub skill_spread: f64,
+
+    pub pairing: Pairing,
+    /// The standard deviation of the noise added to ratings before pairing. More is looser.
+    pub pairing_noise: f64,
+    pub k_factor: f64,
+    /// The live rating of a new account.
+    pub start_rating: f64,
+    /// Whether established players begin with a rating near their skill, instead of `start_rating`.
+    pub settled_ratings: bool,
+
+    /// Added to the first team, labelled `blue`; the second is `red`.
+    pub side_advantage: f64,
+    /// The share of teams that hold a party of two or more.
+    pub party_share: f64,
+    /// Added to a team that holds a party.
+    pub party_bonus: f64,
+    pub draw_share: f64,
+
+    pub newcomers: usize,
+    /// The mean skill of honest newcomers.
+    pub newcomer_skill: f64,
+    pub newcomer_spread: f64,
+    /// How many matches each newcomer and smurf plays before leaving.
+    pub newcomer_matches: usize,
+    pub smurfs: usize,
+    /// How far smurfs' skill lies above `newcomer_skill`.
+    pub smurf_gap: f64,
+    pub smurf_spread: f64,
+    /// Pairs of established players in which one gives `staged_matches` matches to the other.
+    pub win_trading_pairs: usize,
+    /// Established players who throw `staged_matches` matches in a row.
+    pub derankers: usize,
+    pub staged_matches: usize,
+
+    pub regions: usize,
+    pub modes: usize,
+    /// The mean wait of a solo player of middling rating. Parties and extreme ratings wait longer.
+    pub mean_wait_seconds: f64,
+    pub columns: Columns,
+}
+
+impl Default for Ladder {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            matches: 10_000,
+            players: 500,
+            team_size: 1,
+            days: 90.0,
+            skill_spread: 200.0,
+            pairing: Pairing::LiveElo,
+            pairing_noise: 30.0,
+            k_factor: 24.0,
+            start_rating: 1500.0,
+            settled_ratings: true,
+            side_advantage: 0.0,
+            party_share: 0.0,
+            party_bonus: 0.0,
+            draw_share: 0.0,
+            newcomers: 0,
+            newcomer_skill: 1500.0,
+            newcomer_spread: 120.0,
+            newcomer_matches: 40,
+            smurfs: 0,
+            smurf_gap: 550.0,
+            smurf_spread: 0.0,
+            win_trading_pairs: 0,
+            derankers: 0,
+            staged_matches: 20,
+            regions: 1,
+            modes: 1,
+            mean_wait_seconds: 35.0,
+            columns: Columns::default(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum LadderError {
+    #[error("{setting} is {value}, but must be between {min} and {max}")]
+    OutOfRange { setting: &'static str, value: f64, min: f64, max: f64 },
+    #[error("{players} players are too few: these settings need at least {needed}")]
+    TooFewPlayers { players: usize, needed: usize },
+}
+
+impl Ladder {
+    pub(super) fn seats_per_match(&self) -> usize {
+        2 * self.team_size
+    }
+
+    pub(super) fn check(&self) -> Result<(), LadderError> {
+        let ranges = [
+            ("team size", self.team_size as f64, 1.0, 100.0),
+            (
+                "matches",
+                self.matches as f64,
+                1.0,
+                (MAX_SEATS / (2.0 * self.team_size as f64)).floor(),
+            ),
+            ("players", self.players as f64, 2.0, MAX_ACCOUNTS),
+            ("days", self.days, 0.01, 36_500.0),
+            ("skill spread", self.skill_spread, 0.0, 2000.0),
+            ("pairing noise", self.pairing_noise, 0.0, 10_000.0),
+            ("K factor", self.k_factor, 0.0, 400.0),
+            ("start rating", self.start_rating, -10_000.0, 10_000.0),
+            ("side advantage", self.side_advantage, -2000.0, 2000.0),
+            ("party share", self.party_share, 0.0, 1.0),
+            ("party bonus", self.party_bonus, -2000.0, 2000.0),
+            ("draw share", self.draw_share, 0.0, 1.0),
+            ("newcomers", self.newcomers as f64, 0.0, MAX_ACCOUNTS),
+            ("newcomer skill", self.newcomer_skill, -10_000.0, 10_000.0),
+            ("newcomer spread", self.newcomer_spread, 0.0, 2000.0),
+            ("newcomer matches", self.newcomer_matches as f64, 1.0, 100_000.0),
+            ("smurfs", self.smurfs as f64, 0.0, MAX_ACCOUNTS),
+            ("smurf gap", self.smurf_gap, 0.0, 5000.0),
+            ("smurf spread", self.smurf_spread, 0.0, 2000.0),
+            ("win trading pairs", self.win_trading_pairs as f64, 0.0, 10_000.0),
+            ("derankers", self.derankers as f64, 0.0, MAX_ACCOUNTS),
+            ("staged matches", self.staged_matches as f64, 1.0, 1000.0),
+            ("regions", self.regions as f64, 1.0, 100.0),
+            ("modes", self.modes as f64, 1.0, 100.0),
+            ("mean wait", self.mean_wait_seconds, 0.0, 86_400.0),
+        ];
+        for (setting, value, min, max) in ranges {
+            if !(min..=max).contains(&value) {
+                return Err(LadderError::OutOfRange { setting, value, min, max });
+            }
+        }
+        let needed = self.seats_per_match().max(2 * self.win_trading_pairs + self.derankers);
+        if self.players < needed {
+            return Err(LadderError::TooFewPlayers { players: self.players, needed });
+        }
+        Ok(())
+    }
+}
