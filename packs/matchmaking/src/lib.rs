@@ -9,3 +9,4 @@ pub mod rating;
 pub mod reading;
 pub mod simulate;
 pub mod skill_history;
+pub mod tickets;

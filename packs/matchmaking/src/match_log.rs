@@ -73,7 +73,10 @@ pub struct MatchLog {
     pub match_team_end: Vec<u32>,
     pub mode: Option<Category>,
 
+    /// The side that the team played on. The label `NO_SIDE` stands for none.
     pub team_label: Vec<u32>,
+    /// By team, what the file calls it, when some of those names are no sides. See `team_name`.
+    pub team_names: Option<Category>,
     /// Lower is better; equal ranks draw.
     pub team_rank: Vec<u32>,
     /// One past each team's last seat.
@@ -100,6 +103,17 @@ pub struct SeatColumns {
 }
 
 impl MatchLog {
+    /// The label of a team with no side: on neutral ground, named after its player, or named after its result.
+    pub const NO_SIDE: &str = "";
+
+    /// What the file calls a team. For output only: it may give the result away.
+    pub fn team_name(&self, team_index: usize) -> &str {
+        match &self.team_names {
+            Some(given) => given.names.name(given.ids[team_index]),
+            None => self.team_labels.name(self.team_label[team_index]),
+        }
+    }
+
     pub fn match_count(&self) -> usize {
         self.match_team_end.len()
     }

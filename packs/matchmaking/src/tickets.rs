@@ -1,0 +1,37 @@
+//! Queue tickets in memory: one array a column, in order of arrival.
+
+use crate::match_log::Category;
+
+/// A ticket is one party's stay in the queue. `None` is a column that the file lacks; NaN is an empty cell.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Tickets {
+    /// Unix seconds, with any fraction; never decreasing.
+    pub enqueued_at: Vec<f64>,
+    /// Until the ticket was matched or abandoned.
+    pub wait_seconds: Option<Vec<f32>>,
+    pub rating: Option<Vec<f32>>,
+    /// 1 is solo.
+    pub party_size: Option<Vec<u8>>,
+    pub region: Option<Category>,
+    pub mode: Option<Category>,
+    pub outcome: Option<Vec<TicketOutcome>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TicketOutcome {
+    Matched,
+    /// Cancelled or timed out.
+    Abandoned,
+    /// Still waiting, or not logged.
+    Unknown,
+}
+
+impl Tickets {
+    pub fn len(&self) -> usize {
+        self.enqueued_at.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.enqueued_at.is_empty()
+    }
+}
