@@ -28,7 +28,11 @@ impl Estimate {
         let prior = Z_95 * Z_95 / total;
         let centre = (value + prior / 2.0) / (1.0 + prior);
         let half = (prior * (value * (1.0 - value) + prior / 4.0)).sqrt() / (1.0 + prior);
-        Some(Self { value, low: (centre - half).clamp(0.0, value), high: (centre + half).clamp(value, 1.0) })
+        Some(Self {
+            value,
+            low: (centre - half).clamp(0.0, value),
+            high: (centre + half).clamp(value, 1.0),
+        })
     }
 
     pub fn contains(&self, value: f64) -> bool {
@@ -43,7 +47,10 @@ mod tests {
     #[test]
     fn wilson_interval_of_20_in_100() {
         let share = Estimate::share(20.0, 100.0).unwrap();
-        assert!((share.low - 0.1334).abs() < 1e-4 && (share.high - 0.2888).abs() < 1e-4, "{share:?}");
+        assert!(
+            (share.low - 0.1334).abs() < 1e-4 && (share.high - 0.2888).abs() < 1e-4,
+            "{share:?}"
+        );
         assert_eq!(Estimate::share(0.0, 0.0), None);
     }
 }

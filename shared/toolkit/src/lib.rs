@@ -1,1 +1,3 @@
 //! Knowledge search, language and report rendering for Questline's packs.
+
+pub mod language;

@@ -1,0 +1,66 @@
+//! What travels on the work queues. A message is only a reminder: the store holds the truth.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::FORMAT;
+use crate::id::{RunId, SkillId, Traceparent};
+
+/// Asks a worker to try a step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StepMessage {
+    pub format: u32,
+    pub run_id: RunId,
+    pub skill: SkillId,
+    pub step: usize,
+    pub dispatch: u32,
+    pub resends: u32,
+    /// The steps whose outputs it reads.
+    pub needs: Vec<usize>,
+    /// The size of the files that it will open.
+    pub input_bytes: u64,
+    pub alone: bool,
+    pub traceparent: Traceparent,
+}
+
+impl StepMessage {
+    /// The same for a repeated publish, and new for a retry or a resend.
+    pub fn id(&self) -> String {
+        format!("{}-{}-{}-{}", self.run_id, self.step, self.dispatch, self.resends)
+    }
+}
+
+/// Asks a router to look at a run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DoneMessage {
+    pub format: u32,
+    pub run_id: RunId,
+    pub traceparent: Traceparent,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum DecodeError {
+    #[error("it has format {0}, and this release reads up to {FORMAT}: upgrade Questline")]
+    Newer(u32),
+    #[error("it cannot be read: {0}")]
+    Malformed(String),
+}
+
+/// Reads anything that starts with a `format`, unless a newer release wrote it.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let malformed = |error: serde_json::Error| DecodeError::Malformed(error.to_string());
+    match serde_json::from_slice::<Versioned>(bytes).map_err(malformed)?.format {
+        format if format > FORMAT => Err(DecodeError::Newer(format)),
+        _ => serde_json::from_slice(bytes).map_err(malformed),
+    }
+}
+
+/// For this workspace's own types, which hold nothing that JSON cannot.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("plain data serialises")
+}

@@ -1,0 +1,74 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::stream::BoxStream;
+
+use super::PortResult;
+use crate::event::Event;
+use crate::id::{RunId, SkillId, Traceparent};
+use crate::message::{DoneMessage, StepMessage};
+
+/// Identifies the bus's storage. It changes when that storage is lost and made again.
+pub type Epoch = u64;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum QueueName {
+    Steps(SkillId),
+    Done,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct EventFilter {
+    pub run: Option<RunId>,
+    /// One of [`crate::event::EventKind::NAMES`].
+    pub kind: Option<&'static str>,
+    /// Start from the oldest event kept, not from now.
+    pub replay: bool,
+}
+
+/// Each `send` returns once the bus has stored the message.
+#[async_trait]
+pub trait Bus: Send + Sync {
+    /// Creates or updates the queues. Routers call it at the start and then regularly.
+    async fn prepare(&self, skills: &[SkillId]) -> PortResult<Epoch>;
+
+    /// Returns the message's sequence number.
+    async fn send_step(&self, message: &StepMessage) -> PortResult<u64>;
+
+    /// Whether that message is still queued or being worked on.
+    async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool>;
+
+    async fn send_done(&self, message: &DoneMessage) -> PortResult<()>;
+
+    async fn send_event(&self, event: &Event, traceparent: &Traceparent) -> PortResult<()>;
+
+    /// Follows events, across restarts of the bus. Each item is an event's JSON.
+    async fn events(&self, filter: EventFilter) -> PortResult<BoxStream<'static, bytes::Bytes>>;
+
+    fn queue(&self, name: QueueName) -> Box<dyn Queue>;
+
+    async fn check(&self) -> PortResult<()>;
+}
+
+#[async_trait]
+pub trait Queue: Send {
+    /// At most `count` messages, as they arrive. The stream ends after a second or two.
+    async fn pull(&mut self, count: usize) -> PortResult<BoxStream<'static, Box<dyn Delivery>>>;
+}
+
+/// A message that comes again unless it is settled. So a settlement that is lost does no harm, and none can fail.
+#[async_trait]
+pub trait Delivery: Send + Sync {
+    fn payload(&self) -> &[u8];
+
+    async fn ack(&self);
+
+    /// Hands it back, for anyone to take after `delay`.
+    async fn nak(&self, delay: Duration);
+
+    /// Says that work on it goes on.
+    async fn keep(&self);
+
+    /// Moves an unreadable message aside, where an operator can find it.
+    async fn park(&self, reason: &str);
+}

@@ -1,0 +1,195 @@
+use std::time::Duration;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Epoch, PortResult};
+use crate::Timestamp;
+use crate::id::{ContentHash, RunId};
+use crate::message::StepMessage;
+
+/// A stored run. The store never looks inside the byte fields.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Snapshot {
+    pub version: u64,
+    pub spec: Vec<u8>,
+    pub state: Vec<u8>,
+    /// What the router last noted as published.
+    pub receipt: Option<Vec<u8>>,
+    /// By step: outcomes that the router has not yet taken.
+    pub outcomes: Vec<(usize, Vec<u8>)>,
+}
+
+/// One atomic write to a run.
+#[derive(Debug, Clone, Default)]
+pub struct Change {
+    pub state: Vec<u8>,
+    /// The events of this version.
+    pub events: Vec<u8>,
+    /// Each also discards that step's lease and outcome.
+    pub slots: Vec<(usize, SlotChange)>,
+    /// When the sweeper should next look at the run.
+    pub due: Timestamp,
+    /// The batch whose window the run counts against.
+    pub batch: Option<ContentHash>,
+    pub has_ended: bool,
+    /// It is listed as a dead letter.
+    pub is_dead: bool,
+    /// It had ended, and is going again.
+    pub is_revived: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SlotChange {
+    /// This dispatch of the step may be claimed.
+    Open(u32),
+    Close,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Admission {
+    pub created_at: Timestamp,
+    /// With no room, only a run that already exists is answered.
+    pub has_room: bool,
+    pub batch_window: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Creation {
+    Created,
+    Exists,
+    Full,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RunFilter {
+    pub dead_only: bool,
+    /// Only runs created before this time.
+    pub before: Option<Timestamp>,
+    pub limit: usize,
+}
+
+/// The router's side of the store.
+#[async_trait]
+pub trait RunStore: Send + Sync {
+    /// Stores version 1.
+    async fn create(
+        &self,
+        id: &RunId,
+        spec: &[u8],
+        change: &Change,
+        admission: Admission,
+    ) -> PortResult<Creation>;
+
+    async fn load(&self, id: &RunId) -> PortResult<Option<Snapshot>>;
+
+    /// Stores `version + 1`, only if `version` is still the latest.
+    async fn commit(&self, id: &RunId, version: u64, change: &Change) -> PortResult<bool>;
+
+    async fn note_receipt(&self, id: &RunId, receipt: &[u8]) -> PortResult<()>;
+
+    /// For a run that has ended and published everything: the sweeper leaves it, and it expires after `retention`.
+    async fn retire(
+        &self,
+        id: &RunId,
+        version: u64,
+        receipt: &[u8],
+        retention: Duration,
+    ) -> PortResult<()>;
+
+    /// The events of each version after `after`, up to `through`.
+    async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>>;
+
+    async fn output(&self, id: &RunId, step: usize) -> PortResult<Option<Vec<u8>>>;
+
+    /// For each of the first `steps` steps that a worker holds: how far it is.
+    async fn progress(&self, id: &RunId, steps: usize) -> PortResult<Vec<Option<Progress>>>;
+
+    /// Takes up to `limit` runs a shard that are due at `now`, and puts each off until `next`.
+    async fn take_due(
+        &self,
+        now: Timestamp,
+        next: Timestamp,
+        limit: usize,
+    ) -> PortResult<Vec<RunId>>;
+
+    /// When the bus's epoch is not the one recorded, makes every unfinished run due, and each retired since `since`.
+    async fn recover(&self, epoch: Epoch, since: Timestamp) -> PortResult<()>;
+
+    /// How many runs are not retired.
+    async fn active(&self) -> PortResult<usize>;
+
+    /// Newest first.
+    async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>>;
+
+    /// Drops the index entries of runs retired before this time.
+    async fn trim(&self, retired_before: Timestamp) -> PortResult<()>;
+
+    async fn check(&self) -> PortResult<()>;
+}
+
+/// One worker's hold on one dispatch of a step. Its random token fences out every other holder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Lease {
+    pub run_id: RunId,
+    pub step: usize,
+    pub dispatch: u32,
+    pub token: u64,
+    pub length: Duration,
+}
+
+impl Lease {
+    pub fn on(message: &StepMessage, token: u64, length: Duration) -> Self {
+        Self {
+            run_id: message.run_id.clone(),
+            step: message.step,
+            dispatch: message.dispatch,
+            token,
+            length,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Claim {
+    /// `outputs` are those asked for, in order.
+    Granted {
+        spec: Vec<u8>,
+        state: Vec<u8>,
+        outputs: Vec<Option<Vec<u8>>>,
+    },
+    /// Another worker holds it for this much longer.
+    Held(Duration),
+    /// This dispatch has its outcome, or was called off.
+    Over,
+    NoSuchRun,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Progress {
+    pub stage: String,
+    pub done: u64,
+    pub total: u64,
+}
+
+/// The worker's side of the store: a step's lease and its output, and nothing else.
+#[async_trait]
+pub trait StepLeases: Send + Sync {
+    /// A dispatch is run once. Claiming one whose lease ran out records [`crate::outcome::Outcome::LeaseLost`].
+    async fn claim(&self, lease: &Lease, needs: &[usize]) -> PortResult<Claim>;
+
+    /// False when the lease is no longer held.
+    async fn renew(&self, lease: &Lease, progress: &Progress) -> PortResult<bool>;
+
+    /// Hands the dispatch back unspent.
+    async fn release(&self, lease: &Lease) -> PortResult<()>;
+
+    /// False when the lease is no longer held, and then nothing is written.
+    async fn complete(
+        &self,
+        lease: &Lease,
+        outcome: &[u8],
+        output: Option<&[u8]>,
+    ) -> PortResult<bool>;
+}

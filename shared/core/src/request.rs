@@ -1,0 +1,73 @@
+//! What a user asks for.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::id::BlobRef;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    En,
+    Vi,
+}
+
+impl Language {
+    /// Whichever of two wordings is in this language.
+    pub fn pick<T>(self, english: T, vietnamese: T) -> T {
+        match self {
+            Self::En => english,
+            Self::Vi => vietnamese,
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        self.pick("en", "vi")
+    }
+}
+
+/// Named values that a pack gives meaning to.
+pub type Values = BTreeMap<String, Value>;
+
+/// A question, and the uploaded files to answer it from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RunRequest {
+    pub query: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Chosen by the planner when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pack: Option<String>,
+    /// The question's own language when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<InputFile>,
+    /// Which column holds which field.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub map: BTreeMap<String, String>,
+    /// Facts that the user states. They are never reported as measured.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inputs: Values,
+    /// The pack's settings, such as thresholds, over the router's own.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: Values,
+    /// Runs that name the same batch share one admission window.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batch: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct InputFile {
+    /// What the file is to the pack, such as `matches`.
+    pub role: String,
+    /// For messages and reports only: it is never opened.
+    pub name: String,
+    pub blob: BlobRef,
+}

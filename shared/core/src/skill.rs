@@ -1,0 +1,96 @@
+//! Skills: the typed work of one step.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::context::{Product, StepContext};
+use crate::monitor::Cancelled;
+use crate::outcome::{Cause, Failure};
+use crate::schema::{self, Schema, Violation};
+use crate::tool::ToolError;
+
+/// A skill runs off the async threads. Long work checks [`StepContext::monitor`].
+pub trait Skill: Send + Sync + 'static {
+    /// Each field is filled from the latest earlier output with a field of that name, or is `query` or `language`.
+    type Input: DeserializeOwned + JsonSchema;
+    type Output: Serialize + JsonSchema;
+
+    const NAME: &'static str;
+    const DESCRIPTION: &'static str;
+    /// The tools that it may call.
+    const TOOLS: &'static [&'static str] = &[];
+    /// What `gate` asks of the output.
+    const GATE: &'static str;
+
+    fn run(&self, context: &mut StepContext, input: Self::Input) -> Result<Self::Output, Failure>;
+
+    /// An output that fails its gate is kept, and the report gets a limitation.
+    fn gate(&self, output: &Self::Output) -> Result<(), String>;
+}
+
+impl From<Cancelled> for Failure {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::new(Cause::Transient, cancelled)
+    }
+}
+
+impl From<Violation> for Failure {
+    fn from(violation: Violation) -> Self {
+        Self::new(Cause::Permanent, violation)
+    }
+}
+
+impl From<ToolError> for Failure {
+    fn from(error: ToolError) -> Self {
+        Self::new(
+            if matches!(error, ToolError::Transient(_)) {
+                Cause::Transient
+            } else {
+                Cause::Permanent
+            },
+            error,
+        )
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SkillManifest {
+    pub pack: &'static str,
+    pub name: &'static str,
+    pub description: &'static str,
+    pub gate: &'static str,
+    pub tools: &'static [&'static str],
+    pub input_schema: Value,
+    pub output_schema: Value,
+}
+
+pub(crate) type Execute = dyn Fn(StepContext) -> Result<Product, Failure> + Send + Sync;
+
+/// Wraps a skill in its checks: validate the input, run, validate the output, apply its gate.
+pub(crate) fn checked<S: Skill>(pack: &'static str, skill: S) -> (SkillManifest, Box<Execute>) {
+    let input = Schema::new(schema::of_input::<S::Input>());
+    let output = Schema::new(schema::of_output::<S::Output>());
+    let manifest = SkillManifest {
+        pack,
+        name: S::NAME,
+        description: S::DESCRIPTION,
+        gate: S::GATE,
+        tools: S::TOOLS,
+        input_schema: input.json().clone(),
+        output_schema: output.json().clone(),
+    };
+    let execute = move |mut context: StepContext| {
+        let fields =
+            input.json()["properties"].as_object().into_iter().flat_map(|fields| fields.keys());
+        let given = input.read(&context.gather(fields), || format!("skill[{}].input", S::NAME))?;
+        let made = skill.run(&mut context, given)?;
+        let json =
+            serde_json::to_value(&made).map_err(|error| Failure::new(Cause::Permanent, error))?;
+        output.validate(&json, || format!("skill[{}].output", S::NAME))?;
+        Ok(context.finish(json, skill.gate(&made).err()))
+    };
+    (manifest, Box::new(execute))
+}
