@@ -1,1 +1,93 @@
 //! Questline's planner, run state machine and HTTP API.
+
+mod background;
+mod driver;
+mod error;
+mod files;
+pub mod hooks;
+pub mod http;
+mod machine;
+mod metrics;
+mod planner;
+mod publish;
+mod runs;
+mod settings;
+mod submit;
+mod view;
+mod waiters;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+pub use error::RouterError;
+pub use planner::KeywordPlanner;
+use questline_core::hook::Hooks;
+use questline_core::id::SkillId;
+use questline_core::manifest::PackManifest;
+use questline_core::plan::Planner;
+use questline_core::port::{PortResult, Ports};
+pub use settings::{Pinned, RouterSettings};
+pub use submit::Submission;
+pub use view::{RunStatus, RunView, StepPhase, StepView};
+
+/// What a router is made from.
+pub struct RouterParts {
+    pub ports: Ports,
+    pub packs: Vec<PackManifest>,
+    pub planner: Arc<dyn Planner>,
+    pub hooks: Hooks,
+    pub settings: RouterSettings,
+    pub pinned: Pinned,
+}
+
+/// Decides what runs next. Replicas are interchangeable: nothing here outlasts a request but caches and locks.
+pub struct Router {
+    ports: Ports,
+    packs: Vec<PackManifest>,
+    planner: Arc<dyn Planner>,
+    hooks: Hooks,
+    settings: RouterSettings,
+    pinned: Pinned,
+    /// The bus's epoch, as last seen.
+    epoch: AtomicU64,
+    /// Unfinished runs: the store's last count, plus those accepted here since.
+    active: AtomicUsize,
+    turns: driver::Turns,
+    waiters: waiters::Waiters,
+    metrics: metrics::Metrics,
+}
+
+impl Router {
+    /// Creates the queues. Runs move only while [`Router::run`] does.
+    pub async fn start(parts: RouterParts) -> PortResult<Arc<Self>> {
+        let RouterParts { ports, packs, planner, hooks, settings, pinned } = parts;
+        let router = Self {
+            ports,
+            packs,
+            planner,
+            hooks,
+            settings,
+            pinned,
+            epoch: AtomicU64::default(),
+            active: AtomicUsize::default(),
+            turns: driver::Turns::default(),
+            waiters: waiters::Waiters::default(),
+            metrics: metrics::Metrics::default(),
+        };
+        router.watch_servers().await?;
+        Ok(Arc::new(router))
+    }
+
+    pub fn settings(&self) -> &RouterSettings {
+        &self.settings
+    }
+
+    pub fn packs(&self) -> &[PackManifest] {
+        &self.packs
+    }
+
+    fn skills(&self) -> Vec<SkillId> {
+        let steps = self.packs.iter().flat_map(|pack| pack.steps.iter().map(|step| SkillId::new(pack.name, step.skill)));
+        steps.flatten().collect()
+    }
+}

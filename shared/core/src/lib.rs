@@ -16,6 +16,7 @@ pub mod plan;
 pub mod port;
 pub mod request;
 pub mod schema;
+pub mod seconds;
 pub mod skill;
 pub mod state;
 pub mod tool;
@@ -25,3 +26,7 @@ pub const FORMAT: u32 = 1;
 
 /// Milliseconds since the Unix epoch.
 pub type Timestamp = u64;
+
+pub fn now() -> Timestamp {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as Timestamp)
+}

@@ -51,6 +51,8 @@ pub struct PlannedStep {
     pub after: Vec<usize>,
     pub on_failure: OnFailure,
     pub phase: Phase,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_files: bool,
 }
 
 /// The part of a run that never changes.

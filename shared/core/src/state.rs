@@ -7,7 +7,7 @@ use crate::budget::ContextMode;
 use crate::degradation::{Degradation, Level, Limitation};
 use crate::id::{BlobRef, RunId};
 use crate::manifest::OnFailure;
-use crate::outcome::{Failure, StepSummary};
+use crate::outcome::{Cause, Failure, StepSummary};
 use crate::plan::RunSpec;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -107,6 +107,28 @@ impl Run {
     pub fn can_give_verdict(&self) -> bool {
         let mut steps = self.spec.steps.iter().zip(&self.state.steps);
         steps.all(|(plan, step)| step.failure().is_none() || plan.on_failure == OnFailure::Degrade)
+    }
+
+    fn ending(&self) -> Option<&Ending> {
+        self.state.end.as_ref().map(|end| &end.how)
+    }
+
+    /// It ended in a report whose verdict stands.
+    pub fn is_ok(&self) -> bool {
+        self.ending() == Some(&Ending::Reported) && self.can_give_verdict()
+    }
+
+    /// It ended with a failure that an operator, not the input, can mend.
+    pub fn is_dead_letter(&self) -> bool {
+        match self.ending() {
+            Some(Ending::Failed(failure)) => failure.cause != Cause::BadInput,
+            Some(Ending::Reported) => self.state.steps.iter().any(|step| step.failure().is_some()),
+            Some(Ending::Cancelled) | None => false,
+        }
+    }
+
+    pub fn can_retry(&self) -> bool {
+        self.is_dead_letter() || self.ending() == Some(&Ending::Cancelled)
     }
 
     pub fn verdict(&self) -> Option<&str> {

@@ -17,7 +17,7 @@ pub trait Blobs: Send + Sync {
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>>;
 
-    /// The blob's size, if it is held and will be for at least half the retention period.
+    /// The blob's size, if it is held and will be for a whole retention period more.
     async fn fresh_size(&self, hash: &ContentHash) -> PortResult<Option<u64>>;
 
     /// Removes what has expired, and what abandoned uploads left.

@@ -45,6 +45,9 @@ pub trait Bus: Send + Sync {
     /// Follows events, across restarts of the bus. Each item is an event's JSON.
     async fn events(&self, filter: EventFilter) -> PortResult<BoxStream<'static, bytes::Bytes>>;
 
+    /// Runs as they end. A cheap hint, which can miss some.
+    async fn run_ends(&self) -> PortResult<BoxStream<'static, RunId>>;
+
     fn queue(&self, name: QueueName) -> Box<dyn Queue>;
 
     async fn check(&self) -> PortResult<()>;

@@ -98,6 +98,9 @@ pub trait RunStore: Send + Sync {
         retention: Duration,
     ) -> PortResult<()>;
 
+    /// Stops sweeping a run whose state is gone.
+    async fn forget(&self, id: &RunId) -> PortResult<()>;
+
     /// The events of each version after `after`, up to `through`.
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>>;
 

@@ -1,0 +1,152 @@
+//! What a router does unasked: hear workers, sweep, watch the servers and tidy up.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use futures::{StreamExt, stream};
+use questline_core::id::RunId;
+use questline_core::message::{DecodeError, DoneMessage, decode};
+use questline_core::now;
+use questline_core::port::{Delivery, PortResult, Queue, QueueName};
+use questline_core::seconds::Seconds;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use crate::driver::Occasion;
+use crate::{Router, RouterError};
+
+const CONCURRENT_RUNS: usize = 256;
+const SWEEP_TICK: Duration = Duration::from_millis(200);
+const SWEPT_A_SHARD: usize = 64;
+const WATCH_TICK: Duration = Duration::from_secs(1);
+const TIDY_TICK: Duration = Duration::from_secs(600);
+const AFTER_A_FAULT: Duration = Duration::from_millis(500);
+/// How long a message from a newer release waits for a newer router.
+const FOR_A_NEWER_RELEASE: Duration = Duration::from_secs(5);
+/// When NATS loses its disk, runs that ended this lately send their events again.
+const EVENT_REPLAY: Seconds = Seconds::new(600);
+
+impl Router {
+    /// Moves runs until `stop`, then finishes the messages in hand.
+    pub async fn run(&self, stop: CancellationToken) {
+        let chores = async {
+            tokio::join!(
+                self.wake_waiters(),
+                every(SWEEP_TICK, "sweep", || self.sweep()),
+                every(WATCH_TICK, "check the servers", || self.watch_servers()),
+                every(self.pinned.retention.duration().clamp(WATCH_TICK, TIDY_TICK), "tidy up", || self.tidy()),
+            )
+        };
+        tokio::select! {
+            () = self.hear_workers(&stop) => {}
+            _ = chores => {}
+        }
+    }
+
+    async fn hear_workers(&self, stop: &CancellationToken) {
+        let pull = |mut queue: Box<dyn Queue>| async move {
+            while !stop.is_cancelled() {
+                match queue.pull(CONCURRENT_RUNS).await {
+                    Ok(deliveries) => return Some((deliveries, queue)),
+                    Err(_) => sleep(AFTER_A_FAULT).await,
+                }
+            }
+            None
+        };
+        let deliveries = stream::unfold(self.ports.bus.queue(QueueName::Done), pull).flatten();
+        deliveries.for_each_concurrent(CONCURRENT_RUNS, |delivery| self.hear(delivery)).await;
+    }
+
+    async fn hear(&self, delivery: Box<dyn Delivery>) {
+        let id = match decode::<DoneMessage>(delivery.payload()) {
+            Ok(message) => message.run_id,
+            Err(DecodeError::Newer(_)) => return delivery.nak(FOR_A_NEWER_RELEASE).await,
+            Err(error) => return delivery.park(&error.to_string()).await,
+        };
+        match self.advance(&id, Occasion::StepDone).await {
+            Ok(_) => delivery.ack().await,
+            Err(RouterError::NoSuchRun(_)) => {
+                self.report_missing(&id);
+                delivery.ack().await;
+            }
+            Err(RouterError::Unreadable(DecodeError::Newer(_))) => delivery.nak(FOR_A_NEWER_RELEASE).await,
+            Err(RouterError::Unreadable(error)) => delivery.park(&error.to_string()).await,
+            Err(error) => {
+                tracing::debug!(run_id = %id, %error, "will hear of this step again");
+                delivery.nak(AFTER_A_FAULT).await;
+            }
+        }
+    }
+
+    fn report_missing(&self, id: &RunId) {
+        self.metrics.missing_runs.inc();
+        tracing::error!(run_id = %id, "a run's state is missing; check that Redis has AOF on and evicts nothing");
+    }
+
+    async fn sweep(&self) -> PortResult<()> {
+        let now = now();
+        let due = self.ports.runs.take_due(now, self.settings.sweep_seconds.after(now), SWEPT_A_SHARD).await?;
+        let visit = |id| async move {
+            match self.advance(&id, Occasion::Sweep).await {
+                Ok(_) => {}
+                Err(RouterError::NoSuchRun(_)) => {
+                    self.report_missing(&id);
+                    // If this fails, the run comes due again.
+                    let _ = self.ports.runs.forget(&id).await;
+                }
+                Err(RouterError::Unavailable(error)) => tracing::debug!(run_id = %id, %error, "will sweep it again"),
+                Err(error) => tracing::warn!(run_id = %id, %error, "cannot sweep a run"),
+            }
+        };
+        stream::iter(due).for_each_concurrent(CONCURRENT_RUNS, visit).await;
+        Ok(())
+    }
+
+    /// Makes the queues again if NATS lost them, and then has every run checked.
+    pub(crate) async fn watch_servers(&self) -> PortResult<()> {
+        let epoch = self.ports.bus.prepare(&self.skills()).await?;
+        let before = self.epoch.swap(epoch, Ordering::Relaxed);
+        if before != epoch && before != 0 {
+            tracing::warn!("NATS lost its streams; they are made again, and runs will be published again");
+        }
+        self.ports.runs.recover(epoch, EVENT_REPLAY.before(now())).await?;
+        self.count_active().await.map(drop)
+    }
+
+    pub(crate) async fn count_active(&self) -> PortResult<usize> {
+        let active = self.ports.runs.active().await?;
+        self.active.store(active, Ordering::Relaxed);
+        self.metrics.active_runs.set(active as i64);
+        Ok(active)
+    }
+
+    async fn tidy(&self) -> PortResult<()> {
+        self.ports.runs.trim(self.pinned.retention.before(now())).await?;
+        self.ports.inputs.sweep().await?;
+        self.ports.outputs.sweep().await
+    }
+
+    async fn wake_waiters(&self) {
+        loop {
+            if let Ok(ends) = self.ports.bus.run_ends().await {
+                ends.for_each(|id| async move { self.waiters.wake(&id) }).await;
+            }
+            sleep(AFTER_A_FAULT).await;
+        }
+    }
+}
+
+/// Repeats a chore for ever. An outage is logged when it starts and when it ends.
+async fn every<Chore: Future<Output = PortResult<()>>>(pause: Duration, what: &str, chore: impl Fn() -> Chore) {
+    let mut was_failing = false;
+    loop {
+        let result = chore().await;
+        match &result {
+            Err(error) if !was_failing => tracing::warn!(%error, "cannot {what}; trying on"),
+            Ok(()) if was_failing => tracing::info!("can {what} again"),
+            _ => {}
+        }
+        was_failing = result.is_err();
+        sleep(pause).await;
+    }
+}

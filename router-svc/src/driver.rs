@@ -1,0 +1,121 @@
+//! Moves a run: load, apply the state machine, commit, then publish.
+
+use std::hash::{BuildHasher, RandomState};
+
+use questline_core::id::{ContentHash, RunId};
+use questline_core::message::{decode, encode};
+use questline_core::port::Change;
+use questline_core::state::{Run, StepStatus};
+use questline_core::{Timestamp, now};
+use tokio::sync::{Mutex, MutexGuard};
+
+use crate::machine::{self, Actions, Input, Rules};
+use crate::publish::Receipt;
+use crate::{Router, RouterError};
+
+/// Spares one router from racing itself on a run. Correctness rests on the store's compare-and-set alone.
+pub(crate) struct Turns {
+    hasher: RandomState,
+    locks: Vec<Mutex<()>>,
+}
+
+impl Default for Turns {
+    fn default() -> Self {
+        Self { hasher: RandomState::new(), locks: (0..4096).map(|_| Mutex::new(())).collect() }
+    }
+}
+
+impl Turns {
+    pub(crate) async fn take(&self, id: &RunId) -> MutexGuard<'_, ()> {
+        self.locks[self.hasher.hash_one(id) as usize % self.locks.len()].lock().await
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    StepDone,
+    Sweep,
+    Cancel,
+    Retry,
+}
+
+pub(crate) struct Loaded {
+    pub(crate) run: Run,
+    pub(crate) version: u64,
+    pub(crate) receipt: Receipt,
+    pub(crate) outcomes: Vec<Input>,
+}
+
+impl Router {
+    pub(crate) async fn load(&self, id: &RunId) -> Result<Loaded, RouterError> {
+        let stored = self.ports.runs.load(id).await?.ok_or_else(|| RouterError::NoSuchRun(id.clone()))?;
+        let run = Run { id: id.clone(), spec: decode(&stored.spec)?, state: serde_json::from_slice(&stored.state)? };
+        let outcomes = stored.outcomes.iter().map(|(step, outcome)| Ok(Input::Outcome(*step, serde_json::from_slice(outcome)?)));
+        let outcomes = outcomes.collect::<Result<_, RouterError>>()?;
+        let receipt = Receipt::read(stored.receipt.as_deref(), stored.version);
+        Ok(Loaded { run, version: stored.version, receipt, outcomes })
+    }
+
+    /// Safe to repeat: with nothing new it only publishes whatever is not known to be published.
+    pub(crate) async fn advance(&self, id: &RunId, occasion: Occasion) -> Result<Run, RouterError> {
+        let _turn = self.turns.take(id).await;
+        loop {
+            let Loaded { mut run, version, receipt, outcomes: mut inputs } = self.load(id).await?;
+            match occasion {
+                Occasion::Sweep if inputs.is_empty() => inputs = self.inspect(&run, &receipt).await?,
+                Occasion::StepDone | Occasion::Sweep => {}
+                Occasion::Cancel => inputs.push(Input::Cancel),
+                Occasion::Retry => inputs.push(Input::Retry),
+            }
+            let (before, now) = (run.state.clone(), now());
+            let actions = machine::apply(&mut run, inputs, now, self.rules());
+            if run.state == before {
+                self.publish(&run, version, None, receipt, occasion == Occasion::Sweep).await?;
+                return Ok(run);
+            }
+            let is_revived = before.end.is_some() && run.state.end.is_none();
+            if self.ports.runs.commit(id, version, &Change { is_revived, ..self.change(&run, &actions, now) }).await? {
+                self.metrics.observe(&run, &actions.events);
+                self.publish(&run, version + 1, Some(actions.events), receipt, false).await?;
+                return Ok(run);
+            }
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Rules<'_> {
+        Rules { settings: &self.settings, hooks: &self.hooks }
+    }
+
+    pub(crate) fn change(&self, run: &Run, actions: &Actions, now: Timestamp) -> Change {
+        Change {
+            state: encode(&run.state),
+            events: encode(&actions.events),
+            slots: actions.slots.clone(),
+            due: machine::next_due(run, now, &self.settings),
+            batch: run.spec.request.batch.as_ref().map(|batch| ContentHash::of(batch.as_bytes())),
+            has_ended: run.state.end.is_some(),
+            is_dead: run.is_dead_letter(),
+            is_revived: false,
+        }
+    }
+
+    /// What the sweeper finds: messages that are gone, and inputs that are back.
+    async fn inspect(&self, run: &Run, receipt: &Receipt) -> Result<Vec<Input>, RouterError> {
+        let mut findings = Vec::new();
+        for (step, state) in run.state.steps.iter().enumerate() {
+            if let StepStatus::NeedsInput { blob, .. } = &state.status
+                && self.ports.inputs.fresh_size(&blob.hash).await?.is_some()
+            {
+                findings.push(Input::InputArrived(step));
+            }
+            if let Some(message) = self.message_for(run, step)
+                && let Some(sequence) = receipt.sequence_of(&message)
+                && !(receipt.is_of(self.epoch()) && self.ports.bus.holds_step(&message, sequence).await?)
+            {
+                self.metrics.resends.inc();
+                findings.push(Input::MessageLost(step));
+            }
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,181 @@
+//! The handlers: each reads a request, calls the router, and words the answer.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::IntoResponse;
+use futures::{StreamExt, TryStreamExt};
+use questline_core::Timestamp;
+use questline_core::event::{Event, EventKind};
+use questline_core::id::{BlobRef, ContentHash, RunId};
+use questline_core::pack::RegistryError;
+use questline_core::port::{EventFilter, RunFilter};
+use questline_core::request::RunRequest;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Problem;
+use crate::{Router, RouterError, RunView, Submission};
+
+const LONGEST_WAIT_SECONDS: f64 = 60.0;
+const DEFAULT_PAGE: usize = 50;
+const LARGEST_PAGE: usize = 1_000;
+
+type App = State<Arc<Router>>;
+type Answer<T> = Result<Json<T>, Problem>;
+type InPath<T> = Result<Path<T>, PathRejection>;
+type InQuery<T> = Result<Query<T>, QueryRejection>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Info {
+    pub version: String,
+    /// How many unfinished runs a batch may have.
+    pub batch_window: usize,
+    pub max_upload_bytes: u64,
+}
+
+impl Router {
+    pub fn info(&self) -> Info {
+        Info {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            batch_window: self.settings.batch_window,
+            max_upload_bytes: self.settings.max_upload_bytes,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Wait {
+    /// Seconds to wait for the run to stop running, up to 60.
+    wait: Option<f64>,
+}
+
+impl Wait {
+    fn duration(&self) -> Duration {
+        Duration::try_from_secs_f64(self.wait.unwrap_or(0.0).min(LONGEST_WAIT_SECONDS)).unwrap_or_default()
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Page {
+    /// Only dead letters.
+    dead: Option<bool>,
+    /// Only runs created before this time, in Unix milliseconds.
+    before: Option<Timestamp>,
+    /// 50 by default, and up to 1,000.
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Following {
+    run: Option<RunId>,
+    kind: Option<String>,
+    /// Start from the oldest event kept.
+    replay: Option<bool>,
+}
+
+pub(super) async fn info(State(router): App) -> Json<Info> {
+    Json(router.info())
+}
+
+pub(super) async fn ready(State(router): App) -> Result<&'static str, Problem> {
+    Ok(router.ports.check().await.map(|()| "ready\n")?)
+}
+
+pub(super) async fn metrics(State(router): App) -> Result<impl IntoResponse, Problem> {
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &router.metrics.registry).map_err(Problem::unavailable)?;
+    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+}
+
+pub(super) async fn upload(State(router): App, headers: HeaderMap, body: Body) -> Answer<BlobRef> {
+    let declared = headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    router.check_upload_size(declared.unwrap_or(0))?;
+    Ok(Json(router.upload(body.into_data_stream().map_err(std::io::Error::other).boxed()).await?))
+}
+
+pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answer<BlobRef> {
+    let Path(hash) = hash?;
+    Ok(Json(router.held_input(&hash).await?.ok_or_else(|| RouterError::NotFound(format!("input {hash} is not held")))?))
+}
+
+pub(super) async fn submit(
+    State(router): App,
+    wait: InQuery<Wait>,
+    headers: HeaderMap,
+    request: Result<Json<RunRequest>, JsonRejection>,
+) -> Result<(StatusCode, Json<RunView>), Problem> {
+    let (wait, Json(request)) = (wait?.duration(), request?);
+    let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned());
+    let idempotency_key = header("idempotency-key").filter(|key| !key.is_empty());
+    // W3C Trace Context says to start a new trace when the header is malformed.
+    let traceparent = header("traceparent").and_then(|text| text.try_into().ok());
+    let mut view = router.submit(Submission { request, idempotency_key, traceparent }).await?;
+    if !wait.is_zero() {
+        // The run is accepted whatever happens now, and the client must learn its id.
+        view = router.run_view(&view.run_id, wait).await.unwrap_or(view);
+    }
+    Ok((if view.status.has_ended() { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(view)))
+}
+
+pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<RunView>> {
+    let Query(Page { dead, before, limit }) = page?;
+    let limit = limit.unwrap_or(DEFAULT_PAGE);
+    if limit > LARGEST_PAGE {
+        return Err(RouterError::Invalid(format!("limit is {LARGEST_PAGE} at most; page with `before`")).into());
+    }
+    Ok(Json(router.list(RunFilter { dead_only: dead.unwrap_or(false), before, limit }).await?))
+}
+
+pub(super) async fn run(State(router): App, id: InPath<RunId>, wait: InQuery<Wait>) -> Answer<RunView> {
+    Ok(Json(router.run_view(&id?.0, wait?.duration()).await?))
+}
+
+pub(super) async fn events(State(router): App, id: InPath<RunId>) -> Answer<Vec<Event>> {
+    Ok(Json(router.events(&id?.0).await?))
+}
+
+pub(super) async fn cancel(State(router): App, id: InPath<RunId>) -> Answer<RunView> {
+    Ok(Json(router.cancel(&id?.0).await?))
+}
+
+pub(super) async fn retry(State(router): App, id: InPath<RunId>) -> Answer<RunView> {
+    Ok(Json(router.retry(&id?.0).await?))
+}
+
+pub(super) async fn file(State(router): App, path: InPath<(RunId, String)>) -> Result<impl IntoResponse, Problem> {
+    let Path((id, name)) = path?;
+    let (size, content) = router.file(&id, &name).await?;
+    let media_type = match name.rsplit('.').next() {
+        Some("json") => "application/json",
+        Some("html") => "text/html; charset=utf-8",
+        Some("md") => "text/markdown; charset=utf-8",
+        Some("csv") => "text/csv; charset=utf-8",
+        _ => "text/plain; charset=utf-8",
+    };
+    let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+    let headers = [(CONTENT_TYPE, media_type), (CONTENT_SECURITY_POLICY, policy), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    Ok((headers, [(CONTENT_LENGTH, size)], Body::from_stream(content)))
+}
+
+pub(super) async fn follow(State(router): App, following: InQuery<Following>) -> Result<impl IntoResponse, Problem> {
+    let Query(Following { run, kind, replay }) = following?;
+    let known = |kind: String| {
+        let unknown = || RouterError::Invalid(RegistryError::unknown("event kind", &kind, EventKind::NAMES).to_string());
+        EventKind::NAMES.into_iter().find(|name| *name == kind).ok_or_else(unknown)
+    };
+    let filter = EventFilter { run, kind: kind.map(known).transpose()?, replay: replay.unwrap_or(false) };
+    let lines = router.ports.bus.events(filter).await?.map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
+    Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
+}

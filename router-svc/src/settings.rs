@@ -1,0 +1,52 @@
+use std::collections::BTreeMap;
+
+use questline_core::budget::Budget;
+use questline_core::request::Values;
+use questline_core::seconds::Seconds;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RouterSettings {
+    /// Attempts at a step before it fails for good.
+    pub max_attempts: u32,
+    /// The pause before the second attempt. It doubles each time, up to a minute.
+    pub retry_seconds: Seconds,
+    /// From acceptance, waiting included.
+    pub run_deadline_seconds: Seconds,
+    /// How long a run waits for a lost input to be uploaded again.
+    pub needs_input_seconds: Seconds,
+    /// How long a run may be still before the sweeper checks that its messages exist.
+    pub sweep_seconds: Seconds,
+    /// Unfinished runs, over all routers, past which submissions get 429.
+    pub max_active_runs: usize,
+    /// Unfinished runs of one batch, likewise.
+    pub batch_window: usize,
+    pub max_upload_bytes: u64,
+}
+
+impl Default for RouterSettings {
+    fn default() -> Self {
+        Self {
+            max_attempts: 3,
+            retry_seconds: Seconds::new(1),
+            run_deadline_seconds: Seconds::new(6 * 3600),
+            needs_input_seconds: Seconds::new(3600),
+            sweep_seconds: Seconds::new(10),
+            max_active_runs: 20_000,
+            batch_window: 128,
+            max_upload_bytes: 8 << 30,
+        }
+    }
+}
+
+/// What the router fixes for each run that it accepts.
+#[derive(Debug, Clone)]
+pub struct Pinned {
+    pub budget: Budget,
+    /// By pack.
+    pub pack_settings: BTreeMap<String, Values>,
+    pub knowledge_version: String,
+    /// How long it is kept after its end.
+    pub retention: Seconds,
+}

@@ -1,0 +1,135 @@
+//! Accepting a run.
+
+use std::sync::atomic::Ordering;
+
+use questline_core::id::{RunId, Traceparent};
+use questline_core::manifest::PackManifest;
+use questline_core::message::encode;
+use questline_core::pack::RegistryError;
+use questline_core::plan::RunSpec;
+use questline_core::port::{Admission, Creation};
+use questline_core::request::{RunRequest, Values};
+use questline_core::schema::Schema;
+use questline_core::state::{Run, RunState};
+use questline_core::{FORMAT, now};
+use serde_json::Value;
+
+use crate::RouterError::{self, Invalid};
+use crate::machine::{self, Input};
+use crate::publish::Receipt;
+use crate::{Router, RunView};
+
+const MAX_QUERY_CHARS: usize = 20_000;
+const MAX_NAME_CHARS: usize = 1_000;
+const MAX_ENTRIES: usize = 1_000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Submission {
+    pub request: RunRequest,
+    /// Submitting the same request with the same key again gives the same run.
+    pub idempotency_key: Option<String>,
+    pub traceparent: Option<Traceparent>,
+}
+
+impl Router {
+    pub async fn submit(&self, submission: Submission) -> Result<RunView, RouterError> {
+        let Submission { request, idempotency_key, traceparent } = submission;
+        let key = idempotency_key.unwrap_or_else(|| rand::random::<u128>().to_string());
+        let id = RunId::for_key(&key, request.batch.as_deref());
+        let spec = self.specify(request, traceparent)?;
+        self.check_inputs(&spec.request).await?;
+
+        let (created_at, batch_window) = (spec.created_at, self.settings.batch_window);
+        let admission = Admission { created_at, has_room: self.has_room().await?, batch_window };
+        let mut run = Run { id: id.clone(), spec, state: RunState::default() };
+        let actions = machine::apply(&mut run, vec![Input::Start], created_at, self.rules());
+        let _turn = self.turns.take(&id).await;
+        match self.ports.runs.create(&id, &encode(&run.spec), &self.change(&run, &actions, created_at), admission).await? {
+            Creation::Created => {
+                self.active.fetch_add(1, Ordering::Relaxed);
+                self.metrics.observe(&run, &actions.events);
+                if let Err(error) = self.publish(&run, 1, Some(actions.events), Receipt::default(), false).await {
+                    tracing::warn!(run_id = %id, %error, "a run is stored but not yet published; the sweeper will do it");
+                }
+                Ok(RunView::of(&run))
+            }
+            Creation::Exists => match self.load(&id).await?.run {
+                stored if stored.spec.request == run.spec.request => Ok(RunView::of(&stored)),
+                _ => Err(RouterError::Conflict("that idempotency key was used for another request".to_owned())),
+            },
+            Creation::Full => Err(RouterError::Full),
+        }
+    }
+
+    fn specify(&self, request: RunRequest, traceparent: Option<Traceparent>) -> Result<RunSpec, RouterError> {
+        check_sizes(&request)?;
+        let decision = self.planner.plan(&request, &self.packs).map_err(|error| Invalid(error.0))?;
+        let pack = self.packs.iter().find(|pack| pack.name == decision.pack);
+        let pack = pack.ok_or_else(|| Invalid(format!("the planner chose an unknown pack, {}", decision.pack)))?;
+        if let Some(file) = request.files.iter().find(|file| !pack.file_roles.contains(&file.role.as_str())) {
+            let unknown = RegistryError::unknown("file role", &file.role, pack.file_roles);
+            return Err(Invalid(format!("pack {}: {unknown}", pack.name)));
+        }
+        let mut settings = self.pinned.pack_settings.get(pack.name).cloned().unwrap_or_default();
+        settings.extend(request.settings.clone());
+        check_settings(pack, &settings)?;
+        Ok(RunSpec {
+            format: FORMAT,
+            created_at: now(),
+            traceparent: traceparent.unwrap_or_else(|| Traceparent::new(rand::random(), rand::random())),
+            steps: pack.graph().map_err(Invalid)?,
+            request,
+            decision,
+            settings,
+            budget: self.pinned.budget,
+            knowledge_version: self.pinned.knowledge_version.clone(),
+        })
+    }
+
+    async fn check_inputs(&self, request: &RunRequest) -> Result<(), RouterError> {
+        for file in &request.files {
+            match self.ports.inputs.fresh_size(&file.blob.hash).await? {
+                Some(size) if size == file.blob.size => {}
+                Some(size) => return Err(Invalid(format!("{} has {size} bytes, not {}", file.name, file.blob.size))),
+                None => return Err(RouterError::MissingInput(file.blob.hash.clone())),
+            }
+        }
+        Ok(())
+    }
+
+    /// The running count only rises, so the store is asked before anyone is refused.
+    async fn has_room(&self) -> Result<bool, RouterError> {
+        let limit = self.settings.max_active_runs;
+        Ok(self.active.load(Ordering::Relaxed) < limit || self.count_active().await? < limit)
+    }
+}
+
+fn check_sizes(request: &RunRequest) -> Result<(), RouterError> {
+    if request.query.trim().is_empty() {
+        return Err(Invalid("the question is empty".to_owned()));
+    }
+    let chars = |text: &str| text.chars().count();
+    let longest_file_name = request.files.iter().map(|file| chars(&file.name)).max();
+    let sizes = [
+        ("characters in the question", chars(&request.query), MAX_QUERY_CHARS),
+        ("characters in the title", request.title.as_deref().map_or(0, chars), MAX_NAME_CHARS),
+        ("characters in the batch name", request.batch.as_deref().map_or(0, chars), MAX_NAME_CHARS),
+        ("characters in a file name", longest_file_name.unwrap_or(0), MAX_NAME_CHARS),
+        ("files", request.files.len(), MAX_ENTRIES),
+        ("map entries", request.map.len(), MAX_ENTRIES),
+        ("inputs", request.inputs.len(), MAX_ENTRIES),
+    ];
+    match sizes.into_iter().find(|(_, size, limit)| size > limit) {
+        Some((what, size, limit)) => Err(Invalid(format!("there are {size} {what}; the limit is {limit}"))),
+        None => Ok(()),
+    }
+}
+
+fn check_settings(pack: &PackManifest, settings: &Values) -> Result<(), RouterError> {
+    if settings.is_empty() {
+        return Ok(());
+    }
+    let schema = pack.settings_schema.clone().ok_or_else(|| Invalid(format!("pack {} has no settings", pack.name)))?;
+    let settings = Value::Object(settings.clone().into_iter().collect());
+    Schema::new(schema).validate(&settings, || format!("packs.{}", pack.name)).map_err(|error| Invalid(error.to_string()))
+}

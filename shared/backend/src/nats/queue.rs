@@ -1,0 +1,103 @@
+//! Pulling from a durable consumer.
+
+use std::time::Duration;
+
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::message::PublishMessage;
+use async_nats::jetstream::{self, AckKind};
+use async_trait::async_trait;
+use futures::stream::BoxStream;
+use futures::{StreamExt, future};
+use questline_core::port::{Delivery, PortResult, Queue, QueueName};
+
+use super::{failed, topology};
+
+const PULL_LENGTH: Duration = Duration::from_secs(1);
+
+/// Up to `count` messages as they arrive.
+pub(super) async fn pull(consumer: &PullConsumer, count: usize) -> PortResult<BoxStream<'static, jetstream::Message>> {
+    let batch = consumer.batch().max_messages(count).expires(PULL_LENGTH).messages().await.map_err(failed)?;
+    // A server that restarted never ends the pull. One that refuses it must not be asked again at once.
+    let unanswered = tokio::time::sleep(2 * PULL_LENGTH);
+    let messages = batch.filter_map(|message| async {
+        if let Err(error) = &message {
+            tracing::debug!(%error, "a pull was refused");
+            tokio::time::sleep(PULL_LENGTH / 4).await;
+        }
+        message.ok()
+    });
+    Ok(messages.take_until(unanswered).boxed())
+}
+
+pub(super) struct NatsQueue {
+    jetstream: jetstream::Context,
+    name: QueueName,
+    consumer: Option<PullConsumer>,
+}
+
+impl NatsQueue {
+    pub(super) fn new(jetstream: jetstream::Context, name: QueueName) -> Self {
+        Self { jetstream, name, consumer: None }
+    }
+}
+
+#[async_trait]
+impl Queue for NatsQueue {
+    async fn pull(&mut self, count: usize) -> PortResult<BoxStream<'static, Box<dyn Delivery>>> {
+        // Pulls made while disconnected would all reach the server later, and fetch more than there are slots.
+        if self.jetstream.client().connection_state() != async_nats::connection::State::Connected {
+            return Err(failed("not connected"));
+        }
+        let consumer = match &mut self.consumer {
+            Some(consumer) => consumer,
+            unknown => {
+                let (stream, name) = topology::locate(&self.name);
+                let found = self.jetstream.get_consumer_from_stream(&name, stream).await;
+                unknown.insert(found.map_err(|error| failed(format!("no queue {name} yet; a router makes it ({error})")))?)
+            }
+        };
+        let deliver = |message| future::ready(Box::new(NatsDelivery(message)) as Box<dyn Delivery>);
+        Ok(pull(consumer, count).await?.then(deliver).boxed())
+    }
+}
+
+struct NatsDelivery(jetstream::Message);
+
+impl NatsDelivery {
+    async fn answer(&self, kind: AckKind) {
+        if let Err(error) = self.0.ack_with(kind).await {
+            tracing::debug!(%error, "an ack was not sent, so the message will come again");
+        }
+    }
+}
+
+#[async_trait]
+impl Delivery for NatsDelivery {
+    fn payload(&self) -> &[u8] {
+        &self.0.payload
+    }
+
+    async fn ack(&self) {
+        self.answer(AckKind::Ack).await;
+    }
+
+    async fn nak(&self, delay: Duration) {
+        self.answer(AckKind::Nak(Some(delay).filter(|delay| !delay.is_zero()))).await;
+    }
+
+    async fn keep(&self) {
+        self.answer(AckKind::Progress).await;
+    }
+
+    async fn park(&self, reason: &str) {
+        let copy = PublishMessage::build().payload(self.0.payload.clone()).header("Questline-Subject", self.0.subject.as_str());
+        let parked = async { self.0.context.send_publish(topology::PARKED_SUBJECT, copy).await?.await };
+        match parked.await {
+            Ok(stored) => {
+                tracing::error!(reason, stream = stored.stream, sequence = stored.sequence, "parked a message");
+                self.ack().await;
+            }
+            Err(error) => tracing::warn!(%error, "could not park a message, so it will come again"),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Streams, consumers and subjects. Operators and autoscalers rely on these names.
+
+use std::time::Duration;
+
+use async_nats::jetstream::consumer::{AckPolicy, pull};
+use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy};
+use async_nats::jetstream::{self};
+use futures::TryStreamExt;
+use questline_core::id::{RunId, SkillId};
+use questline_core::port::{Epoch, PortResult, QueueName};
+use tokio::sync::Mutex;
+
+use super::failed;
+use crate::Cluster;
+
+pub(super) const STEPS: &str = "QUESTLINE_STEPS";
+pub(super) const DONE: &str = "QUESTLINE_DONE";
+pub(super) const EVENTS: &str = "QUESTLINE_EVENTS";
+const PARKED: &str = "QUESTLINE_PARKED";
+pub(super) const INPUTS_BUCKET: &str = "questline-inputs";
+pub(super) const DONE_SUBJECT: &str = "questline.done";
+pub(super) const PARKED_SUBJECT: &str = "questline.parked";
+
+/// Long enough to absorb a repeated publish. Nothing relies on it.
+const DUPLICATE_WINDOW: Duration = Duration::from_secs(10);
+const MAX_ACK_PENDING: i64 = 100_000;
+/// Each worker keeps one pull open on each of its skills.
+const MAX_WAITING_PULLS: i64 = 16_384;
+
+pub(super) fn step_subject(skill: &SkillId) -> String {
+    format!("questline.step.{}.{}", skill.pack(), skill.skill())
+}
+
+pub(super) fn event_subject(kind: Option<&str>, run: Option<&RunId>) -> String {
+    format!("questline.event.{}.{}", kind.unwrap_or("*"), run.map_or("*", RunId::as_str))
+}
+
+/// A queue's stream and its durable consumer.
+pub(super) fn locate(queue: &QueueName) -> (&'static str, String) {
+    match queue {
+        QueueName::Steps(skill) => (STEPS, format!("{}_{}", skill.pack(), skill.skill())),
+        QueueName::Done => (DONE, "router".to_owned()),
+    }
+}
+
+pub(super) struct Topology {
+    replicas: usize,
+    ack_wait: Duration,
+    event_retention: Duration,
+    pub(super) blob_retention: Duration,
+    /// The epoch for which this process has applied its settings.
+    applied: Mutex<Option<Epoch>>,
+}
+
+impl Topology {
+    pub(super) fn new(cluster: Cluster) -> Self {
+        Self {
+            replicas: cluster.nats.replicas,
+            ack_wait: cluster.ack_wait.duration(),
+            event_retention: cluster.retention.events_seconds.duration(),
+            blob_retention: cluster.retention.blobs_seconds.duration(),
+            applied: Mutex::default(),
+        }
+    }
+
+    /// Applies the settings at first, and again whenever anything is missing.
+    pub(super) async fn ensure(&self, jetstream: &jetstream::Context, skills: &[SkillId]) -> PortResult<Epoch> {
+        let mut applied = self.applied.lock().await;
+        let queues: Vec<_> = skills.iter().cloned().map(QueueName::Steps).chain([QueueName::Done]).collect();
+        if let Some(epoch) = *applied
+            && self.inspect(jetstream, &queues).await == Ok(Some(epoch))
+        {
+            return Ok(epoch);
+        }
+        for config in self.streams() {
+            jetstream.create_or_update_stream(config).await.map_err(failed)?;
+        }
+        for queue in &queues {
+            jetstream.create_consumer_on_stream(self.consumer(queue), locate(queue).0).await.map_err(failed)?;
+        }
+        *applied = self.inspect(jetstream, &queues).await?;
+        applied.ok_or_else(|| failed("a consumer went missing as it was made"))
+    }
+
+    /// The epoch, when every stream and consumer is there.
+    async fn inspect(&self, jetstream: &jetstream::Context, queues: &[QueueName]) -> PortResult<Option<Epoch>> {
+        let mut epoch: Epoch = 0;
+        for config in self.streams() {
+            let stream = jetstream.get_stream(&config.name).await.map_err(failed)?;
+            if matches!(config.name.as_str(), STEPS | EVENTS) {
+                epoch = epoch.wrapping_add(stream.cached_info().created.unix_timestamp_nanos() as Epoch);
+            }
+            if config.retention == RetentionPolicy::WorkQueue {
+                let present: Vec<String> = stream.consumer_names().try_collect().await.map_err(failed)?;
+                if queues.iter().map(locate).any(|(home, name)| home == config.name && !present.contains(&name)) {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(epoch))
+    }
+
+    fn streams(&self) -> [stream::Config; 5] {
+        let stream = |name: &str, subjects: &[&str], max_age: Duration| stream::Config {
+            name: name.to_owned(),
+            subjects: subjects.iter().map(|&subject| subject.to_owned()).collect(),
+            max_age,
+            duplicate_window: if max_age.is_zero() { DUPLICATE_WINDOW } else { DUPLICATE_WINDOW.min(max_age) },
+            num_replicas: self.replicas,
+            discard: DiscardPolicy::New,
+            ..Default::default()
+        };
+        let work_queue = |name, subject| stream::Config {
+            retention: RetentionPolicy::WorkQueue,
+            ..stream(name, &[subject], Duration::ZERO)
+        };
+        // An object store, declared as its stream so that it can be updated. The age limit also clears abandoned chunks.
+        let objects = [format!("$O.{INPUTS_BUCKET}.C.>"), format!("$O.{INPUTS_BUCKET}.M.>")];
+        let inputs = stream(&format!("OBJ_{INPUTS_BUCKET}"), &[&objects[0], &objects[1]], 2 * self.blob_retention);
+        [
+            work_queue(STEPS, "questline.step.>"),
+            work_queue(DONE, DONE_SUBJECT),
+            stream(EVENTS, &["questline.event.>"], self.event_retention),
+            stream(PARKED, &[PARKED_SUBJECT], Duration::ZERO),
+            stream::Config { allow_rollup: true, allow_direct: true, ..inputs },
+        ]
+    }
+
+    /// Attempts are counted in Redis, so deliveries are unlimited. A `backoff` would replace `ack_wait`.
+    fn consumer(&self, queue: &QueueName) -> pull::Config {
+        pull::Config {
+            durable_name: Some(locate(queue).1),
+            filter_subject: match queue {
+                QueueName::Steps(skill) => step_subject(skill),
+                QueueName::Done => String::new(),
+            },
+            ack_policy: AckPolicy::Explicit,
+            ack_wait: self.ack_wait,
+            max_deliver: -1,
+            max_ack_pending: MAX_ACK_PENDING,
+            max_waiting: MAX_WAITING_PULLS,
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Large outputs and cached steps. They live beside the runs, so that reports outlive NATS's disk.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use futures::StreamExt;
+use questline_core::id::{BlobRef, ContentHash};
+use questline_core::port::{Blobs, ByteStream, PortResult, StepCache};
+use redis::cmd;
+use tokio::io::AsyncReadExt;
+use tokio_util::io::StreamReader;
+
+use super::{Redis, failed, keys, script};
+
+/// Small enough that no call holds Redis up.
+const CHUNK: u64 = 512 * 1024;
+
+pub(crate) struct RedisBlobs {
+    redis: Redis,
+    retention_ms: u64,
+}
+
+impl RedisBlobs {
+    pub(crate) fn new(redis: Redis, retention: Duration) -> Self {
+        Self { redis, retention_ms: retention.as_millis() as u64 }
+    }
+
+    async fn size(&self, hash: &ContentHash) -> PortResult<Option<u64>> {
+        self.redis.query(cmd("HGET").arg(keys::blob(hash)).arg("size")).await
+    }
+}
+
+fn chunk_count(size: u64) -> u64 {
+    size.div_ceil(CHUNK).max(1)
+}
+
+#[async_trait]
+impl Blobs for RedisBlobs {
+    async fn put(&self, blob: &BlobRef, content: ByteStream) -> PortResult<()> {
+        let (mut content, chunks) = (StreamReader::new(content), chunk_count(blob.size));
+        for index in 0..chunks {
+            let mut chunk = vec![0; CHUNK.min(blob.size - index * CHUNK) as usize];
+            content.read_exact(&mut chunk).await.map_err(failed)?;
+            let mut script = script!("put_chunk");
+            script.key(keys::blob(&blob.hash)).arg(index).arg(chunk).arg(chunks).arg(blob.size).arg(self.retention_ms);
+            self.redis.invoke::<()>(&script).await?;
+        }
+        self.size(&blob.hash).await?.map(drop).ok_or_else(|| failed("part of a blob was lost as it was stored"))
+    }
+
+    async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
+        let Some(size) = self.size(hash).await? else { return Ok(None) };
+        let (redis, key) = (self.redis.clone(), keys::blob(hash));
+        let chunks = futures::stream::iter(0..chunk_count(size)).then(move |index| {
+            let (redis, key) = (redis.clone(), key.clone());
+            async move {
+                let chunk: Option<Vec<u8>> = redis.query(cmd("HGET").arg(key).arg(index)).await.map_err(std::io::Error::other)?;
+                chunk.map(Bytes::from).ok_or_else(|| std::io::Error::other("the blob expired as it was read"))
+            }
+        });
+        Ok(Some(chunks.boxed()))
+    }
+
+    async fn fresh_size(&self, hash: &ContentHash) -> PortResult<Option<u64>> {
+        let Some(size) = self.size(hash).await? else { return Ok(None) };
+        let is_renewed: bool = self.redis.query(cmd("PEXPIRE").arg(keys::blob(hash)).arg(self.retention_ms)).await?;
+        Ok(is_renewed.then_some(size))
+    }
+
+    /// Keys expire by themselves.
+    async fn sweep(&self) -> PortResult<()> {
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl StepCache for RedisBlobs {
+    async fn recall(&self, key: &ContentHash) -> PortResult<Option<Vec<u8>>> {
+        self.redis.query(cmd("GETEX").arg(keys::cached_step(key)).arg("PX").arg(self.retention_ms)).await
+    }
+
+    async fn remember(&self, key: &ContentHash, result: &[u8]) -> PortResult<()> {
+        self.redis.query(cmd("SET").arg(keys::cached_step(key)).arg(result).arg("PX").arg(self.retention_ms)).await
+    }
+}

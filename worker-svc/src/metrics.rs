@@ -1,0 +1,44 @@
+//! Prometheus metrics.
+
+use std::time::Duration;
+
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+use questline_core::id::SkillId;
+
+type Labels = [(&'static str, String); 3];
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    step_seconds: Family<Labels, Histogram, fn() -> Histogram>,
+    pub(crate) hung_steps: Gauge,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let mut metrics = Self {
+            registry: Registry::with_prefix("questline"),
+            step_seconds: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 4.0, 11))),
+            hung_steps: Gauge::default(),
+        };
+        metrics.registry.register("step_seconds", "Time from claim to outcome", metrics.step_seconds.clone());
+        metrics.registry.register("hung_steps", "Steps that ignore cancellation", metrics.hung_steps.clone());
+        metrics
+    }
+}
+
+impl Metrics {
+    pub(crate) fn observe(&self, skill: &SkillId, result: &str, took: Duration) {
+        let labels = [("pack", skill.pack()), ("skill", skill.skill()), ("result", result)];
+        self.step_seconds.get_or_create(&labels.map(|(name, value)| (name, value.to_owned()))).observe(took.as_secs_f64());
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let mut text = String::new();
+        // Writing to a string cannot fail.
+        let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);
+        text
+    }
+}
