@@ -94,6 +94,7 @@ impl PackManifest {
                 after,
                 on_failure: step.on_failure,
                 phase: step.phase,
+                reads_files: step.reads_files,
             })
         };
         self.steps.iter().enumerate().map(plan).collect()
