@@ -1,0 +1,107 @@
+//! The log seen one player at a time.
+
+use std::cmp::Ordering;
+
+use questline_core::monitor::{Cancelled, Monitor};
+use rayon::prelude::*;
+
+use crate::match_log::MatchLog;
+use crate::skill_history::SkillHistory;
+
+/// Players between two checks for cancellation.
+const CHUNK: usize = 2048;
+
+/// One team in one match.
+#[derive(Clone, Copy)]
+pub(super) struct Appearance {
+    pub match_index: u32,
+    /// The other team, when there are just two.
+    pub rival: Option<u32>,
+    /// `None` for a draw, or among more than two teams.
+    pub won: Option<bool>,
+}
+
+pub(super) struct Careers<'a> {
+    pub log: &'a MatchLog,
+    pub history: &'a SkillHistory,
+    /// By team.
+    appearances: Vec<Appearance>,
+    /// Each player's teams in time order, one player after another.
+    teams: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+impl<'a> Careers<'a> {
+    pub(super) fn new(log: &'a MatchLog, history: &'a SkillHistory) -> Self {
+        let mut starts = vec![0; log.players.len() + 1];
+        for &player in &log.seat_player {
+            starts[player as usize + 1] += 1;
+        }
+        for player in 0..log.players.len() {
+            starts[player + 1] += starts[player];
+        }
+        let (mut next, mut teams) = (starts.clone(), vec![0; log.seat_player.len()]);
+        let mut appearances = Vec::with_capacity(log.team_rank.len());
+        for match_index in 0..log.match_count() {
+            let sides = log.teams_of(match_index);
+            for team in sides.clone() {
+                let rival = (sides.len() == 2).then(|| 2 * sides.start + 1 - team);
+                let order = rival.map(|rival| log.team_rank[team].cmp(&log.team_rank[rival]));
+                let won = order.filter(|order| order.is_ne()).map(Ordering::is_lt);
+                appearances.push(Appearance {
+                    match_index: match_index as u32,
+                    rival: rival.map(|at| at as u32),
+                    won,
+                });
+                for &player in log.roster(team) {
+                    teams[next[player as usize]] = team as u32;
+                    next[player as usize] += 1;
+                }
+            }
+        }
+        Self { log, history, appearances, teams, starts }
+    }
+
+    /// Those who played: a name may be known only from a row that was dropped.
+    pub(super) fn players(&self) -> Vec<u32> {
+        (0..self.log.players.len() as u32)
+            .filter(|&player| !self.teams_of(player).is_empty())
+            .collect()
+    }
+
+    pub(super) fn teams_of(&self, player: u32) -> &[u32] {
+        &self.teams[self.starts[player as usize]..self.starts[player as usize + 1]]
+    }
+
+    pub(super) fn appearance(&self, team: u32) -> Appearance {
+        self.appearances[team as usize]
+    }
+
+    pub(super) fn seat(&self, team: u32, player: u32) -> usize {
+        let seats = self.log.seats_of(team as usize);
+        seats.clone().find(|&seat| self.log.seat_player[seat] == player).unwrap_or(seats.start)
+    }
+
+    pub(super) fn name(&self, player: u32) -> String {
+        self.log.players.name(player).to_owned()
+    }
+
+    /// The model's pre-match chance, kept off 0 and 1 so that no one result is taken as proof.
+    pub(super) fn win_chance(&self, team: u32) -> f64 {
+        self.history.win_probability[team as usize].clamp(0.02, 0.98)
+    }
+}
+
+/// Maps players on all cores, keeping their order.
+pub(super) fn map_players<T: Send>(
+    players: &[u32],
+    monitor: &dyn Monitor,
+    map: impl Fn(u32) -> T + Sync,
+) -> Result<Vec<T>, Cancelled> {
+    let mut mapped = Vec::with_capacity(players.len());
+    for chunk in players.chunks(CHUNK) {
+        monitor.check()?;
+        mapped.par_extend(chunk.par_iter().map(|&player| map(player)));
+    }
+    Ok(mapped)
+}

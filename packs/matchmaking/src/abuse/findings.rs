@@ -1,0 +1,122 @@
+//! What the abuse analysis reports. Skills are in Elo points.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::estimate::Estimate;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AbuseFindings {
+    /// The limit that each kind of flag was raised under.
+    pub false_discovery_rate: f64,
+    pub smurfs: Smurfs,
+    pub win_trading: WinTrading,
+    pub deranking: Deranking,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Smurfs {
+    pub recognised_by: NewnessSign,
+    pub new_accounts: usize,
+    /// `None` when too few new accounts played enough to be compared. No account is then judged.
+    pub population: Option<NewcomerPopulation>,
+    pub flagged: usize,
+    /// How many of the flagged accounts are expected to be honest.
+    pub expected_false_flags: f64,
+    /// The share of all matches that hold one of a flagged account's judged matches.
+    pub affected_match_share: f64,
+    /// The likeliest flagged accounts.
+    pub leads: Vec<NewAccount>,
+}
+
+/// How new accounts were told from those that played before the log began.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum NewnessSign {
+    CreationDate,
+    /// Their first `rating_before` is the game's starting rating.
+    StartingRating,
+    /// They first appear later than their pace of play explains. A returning veteran looks the same.
+    LateArrival,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewcomerPopulation {
+    /// The median skill of honest newcomers.
+    pub typical_skill: f64,
+    pub skill_spread: f64,
+    /// The share of new accounts that are smurfs, flagged or not.
+    pub smurf_share: Estimate,
+}
+
+/// A new account's first matches, and what they suggest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewAccount {
+    pub player: String,
+    /// That it is a smurf.
+    pub probability: f64,
+    /// The matches judged: its first 100 at most.
+    pub matches: usize,
+    /// A draw is half a win. Among more than two teams, the share of rivals beaten.
+    pub win_rate: f64,
+    /// What a typical newcomer would have scored in the same matches.
+    pub expected_win_rate: f64,
+    /// The skill that those matches point to, less a typical newcomer's.
+    pub skill_above_newcomers: f64,
+    /// The game's own rating before the last of those matches, less that before the first.
+    pub rating_gain: Option<f64>,
+    pub kill_death_ratio: Option<f64>,
+    /// At its first match.
+    pub account_age_days: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WinTrading {
+    /// Pairs that met far more often than their other pairings explain.
+    pub pairs_examined: usize,
+    pub flagged: usize,
+    pub leads: Vec<TradingPair>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TradingPair {
+    /// The one who won more.
+    pub winner: String,
+    pub loser: String,
+    pub pattern: TradingPattern,
+    /// Draws are left out.
+    pub meetings: usize,
+    pub wins: usize,
+    pub expected_wins: f64,
+    /// How many times likelier the results are if staged, as a power of ten.
+    pub log10_evidence: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TradingPattern {
+    OneWay,
+    TakingTurns,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Deranking {
+    /// Players with enough two-team matches to be judged.
+    pub players_examined: usize,
+    pub flagged: usize,
+    pub leads: Vec<LosingRun>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LosingRun {
+    pub player: String,
+    pub first_match_id: String,
+    /// Draws are left out.
+    pub matches: usize,
+    pub losses: usize,
+    /// At the skill that the player had shown before the run.
+    pub expected_losses: f64,
+    pub quits: Option<usize>,
+    /// How many times likelier the run is if thrown, as a power of ten.
+    pub log10_evidence: f64,
+}

@@ -1,0 +1,244 @@
+//! Reads from the log and the tickets who comes to the queue, and what matches they get today.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use super::waits::is_wait;
+use super::{Basis, Input, QueueSettings};
+use crate::match_log::{Category, MatchLog, TimePrecision};
+use crate::skill_history::SkillHistory;
+use crate::tickets::{TicketOutcome, Tickets};
+
+/// How many matches, or cells of a column, are sampled.
+const SAMPLE: usize = 4000;
+const MAX_REGIONS: usize = 8;
+/// With fewer matches, or a narrower spread, the rating model has learnt too little to describe the players.
+const MIN_MATCHES: usize = 20;
+const MIN_SKILL_SPREAD: f64 = 10.0;
+
+const ASSUMED_MATCHES_PER_MINUTE: f64 = 10.0;
+const ASSUMED_SKILL_SPREAD: f64 = 200.0;
+const ASSUMED_PATIENCE_SECONDS: f64 = 1200.0;
+const ASSUMED_LEAVE_SHARE: f64 = 0.02;
+
+/// What the simulator needs to know. An arrival draws from each of the three lists, none of which is empty.
+#[derive(Debug, Clone)]
+pub(super) struct Demand {
+    pub teams: usize,
+    pub team_size: usize,
+    pub players_per_second: f64,
+    pub mean_patience_seconds: f64,
+    pub leave_share: Option<f64>,
+    pub skills: Vec<f32>,
+    pub party_sizes: Vec<u8>,
+    /// Numbered from zero, without gaps.
+    pub regions: Vec<u8>,
+    /// The lead in mean skill beyond which a match is lopsided.
+    pub lopsided_lead: f64,
+}
+
+impl Demand {
+    pub(super) fn match_players(&self) -> usize {
+        self.teams * self.team_size
+    }
+
+    pub(super) fn region_count(&self) -> usize {
+        self.regions.iter().max().map_or(1, |&last| usize::from(last) + 1)
+    }
+}
+
+pub(super) struct Survey {
+    pub demand: Demand,
+    pub rate_basis: Basis,
+    pub logged_players_per_second: Option<f64>,
+    pub skill_spread: Input,
+    pub party_share: Input,
+    pub patience_basis: Basis,
+    pub leave_share: Option<Input>,
+    pub logged_skill_range: Option<f64>,
+    pub logged_lopsided_share: Option<f64>,
+}
+
+pub(super) fn survey(
+    log: &MatchLog,
+    history: &SkillHistory,
+    tickets: Option<&Tickets>,
+    settings: &QueueSettings,
+) -> Survey {
+    // The later half: by then the ratings have settled.
+    let recent = || sample(log.match_count() / 2..log.match_count());
+    let shape_of = |index: usize| {
+        let teams = log.teams_of(index).len();
+        (teams, log.seats_of_match(index).len().div_ceil(teams))
+    };
+    let (teams, team_size) = usual_shape(recent().map(shape_of).collect());
+    let usual: Vec<usize> =
+        recent().filter(|&index| teams > 2 || shape_of(index) == (teams, team_size)).collect();
+
+    let lobbies = || usual.iter().map(|&index| &history.skill[log.seats_of_match(index)]);
+    let mut skills: Vec<f32> = lobbies().flatten().copied().collect();
+    let spread = standard_deviation(&skills);
+    let knows_skills = usual.len() >= MIN_MATCHES && spread >= MIN_SKILL_SPREAD;
+    if !knows_skills {
+        let quantile = |step: u32| Normal::standard().inverse_cdf(f64::from(step) / 500.0);
+        skills =
+            (1..500).map(|step| (1500.0 + ASSUMED_SKILL_SPREAD * quantile(step)) as f32).collect();
+    }
+    let range_of = |skills: &[f32]| {
+        f64::from(
+            skills.iter().copied().fold(f32::MIN, f32::max)
+                - skills.iter().copied().fold(f32::MAX, f32::min),
+        )
+    };
+    let is_lopsided = |index: usize| {
+        log.teams_of(index).any(|team| history.win_probability[team] > settings.lopsided_above)
+    };
+    let lopsided = usual.iter().filter(|&&index| is_lopsided(index)).count();
+
+    let party_sizes = party_sizes(log, tickets, team_size);
+    let party_share = party_sizes.as_ref().map(|sizes| share_of(sizes, |&size| size > 1));
+    let patience = tickets.and_then(mean_patience);
+    let quit_share = log.seats.quit.as_ref().map(|quits| share_of(quits, |&quit| quit));
+    let leave_share = settings.backfill.then(|| measured_or(quit_share, ASSUMED_LEAVE_SHARE));
+    let supplied_rate = settings.players_per_minute.filter(|rate| rate.is_finite() && *rate > 0.0);
+    let players_per_minute =
+        supplied_rate.unwrap_or(ASSUMED_MATCHES_PER_MINUTE * (teams * team_size) as f64);
+    let favourite_odds = settings.lopsided_above / (1.0 - settings.lopsided_above);
+    Survey {
+        demand: Demand {
+            teams,
+            team_size,
+            players_per_second: (players_per_minute / 60.0).clamp(1e-6, 1e6),
+            mean_patience_seconds: patience.unwrap_or(ASSUMED_PATIENCE_SECONDS),
+            leave_share: leave_share.map(|share| share.value),
+            skills,
+            party_sizes: party_sizes.unwrap_or(vec![1]),
+            regions: regions(
+                tickets.and_then(|tickets| tickets.region.as_ref()).or(log.seats.region.as_ref()),
+            ),
+            lopsided_lead: 400.0 * favourite_odds.log10(),
+        },
+        rate_basis: if supplied_rate.is_some() { Basis::Supplied } else { Basis::Assumed },
+        logged_players_per_second: tickets.and_then(ticket_rate).or_else(|| log_rate(log)),
+        skill_spread: measured_or(knows_skills.then_some(spread), ASSUMED_SKILL_SPREAD),
+        party_share: measured_or(party_share, 0.0),
+        patience_basis: measured_or(patience, ASSUMED_PATIENCE_SECONDS).basis,
+        leave_share,
+        logged_skill_range: knows_skills
+            .then(|| lobbies().map(range_of).sum::<f64>() / usual.len() as f64),
+        logged_lopsided_share: (knows_skills && teams == 2)
+            .then(|| lopsided as f64 / usual.len() as f64),
+    }
+}
+
+fn measured_or(measured: Option<f64>, assumed: f64) -> Input {
+    let basis = if measured.is_some() { Basis::Measured } else { Basis::Assumed };
+    Input { value: measured.unwrap_or(assumed), basis }
+}
+
+/// Evenly spread indices. The stride is no multiple of a usual match size, which would favour one seat.
+fn sample(range: Range<usize>) -> impl Iterator<Item = usize> {
+    let stride = (range.len().div_ceil(SAMPLE).max(1)..)
+        .find(|stride| [2, 3, 5].iter().all(|size| stride % size != 0));
+    range.step_by(stride.unwrap_or(1))
+}
+
+fn share_of<T>(values: &[T], counts: impl Fn(&T) -> bool) -> f64 {
+    values.iter().filter(|value| counts(value)).count() as f64 / values.len().max(1) as f64
+}
+
+fn standard_deviation(values: &[f32]) -> f64 {
+    let count = values.len().max(1) as f64;
+    let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / count;
+    (values.iter().map(|&value| (f64::from(value) - mean).powi(2)).sum::<f64>() / count).sqrt()
+}
+
+/// Distinct values with their counts, the commonest first.
+fn tally<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+    let mut counts = BTreeMap::new();
+    for value in values {
+        *counts.entry(value).or_insert(0) += 1;
+    }
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counts
+}
+
+/// The commonest `(teams, team size)`, or the median when no shape repeats, as in open contests.
+fn usual_shape(mut shapes: Vec<(usize, usize)>) -> (usize, usize) {
+    shapes.sort_unstable();
+    match tally(shapes.iter().copied()).first() {
+        None => (2, 1),
+        Some(&(shape, count)) if count * 10 > shapes.len() => shape,
+        Some(_) => shapes[shapes.len() / 2],
+    }
+}
+
+/// One entry a ticket. The log has one a player, so a party of three is there three times.
+fn party_sizes(log: &MatchLog, tickets: Option<&Tickets>, team_size: usize) -> Option<Vec<u8>> {
+    let of_tickets = tickets.and_then(|tickets| tickets.party_size.as_ref());
+    let column = of_tickets.or(log.seats.party_size.as_ref())?;
+    let fitting = sample(0..column.len())
+        .map(|at| column[at])
+        .filter(|&size| (1..=team_size).contains(&size.into()));
+    let mut sizes = Vec::new();
+    for (size, count) in tally(fitting) {
+        sizes.extend(std::iter::repeat_n(
+            size,
+            if of_tickets.is_some() { count } else { count.div_ceil(size.into()) },
+        ));
+    }
+    (!sizes.is_empty()).then_some(sizes)
+}
+
+/// The busiest regions, in proportion.
+fn regions(column: Option<&Category>) -> Vec<u8> {
+    let ids = column.map_or(&[][..], |column| &column.ids);
+    let counts =
+        tally(sample(0..ids.len()).map(|at| ids[at]).filter(|&id| id != Category::MISSING));
+    let busiest = counts.into_iter().take(MAX_REGIONS).enumerate();
+    let regions: Vec<u8> =
+        busiest.flat_map(|(number, (_, count))| std::iter::repeat_n(number as u8, count)).collect();
+    if regions.is_empty() { vec![0] } else { regions }
+}
+
+/// All the time waited, over the tickets given up: the likeliest mean when patience is exponential.
+fn mean_patience(tickets: &Tickets) -> Option<f64> {
+    let (mut waited, mut abandoned) = (0.0, 0.0_f64);
+    for (&wait, &outcome) in tickets.wait_seconds.as_ref()?.iter().zip(tickets.outcome.as_ref()?) {
+        if is_wait(wait) && outcome != TicketOutcome::Unknown {
+            waited += f64::from(wait);
+            abandoned += f64::from(outcome == TicketOutcome::Abandoned);
+        }
+    }
+    (waited > 0.0).then(|| waited / abandoned.max(0.5))
+}
+
+fn ticket_rate(tickets: &Tickets) -> Option<f64> {
+    let players = tickets
+        .party_size
+        .as_ref()
+        .map_or(tickets.len(), |sizes| sizes.iter().map(|&size| size as usize).sum());
+    rate_in_own_mode(
+        players,
+        tickets.enqueued_at.last()? - tickets.enqueued_at.first()?,
+        &tickets.mode,
+    )
+}
+
+fn log_rate(log: &MatchLog) -> Option<f64> {
+    let seconds = *log.played_at.last()? as f64 - *log.played_at.first()? as f64;
+    rate_in_own_mode(log.seat_player.len(), seconds, &log.mode)
+        .filter(|_| log.time_precision == TimePrecision::Time)
+}
+
+/// Modes queue apart, so this is the rate in the average player's mode.
+fn rate_in_own_mode(players: usize, seconds: f64, modes: &Option<Category>) -> Option<f64> {
+    let own_share = modes.as_ref().map_or(1.0, |modes| {
+        let drawn: Vec<u32> = sample(0..modes.ids.len()).map(|at| modes.ids[at]).collect();
+        tally(&drawn).iter().map(|(_, count)| (*count as f64 / drawn.len() as f64).powi(2)).sum()
+    });
+    (seconds > 0.0 && players > 0).then(|| players as f64 / seconds * own_share)
+}
