@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The standard normal quantile of a 95% interval.
 pub const Z_95: f64 = 1.959_963_984_540_054;
@@ -38,6 +39,73 @@ impl Estimate {
     pub fn contains(&self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }
+
+    /// Applies a function that never decreases.
+    pub(crate) fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        Self { value: rising(self.value), low: rising(self.low), high: rising(self.high) }
+    }
+
+    /// Cuts the interval to the values that the figure can take.
+    pub(crate) fn within(self, least: f64, most: f64) -> Self {
+        self.map(|value| value.clamp(least, most))
+    }
+
+    /// The difference of two independent figures, with Newcombe's interval.
+    pub(crate) fn minus(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        Self {
+            value,
+            low: value - libm::hypot(self.value - self.low, other.high - other.value),
+            high: value + libm::hypot(self.high - self.value, other.value - other.low),
+        }
+    }
+}
+
+/// A running mean and variance, by Welford's method.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Mean {
+    count: usize,
+    mean: f64,
+    squares: f64,
+}
+
+impl Mean {
+    pub(crate) fn add(&mut self, value: f64) {
+        self.count += 1;
+        let surprise = value - self.mean;
+        self.mean += surprise / self.count as f64;
+        self.squares += surprise * (value - self.mean);
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn value(&self) -> Option<f64> {
+        (self.count > 0).then_some(self.mean)
+    }
+
+    pub(crate) fn deviation(&self) -> Option<f64> {
+        (self.count > 1).then(|| (self.squares / (self.count - 1) as f64).sqrt())
+    }
+
+    /// The mean with Student's interval. `None` with fewer than two values.
+    pub(crate) fn estimate(&self) -> Option<Estimate> {
+        let standard_error = self.deviation()? / (self.count as f64).sqrt();
+        let quantile = match self.count {
+            ..1000 => StudentsT::new(0.0, 1.0, (self.count - 1) as f64).ok()?.inverse_cdf(0.975),
+            _ => Z_95,
+        };
+        Some(Estimate::normal(self.mean, standard_error * quantile / Z_95))
+    }
+}
+
+impl FromIterator<f64> for Mean {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        let mut mean = Self::default();
+        values.into_iter().for_each(|value| mean.add(value));
+        mean
+    }
 }
 
 #[cfg(test)]
@@ -52,5 +120,18 @@ mod tests {
             "{share:?}"
         );
         assert_eq!(Estimate::share(0.0, 0.0), None);
+    }
+
+    #[test]
+    fn a_mean_of_few_values_has_students_interval() {
+        let mean = [1.0, 2.0, 3.0, 4.0, 5.0].into_iter().collect::<Mean>().estimate().unwrap();
+        assert!(mean.value == 3.0 && (mean.high - 4.9632).abs() < 1e-3, "{mean:?}");
+        assert_eq!([1.0].into_iter().collect::<Mean>().estimate(), None);
+    }
+
+    #[test]
+    fn newcombes_interval_for_56_in_70_less_48_in_80() {
+        let gap = Estimate::share(56.0, 70.0).unwrap().minus(Estimate::share(48.0, 80.0).unwrap());
+        assert!((gap.low - 0.0524).abs() < 1e-4 && (gap.high - 0.3339).abs() < 1e-4, "{gap:?}");
     }
 }

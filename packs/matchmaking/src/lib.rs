@@ -10,3 +10,4 @@ pub mod reading;
 pub mod simulate;
 pub mod skill_history;
 pub mod tickets;
+pub mod verdict;

@@ -1,0 +1,69 @@
+//! Which of the fitted model's terms a log can inform, judged on its training matches.
+
+use crate::match_log::TimePrecision;
+use crate::rating::logged::LoggedScale;
+use crate::rating::replay::Prefix;
+use crate::rating::settings::{Knob, Setting};
+use crate::rating::sides::Sides;
+
+#[derive(Debug, Clone)]
+pub(in crate::rating) struct Shape {
+    pub sides: Sides,
+    pub logged: Option<LoggedScale>,
+    pub knobs: Vec<Knob>,
+    /// The mean number of players in a team.
+    pub team_size: f64,
+}
+
+impl Shape {
+    pub(in crate::rating) fn learn(training: Prefix) -> Self {
+        let log = training.log;
+        let teams = training.matches.checked_sub(1).map_or(0, |last| log.teams_of(last).end);
+        let sizes = || (0..teams).map(|team| log.seats_of(team).len());
+        let (smallest, largest) = (sizes().min().unwrap_or(1), sizes().max().unwrap_or(1));
+        let team_size = training.seats().len().max(1) as f64 / teams.max(1) as f64;
+        let logged = LoggedScale::learn(training);
+
+        let mut knobs = vec![
+            Knob::positive(Setting::StartingSpread, 200.0 * team_size.sqrt(), 1.0),
+            Knob::positive(Setting::StartingSkillDrift, 3.0, 1.0),
+            Knob::signed(Setting::LobbyPull, 0.0, 0.4),
+            Knob::positive(Setting::DriftPerMatch, 4.0, 1.2),
+            Knob::signed(Setting::Growth, 0.0, 150.0),
+            Knob::positive(Setting::GrowthMatches, 10.0, 1.0),
+        ];
+        if log.time_precision != TimePrecision::None {
+            knobs.extend([
+                Knob::positive(Setting::DriftPerYear, 40.0, 1.2),
+                Knob::positive(Setting::DriftPerBreak, 8.0, 1.2),
+                Knob::signed(Setting::Rust, 0.0, 50.0),
+            ]);
+        }
+        if log
+            .seats
+            .party_size
+            .as_ref()
+            .is_some_and(|sizes| sizes[training.seats()].iter().any(|&size| size > 1))
+        {
+            knobs.push(Knob::signed(Setting::PartyBonus, 0.0, 100.0));
+        }
+        if largest > 1 {
+            knobs.push(Knob::signed(Setting::Carry, 0.0, 0.3));
+        }
+        if smallest != largest {
+            knobs.extend([
+                Knob::signed(Setting::SizeExponent, 0.0, 0.5),
+                Knob::signed(Setting::SizeBonus, 100.0, 300.0),
+            ]);
+        }
+        if logged.is_some() {
+            knobs.extend([
+                Knob::signed(Setting::LoggedWeight, 120.0, 200.0),
+                Knob::positive(Setting::LoggedSpread, 100.0 * team_size.sqrt(), 1.0),
+                Knob::signed(Setting::LoggedFollow, 0.5, 0.5),
+                Knob::positive(Setting::LoggedPull, 0.01, 1.5),
+            ]);
+        }
+        Self { sides: Sides::learn(training), logged, knobs, team_size }
+    }
+}

@@ -1,0 +1,77 @@
+//! Weng and Lin's Bradley-Terry model, as in OpenSkill. A team is the sum of its players.
+
+use super::replay::{Belief, Field, Prefix, Rater, logistic, ranks, score};
+use super::settings::{Knob, Setting, Settings};
+use crate::match_log::MatchLog;
+
+pub(super) const KNOBS: [Knob; 2] = [
+    Knob::positive(Setting::Beta, 25.0 / 6.0, 1.5),
+    Knob::positive(Setting::Tau, 25.0 / 300.0, 1.5),
+];
+
+const NEWCOMER: Belief = Belief { mean: 25.0, variance: 625.0 / 9.0 };
+/// The least share of a player's variance that survives one match.
+const KAPPA: f64 = 1e-4;
+
+pub(super) struct WengLin<'a> {
+    log: &'a MatchLog,
+    noise: f64,
+    drift: f64,
+    ratings: Vec<Belief>,
+    field: Field,
+}
+
+impl<'a> WengLin<'a> {
+    pub(super) fn new(prefix: Prefix<'a>, settings: &Settings) -> Self {
+        Self {
+            log: prefix.log,
+            noise: 2.0 * settings[Setting::Beta].powi(2),
+            drift: settings[Setting::Tau].powi(2),
+            ratings: vec![NEWCOMER; prefix.players],
+            field: Field::default(),
+        }
+    }
+
+    fn scale(&self, a: Belief, b: Belief) -> f64 {
+        (a.variance + b.variance + self.noise).sqrt()
+    }
+}
+
+impl Rater for WengLin<'_> {
+    fn assess(&mut self, match_index: usize, beliefs: &mut Vec<Belief>) {
+        for team in self.log.teams_of(match_index) {
+            let mut total = Belief::default();
+            for &player in self.log.roster(team) {
+                let rating = &mut self.ratings[player as usize];
+                rating.variance += self.drift;
+                total.mean += rating.mean;
+                total.variance += rating.variance;
+            }
+            beliefs.push(total);
+        }
+    }
+
+    fn chance(&self, a: Belief, b: Belief) -> f64 {
+        logistic((a.mean - b.mean) / self.scale(a, b))
+    }
+
+    fn learn(&mut self, match_index: usize, beliefs: &[Belief]) {
+        let ranks = ranks(self.log, match_index);
+        self.field.set(ranks);
+        let duels = self.field.duels();
+        for (own, team) in self.log.teams_of(match_index).enumerate() {
+            let deviation = beliefs[own].variance.sqrt();
+            let (surprise, information) = self.field.mean(own, |other| {
+                let scale = self.scale(beliefs[own], beliefs[other]);
+                let expected = logistic((beliefs[own].mean - beliefs[other].mean) / scale);
+                let surprise = score(ranks[own], ranks[other]) - expected;
+                (surprise / scale, deviation * expected * (1.0 - expected) / scale.powi(3))
+            });
+            for &player in self.log.roster(team) {
+                let rating = &mut self.ratings[player as usize];
+                rating.mean += rating.variance * duels * surprise;
+                rating.variance *= (1.0 - rating.variance * duels * information).max(KAPPA);
+            }
+        }
+    }
+}
