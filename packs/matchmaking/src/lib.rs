@@ -11,3 +11,5 @@ pub mod simulate;
 pub mod skill_history;
 pub mod tickets;
 pub mod verdict;
+
+pub use reading::is_log_file_name;

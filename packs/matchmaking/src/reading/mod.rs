@@ -1,37 +1,68 @@
 //! Reads match logs and queue tickets from the files that people have.
+//!
+//! `table` turns any format into rows of text. `player_rows` or `match_rows` recognises the columns and fills a
+//! `draft`. `screening` sorts it and counts out what cannot be used, `assembly` builds the log, and `leaks` guards it.
 
+mod assembly;
+mod cells;
+mod columns;
+mod details;
+mod draft;
 mod error;
+mod leaks;
+mod match_rows;
+mod options;
+mod player_results;
+mod player_rows;
+mod repeats;
+mod rosters;
+mod screening;
+mod side_names;
+mod side_results;
+mod sides;
 mod summary;
+mod table;
+mod ticket_rows;
+mod times;
+mod vocabulary;
+mod winner_column;
 
 use std::collections::BTreeMap;
 use std::fs::File;
 
 use questline_core::monitor::Monitor;
 
+use self::columns::Columns;
+use self::draft::Draft;
 use self::error::Fault;
 pub use self::error::ReadError;
+use self::options::{FileKind, Options};
 pub use self::summary::{DropReason, Format, Layout, Reading, TimeSpelling, Warning};
-use crate::match_log::{MatchLog, TimePrecision};
+use self::table::Table;
+use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
-/// Reads a match log. `name` is for messages; `map` holds the `--map` pairs.
+/// Reads a match log. The content tells the format, and `name` is for messages. `map` holds the `--map` pairs.
 pub fn read_matches(
     file: File,
     name: &str,
-    _map: &BTreeMap<String, String>,
+    map: &BTreeMap<String, String>,
     monitor: &dyn Monitor,
 ) -> Result<(MatchLog, Reading), ReadError> {
-    canonical(file, monitor).map_err(|fault| fault.in_file(name))
+    read_table(&file, map, FileKind::Matches, monitor, draft_matches)
+        .and_then(|draft| assembly::assemble(draft, monitor))
+        .map_err(|fault| fault.in_file(name))
 }
 
-/// Reads queue tickets. Of `map`, it takes the `tickets.FIELD` pairs.
+/// Reads queue tickets. Of `map`, it takes the `tickets.FIELD` pairs and the options.
 pub fn read_tickets(
-    _file: File,
+    file: File,
     name: &str,
-    _map: &BTreeMap<String, String>,
-    _monitor: &dyn Monitor,
+    map: &BTreeMap<String, String>,
+    monitor: &dyn Monitor,
 ) -> Result<(Tickets, Reading), ReadError> {
-    Err(Fault::from("ticket files are not supported yet".to_owned()).in_file(name))
+    read_table(&file, map, FileKind::Tickets, monitor, ticket_rows::read)
+        .map_err(|fault| fault.in_file(name))
 }
 
 /// Whether a batch over a folder should take this file for a match log.
@@ -43,39 +74,31 @@ pub fn is_log_file_name(name: &str) -> bool {
         && matches!(extension, Some("csv" | "tsv" | "json" | "jsonl" | "ndjson" | "parquet"))
 }
 
-/// A clean canonical log, in time order.
-fn canonical(file: File, monitor: &dyn Monitor) -> Result<(MatchLog, Reading), Fault> {
-    let mut log = MatchLog::default();
-    let rows: Vec<_> = csv::Reader::from_reader(file)
-        .records()
-        .collect::<Result<_, _>>()
-        .map_err(|error| error.to_string())?;
-    if rows.first().is_none_or(|row| row.len() < 5) {
-        return Err(Fault::at(1, "expected match_id, played_at, team, player, rank"));
+fn read_table<T>(
+    file: &File,
+    map: &BTreeMap<String, String>,
+    kind: FileKind,
+    monitor: &dyn Monitor,
+    read: fn(&mut Columns<'_>) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let options = Options::parse(map, kind)?;
+    let mut table = Table::open(file, &options, monitor)?;
+    let first_reading = read(&mut Columns::new(&table, &options)?)?;
+    // Nested records may bring in a field long after the rows that the columns were chosen from.
+    if !table.adopt_new_columns() {
+        return Ok(first_reading);
     }
-    for game in rows.chunk_by(|a, b| a[0] == b[0]) {
-        monitor.check()?;
-        let time =
-            chrono::DateTime::parse_from_rfc3339(&game[0][1]).map_err(|error| error.to_string())?;
-        for team in game.chunk_by(|a, b| a[2] == b[2]) {
-            for seat in team {
-                log.seat_player.push(log.players.intern(&seat[3]));
-                if let Some(rating) = seat.get(5) {
-                    let rating =
-                        rating.parse().ok().filter(|&rating| rating != 0.0).unwrap_or(f32::NAN);
-                    log.seats.rating_before.get_or_insert_default().push(rating);
-                }
-            }
-            log.team_label.push(log.team_labels.intern(&team[0][2]));
-            log.team_rank
-                .push(team[0][4].parse().map_err(|_| "a rank is not a number".to_owned())?);
-            log.team_seat_end.push(log.seat_player.len() as u32);
-        }
-        log.push_match(&game[0][0], time.timestamp(), &[]);
+    drop(first_reading);
+    read(&mut Columns::new(&table, &options)?)
+}
+
+fn draft_matches(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
+    if let Some(sides) = sides::mapped(columns)? {
+        return match_rows::read(columns, vec![sides]);
     }
-    let has_hours = log.played_at.iter().any(|time| time % 86_400 != 0);
-    log.time_precision = if has_hours { TimePrecision::Time } else { TimePrecision::Day };
-    let (rows, matches, players) =
-        (rows.len() as u64, log.match_count() as u64, log.players.len() as u64);
-    Ok((log, Reading { rows, matches, players, ..Reading::default() }))
+    let pairings = sides::recognised(columns);
+    if pairings.is_empty() || player_rows::is_mapped(columns) || player_rows::is_likely(columns) {
+        return player_rows::read(columns);
+    }
+    match_rows::read(columns, pairings)
 }

@@ -1,0 +1,122 @@
+//! The `--map` pairs: the columns that the user names, and options for ambiguous spellings.
+
+use std::collections::BTreeMap;
+
+use encoding_rs::Encoding;
+
+use super::vocabulary::{self, Field};
+
+const OPTIONS: [&str; 5] = ["date_order", "decimal", "encoding", "player_case", "roster_separator"];
+const TICKET_PREFIX: &str = "tickets.";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum FileKind {
+    Matches,
+    Tickets,
+}
+
+impl FileKind {
+    pub(super) fn prefix(self) -> &'static str {
+        if self == Self::Tickets { TICKET_PREFIX } else { "" }
+    }
+
+    fn fields(self) -> &'static [&'static Field] {
+        if self == Self::Tickets { vocabulary::TICKET_FIELDS } else { vocabulary::MATCH_FIELDS }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+pub(super) struct Options {
+    pub(super) kind: FileKind,
+    /// By field. An empty value turns the field off.
+    pub(super) columns: BTreeMap<String, String>,
+    pub(super) date_order: Option<DateOrder>,
+    pub(super) decimal_mark: Option<char>,
+    pub(super) encoding: Option<&'static Encoding>,
+    pub(super) exact_player_case: Option<bool>,
+    pub(super) roster_separator: Option<Option<char>>,
+}
+
+impl Options {
+    pub(super) fn parse(map: &BTreeMap<String, String>, kind: FileKind) -> Result<Self, String> {
+        let mut columns = BTreeMap::new();
+        for (given, value) in map {
+            let key = given.trim().to_lowercase();
+            let (owner, field) = match key.strip_prefix(TICKET_PREFIX) {
+                Some(field) => (FileKind::Tickets, field),
+                None => (FileKind::Matches, key.as_str()),
+            };
+            let is_option = OPTIONS.contains(&field);
+            if !is_option && !owner.fields().iter().any(|known| known.name == field) {
+                let fields: Vec<_> = owner
+                    .fields()
+                    .iter()
+                    .map(|field| [owner.prefix(), field.name].concat())
+                    .collect();
+                let (fields, options) = (fields.join(", "), OPTIONS.join(", "));
+                return Err(format!(
+                    "--map has no field \"{given}\". Fields: {fields}. Options: {options}"
+                ));
+            }
+            // A plain option holds for tickets too, unless they have their own.
+            if owner == kind
+                || (is_option && owner == FileKind::Matches && !columns.contains_key(field))
+            {
+                columns.insert(field.to_owned(), value.trim().to_owned());
+            }
+        }
+        let orders = [
+            ("dmy", DateOrder::DayFirst),
+            ("mdy", DateOrder::MonthFirst),
+            ("ymd", DateOrder::YearFirst),
+        ];
+        let marks = [";", "|", ",", "/", "+", "&"].map(|mark| (mark, mark.chars().next()));
+        let separators = [marks.as_slice(), &[("space", Some(' ')), ("none", None)]].concat();
+        let encoding = columns.remove("encoding").map(|label| {
+            Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+                format!(
+                    "--map encoding={label} is unknown; try windows-1252, windows-1258 or utf-16le"
+                )
+            })
+        });
+        Ok(Self {
+            kind,
+            date_order: choose(&mut columns, "date_order", &orders)?,
+            decimal_mark: choose(&mut columns, "decimal", &[("point", '.'), ("comma", ',')])?,
+            encoding: encoding.transpose()?,
+            exact_player_case: choose(
+                &mut columns,
+                "player_case",
+                &[("exact", true), ("ignore", false)],
+            )?,
+            roster_separator: choose(&mut columns, "roster_separator", &separators)?,
+            columns,
+        })
+    }
+
+    pub(super) fn names_column(&self, name: &str) -> bool {
+        let mut named = self.columns.values().flat_map(|value| value.split(','));
+        !name.is_empty() && named.any(|column| column.trim().eq_ignore_ascii_case(name))
+    }
+}
+
+fn choose<T: Copy>(
+    pairs: &mut BTreeMap<String, String>,
+    option: &str,
+    choices: &[(&str, T)],
+) -> Result<Option<T>, String> {
+    let Some(given) = pairs.remove(option) else { return Ok(None) };
+    match choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given)) {
+        Some(&(_, choice)) => Ok(Some(choice)),
+        None => {
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            Err(format!("--map {option}={given} is not one of: {}", names.join(" ")))
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Several players in one cell.
+
+use super::columns::Columns;
+use super::vocabulary::key;
+
+/// How the cells of some columns list their players.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Roster {
+    separator: Option<char>,
+    /// As JSON, Python and SQL print lists.
+    bracketed: bool,
+}
+
+impl Roster {
+    pub(super) fn for_columns(columns: &Columns<'_>, which: &[usize]) -> Self {
+        let cells: Vec<&str> =
+            which.iter().flat_map(|&column| columns.table.sample_values(column)).collect();
+        let share = |test: &dyn Fn(&str) -> bool| {
+            cells.iter().filter(|cell| test(cell)).count() as f64 / cells.len().max(1) as f64
+        };
+        let bracketed = share(&|cell| unbracketed(cell).is_some()) > 0.5;
+        if let Some(separator) = columns.options.roster_separator {
+            return Self { separator, bracketed: bracketed && separator.is_some() };
+        }
+        let is_group = which.iter().any(|&column| {
+            let name = key(columns.name(column));
+            name.ends_with('s')
+                || ["team", "players", "roster", "lineup", "side"]
+                    .iter()
+                    .any(|word| name.contains(word))
+        });
+        // In a column of single people, a mark is more likely part of a name: "Carlsen, Magnus" or "TSM | Leffen".
+        let separates = |&mark: &char| match (mark, is_group) {
+            (';' | '|', true) => share(&|cell| cell.contains(mark)) > 0.0,
+            (' ', _) => {
+                let is_id = |piece: &str| piece.contains(|letter: char| letter.is_ascii_digit());
+                is_group
+                    && share(&|cell| cell.contains(' ') && cell.split_whitespace().all(is_id)) > 0.5
+            }
+            (_, true) => share(&|cell| cell.contains(mark)) > 0.2,
+            (',', false) => {
+                share(&|cell| cell.contains(',') && cell.matches(", ").count() != 1) > 0.5
+            }
+            (';', false) => share(&|cell| cell.contains(mark)) > 0.2,
+            (_, false) => share(&|cell| cell.contains(mark)) > 0.9,
+        };
+        let separator = if bracketed {
+            Some(',')
+        } else {
+            [';', '|', ',', '/', '+', '&', ' '].into_iter().find(separates)
+        };
+        Self { separator, bracketed }
+    }
+
+    pub(super) fn is_list(self) -> bool {
+        self.separator.is_some()
+    }
+
+    pub(super) fn split(self, cell: &str) -> impl Iterator<Item = &str> {
+        let mut rest = if self.bracketed { unbracketed(cell).unwrap_or(cell) } else { cell };
+        std::iter::from_fn(move || {
+            let Some(separator) = self.separator else {
+                return Some(std::mem::take(&mut rest)).filter(|name| !name.is_empty());
+            };
+            rest = rest
+                .trim_start_matches(|letter: char| letter == separator || letter.is_whitespace());
+            let quote = rest.chars().next()?;
+            let quoted = (self.bracketed && matches!(quote, '"' | '\''))
+                .then(|| between_quotes(&rest[1..], quote))
+                .flatten();
+            let (name, after) = quoted.or_else(|| rest.split_once(separator)).unwrap_or((rest, ""));
+            rest = after;
+            Some(name.trim())
+        })
+    }
+}
+
+fn unbracketed(cell: &str) -> Option<&str> {
+    [('[', ']'), ('{', '}'), ('(', ')')]
+        .into_iter()
+        .find_map(|(open, close)| cell.strip_prefix(open)?.strip_suffix(close))
+}
+
+/// The text up to the closing quote, and what follows it.
+fn between_quotes(text: &str, quote: char) -> Option<(&str, &str)> {
+    let (end, _) = text.match_indices(quote).find(|&(end, _)| !text[..end].ends_with('\\'))?;
+    Some((&text[..end], &text[end + 1..]))
+}

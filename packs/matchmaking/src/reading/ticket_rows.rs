@@ -1,0 +1,177 @@
+//! Files with one row a queue ticket.
+
+use std::ops::ControlFlow;
+
+use foldhash::HashSet;
+
+use super::assembly::{category, gather, gather_numbers};
+use super::cells::{self, Numbers};
+use super::columns::Columns;
+use super::details::{self, MeasureColumn};
+use super::draft::{Measure, Spellings};
+use super::error::Fault;
+use super::leaks;
+use super::repeats::hash;
+use super::summary::{DropReason, Layout, Reading, Warning};
+use super::table::Row;
+use super::times::TimeColumn;
+use super::vocabulary::{self, is_one_of};
+use crate::tickets::{TicketOutcome, Tickets};
+
+#[rustfmt::skip]
+const MATCHED: &[&str] = &[
+    "matched", "match", "completed", "complete", "success", "succeeded", "assigned", "placed", "found", "matchfound",
+    "matchmakingsucceeded",
+];
+#[rustfmt::skip]
+const ABANDONED: &[&str] = &[
+    "abandoned", "abandon", "cancelled", "canceled", "cancel", "timeout", "timedout", "expired", "left", "quit", "failed",
+    "declined", "dodged", "unmatched", "matchmakingcancelled", "matchmakingtimedout", "matchmakingfailed",
+];
+const OPEN: &[&str] = &["queued", "searching", "waiting", "pending", "open", "unknown"];
+
+fn outcome(text: &str) -> Result<TicketOutcome, &'static str> {
+    match cells::flag(text) {
+        flag if flag == Ok(true) || is_one_of(text, MATCHED) => Ok(TicketOutcome::Matched),
+        flag if flag == Ok(false) || is_one_of(text, ABANDONED) => Ok(TicketOutcome::Abandoned),
+        _ if is_one_of(text, OPEN) => Ok(TicketOutcome::Unknown),
+        _ => Err("is not an outcome such as matched, abandoned or waiting"),
+    }
+}
+
+/// The columns that say when and how a ticket left the queue.
+struct Ending {
+    wait: Option<MeasureColumn>,
+    /// Each with the outcome that a time in it stands for.
+    times: Vec<(TimeColumn, TicketOutcome)>,
+    outcome: Option<usize>,
+    abandoned: Option<usize>,
+}
+
+impl Ending {
+    fn find(columns: &mut Columns<'_>, numbers: Numbers) -> Result<Self, Fault> {
+        let mut times = Vec::new();
+        for (field, outcome) in [
+            (vocabulary::MATCHED_AT, TicketOutcome::Matched),
+            (vocabulary::ABANDONED_AT, TicketOutcome::Abandoned),
+            (vocabulary::ENDED_AT, TicketOutcome::Unknown),
+        ] {
+            times.extend(TimeColumn::find(columns, &field)?.map(|column| (column, outcome)));
+        }
+        Ok(Self {
+            wait: MeasureColumn::find(columns, &vocabulary::WAIT, Measure::Wait, numbers)?,
+            times,
+            outcome: columns.take_if(&vocabulary::TICKET_OUTCOME, |text| outcome(text).is_ok())?,
+            abandoned: columns
+                .take_if(&vocabulary::TICKET_ABANDONED, |text| cells::flag(text).is_ok())?,
+        })
+    }
+
+    fn read(
+        &mut self,
+        columns: &Columns<'_>,
+        row: Row<'_>,
+        enqueued: i64,
+    ) -> Result<(f32, TicketOutcome), Fault> {
+        let (mut wait, mut ended_as) = (f32::NAN, TicketOutcome::Unknown);
+        for (column, outcome) in &mut self.times {
+            if let Some(time) = column.read(columns, row)? {
+                if time < enqueued {
+                    return Err(Fault::at(row.number, "the ticket ends before it was enqueued"));
+                }
+                (wait, ended_as) = (((time - enqueued) as f64 / 1e3) as f32, *outcome);
+                break;
+            }
+        }
+        let logged = self
+            .wait
+            .map(|column| column.read(columns, row))
+            .transpose()?
+            .filter(|wait| !wait.is_nan());
+        let stated = match (self.outcome, self.abandoned) {
+            (Some(column), _) => columns.read(row, column, outcome)?,
+            (_, Some(column)) => columns.read(row, column, cells::flag)?.map(|abandoned| {
+                if abandoned { TicketOutcome::Abandoned } else { TicketOutcome::Matched }
+            }),
+            _ => None,
+        };
+        Ok((logged.unwrap_or(wait), stated.unwrap_or(ended_as)))
+    }
+}
+
+pub(super) fn read(columns: &mut Columns<'_>) -> Result<(Tickets, Reading), Fault> {
+    let numbers = Numbers::for_file(columns);
+    let mut enqueued = TimeColumn::find(columns, &vocabulary::ENQUEUED_AT)?.ok_or_else(|| {
+        columns
+            .missing("the time at which a ticket was enqueued", "--map tickets.enqueued_at=COLUMN")
+    })?;
+    let mut ending = Ending::find(columns, numbers)?;
+    let id = columns.take(&vocabulary::TICKET_ID)?;
+    let rating =
+        MeasureColumn::find(columns, &vocabulary::TICKET_RATING, Measure::Rating, numbers)?;
+    let party =
+        columns.take_if(&vocabulary::PARTY_SIZE, |text| details::party_size(text).is_ok())?;
+    let mut labels = [columns.take(&vocabulary::REGION)?, columns.take(&vocabulary::MODE)?]
+        .map(|column| column.map(|column| (column, Spellings::default(), Vec::new())));
+
+    let mut reading = columns.reading(Layout::Tickets)?;
+    let (mut times, mut waits, mut outcomes, mut ratings, mut sizes) =
+        (vec![], vec![], vec![], vec![], vec![]);
+    let mut seen = HashSet::default();
+    let mut read_row = |row: Row<'_>| -> Result<Option<DropReason>, Fault> {
+        // A ticket that is still waiting may have nothing but its time.
+        let time = match enqueued.read(columns, row) {
+            Ok(Some(time)) => time,
+            _ if columns.table.is_note(row) => return Ok(Some(DropReason::NotData)),
+            time => return time.map(|_| Some(DropReason::MissingTime)),
+        };
+        if id.and_then(|column| row.value(column)).is_some_and(|id| !seen.insert(hash((id, time))))
+        {
+            return Ok(Some(DropReason::Duplicate));
+        }
+        let (wait, outcome) = ending.read(columns, row, time)?;
+        times.push(time);
+        waits.push(wait);
+        outcomes.push(outcome);
+        ratings.extend(rating.map(|column| column.read(columns, row)).transpose()?);
+        if let Some(column) = party {
+            sizes.push(columns.read(row, column, details::party_size)?.unwrap_or(1));
+        }
+        for (column, spellings, ids) in labels.iter_mut().flatten() {
+            ids.push(spellings.intern_some(row.label(*column)));
+        }
+        Ok(None)
+    };
+    columns.table.scan(&mut |row| {
+        reading.rows += 1;
+        if let Some(reason) = read_row(row)? {
+            reading.drop_rows(reason, 1);
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    if times.is_empty() {
+        return Err(reading.nothing_left("tickets").into());
+    }
+
+    let placeholders = leaks::blank_placeholders(&mut ratings);
+    reading
+        .warnings
+        .extend((placeholders > 0).then_some(Warning::PlaceholderRatings { count: placeholders }));
+    reading.time_spelling = enqueued.spelling;
+    let mut order: Vec<u32> = (0..times.len() as u32).collect();
+    order.sort_by_key(|&index| times[index as usize]);
+    let [region, mode] = labels.map(|column| {
+        column.and_then(|(_, spellings, ids)| category(&spellings, gather(ids, &order)?))
+    });
+    let tickets = Tickets {
+        enqueued_at: order.iter().map(|&index| times[index as usize] as f64 / 1e3).collect(),
+        wait_seconds: gather_numbers(waits, &order),
+        rating: gather_numbers(ratings, &order),
+        party_size: gather(sizes, &order),
+        region,
+        mode,
+        outcome: gather(outcomes, &order)
+            .filter(|outcomes| outcomes.iter().any(|&outcome| outcome != TicketOutcome::Unknown)),
+    };
+    Ok((tickets, reading))
+}
