@@ -3,8 +3,6 @@
 mod careers;
 mod deranking;
 mod discovery;
-#[cfg(test)]
-mod evaluation;
 mod findings;
 mod mixture;
 mod newcomers;

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::waits::is_wait;
+use super::traffic::Traffic;
+use super::waits::{is_wait, order_statistic};
 use super::{Basis, Input, QueueSettings};
-use crate::match_log::{Category, MatchLog, TimePrecision};
+use crate::match_log::{Category, MatchLog};
 use crate::skill_history::SkillHistory;
 use crate::tickets::{TicketOutcome, Tickets};
 
@@ -17,18 +18,23 @@ const MAX_REGIONS: usize = 8;
 /// With fewer matches, or a narrower spread, the rating model has learnt too little to describe the players.
 const MIN_MATCHES: usize = 20;
 const MIN_SKILL_SPREAD: f64 = 10.0;
+const SETUP_QUANTILE: f64 = 0.005;
 
 const ASSUMED_MATCHES_PER_MINUTE: f64 = 10.0;
 const ASSUMED_SKILL_SPREAD: f64 = 200.0;
 const ASSUMED_PATIENCE_SECONDS: f64 = 1200.0;
 const ASSUMED_LEAVE_SHARE: f64 = 0.02;
 
-/// What the simulator needs to know. An arrival draws from each of the three lists, none of which is empty.
+/// What the simulator needs to know. An arrival draws from `skills`, `party_sizes` and `regions`. No list is empty.
 #[derive(Debug, Clone)]
 pub(super) struct Demand {
     pub teams: usize,
     pub team_size: usize,
     pub players_per_second: f64,
+    /// Multiples of that rate, each met by an equal share of the players.
+    pub busyness: Vec<f64>,
+    /// Added to every wait.
+    pub setup_seconds: f64,
     pub mean_patience_seconds: f64,
     pub leave_share: Option<f64>,
     pub skills: Vec<f32>,
@@ -53,6 +59,8 @@ pub(super) struct Survey {
     pub demand: Demand,
     pub rate_basis: Basis,
     pub logged_players_per_second: Option<f64>,
+    pub busy_to_quiet: Input,
+    pub setup_seconds: Input,
     pub skill_spread: Input,
     pub party_share: Input,
     pub patience_basis: Basis,
@@ -73,19 +81,15 @@ pub(super) fn survey(
         let teams = log.teams_of(index).len();
         (teams, log.seats_of_match(index).len().div_ceil(teams))
     };
-    let (teams, team_size) = usual_shape(recent().map(shape_of).collect());
+    let (teams, team_size) = usual_shape(recent().map(shape_of).collect()).unwrap_or_else(|| (2, largest_party(tickets)));
     let usual: Vec<usize> =
         recent().filter(|&index| teams > 2 || shape_of(index) == (teams, team_size)).collect();
 
     let lobbies = || usual.iter().map(|&index| &history.skill[log.seats_of_match(index)]);
-    let mut skills: Vec<f32> = lobbies().flatten().copied().collect();
-    let spread = standard_deviation(&skills);
-    let knows_skills = usual.len() >= MIN_MATCHES && spread >= MIN_SKILL_SPREAD;
-    if !knows_skills {
-        let quantile = |step: u32| Normal::standard().inverse_cdf(f64::from(step) / 500.0);
-        skills =
-            (1..500).map(|step| (1500.0 + ASSUMED_SKILL_SPREAD * quantile(step)) as f32).collect();
-    }
+    let skills: Vec<f32> = lobbies().flatten().copied().collect();
+    let knows_skills = usual.len() >= MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD;
+    let skills = if knows_skills { Some(skills) } else { ticket_skills(tickets) };
+    let spread = skills.as_deref().map(standard_deviation);
     let range_of = |skills: &[f32]| {
         f64::from(
             skills.iter().copied().fold(f32::MIN, f32::max)
@@ -102,27 +106,39 @@ pub(super) fn survey(
     let patience = tickets.and_then(mean_patience);
     let quit_share = log.seats.quit.as_ref().map(|quits| share_of(quits, |&quit| quit));
     let leave_share = settings.backfill.then(|| measured_or(quit_share, ASSUMED_LEAVE_SHARE));
+    let ticket_traffic = tickets.and_then(Traffic::of_tickets);
     let supplied_rate = settings.players_per_minute.filter(|rate| rate.is_finite() && *rate > 0.0);
-    let players_per_minute =
-        supplied_rate.unwrap_or(ASSUMED_MATCHES_PER_MINUTE * (teams * team_size) as f64);
+    let (players_per_minute, rate_basis) = match (supplied_rate, &ticket_traffic) {
+        (Some(rate), _) => (rate, Basis::Supplied),
+        (None, Some(traffic)) => (traffic.players_per_second * 60.0, Basis::Measured),
+        (None, None) => (ASSUMED_MATCHES_PER_MINUTE * (teams * team_size) as f64, Basis::Assumed),
+    };
+    let traffic = ticket_traffic.or_else(|| Traffic::of_log(log));
+    let busyness = traffic.as_ref().and_then(|traffic| traffic.busyness.clone());
+    let busy_to_quiet = busyness.as_ref().map(|phases| phases[phases.len() - 1] / phases[0]);
+    let setup_seconds = measured_or(setup_seconds(log, tickets), 0.0);
     let favourite_odds = settings.lopsided_above / (1.0 - settings.lopsided_above);
     Survey {
         demand: Demand {
             teams,
             team_size,
             players_per_second: (players_per_minute / 60.0).clamp(1e-6, 1e6),
+            busyness: busyness.unwrap_or(vec![1.0]),
+            setup_seconds: setup_seconds.value,
             mean_patience_seconds: patience.unwrap_or(ASSUMED_PATIENCE_SECONDS),
             leave_share: leave_share.map(|share| share.value),
-            skills,
+            skills: skills.unwrap_or_else(assumed_skills),
             party_sizes: party_sizes.unwrap_or(vec![1]),
             regions: regions(
                 tickets.and_then(|tickets| tickets.region.as_ref()).or(log.seats.region.as_ref()),
             ),
             lopsided_lead: 400.0 * favourite_odds.log10(),
         },
-        rate_basis: if supplied_rate.is_some() { Basis::Supplied } else { Basis::Assumed },
-        logged_players_per_second: tickets.and_then(ticket_rate).or_else(|| log_rate(log)),
-        skill_spread: measured_or(knows_skills.then_some(spread), ASSUMED_SKILL_SPREAD),
+        rate_basis,
+        logged_players_per_second: traffic.map(|traffic| traffic.players_per_second),
+        busy_to_quiet: measured_or(busy_to_quiet, 1.0),
+        setup_seconds,
+        skill_spread: measured_or(spread, ASSUMED_SKILL_SPREAD),
         party_share: measured_or(party_share, 0.0),
         patience_basis: measured_or(patience, ASSUMED_PATIENCE_SECONDS).basis,
         leave_share,
@@ -139,7 +155,7 @@ fn measured_or(measured: Option<f64>, assumed: f64) -> Input {
 }
 
 /// Evenly spread indices. The stride is no multiple of a usual match size, which would favour one seat.
-fn sample(range: Range<usize>) -> impl Iterator<Item = usize> {
+pub(super) fn sample(range: Range<usize>) -> impl Iterator<Item = usize> {
     let stride = (range.len().div_ceil(SAMPLE).max(1)..)
         .find(|stride| [2, 3, 5].iter().all(|size| stride % size != 0));
     range.step_by(stride.unwrap_or(1))
@@ -156,7 +172,7 @@ fn standard_deviation(values: &[f32]) -> f64 {
 }
 
 /// Distinct values with their counts, the commonest first.
-fn tally<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+pub(super) fn tally<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
     let mut counts = BTreeMap::new();
     for value in values {
         *counts.entry(value).or_insert(0) += 1;
@@ -167,13 +183,10 @@ fn tally<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
 }
 
 /// The commonest `(teams, team size)`, or the median when no shape repeats, as in open contests.
-fn usual_shape(mut shapes: Vec<(usize, usize)>) -> (usize, usize) {
+fn usual_shape(mut shapes: Vec<(usize, usize)>) -> Option<(usize, usize)> {
     shapes.sort_unstable();
-    match tally(shapes.iter().copied()).first() {
-        None => (2, 1),
-        Some(&(shape, count)) if count * 10 > shapes.len() => shape,
-        Some(_) => shapes[shapes.len() / 2],
-    }
+    let &(commonest, count) = tally(shapes.iter().copied()).first()?;
+    Some(if count * 10 > shapes.len() { commonest } else { shapes[shapes.len() / 2] })
 }
 
 /// One entry a ticket. The log has one a player, so a party of three is there three times.
@@ -216,29 +229,33 @@ fn mean_patience(tickets: &Tickets) -> Option<f64> {
     (waited > 0.0).then(|| waited / abandoned.max(0.5))
 }
 
-fn ticket_rate(tickets: &Tickets) -> Option<f64> {
-    let players = tickets
-        .party_size
-        .as_ref()
-        .map_or(tickets.len(), |sizes| sizes.iter().map(|&size| size as usize).sum());
-    rate_in_own_mode(
-        players,
-        tickets.enqueued_at.last()? - tickets.enqueued_at.first()?,
-        &tickets.mode,
-    )
+/// Some player joins last and is matched at once, so the shortest waits are all setup.
+fn setup_seconds(log: &MatchLog, tickets: Option<&Tickets>) -> Option<f64> {
+    let shortest = |waits: &Vec<f32>, outcomes: Option<&Vec<TicketOutcome>>| {
+        let served = sample(0..waits.len())
+            .filter(|&at| outcomes.is_none_or(|all| all[at] != TicketOutcome::Abandoned));
+        let mut waits: Vec<f32> = served.map(|at| waits[at]).filter(|&wait| is_wait(wait)).collect();
+        (!waits.is_empty()).then(|| order_statistic(&mut waits, SETUP_QUANTILE))
+    };
+    tickets
+        .and_then(|tickets| shortest(tickets.wait_seconds.as_ref()?, tickets.outcome.as_ref()))
+        .or_else(|| shortest(log.seats.wait_seconds.as_ref()?, None))
 }
 
-fn log_rate(log: &MatchLog) -> Option<f64> {
-    let seconds = *log.played_at.last()? as f64 - *log.played_at.first()? as f64;
-    rate_in_own_mode(log.seat_player.len(), seconds, &log.mode)
-        .filter(|_| log.time_precision == TimePrecision::Time)
+/// Without a log, teams are as large as the largest party.
+fn largest_party(tickets: Option<&Tickets>) -> usize {
+    let sizes = tickets.and_then(|tickets| tickets.party_size.as_ref());
+    sizes.and_then(|sizes| sizes.iter().max()).map_or(1, |&size| size.max(1).into())
 }
 
-/// Modes queue apart, so this is the rate in the average player's mode.
-fn rate_in_own_mode(players: usize, seconds: f64, modes: &Option<Category>) -> Option<f64> {
-    let own_share = modes.as_ref().map_or(1.0, |modes| {
-        let drawn: Vec<u32> = sample(0..modes.ids.len()).map(|at| modes.ids[at]).collect();
-        tally(&drawn).iter().map(|(_, count)| (*count as f64 / drawn.len() as f64).powi(2)).sum()
-    });
-    (seconds > 0.0 && players > 0).then(|| players as f64 / seconds * own_share)
+fn ticket_skills(tickets: Option<&Tickets>) -> Option<Vec<f32>> {
+    let ratings = tickets?.rating.as_ref()?;
+    let drawn = sample(0..ratings.len()).map(|at| ratings[at]);
+    let skills: Vec<f32> = drawn.filter(|rating| rating.is_finite()).collect();
+    (skills.len() >= 2 * MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD).then_some(skills)
+}
+
+fn assumed_skills() -> Vec<f32> {
+    let quantile = |step: u32| Normal::standard().inverse_cdf(f64::from(step) / 500.0);
+    (1..500).map(|step| (1500.0 + ASSUMED_SKILL_SPREAD * quantile(step)) as f32).collect()
 }

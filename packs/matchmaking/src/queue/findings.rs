@@ -84,6 +84,10 @@ pub struct SimulationInputs {
     pub players_per_minute: Input,
     /// The same rate as the tickets or the log show it, when they have times.
     pub logged_players_per_minute: Option<f64>,
+    /// How many times faster the busiest quarter of the players arrive than the quietest.
+    pub busy_to_quiet: Input,
+    /// The part of every wait that no policy changes, such as starting a server.
+    pub setup_seconds: Input,
     pub skill_spread: Input,
     /// The share of tickets with more than one player.
     pub party_share: Input,

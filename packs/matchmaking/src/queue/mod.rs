@@ -11,6 +11,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 pub mod tools;
+mod traffic;
 mod waits;
 
 pub use findings::*;

@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::ops::Range;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -40,8 +41,12 @@ impl Arrivals {
             / demand.party_sizes.len() as f64;
         let mut arrivals = Self { tickets: Vec::new(), patience: Vec::new(), loyalty: Vec::new() };
         let mut arrived_at = 0.0;
+        let (measured, phases) = (measured(count), &demand.busyness);
         for id in 0..count as u32 {
-            arrived_at += mean_size * rng.sample::<f64, _>(Exp1);
+            let phase = (id as usize).saturating_sub(measured.start) * phases.len() / measured.len();
+            // The unmeasured end returns to the quietest phase, which gives the last tickets time to widen.
+            let busyness = phases[phase % phases.len()];
+            arrived_at += mean_size / busyness * rng.sample::<f64, _>(Exp1);
             arrivals.tickets.push(Ticket {
                 id,
                 skill: demand.skills.choose(&mut rng).copied().unwrap_or_default(),
@@ -54,6 +59,10 @@ impl Arrivals {
         }
         arrivals
     }
+}
+
+fn measured(tickets: usize) -> Range<usize> {
+    tickets / RUN_PARTS..tickets - tickets / RUN_PARTS
 }
 
 struct Vacancy {
@@ -78,7 +87,7 @@ struct Queue<'a> {
     demand: &'a Demand,
     policy: &'a Policy,
     arrivals: &'a Arrivals,
-    measured: std::ops::Range<usize>,
+    measured: Range<usize>,
     now: f64,
     /// Sorted by skill, then id.
     waiting: Vec<Ticket>,
@@ -98,7 +107,7 @@ pub(super) fn run(demand: &Demand, policy: &Policy, arrivals: &Arrivals) -> Outc
         demand,
         policy,
         arrivals,
-        measured: count / RUN_PARTS..count - count / RUN_PARTS,
+        measured: measured(count),
         now: 0.0,
         waiting: Vec::new(),
         has_left: vec![false; count],
@@ -230,7 +239,7 @@ impl Queue<'_> {
         self.remove(ticket);
         if self.measured.contains(&(ticket.id as usize)) {
             self.tally.tickets_served += 1;
-            let wait = (self.now - ticket.arrived_at) as f32;
+            let wait = (self.now - ticket.arrived_at + self.demand.setup_seconds) as f32;
             self.tally.waits.extend(std::iter::repeat_n(wait, ticket.size.into()));
         }
     }

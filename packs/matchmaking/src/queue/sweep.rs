@@ -214,6 +214,8 @@ fn inputs(survey: &Survey, fitted: &Fitted) -> SimulationInputs {
             basis: fitted.rate_basis,
         },
         logged_players_per_minute: survey.logged_players_per_second.map(|rate| rate * 60.0),
+        busy_to_quiet: survey.busy_to_quiet,
+        setup_seconds: survey.setup_seconds,
         skill_spread: survey.skill_spread,
         party_share: survey.party_share,
         mean_patience_seconds: Input {

@@ -1,0 +1,166 @@
+//! The tables of docs/smurfs.md.
+
+use std::time::Instant;
+
+use super::*;
+use crate::simulate::Pairing;
+
+fn seeds() -> std::ops::RangeInclusive<u64> { let n: u64 = std::env::var("SEEDS").map_or(10, |s| s.parse().unwrap()); let f: u64 = std::env::var("FIRST").map_or(101, |s| s.parse().unwrap()); f..=f + n - 1 } // DBG
+/// The edges of the calibration table's rows.
+const PROBABILITY_EDGES: [f64; 6] = [0.0, 0.02, 0.2, 0.5, 0.9, 1.01];
+
+#[derive(Default)]
+struct Score {
+    smurfs: usize,
+    right: usize,
+    wrong: usize,
+    most_wrong: usize,
+    /// Runs that reached precision 0.9 and recall 0.85.
+    on_target: usize,
+    /// Each new account's probability, and whether it is a smurf.
+    judged: Vec<(f64, bool)>,
+}
+
+impl Score {
+    /// Audits a ladder for each seed, and prints one row of a table.
+    fn of(name: &str, simulate: impl Fn(u64) -> Simulated) -> Self {
+        let mut score = Self::default();
+        if std::env::var("ONLY").is_ok_and(|only| !only.split(';').any(|o| name.contains(o))) { return score; } // DBG
+        for simulated in seeds().map(simulate) {
+            let (abuse, roles) = (audit(&simulated.log), roles(&simulated));
+            let (right, wrong) = smurf_hits(&simulated, &abuse);
+            let smurfs = roles.values().filter(|&&role| role == Role::Smurf).count();
+            if std::env::var("V").is_ok() { let s = &abuse.findings.smurfs; println!("   {right} {wrong} {:?} {} {:.3?} t{} d{}", s.recognised_by, s.new_accounts, s.population.map(|p| (p.typical_skill, p.skill_spread, p.smurf_share.value)), abuse.trading_pairs.len(), abuse.losing_runs.len()); } // DBG
+            score.smurfs += smurfs;
+            score.right += right;
+            score.wrong += wrong;
+            score.most_wrong = score.most_wrong.max(wrong);
+            score.on_target += usize::from(right >= 9 * wrong && 100 * right >= 85 * smurfs);
+            score.judged.extend(abuse.new_accounts.iter().map(|account| {
+                (account.probability, roles[account.player.as_str()] == Role::Smurf)
+            }));
+        }
+        let Self { right, wrong, most_wrong, on_target, .. } = score;
+        let (precision, recall) = (score.precision(), score.recall());
+        println!(
+            "| {name} | {right} | {wrong} | {precision:.3} | {recall:.3} | {on_target} | {most_wrong} |"
+        );
+        score
+    }
+
+    fn precision(&self) -> f64 {
+        self.right as f64 / (self.right + self.wrong) as f64
+    }
+
+    fn recall(&self) -> f64 {
+        self.right as f64 / self.smurfs as f64
+    }
+
+    fn meets_target(&self) -> bool {
+        self.precision() >= 0.9 && self.recall() >= 0.85
+    }
+}
+
+fn score_ladder(name: &str, ladder: Ladder) -> Score {
+    Score::of(name, |seed| Ladder { seed, ..ladder.clone() }.simulate().unwrap())
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn smurf_benchmark() {
+    let base = benchmark_ladder;
+    let teams = || Ladder { team_size: 5, players: 5000, ..base() };
+    let scores = [
+        score_ladder("1v1, gap 550", base()),
+        score_ladder("1v1, no smurfs", Ladder { smurfs: 0, ..base() }),
+        score_ladder("1v1, gap 450", Ladder { smurf_gap: 450.0, ..base() }),
+        score_ladder("1v1, gap 350", Ladder { smurf_gap: 350.0, ..base() }),
+        score_ladder("1v1, gap 250", Ladder { smurf_gap: 250.0, ..base() }),
+        score_ladder("5v5, gap 550", teams()),
+        score_ladder("5v5, gap 550, 100 matches each", Ladder { newcomer_matches: 100, ..teams() }),
+        score_ladder("5v5, no smurfs", Ladder { smurfs: 0, ..teams() }),
+    ];
+    for edges in PROBABILITY_EDGES.windows(2) {
+        let judged = scores.iter().flat_map(|score| &score.judged);
+        let row: Vec<_> = judged.filter(|(chance, _)| (edges[0]..edges[1]).contains(chance)).collect();
+        let stated = row.iter().map(|(chance, _)| chance).sum::<f64>() / row.len() as f64;
+        let real = row.iter().filter(|(_, is_smurf)| *is_smurf).count() as f64 / row.len() as f64;
+        println!("| {edges:?} | {} | {stated:.3} | {real:.3} |", row.len());
+    }
+    assert!(scores[0].meets_target() && scores[1].most_wrong <= 2);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn other_ladders() {
+    let base = Stream::default();
+    let reset = Stream { reset: true, ..base };
+    let streams = [
+        ("K 32, nearest of 20", base),
+        ("K 16, start 1200, newcomers 1300", Stream { k_factor: 16.0, placement_k_factor: 16.0, start_rating: 1200.0, newcomer_skill: 1300.0, ..base }),
+        ("K 80 in placements, nearest of 100", Stream { placement_k_factor: 80.0, candidates: 100, ..base }),
+        ("Random pairing, no ratings logged", Stream { candidates: 1, logs_ratings: false, ..base }),
+        ("Everyone starts at 1000", Stream { start_rating: 1000.0, ..reset }),
+        ("Reset, arrivals from the first day", Stream { arrivals: (0.0, 0.95), stay: 0.05, ..reset }),
+        ("Reset, one late wave", Stream { arrivals: (0.6, 0.6), stay: 0.4, newcomer_skill: 1400.0, ..reset }),
+        ("Reset, new accounts stay to the end", Stream { arrivals: (0.1, 0.7), stay: 1.0, ..reset }),
+        ("Reset, 3,000 veterans of uneven activity", Stream { veterans: 3000, activity_spread: 1.0, veteran_spread: 300.0, ..reset }),
+    ];
+    let mut missed = Vec::new();
+    for (name, stream) in streams {
+        let score = Score::of(name, |seed| Stream { seed, ..stream }.simulate());
+        let honest = Score::of(&format!("{name}; no smurfs"), |seed| Stream { seed, smurfs: 0, ..stream }.simulate());
+        missed.extend((!score.meets_target() || honest.most_wrong > 2).then_some(name));
+    }
+    let ladder = Ladder { settled_ratings: false, ..benchmark_ladder() };
+    let others = [
+        ("Rounds, reset", ladder.clone()),
+        ("Rounds, random pairing", Ladder { pairing: Pairing::Random, ..ladder }),
+    ];
+    for (name, ladder) in others {
+        missed.extend((!score_ladder(name, ladder).meets_target()).then_some(name));
+    }
+    assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn staged_matches() {
+    let plain = benchmark_ladder().columns;
+    let quits = Columns { quit: true, ..plain };
+    for (team_size, staged_matches, columns) in [(1, 12, plain), (1, 20, plain), (1, 20, quits), (1, 30, plain), (5, 20, plain)] {
+        let (mut traders, mut derankers, mut honest) = (0, 0, 0);
+        for seed in seeds() {
+            let ladder = Ladder { seed, matches: 20_000, players: 400 * team_size, team_size, win_trading_pairs: 10, derankers: 10, staged_matches, columns, ..Ladder::default() };
+            let simulated = ladder.simulate().unwrap();
+            let abuse = audit(&simulated.log);
+            let winners = abuse.trading_pairs.iter().map(|pair| &pair.winner);
+            let (right, wrong) = hits(&simulated, Role::Boosted, winners);
+            let losers = || abuse.losing_runs.iter().map(|run| &run.player);
+            traders += right;
+            derankers += hits(&simulated, Role::Deranker, losers()).0;
+            honest += wrong + hits(&simulated, Role::Established, losers()).0;
+        }
+        println!("| {team_size}v{team_size} | {staged_matches} | {} | {traders} | {derankers} | {honest} |", columns.quit);
+        assert!(20 * honest <= traders + derankers);
+    }
+}
+
+#[test]
+#[ignore = "a benchmark"]
+fn a_million_matches() {
+    let ladder = Ladder { matches: 1_000_000, players: 100_000, team_size: 5, newcomers: 20_000, smurfs: 500, columns: Columns::ALL, ..Ladder::default() };
+    let simulated = ladder.simulate().unwrap();
+    let log = &simulated.log;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let start = Instant::now();
+    let history = rating::analyse(log, &Unwatched).unwrap().history;
+    println!("ratings, all cores: {:.2?}", start.elapsed());
+    let cpu = || std::fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|t| t.parse::<u64>().unwrap()).sum::<u64>(); let c0 = cpu(); // DBG
+    let start = Instant::now();
+    let abuse = pool.install(|| analyse(log, &history, &AbuseSettings::default(), &Unwatched)).unwrap();
+    println!("abuse, one thread: {:.2?}", start.elapsed());
+    println!("cpu {} {:?}", cpu() - c0, smurf_hits(&simulated, &abuse)); // DBG
+    assert_eq!(abuse.findings.smurfs.new_accounts, 20_500);
+    assert_eq!((abuse.trading_pairs.len(), abuse.losing_runs.len()), (0, 0));
+}
