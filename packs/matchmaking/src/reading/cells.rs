@@ -61,10 +61,10 @@ impl Numbers {
 
     /// What a result is worth to its side: a word such as `win`, or a number.
     pub(super) fn points(self, text: &str) -> Result<f32, &'static str> {
-        if text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains('/') {
+        if text.starts_with(|first: char| first.is_ascii_digit()) && !text.contains(['/', 'm']) {
             return self.parse(text);
         }
-        result_word(text).map_or_else(
+        result_word(text).or_else(|| chess_ending(text)).map_or_else(
             || self.parse(text).or(Err("is not a result such as win, loss, draw, 1 or 0")),
             Ok,
         )
@@ -172,6 +172,13 @@ pub(super) fn result_word(text: &str) -> Option<f32> {
     } else {
         flag(text).ok().map(|won| if won { WIN } else { LOSS })
     }
+}
+
+/// How a game of chess ended for one player. Of a whole match, these words do not say who won.
+fn chess_ending(text: &str) -> Option<f32> {
+    let draws = ["agreed", "repetition", "insufficient", "50move", "timevsinsufficient"];
+    let is_loss = is_one_of(text, &["checkmated", "resigned", "timeout"]);
+    is_loss.then_some(LOSS).or_else(|| is_one_of(text, &draws).then_some(DRAW))
 }
 
 /// An id, without the `.0` that it gains in a column of floats.

@@ -216,16 +216,3 @@ impl DetailColumns {
 pub(super) fn party_hash(id: &str) -> u32 {
     (stable_hash(id) >> 33) as u32
 }
-
-/// Whether a name stands for a player who is not named. The number is Steam's for a private profile.
-pub(super) fn is_anonymous(name: &str) -> bool {
-    matches!(name, "4294967295" | "null")
-}
-
-/// Whether names in these columns are ids, in which letter case matters.
-pub(super) fn has_exact_case(columns: &Columns<'_>, which: &[usize]) -> bool {
-    let is_id = |&column: &usize| {
-        key(columns.name(column)).trim_end_matches(['s', '6', '4']).ends_with("id")
-    };
-    columns.options.exact_player_case.unwrap_or_else(|| which.iter().any(is_id))
-}

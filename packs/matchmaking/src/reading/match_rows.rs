@@ -6,9 +6,10 @@ use foldhash::HashSet;
 
 use super::cells::{self, Numbers};
 use super::columns::Columns;
-use super::details::{self, DetailColumns, MeasureColumn};
+use super::details::{DetailColumns, MeasureColumn};
 use super::draft::{Draft, DraftMatch, Measure, NONE, Seat};
 use super::error::Fault;
+use super::player_names::PlayerNames;
 use super::repeats::{Repeats, hash};
 use super::rosters::Roster;
 use super::side_names::{OPPONENTS, Role};
@@ -24,6 +25,7 @@ type SideMeasure = (Measure, Vec<Vec<MeasureColumn>>);
 
 struct Plan {
     sides: Vec<SideColumns>,
+    names: PlayerNames,
     roster: Roster,
     numbers: Numbers,
     result: SideResult,
@@ -41,7 +43,7 @@ pub(super) fn read(
 ) -> Result<Draft, Fault> {
     let mut plan = Plan::new(columns, pairings)?;
     let mut draft = Draft { reading: columns.reading(plan.result.layout())?, ..Draft::default() };
-    draft.players.exact_case = details::has_exact_case(columns, &plan.sides[0].players);
+    draft.players.exact_case = plan.names.exact_case;
     for side in &plan.sides {
         draft.teams.intern(side.label());
     }
@@ -136,7 +138,9 @@ impl Plan {
         let measures = of_sides
             .filter_map(|measure| side_measure(columns, &sides, measure, roster, numbers))
             .collect();
-        Ok(Self { sides, roster, numbers, result, draw, id, time, measures, details })
+        let players: Vec<_> = sides.iter().flat_map(|side| side.players.clone()).collect();
+        let names = PlayerNames::new(columns, &players, &[]);
+        Ok(Self { sides, names, roster, numbers, result, draw, id, time, measures, details })
     }
 
     /// Adds the row's match to the draft, or says why not.
@@ -217,12 +221,12 @@ impl Plan {
         seats.clear();
         for (side, side_columns) in self.sides.iter().enumerate() {
             for (slot, &column) in side_columns.players.iter().enumerate() {
-                let cell = columns.read(row, column, cells::id)?.filter(|cell| *cell != "BYE");
+                let cell =
+                    Some(self.names.read(columns, row, column)?).filter(|cell| *cell != "BYE");
                 for (place_in_cell, name) in self.roster.split(cell.unwrap_or_default()).enumerate()
                 {
-                    let player = draft
-                        .players
-                        .intern_some(Some(name).filter(|name| !details::is_anonymous(name)));
+                    let player =
+                        draft.players.intern_some(PlayerNames::known(name, self.roster.is_list()));
                     seats.push(RowSeat { side, slot, place_in_cell, player });
                 }
             }

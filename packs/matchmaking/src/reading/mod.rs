@@ -12,6 +12,7 @@ mod error;
 mod leaks;
 mod match_rows;
 mod options;
+mod player_names;
 mod player_results;
 mod player_rows;
 mod repeats;
@@ -22,6 +23,8 @@ mod side_results;
 mod sides;
 mod summary;
 mod table;
+#[cfg(test)]
+mod tests;
 mod ticket_rows;
 mod times;
 mod vocabulary;

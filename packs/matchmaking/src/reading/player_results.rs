@@ -108,15 +108,7 @@ impl ResultColumn {
         };
         let won = columns
             .find(&WON, |column| is_win(column) && (Some(column) != winner || varies(column)))?;
-        // Beside wins, a `rank` may be a place on the ladder. It is the match's only if the winners come first.
-        let agrees = |rank| {
-            let is_winner =
-                |row: Row<'_>| won.is_some_and(|won| numbers.points(row.cell(won)) == Ok(WIN));
-            let behind = sample.clone().filter(|&row| {
-                is_winner(row) && numbers.place(row.cell(rank)).is_ok_and(|place| place > 1.0)
-            });
-            10 * behind.count() <= sample.clone().filter(|&row| is_winner(row)).count()
-        };
+        let agrees = |rank| won.is_none_or(|won| places_follow_wins(columns, rank, won, numbers));
         let is_place =
             |column| columns.mostly(column, |text| numbers.place(text).is_ok()) && agrees(column);
         let is_filled = |column| columns.table.sample_values(column).next().is_some();
@@ -182,6 +174,19 @@ impl ResultColumn {
         })?;
         Ok(standing.unwrap_or(f32::NAN))
     }
+}
+
+/// Beside wins, a `rank` may be a place on the ladder, or a filler. It is the match's only if the winners come first
+/// and the losers after them.
+fn places_follow_wins(columns: &Columns<'_>, rank: usize, won: usize, numbers: Numbers) -> bool {
+    let places = |points| -> Vec<f32> {
+        let rows = columns.table.sample().filter(|row| numbers.points(row.cell(won)) == Ok(points));
+        rows.filter_map(|row| numbers.place(row.cell(rank)).ok()).collect()
+    };
+    let (winners, losers) = (places(WIN), places(LOSS));
+    let first = winners.iter().copied().fold(1.0, f32::min);
+    10 * winners.iter().filter(|&&place| place > 1.0).count() <= winners.len()
+        && 10 * losers.iter().filter(|&&place| place <= first).count() <= losers.len()
 }
 
 fn names(winner: &str, team: Option<&str>, player: &str) -> bool {

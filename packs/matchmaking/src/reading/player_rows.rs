@@ -6,9 +6,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::cells::{self, Numbers};
 use super::columns::Columns;
-use super::details::{self, DetailColumns};
+use super::details::DetailColumns;
 use super::draft::{Draft, DraftMatch, NONE, Seat};
 use super::error::Fault;
+use super::player_names::PlayerNames;
 use super::player_results::{ResultColumn, TeamColumn};
 use super::rosters::Roster;
 use super::side_names::PAIRINGS;
@@ -76,14 +77,15 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
     };
 
     let mut draft = Draft { reading: columns.reading(Layout::RowPerPlayer)?, ..Draft::default() };
-    draft.players.exact_case = details::has_exact_case(columns, &[player]);
+    let names = PlayerNames::new(columns, &[player], &id_columns);
+    draft.players.exact_case = names.exact_case;
     draft.results_are_wins = !matches!(result, ResultColumn::Place(_) | ResultColumn::Score(_));
     let mut ids = MatchIds::default();
     let mut joined = String::new();
     columns.table.scan(&mut |row| {
         draft.reading.rows += 1;
         // Some esports sheets follow a match's players with a row of totals for each team.
-        let is_total = row.value(player).is_none() && row.cells.iter().any(|cell| cell == "team");
+        let is_total = row.cell(player).is_empty() && row.cells.iter().any(|cell| cell == "team");
         let id = row.joined(&id_columns, &mut joined);
         let Some(id) = id.filter(|_| !is_total && !columns.table.is_note(row)) else {
             let is_data = id.is_none() && !columns.table.is_note(row);
@@ -103,7 +105,7 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
         }
         details.read_match(columns, row, match_index, &mut draft)?;
         let label = team.read(columns, row)?;
-        let cell = columns.read(row, player, cells::id)?.unwrap_or_default();
+        let cell = names.read(columns, row, player)?;
         let standing = result.standing(columns, row, numbers, label, cell)?;
         let team = match label {
             None if roster.is_list() && matches!(team, TeamColumn::Absent) => {
@@ -114,8 +116,8 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
         let mut players = roster.split(cell);
         let first = players.next();
         for (index, name) in [first].into_iter().chain(players.map(Some)).enumerate() {
-            let player =
-                draft.players.intern_some(name.filter(|name| !details::is_anonymous(name)));
+            let name = name.and_then(|name| PlayerNames::known(name, roster.is_list()));
+            let player = draft.players.intern_some(name);
             draft.seats.push(Seat { match_index, player, team, standing });
             draft.opens_row.push(index == 0);
             details.read_seat(columns, row, player, &mut draft)?;

@@ -1,5 +1,7 @@
 //! Several players in one cell.
 
+use foldhash::{HashMap, HashSet};
+
 use super::columns::Columns;
 use super::vocabulary::key;
 
@@ -37,7 +39,10 @@ impl Roster {
                 is_group
                     && share(&|cell| cell.contains(' ') && cell.split_whitespace().all(is_id)) > 0.5
             }
-            (_, true) => share(&|cell| cell.contains(mark)) > 0.2,
+            (_, true) => {
+                let share = share(&|cell| cell.contains(mark));
+                share > 0.5 || (share > 0.05 && pieces_recombine(&cells, mark))
+            }
             (',', false) => {
                 share(&|cell| cell.contains(',') && cell.matches(", ").count() != 1) > 0.5
             }
@@ -73,6 +78,19 @@ impl Roster {
             Some(name.trim())
         })
     }
+}
+
+/// Whether the pieces between marks turn up in other cells, as teammates do and "Trinidad & Tobago" does not.
+fn pieces_recombine(cells: &[&str], mark: char) -> bool {
+    let distinct: HashSet<&str> = cells.iter().copied().collect();
+    let mut uses: HashMap<&str, u32> = HashMap::default();
+    for piece in distinct.iter().flat_map(|cell| cell.split(mark)) {
+        *uses.entry(piece.trim()).or_default() += 1;
+    }
+    let marked = distinct.iter().filter(|cell| cell.contains(mark));
+    let recombined =
+        marked.clone().filter(|cell| cell.split(mark).any(|piece| uses[piece.trim()] > 1));
+    2 * recombined.count() > marked.count()
 }
 
 fn unbracketed(cell: &str) -> Option<&str> {

@@ -158,7 +158,7 @@ impl SideResult {
             Self::Fixed(side) => (*side, WIN),
             Self::Winner(winner) => columns
                 .read(row, winner.column, |text| winner.read(row, text))?
-                .unwrap_or((0, f32::NAN)),
+                .unwrap_or_else(|| winner.read_null_word(row)),
             Self::Won { column, side } => (*side, number(*column, Numbers::points)?),
             Self::Points(which) | Self::Places(which) => {
                 for (standing, &column) in standings.iter_mut().zip(which) {

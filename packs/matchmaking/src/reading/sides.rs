@@ -29,12 +29,17 @@ impl SideColumns {
         let merit = |&(column, part): &(usize, Part)| {
             let is_empty = columns.table.sample_values(column).next().is_none();
             let is_bare = !part.of_team && !part.of_player && part.naming == Naming::Plain;
-            (is_empty && !part.has_slot, !part.has_slot, !part.of_player, is_bare, part.naming)
+            // `W1` or `t_2` with small numbers counts games or rounds.
+            let is_tally = !part.of_player
+                && part.naming == Naming::Plain
+                && columns.mostly(column, |text| text.parse::<f32>().is_ok_and(|n| n < 30.0));
+            let is_unlikely = (is_empty && !part.has_slot, is_tally);
+            (is_unlikely, (!part.has_slot, !part.of_player, is_bare, part.naming))
         };
         let who = parts.iter().filter(|(_, part)| part.role == Role::Who);
         let players = match who.clone().min_by_key(|who| merit(who)) {
             Some(best) if best.1.has_slot => {
-                who.filter(|who| merit(who) == merit(best)).map(|who| who.0).collect()
+                who.filter(|who| merit(who).1 == merit(best).1).map(|who| who.0).collect()
             }
             best => best.map(|best| best.0).into_iter().collect(),
         };

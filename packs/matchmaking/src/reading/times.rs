@@ -166,7 +166,11 @@ impl Style {
         if let Ok(time) = chrono::DateTime::parse_from_rfc3339(text) {
             return Some((time.timestamp_millis(), TimeSpelling::YearFirst));
         }
+        let as_c_prints = || NaiveDateTime::parse_from_str(text, "%c").ok();
         self.written(text)
+            .or_else(|| {
+                Some((as_c_prints()?.and_utc().timestamp_millis(), TimeSpelling::MonthFirst))
+            })
             .or_else(|| self.counted(with_mark(text, '.').or_else(|| with_mark(text, ','))?))
     }
 

@@ -69,7 +69,7 @@ pub(super) const NEUTRAL: Field =
     field("neutral", "neutral isneutral neutralvenue neutralsite neutralground");
 pub(super) const MODE: Field = field(
     "mode",
-    "mode gamemode queue queuetype queuename queueid playlist matchtype gametype timeclass speed",
+    "mode gamemode matchmode queue queuetype queuename queueid playlist matchtype gametype timeclass speed",
 );
 pub(super) const RATING_BEFORE: Field = field(
     "rating_before",
@@ -89,8 +89,8 @@ pub(super) const REGION: Field =
     field("region", "region serverregion server datacenter platformid");
 pub(super) const ACCOUNT_CREATED_AT: Field =
     field("account_created_at", "accountcreatedat accountcreated registeredat signupdate signupat");
-pub(super) const KILLS: Field = field("kills", "kills frags");
-pub(super) const DEATHS: Field = field("deaths", "deaths");
+pub(super) const KILLS: Field = field("kills", "kills playerkills frags");
+pub(super) const DEATHS: Field = field("deaths", "deaths playerdeaths");
 pub(super) const QUIT: Field =
     field("quit", "quit leaver isleaver leftearly abandoned disconnected afk leaverstatus");
 

@@ -100,6 +100,12 @@ impl WinnerColumn {
         find(|a, b| a == b).or_else(|| find(|a, b| a.to_lowercase() == b.to_lowercase()))
     }
 
+    /// As `read`, for a cell such as `None`: no result, unless it is the name of a player on the row.
+    pub(super) fn read_null_word(&self, row: Row<'_>) -> (usize, f32) {
+        let text = Some(row.cell(self.column)).filter(|text| self.by_name && !text.is_empty());
+        text.and_then(|text| self.side_named(row, text)).map_or((0, f32::NAN), |side| (side, WIN))
+    }
+
     /// A side, and its points.
     pub(super) fn read(&self, row: Row<'_>, text: &str) -> Result<(usize, f32), &'static str> {
         if let Some(side) = self.by_name.then(|| self.side_named(row, text)).flatten() {

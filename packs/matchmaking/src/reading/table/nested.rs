@@ -59,16 +59,35 @@ pub(super) fn is_match(object: &Object) -> bool {
     })
 }
 
-/// The matches in an object that only wraps them, such as `{"data": {"results": [..]}}`.
-fn wrapped_matches(object: &Object) -> Option<&Vec<Value>> {
+/// The matches in an object that only wraps them: `{"data": {"results": [..]}}`, or one key a match.
+fn wrapped_matches(object: &Object) -> Option<Vec<&Object>> {
     if is_match(object) {
         return None;
     }
+    let holds_match = |value: &Value| value.as_object().is_some_and(is_match);
+    if object.len() > 1 && object.values().all(holds_match) {
+        return Some(object.values().filter_map(Value::as_object).collect());
+    }
     object.values().find_map(|value| match value {
-        Value::Array(items) => items.first()?.as_object().is_some_and(is_match).then_some(items),
+        Value::Array(items) if items.first().is_some_and(holds_match) => {
+            Some(items.iter().filter_map(Value::as_object).collect())
+        }
         Value::Object(inner) => wrapped_matches(inner),
         _ => None,
     })
+}
+
+/// The rows of a table as pandas writes it by default: `{"winner": {"0": "ann", "1": "bob"}, ..}`.
+fn transposed(object: &Object) -> Option<Vec<Object>> {
+    let index = object.values().next()?.as_object()?;
+    let is_column =
+        |value: &Value| value.as_object().is_some_and(|cells| cells.keys().eq(index.keys()));
+    let is_numbered = !index.is_empty() && index.keys().all(|key| key.parse::<u64>().is_ok());
+    let row = |key: &String| {
+        object.iter().map(|(name, cells)| (name.clone(), cells[key].clone())).collect()
+    };
+    (object.len() > 1 && is_numbered && object.values().all(is_column))
+        .then(|| index.keys().map(row).collect())
 }
 
 /// The list whose items become rows.
@@ -148,9 +167,10 @@ impl Flattener {
         record: &Object,
         visit: Visit<'_>,
     ) -> Result<ControlFlow<()>, Fault> {
-        let records: Vec<&Object> = match wrapped_matches(record) {
-            Some(matches) => matches.iter().filter_map(Value::as_object).collect(),
-            None => vec![record],
+        let table = transposed(record);
+        let records = match &table {
+            Some(rows) => rows.iter().collect(),
+            None => wrapped_matches(record).unwrap_or_else(|| vec![record]),
         };
         for (record, number) in records.into_iter().zip(number..) {
             self.records += 1;

@@ -1,0 +1,64 @@
+use super::*;
+use crate::reading::Warning;
+use crate::simulate::Columns;
+
+/// 400 duels, as `row` writes them from a number, the winner and the loser.
+fn duels(header: &str, row: fn(usize, usize, usize) -> String) -> (MatchLog, Reading) {
+    let rows: Vec<_> = (0..400).map(|id| row(id, id % 20, 20 + id % 23)).collect();
+    read(format!("{header}\n{}", rows.join("\n")))
+}
+
+#[test]
+fn a_winner_first_layout_leaves_no_side_and_no_telling_order() {
+    let logs = [
+        duels("id,winner,loser", |id, w, l| format!("{id},{w},{l}")),
+        duels("id,player1,player2,score1,score2", |id, w, l| format!("{id},{w},{l},2,0")),
+        duels("match_id,team,player,rank", |id, w, l| format!("{id},a,{w},1\n{id},b,{l},2")),
+        duels("match_id,player,rank", |id, w, l| format!("{id},{w},1\n{id},{l},2")),
+    ];
+    for (log, _) in &logs {
+        assert_eq!((log.team_labels.len(), log.team_labels.name(0)), (1, MatchLog::NO_SIDE));
+        let first_wins = log.team_rank.iter().step_by(2).filter(|&&rank| rank == 1).count();
+        assert!((160..=240).contains(&first_wins), "{first_wins} of 400");
+    }
+    let (log, reading) = &logs[2];
+    assert!(reading.warnings.contains(&Warning::LabelTellsResult { label: "a".into() }));
+    assert!((0..800).all(|team| (log.team_name(team) == "a") == (log.team_rank[team] == 1)));
+}
+
+#[test]
+fn a_real_side_advantage_keeps_its_labels() {
+    let ladder = Ladder { matches: 500, side_advantage: 200.0, ..Ladder::default() };
+    let (log, reading) = read(simulated_csv(&ladder));
+    assert_eq!((log.team_labels.len(), reading.warnings), (2, vec![]));
+}
+
+#[test]
+fn neutral_ground_has_no_sides() {
+    assert_results(&[(
+        "home_team,away_team,home_score,away_score,neutral\nPeru,Chad,1,0,TRUE\nPeru,Mali,1,0,FALSE",
+        "",
+        "Peru > Chad; home:Peru > away:Mali",
+    )]);
+}
+
+#[test]
+fn a_post_match_rating_is_reported_and_left_out() {
+    for (seed, team_size) in (1..=6).zip([1, 5].into_iter().cycle()) {
+        let columns = Columns { rating_before: true, ..Columns::default() };
+        let ladder =
+            Ladder { seed, team_size, matches: 300, players: 40, columns, ..Ladder::default() };
+        let honest = simulated_csv(&ladder);
+        assert!(read(&honest).0.seats.rating_before.is_some());
+
+        // A player's rating after one match is their rating before the next.
+        let mut next = BTreeMap::new();
+        let mut rows: Vec<Vec<&str>> = honest.lines().map(|row| row.split(',').collect()).collect();
+        for row in rows[1..].iter_mut().rev() {
+            row[5] = next.insert(row[3], row[5]).unwrap_or_default();
+        }
+        let (log, reading) = read(rows.iter().map(|row| row.join(",") + "\n").collect::<String>());
+        assert!(matches!(reading.warnings[..], [Warning::PostMatchRating { .. }]));
+        assert_eq!(log.seats.rating_before, None);
+    }
+}
