@@ -1,0 +1,84 @@
+//! The tables that core analysis hands back as CSV.
+
+use questline_core::context::StepContext;
+use questline_core::outcome::{Cause, Failure};
+use questline_toolkit::spreadsheet::text_cell;
+use serde::Serialize;
+
+use crate::abuse::Abuse;
+use crate::match_log::MatchLog;
+use crate::rating::Ratings;
+
+fn table(header: &str, rows: impl Iterator<Item = impl Serialize>) -> Result<String, Failure> {
+    let write = || -> Result<String, Box<dyn std::error::Error>> {
+        let start = format!("{header}\n").into_bytes();
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(start);
+        for row in rows {
+            writer.serialize(row)?;
+        }
+        Ok(String::from_utf8(writer.into_inner()?)?)
+    };
+    write().map_err(|error| Failure::new(Cause::Permanent, error))
+}
+
+fn rounded(number: f64, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    (number * scale).round() / scale
+}
+
+pub(super) fn predictions(log: &MatchLog, ratings: &Ratings) -> Result<String, Failure> {
+    let two_sided = (0..log.match_count()).filter(|&game| log.teams_of(game).len() == 2);
+    let rows = two_sided.flat_map(|game| {
+        log.teams_of(game).map(move |team| {
+            // Rounding must not turn a long shot into an impossibility.
+            let chance = rounded(ratings.history.win_probability[team], 6).clamp(1e-6, 0.999_999);
+            let held_out = game >= ratings.first_held_out;
+            (text_cell(&log.match_ids[game]), text_cell(log.team_name(team)), chance, held_out)
+        })
+    });
+    table("match_id,team,win_probability,held_out", rows)
+}
+
+/// Best first.
+pub(super) fn ratings(log: &MatchLog, ratings: &Ratings) -> Result<String, Failure> {
+    let mut players: Vec<_> = (0..).zip(&ratings.players).filter(|(_, player)| player.matches > 0).collect();
+    players.sort_by(|a, b| b.1.rating.total_cmp(&a.1.rating));
+    let rows = players.into_iter().map(|(id, player)| {
+        (text_cell(log.players.name(id)), rounded(player.rating, 2), rounded(player.deviation, 2), player.matches)
+    });
+    table("player,rating,deviation,matches", rows)
+}
+
+/// flagged.csv always, and a file for each other kind of lead that was found.
+pub(super) fn attach_leads(context: &mut StepContext, abuse: &Abuse) -> Result<(), Failure> {
+    let smurfs = abuse.flagged_smurfs().iter().map(|account| {
+        let rates = [account.win_rate, account.expected_win_rate, account.skill_above_newcomers];
+        let logged = [account.rating_gain, account.kill_death_ratio, account.account_age_days];
+        (
+            text_cell(&account.player),
+            rounded(account.probability, 6),
+            account.matches,
+            rates.map(|figure| rounded(figure, 3)),
+            logged.map(|figure| figure.map(|figure| rounded(figure, 2))),
+        )
+    });
+    let header = "player,probability,matches,win_rate,expected_win_rate,skill_above_newcomers,rating_gain,kill_death_ratio,account_age_days";
+    context.attach("flagged.csv", table(header, smurfs)?);
+    if !abuse.trading_pairs.is_empty() {
+        let pairs = abuse.trading_pairs.iter().map(|pair| {
+            let figures = [pair.expected_wins, pair.log10_evidence].map(|figure| rounded(figure, 2));
+            (text_cell(&pair.winner), text_cell(&pair.loser), pair.pattern, pair.meetings, pair.wins, figures)
+        });
+        let header = "winner,loser,pattern,meetings,wins,expected_wins,log10_evidence";
+        context.attach("win_trading.csv", table(header, pairs)?);
+    }
+    if !abuse.losing_runs.is_empty() {
+        let runs = abuse.losing_runs.iter().map(|run| {
+            let figures = [run.expected_losses, run.log10_evidence].map(|figure| rounded(figure, 2));
+            (text_cell(&run.player), text_cell(&run.first_match_id), run.matches, run.losses, run.quits, figures)
+        });
+        let header = "player,first_match_id,matches,losses,quits,expected_losses,log10_evidence";
+        context.attach("deranking.csv", table(header, runs)?);
+    }
+    Ok(())
+}

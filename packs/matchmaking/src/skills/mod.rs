@@ -1,0 +1,41 @@
+//! The pack's six steps. They move data between the mathematics and the report, and compute little.
+
+mod advisor;
+mod analysis;
+mod evidence;
+mod exports;
+mod knowledge;
+mod requirements;
+mod review;
+mod stated;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use questline_core::pack::{Pack, RegistryError};
+use questline_toolkit::knowledge::Knowledge;
+
+pub(crate) use self::advisor::Conclusion;
+
+pub(crate) const REQUIREMENTS: &str = "sub-gather-requirements";
+pub(crate) const EVIDENCE: &str = "sub-evidence-collector";
+pub(crate) const ANALYSIS: &str = "sub-core-analysis";
+pub(crate) const KNOWLEDGE: &str = "sub-knowledge-updater";
+pub(crate) const ADVISOR: &str = "sub-advisor";
+pub(crate) const REVIEW: &str = "sub-quality-review";
+
+pub(crate) fn pack(knowledge: Arc<Knowledge>) -> Result<Pack, RegistryError> {
+    Pack::new(crate::manifest::manifest())
+        .with_skill(requirements::GatherRequirements)?
+        .with_skill(evidence::EvidenceCollector(knowledge.clone()))?
+        .with_skill(analysis::CoreAnalysis)?
+        .with_skill(knowledge::KnowledgeUpdater(knowledge))?
+        .with_skill(advisor::Advisor)?
+        .with_skill(review::QualityReview)
+}
+
+/// A skill's gate.
+fn require(holds: bool, problem: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem.to_owned()) }
+}

@@ -1,0 +1,109 @@
+//! What the knowledge base holds: sources, and notes that rest on them.
+
+use questline_core::request::Language;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// How far a source can be trusted: 1 peer-reviewed, 2 official documentation or preprint, 3 industry talk or article, 4 community.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(into = "u8", try_from = "u8")]
+pub enum Tier {
+    PeerReviewed = 1,
+    OfficialOrPreprint,
+    Industry,
+    Community,
+}
+
+impl Tier {
+    pub fn describe(self, language: Language) -> &'static str {
+        let (english, vietnamese) = match self {
+            Self::PeerReviewed => ("Tier 1: peer-reviewed", "Bậc 1: đã bình duyệt"),
+            Self::OfficialOrPreprint => (
+                "Tier 2: official documentation or preprint",
+                "Bậc 2: tài liệu chính thức hoặc bản thảo",
+            ),
+            Self::Industry => {
+                ("Tier 3: industry talk or article", "Bậc 3: bài nói hoặc bài viết trong ngành")
+            }
+            Self::Community => ("Tier 4: community", "Bậc 4: cộng đồng"),
+        };
+        language.pick(english, vietnamese)
+    }
+}
+
+impl From<Tier> for u8 {
+    fn from(tier: Tier) -> u8 {
+        tier as u8
+    }
+}
+
+impl TryFrom<u8> for Tier {
+    type Error = &'static str;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        let tiers = [Self::PeerReviewed, Self::OfficialOrPreprint, Self::Industry, Self::Community];
+        tiers.into_iter().find(|&tier| tier as u8 == number).ok_or("a tier is from 1 to 4")
+    }
+}
+
+/// A work that a report may cite.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Source {
+    pub id: String,
+    pub tier: Tier,
+    pub pack: String,
+    pub authors: Vec<String>,
+    pub year: u16,
+    pub title: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub venue: Option<String>,
+    pub doi_or_url: String,
+    pub topics: Vec<String>,
+    /// A model-written summary.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<String>,
+}
+
+/// A domain note as it is stored, in both languages.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredNote {
+    pub(super) id: String,
+    pub(super) pack: String,
+    pub(super) topics: Vec<String>,
+    pub(super) sources: Vec<String>,
+    pub(super) en: Wording,
+    pub(super) vi: Wording,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Wording {
+    pub(super) title: String,
+    pub(super) text: String,
+    pub(super) advice: String,
+}
+
+/// A domain note in one language.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Note {
+    pub id: String,
+    pub topics: Vec<String>,
+    pub title: String,
+    /// What its sources found.
+    pub text: String,
+    /// What Questline suggests in their light.
+    pub advice: String,
+    /// The ids of its sources.
+    pub sources: Vec<String>,
+}
+
+impl StoredNote {
+    pub(super) fn in_language(&self, language: Language) -> Note {
+        let Wording { title, text, advice } = language.pick(&self.en, &self.vi).clone();
+        let (id, topics, sources) = (self.id.clone(), self.topics.clone(), self.sources.clone());
+        Note { id, topics, title, text, advice, sources }
+    }
+}

@@ -1,0 +1,25 @@
+//! Reports. A pack composes one typed [`Document`]; the gates check it; it is then written as JSON, Markdown and HTML.
+
+mod cursor;
+mod document;
+mod draft;
+mod envelope;
+mod figure;
+mod gates;
+mod html;
+mod markdown;
+mod plot;
+mod publish;
+#[cfg(test)]
+mod tests;
+
+pub use self::cursor::{Cursor, Statement};
+pub use self::document::{
+    Axis, Bar, Block, Document, Line, Plot, Role, Row, Section, Series, SeriesStyle, Span, Table,
+    Tile, Tone,
+};
+pub use self::draft::Draft;
+pub use self::envelope::{Data, Headline, Report, StepReport, StepStatus};
+pub use self::figure::{Figure, Format};
+pub use self::gates::{Shows, universal_gates};
+pub use self::publish::{Review, Summary, publish};
