@@ -1,1 +1,34 @@
-//! Questline.
+//! Evidence-backed reports from a game's own data.
+//!
+//! [`Questline::start`] runs the engine in this process, or reaches a cluster when
+//! [`Settings::server`] is set. [`Builder`] adds packs and hooks of your own.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/audit.rs")]
+//! ```
+
+mod answer;
+mod assembly;
+mod batch;
+mod builder;
+mod cli;
+mod client;
+mod embedded;
+mod engine;
+mod error;
+mod job;
+mod local_file;
+mod settings;
+mod text_file;
+
+pub use answer::Answer;
+pub use builder::Builder;
+pub use engine::Questline;
+pub use error::Error;
+pub use job::Job;
+/// The traits and types that packs and hooks are written with.
+pub use questline_core as core;
+pub use questline_core::request::Language;
+pub use questline_router::{RunStatus, RunView};
+pub use questline_toolkit::report::Report;
+pub use settings::{Features, Settings};

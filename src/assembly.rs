@@ -1,0 +1,74 @@
+//! Wires the packs and the settings into the services, on whichever ports they are given.
+
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
+
+use questline_core::hook::Hooks;
+use questline_core::id::SkillId;
+use questline_core::pack::Registry;
+use questline_core::port::Ports;
+use questline_router::{KeywordPlanner, Pinned, Router, RouterParts, hooks};
+use questline_toolkit::knowledge::Knowledge;
+use questline_worker::{Worker, WorkerParts};
+
+use crate::{Error, Settings};
+
+pub(crate) struct Assembly {
+    pub(crate) settings: Settings,
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) knowledge: Arc<Knowledge>,
+    pub(crate) hooks: Hooks,
+    pub(crate) wrap_ports: fn(Ports) -> Ports,
+}
+
+impl Assembly {
+    pub(crate) async fn router(&self, ports: Ports) -> Result<Arc<Router>, Error> {
+        let settings = &self.settings;
+        let parts = RouterParts {
+            ports: (self.wrap_ports)(ports),
+            packs: self.registry.packs().to_vec(),
+            planner: Arc::new(KeywordPlanner),
+            hooks: self.all_hooks(),
+            settings: settings.router.clone(),
+            pinned: Pinned {
+                budget: settings.budget,
+                pack_settings: settings.packs.clone(),
+                knowledge_version: self.knowledge.version().to_owned(),
+                retention: settings.retention.runs_seconds,
+            },
+        };
+        Ok(Router::start(parts).await?)
+    }
+
+    pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {
+        Ok(Worker::new(WorkerParts {
+            ports: (self.wrap_ports)(ports),
+            registry: self.registry.clone(),
+            skills,
+            settings: self.settings.worker.clone(),
+            code_version: code_version().filter(|_| self.settings.features.cache),
+        })?)
+    }
+
+    fn all_hooks(&self) -> Hooks {
+        let (mut all, features) = (self.hooks.clone(), &self.settings.features);
+        all.strict = features.strict_hooks;
+        if features.log_events {
+            all.add("log_events", hooks::log_events);
+        }
+        if features.audit_gates {
+            all.add("audit_gates", hooks::audit_gates);
+        }
+        if features.compress_context {
+            all.add("compress_context", hooks::compress_context);
+        }
+        all
+    }
+}
+
+/// Two builds can share a version number, so the executable's size and time tell them apart.
+fn code_version() -> Option<String> {
+    let executable = std::env::current_exe().and_then(std::fs::metadata).ok()?;
+    let built = executable.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs();
+    Some(format!("{}-{}-{built}", env!("CARGO_PKG_VERSION"), executable.len()))
+}

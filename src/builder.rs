@@ -1,0 +1,62 @@
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use questline_core::event::Event;
+use questline_core::hook::{HookResult, Hooks};
+use questline_core::pack::{Registry, RegistryError};
+use questline_core::port::Ports;
+use questline_core::state::Run;
+
+use crate::assembly::Assembly;
+use crate::{Error, Questline, Settings, cli, embedded};
+
+type Register = dyn FnOnce(&mut Registry) -> Result<(), RegistryError> + Send;
+
+/// Questline with packs and hooks of your own.
+#[derive(Default)]
+pub struct Builder {
+    additions: Vec<Box<Register>>,
+    hooks: Hooks,
+    wrap_ports: Option<fn(Ports) -> Ports>,
+}
+
+impl Builder {
+    /// Adds tools and packs, after the built-in ones.
+    pub fn register(mut self, add: impl FnOnce(&mut Registry) -> Result<(), RegistryError> + Send + 'static) -> Self {
+        self.additions.push(Box::new(add));
+        self
+    }
+
+    /// Hooks run in the router, so a client of a cluster does not call them.
+    pub fn hook(mut self, name: &str, handler: impl Fn(&Event, &Run) -> HookResult + Send + Sync + 'static) -> Self {
+        self.hooks.add(name, handler);
+        self
+    }
+
+    /// Lets the fault harness stand between the services and their ports. Not a promise.
+    #[doc(hidden)]
+    pub fn wrap_ports(mut self, wrap: fn(Ports) -> Ports) -> Self {
+        self.wrap_ports = Some(wrap);
+        self
+    }
+
+    pub async fn start(self, settings: Settings) -> Result<Questline, Error> {
+        Questline::on(self.assemble(settings)?).await
+    }
+
+    /// Runs the whole command line, for a binary of your own.
+    pub fn main(self) -> ExitCode {
+        cli::main(self)
+    }
+
+    pub(crate) fn assemble(self, settings: Settings) -> Result<Assembly, Error> {
+        let knowledge = Arc::new(embedded::knowledge()?);
+        let mut registry = Registry::default();
+        questline_toolkit::register_tools(&mut registry, knowledge.clone())?;
+        questline_matchmaking::register(&mut registry, knowledge.clone())?;
+        self.additions.into_iter().try_for_each(|add| add(&mut registry))?;
+        settings.check_packs(registry.packs())?;
+        let wrap_ports = self.wrap_ports.unwrap_or(|ports| ports);
+        Ok(Assembly { settings, registry: Arc::new(registry), knowledge, hooks: self.hooks, wrap_ports })
+    }
+}

@@ -1,0 +1,137 @@
+//! Sees one run through to its files, across outages and lost data.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use questline_core::id::ContentHash;
+use questline_core::outcome::Cause;
+use questline_router::http::{ErrorCode, Problem};
+use questline_router::{RunStatus, RunView, Submission};
+use tokio::time::{Instant, sleep};
+
+use super::Api;
+use crate::local_file::LocalFile;
+use crate::{Answer, Error};
+
+const QUIET_WAIT: Duration = Duration::from_secs(10);
+const OBSERVED_WAIT: Duration = Duration::from_millis(200);
+const FIRST_PAUSE: Duration = Duration::from_millis(50);
+/// What a full router's Retry-After asks for.
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// How often a run may be submitted again because the servers lost it or its files.
+const MAX_LOSSES: u32 = 8;
+
+/// Is shown the run a few times a second while it lasts.
+pub(crate) type Observer<'a> = &'a (dyn Fn(&RunView) + Sync);
+
+pub(crate) struct Errand<'a> {
+    pub(crate) api: &'a dyn Api,
+    pub(crate) files: &'a [Arc<LocalFile>],
+    /// How long an outage may last.
+    pub(crate) patience: Duration,
+    pub(crate) observer: Option<Observer<'a>>,
+}
+
+impl Errand<'_> {
+    pub(crate) async fn run(&self, mut submission: Submission) -> Result<Answer, Error> {
+        for file in self.files {
+            file.offered.get_or_try_init(|| self.patiently(|| self.api.provide(file))).await?;
+        }
+        let mut losses = 0;
+        loop {
+            let problem = match self.see_to_end(&submission).await {
+                Ok(run) if run.status != RunStatus::Finished => return Err(self.failure(&run)),
+                Ok(run) => match self.fetch(run).await {
+                    Ok(answer) => return Ok(answer),
+                    Err(problem) => {
+                        // The old key would only lead back to the run whose files are gone.
+                        submission.idempotency_key.get_or_insert_default().push('+');
+                        problem
+                    }
+                },
+                Err(problem) => problem,
+            };
+            losses += 1;
+            if losses > MAX_LOSSES || !matches!(problem.code, ErrorCode::NotFound | ErrorCode::MissingInput) {
+                return Err(problem.into());
+            }
+            tracing::warn!(%problem, "submitting a run again");
+            self.provide(|_| true).await?;
+        }
+    }
+
+    async fn see_to_end(&self, submission: &Submission) -> Result<RunView, Problem> {
+        let wait = if self.observer.is_some() { OBSERVED_WAIT } else { QUIET_WAIT };
+        let mut run = self.patiently(|| self.api.submit(submission, wait)).await?;
+        while !run.status.has_ended() {
+            self.observer.inspect(|observe| observe(&run));
+            if run.status == RunStatus::NeedsInput {
+                if let Some(file) = self.files.iter().find(|file| !file.bytes_path().exists()) {
+                    return Err(questline_router::RouterError::Invalid(format!("{}: it is no longer there", file.path.display())).into());
+                }
+                self.provide(|hash| run.missing_inputs.contains(hash)).await?;
+                sleep(LONGEST_PAUSE).await;
+            }
+            run = self.patiently(|| self.api.view(&run.run_id, wait)).await?;
+        }
+        Ok(run)
+    }
+
+    async fn provide(&self, is_wanted: impl Fn(&ContentHash) -> bool) -> Result<(), Problem> {
+        for file in self.files {
+            if is_wanted(&file.blob.hash) {
+                self.patiently(|| self.api.provide(file)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn fetch(&self, run: RunView) -> Result<Answer, Problem> {
+        let contents = try_join_all(run.files.iter().map(|name| self.patiently(|| self.api.file(&run.run_id, name)))).await?;
+        self.api.release(&run.run_id);
+        let files: BTreeMap<_, _> = run.files.iter().cloned().zip(contents).collect();
+        Ok(Answer { run, files })
+    }
+
+    fn failure(&self, run: &RunView) -> Error {
+        self.api.release(&run.run_id);
+        match &run.error {
+            Some(failure) if failure.cause == Cause::BadInput => Error::Invalid(self.with_path(&failure.message)),
+            Some(failure) => Error::Failed(format!("run {} failed: {failure}", run.run_id)),
+            None => Error::Failed(format!("run {} was {}", run.run_id, run.status)),
+        }
+    }
+
+    /// Workers know a file only by its name, and the user knows it by its path.
+    fn with_path(&self, message: &str) -> String {
+        let mut named = self.files.iter().filter_map(|file| {
+            let rest = message.strip_prefix(&file.name).filter(|rest| rest.starts_with([':', ',', ' ']))?;
+            Some(format!("{}{rest}", file.path.display()))
+        });
+        match (named.next(), named.next()) {
+            (Some(only), None) => only,
+            _ => message.to_owned(),
+        }
+    }
+
+    /// A full router is waited for without limit: it is working, and will have room.
+    async fn patiently<T, Call: Future<Output = Result<T, Problem>>>(&self, call: impl Fn() -> Call) -> Result<T, Problem> {
+        let (mut outage_start, mut pause) = (None, FIRST_PAUSE);
+        loop {
+            match call().await {
+                Err(problem) if problem.code == ErrorCode::Full => (outage_start, pause) = (None, LONGEST_PAUSE),
+                Err(problem)
+                    if problem.code == ErrorCode::Unavailable
+                        && outage_start.get_or_insert_with(Instant::now).elapsed() < self.patience =>
+                {
+                    tracing::debug!(%problem, "waiting for the router");
+                }
+                result => return result,
+            }
+            sleep(pause.mul_f64(rand::random_range(1.0..1.25))).await;
+            pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+}

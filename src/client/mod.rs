@@ -1,0 +1,37 @@
+//! The client's side of a run, against a router in this process or over HTTP.
+
+mod errand;
+mod in_process;
+mod remote;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use questline_core::id::RunId;
+use questline_router::http::{Info, Problem};
+use questline_router::{RunView, Submission};
+
+pub(crate) use self::errand::{Errand, Observer};
+pub(crate) use self::in_process::InProcess;
+pub(crate) use self::remote::Remote;
+use crate::local_file::LocalFile;
+
+#[async_trait]
+pub(crate) trait Api: Send + Sync {
+    fn info(&self) -> Info;
+
+    /// Makes sure that the router holds the file.
+    async fn provide(&self, file: &LocalFile) -> Result<(), Problem>;
+
+    async fn submit(&self, submission: &Submission, wait: Duration) -> Result<RunView, Problem>;
+
+    async fn view(&self, id: &RunId, wait: Duration) -> Result<RunView, Problem>;
+
+    async fn file(&self, id: &RunId, name: &str) -> Result<Bytes, Problem>;
+
+    async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
+
+    /// The client has all that it wants from this run.
+    fn release(&self, _id: &RunId) {}
+}

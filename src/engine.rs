@@ -1,0 +1,84 @@
+use std::sync::Arc;
+
+use questline_core::plan::Planner;
+use questline_core::request::{InputFile, RunRequest};
+use questline_router::{KeywordPlanner, Submission};
+
+use crate::assembly::Assembly;
+use crate::client::{Api, Errand, InProcess, Observer, Remote};
+use crate::local_file::{LocalFile, LocalFiles};
+use crate::{Answer, Builder, Error, Job, Settings};
+
+const SEMANTIC: &str = "semantic";
+
+/// Runs jobs, in this process or on a cluster. Dropping it stops what it started.
+pub struct Questline {
+    pub(crate) assembly: Assembly,
+    pub(crate) api: Box<dyn Api>,
+}
+
+/// A job whose files are hashed.
+pub(crate) struct Prepared {
+    pub(crate) request: RunRequest,
+    pub(crate) files: Vec<Arc<LocalFile>>,
+}
+
+impl Questline {
+    /// Call it inside a Tokio runtime.
+    pub async fn start(settings: Settings) -> Result<Self, Error> {
+        Builder::default().start(settings).await
+    }
+
+    /// A report that is not `ok` is still an answer. Any number of jobs may run at once.
+    pub async fn run(&self, job: Job) -> Result<Answer, Error> {
+        self.carry_out(self.prepare(job, &LocalFiles::default()).await?, None, None).await
+    }
+
+    pub(crate) async fn on(assembly: Assembly) -> Result<Self, Error> {
+        let api: Box<dyn Api> = match assembly.settings.server {
+            Some(_) => Box::new(Remote::connect(&assembly.settings).await?),
+            None => Box::new(InProcess::start(&assembly).await?),
+        };
+        Ok(Self { assembly, api })
+    }
+
+    pub(crate) async fn prepare(&self, job: Job, opened: &LocalFiles) -> Result<Prepared, Error> {
+        let Job { query, title, pack, language, files: given, map, inputs, settings, semantic } = job;
+        let language = language.or(self.assembly.settings.language);
+        let mut request = RunRequest { query, title, pack, language, map, inputs, settings, ..RunRequest::default() };
+        let mut files = Vec::new();
+        for file in given {
+            let local = opened.open(&file).await?;
+            request.files.push(InputFile { role: file.role, name: local.name.clone(), blob: local.blob.clone() });
+            files.push(local);
+        }
+        self.add_own_settings(&mut request, semantic);
+        Ok(Prepared { request, files })
+    }
+
+    /// The client's pack settings travel with the request, so that a cluster gives the figures that this process would.
+    fn add_own_settings(&self, request: &mut RunRequest, semantic: bool) {
+        let (configured, packs) = (&self.assembly.settings.packs, self.assembly.registry.packs());
+        if configured.is_empty() && !semantic {
+            return;
+        }
+        let Ok(decision) = KeywordPlanner.plan(request, packs) else { return };
+        let schema = packs.iter().find(|pack| pack.name == decision.pack).and_then(|pack| pack.settings_schema.as_ref());
+        if semantic && schema.is_some_and(|schema| schema["properties"].get(SEMANTIC).is_some()) {
+            request.settings.insert(SEMANTIC.to_owned(), true.into());
+        } else if semantic {
+            tracing::warn!(pack = decision.pack, "this pack uses no models, so --semantic changes nothing");
+        }
+        for (key, value) in configured.get(&decision.pack).into_iter().flatten() {
+            request.settings.entry(key.clone()).or_insert_with(|| value.clone());
+        }
+    }
+
+    /// With the same `key`, a repeat joins the run that the first call started.
+    pub(crate) async fn carry_out(&self, job: Prepared, key: Option<String>, observer: Option<Observer<'_>>) -> Result<Answer, Error> {
+        let idempotency_key = Some(key.unwrap_or_else(|| rand::random::<u128>().to_string()));
+        let submission = Submission { request: job.request, idempotency_key, traceparent: None };
+        let patience = self.assembly.settings.patience_seconds.duration();
+        Errand { api: &*self.api, files: &job.files, patience, observer }.run(submission).await
+    }
+}

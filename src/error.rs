@@ -1,0 +1,61 @@
+use std::fmt::Display;
+use std::path::Path;
+
+use questline_core::pack::RegistryError;
+use questline_core::port::PortError;
+use questline_router::http::{ErrorCode, Problem};
+
+/// Why there is no report.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The question, a file or a setting cannot be used as it is.
+    #[error("{0}")]
+    Invalid(String),
+    /// The work was accepted and did not succeed.
+    #[error("{0}")]
+    Failed(String),
+    /// A server cannot be reached.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+impl Error {
+    pub(crate) fn invalid(problem: impl Display) -> Self {
+        Self::Invalid(problem.to_string())
+    }
+
+    pub(crate) fn failed(problem: impl Display) -> Self {
+        Self::Failed(problem.to_string())
+    }
+
+    pub(crate) fn in_file(path: &Path, problem: impl Display) -> Self {
+        Self::Invalid(format!("{}: {problem}", path.display()))
+    }
+
+    pub(crate) fn writing(path: &Path, problem: impl Display) -> Self {
+        Self::Failed(format!("cannot write {}: {problem}", path.display()))
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        match problem.code {
+            ErrorCode::Invalid | ErrorCode::TooLarge | ErrorCode::Unauthorized => Self::Invalid(problem.error),
+            ErrorCode::Unavailable | ErrorCode::Full => Self::Unavailable(problem.error),
+            _ => Self::Failed(problem.error),
+        }
+    }
+}
+
+impl From<PortError> for Error {
+    fn from(error: PortError) -> Self {
+        Self::Unavailable(error.to_string())
+    }
+}
+
+impl From<RegistryError> for Error {
+    fn from(error: RegistryError) -> Self {
+        Self::invalid(error)
+    }
+}

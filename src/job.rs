@@ -1,0 +1,111 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use questline_core::request::{Language, Values};
+use serde_json::Value;
+
+const CORPUS_TIERS: [&str; 4] = ["canon", "developer", "datamined", "community"];
+
+/// A question, and the files on this machine to answer it from.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[must_use]
+pub struct Job {
+    pub(crate) query: String,
+    pub(crate) title: Option<String>,
+    pub(crate) pack: Option<String>,
+    pub(crate) language: Option<Language>,
+    pub(crate) files: Vec<JobFile>,
+    pub(crate) map: BTreeMap<String, String>,
+    pub(crate) inputs: Values,
+    pub(crate) settings: Values,
+    pub(crate) semantic: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct JobFile {
+    pub(crate) role: String,
+    pub(crate) path: PathBuf,
+}
+
+impl JobFile {
+    pub(crate) fn new(role: &str, path: impl Into<PathBuf>) -> Self {
+        Self { role: role.to_owned(), path: path.into() }
+    }
+
+    /// Reads `[TIER=]PATH`. An `=` after anything but a tier belongs to the path.
+    pub(crate) fn corpus(text: &str) -> Self {
+        let tiered = text.split_once('=').and_then(|(name, path)| {
+            let tier = CORPUS_TIERS.into_iter().find(|tier| tier.eq_ignore_ascii_case(name.trim()))?;
+            Some(Self::new(tier, path))
+        });
+        tiered.unwrap_or_else(|| Self::new(CORPUS_TIERS[0], text))
+    }
+
+    pub(crate) fn may_be_folder(&self) -> bool {
+        CORPUS_TIERS.contains(&self.role.as_str())
+    }
+}
+
+impl Job {
+    pub fn new(question: impl Into<String>) -> Self {
+        Self { query: question.into(), ..Self::default() }
+    }
+
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// The planner chooses the pack when this is not called.
+    pub fn pack(self, pack: impl Into<String>) -> Self {
+        Self { pack: Some(pack.into()), ..self }
+    }
+
+    /// The report is in the question's language when this is not called.
+    pub fn language(self, language: Language) -> Self {
+        Self { language: Some(language), ..self }
+    }
+
+    pub fn matches(self, path: impl Into<PathBuf>) -> Self {
+        self.file("matches", path)
+    }
+
+    pub fn tickets(self, path: impl Into<PathBuf>) -> Self {
+        self.file("tickets", path)
+    }
+
+    /// Adds a file in one of the pack's roles. A corpus's role is its tier, and it may be a folder.
+    pub fn file(mut self, role: &str, path: impl Into<PathBuf>) -> Self {
+        self.files.push(JobFile::new(role, path));
+        self
+    }
+
+    /// Says which column holds a field. Join slot columns with commas.
+    pub fn map(mut self, field: impl Into<String>, column: impl Into<String>) -> Self {
+        self.map.insert(field.into(), column.into());
+        self
+    }
+
+    /// States a fact. The report marks it as not measured.
+    pub fn input(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.inputs.insert(key.into(), value.into());
+        self
+    }
+
+    /// Changes one of the pack's settings, such as a threshold, for this job.
+    pub fn setting(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.settings.insert(key.into(), value.into());
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_tier_is_split_from_a_corpus_path() {
+        assert_eq!(JobFile::corpus("wiki"), JobFile::new("canon", "wiki"));
+        assert_eq!(JobFile::corpus("Community=a=b"), JobFile::new("community", "a=b"));
+        assert_eq!(JobFile::corpus("lang=en/text"), JobFile::new("canon", "lang=en/text"));
+    }
+}
