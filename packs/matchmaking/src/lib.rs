@@ -1,15 +1,33 @@
 //! Questline's matchmaking audit.
 
-pub mod abuse;
-pub mod estimate;
-pub mod match_log;
-pub mod quality;
-pub mod queue;
-pub mod rating;
-pub mod reading;
+mod abuse;
+mod advice;
+mod estimate;
+mod findings;
+mod labels;
+mod manifest;
+mod match_log;
+mod quality;
+mod queue;
+mod rating;
+mod reading;
+mod report;
+mod settings;
 pub mod simulate;
-pub mod skill_history;
-pub mod tickets;
-pub mod verdict;
+mod skill_history;
+mod skills;
+mod tickets;
+mod tools;
+mod verdict;
 
+use std::sync::Arc;
+
+use questline_core::pack::{Registry, RegistryError};
+use questline_toolkit::knowledge::Knowledge;
 pub use reading::is_log_file_name;
+
+/// Adds the pack and its tools. Add the toolkit's tools first.
+pub fn register(registry: &mut Registry, knowledge: Arc<Knowledge>) -> Result<(), RegistryError> {
+    tools::register(registry)?;
+    registry.add_pack(skills::pack(knowledge)?)
+}

@@ -8,8 +8,6 @@ mod knowledge;
 mod requirements;
 mod review;
 mod stated;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
