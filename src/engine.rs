@@ -64,7 +64,7 @@ impl Questline {
         }
         let Ok(decision) = KeywordPlanner.plan(request, packs) else { return };
         let schema = packs.iter().find(|pack| pack.name == decision.pack).and_then(|pack| pack.settings_schema.as_ref());
-        if semantic && schema.is_some_and(|schema| schema["properties"].get(SEMANTIC).is_some()) {
+        if semantic && schema.is_some_and(|schema| schema.json()["properties"].get(SEMANTIC).is_some()) {
             request.settings.insert(SEMANTIC.to_owned(), true.into());
         } else if semantic {
             tracing::warn!(pack = decision.pack, "this pack uses no models, so --semantic changes nothing");

@@ -72,7 +72,7 @@ impl Router {
         }
         let mut settings = self.pinned.pack_settings.get(pack.name).cloned().unwrap_or_default();
         settings.extend(request.settings.clone());
-        check_settings(pack, &settings)?;
+        pack.check_settings(&settings).map_err(|error| Invalid(error.to_string()))?;
         Ok(RunSpec {
             format: FORMAT,
             created_at: now(),
@@ -123,13 +123,4 @@ fn check_sizes(request: &RunRequest) -> Result<(), RouterError> {
         Some((what, size, limit)) => Err(Invalid(format!("there are {size} {what}; the limit is {limit}"))),
         None => Ok(()),
     }
-}
-
-fn check_settings(pack: &PackManifest, settings: &Values) -> Result<(), RouterError> {
-    if settings.is_empty() {
-        return Ok(());
-    }
-    let schema = pack.settings_schema.clone().ok_or_else(|| Invalid(format!("pack {} has no settings", pack.name)))?;
-    let settings = Value::Object(settings.clone().into_iter().collect());
-    Schema::new(schema).validate(&settings, || format!("packs.{}", pack.name)).map_err(|error| Invalid(error.to_string()))
 }

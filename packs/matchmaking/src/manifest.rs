@@ -75,6 +75,6 @@ pub(crate) fn manifest() -> PackManifest {
         ],
         gates: universal_gates().chain(own_gates).collect(),
         verdicts: &["Low Match Quality", "Conditional (queue-time)", "Inconclusive", "Optimal Matchmaking"],
-        settings_schema: Some(schema::of_input::<Settings>()),
+        settings_schema: Some(schema::Schema::new(schema::of_input::<Settings>()).into()),
     }
 }

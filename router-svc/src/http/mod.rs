@@ -18,6 +18,8 @@ pub use routes::Info;
 
 use crate::Router;
 
+/// The media type of `/metrics`.
+pub const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 /// The most bytes in a request, other than an upload.
 const MAX_BODY_BYTES: usize = 1 << 20;
 

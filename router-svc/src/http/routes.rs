@@ -96,7 +96,7 @@ pub(super) async fn ready(State(router): App) -> Result<&'static str, Problem> {
 pub(super) async fn metrics(State(router): App) -> Result<impl IntoResponse, Problem> {
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &router.metrics.registry).map_err(Problem::unavailable)?;
-    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+    Ok(([(CONTENT_TYPE, super::OPEN_METRICS)], text))
 }
 
 pub(super) async fn upload(State(router): App, headers: HeaderMap, body: Body) -> Answer<BlobRef> {

@@ -22,6 +22,7 @@ const STARTUP_PATIENCE: Duration = Duration::from_secs(10);
 /// Makes ring the TLS provider of every client. Call it before building one.
 pub fn use_ring() {
     // An error means that the process already chose one.
+    #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
 }
 

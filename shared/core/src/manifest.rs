@@ -1,16 +1,20 @@
 //! A pack as data. The router plans from this alone.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::budget::Phase;
 use crate::plan::PlannedStep;
+use crate::request::Values;
+use crate::schema::{Schema, Violation};
 
 /// The most steps that a pack may declare.
 pub const MAX_STEPS: usize = 12;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct PackManifest {
     pub name: &'static str,
     pub description: &'static str,
@@ -25,7 +29,8 @@ pub struct PackManifest {
     /// Worst first.
     pub verdicts: &'static [&'static str],
     /// The JSON Schema of its settings. With none, it takes no settings.
-    pub settings_schema: Option<Value>,
+    #[schemars(with = "Option<Value>")]
+    pub settings_schema: Option<Arc<Schema>>,
 }
 
 /// A part of the analysis that a question can ask to see first.
@@ -70,6 +75,15 @@ pub struct GateManifest {
 impl PackManifest {
     pub fn step(&self, skill: &str) -> Option<&StepManifest> {
         self.steps.iter().find(|step| step.skill == skill)
+    }
+
+    pub fn check_settings(&self, settings: &Values) -> Result<(), Violation> {
+        let place = || format!("packs.{}", self.name);
+        match &self.settings_schema {
+            _ if settings.is_empty() => Ok(()),
+            Some(schema) => schema.validate(&settings.clone().into_iter().collect(), place),
+            None => Err(Violation { place: place(), problem: "this pack has no settings".to_owned() }),
+        }
     }
 
     /// The graph by index, or what is wrong with it.

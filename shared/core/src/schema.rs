@@ -31,8 +31,11 @@ pub fn of_output<T: JsonSchema>() -> Value {
 }
 
 /// A schema that is compiled once, on first use.
+#[derive(Debug, serde::Serialize)]
+#[serde(transparent)]
 pub struct Schema {
     json: Value,
+    #[serde(skip)]
     validator: OnceLock<Result<jsonschema::Validator, String>>,
 }
 

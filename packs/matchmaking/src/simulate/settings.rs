@@ -4,7 +4,7 @@
 const MAX_SEATS: f64 = 50e6;
 const MAX_ACCOUNTS: f64 = 10e6;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Pairing {
     Random,
     /// Players of similar rating meet; the rating is an Elo updated after every match.
@@ -37,58 +37,111 @@ impl Columns {
         kills_and_deaths: true,
         quit: true,
     };
+
+    fn parse(names: &str) -> Result<Self, String> {
+        let mut columns = Self::default();
+        for name in names.split(',').map(str::trim) {
+            match name {
+                "all" => columns = Self::ALL,
+                "none" => {}
+                "rating_before" => columns.rating_before = true,
+                "party" => columns.party = true,
+                "wait_seconds" => columns.wait_seconds = true,
+                "latency_ms" => columns.latency_ms = true,
+                "region" => columns.region = true,
+                "mode" => columns.mode = true,
+                "account_created_at" => columns.account_created_at = true,
+                "kills" | "deaths" => columns.kills_and_deaths = true,
+                "quit" => columns.quit = true,
+                _ => return Err(format!("{name:?} is not an optional column")),
+            }
+        }
+        Ok(columns)
+    }
 }
 
 /// A two-team ladder. Skills, gaps and bonuses are in Elo points, and a team's skill is its players' mean.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, clap::Args)]
+#[command(allow_negative_numbers = true)]
+#[non_exhaustive]
 pub struct Ladder {
+    #[arg(long, value_name = "N", default_value_t = Self::default().seed)]
     pub seed: u64,
+    #[arg(long, value_name = "N", default_value_t = Self::default().matches)]
     pub matches: usize,
     /// Established players, there from the start. Newcomers and smurfs come on top.
+    #[arg(long, value_name = "N", default_value_t = Self::default().players)]
     pub players: usize,
+    #[arg(long, value_name = "N", default_value_t = Self::default().team_size)]
     pub team_size: usize,
     /// The length of the season.
+    #[arg(long, value_name = "N", default_value_t = Self::default().days)]
     pub days: f64,
     /// The standard deviation of established players' skill, around 1500.
+    #[arg(long, value_name = "N", default_value_t = Self::default().skill_spread)]
     pub skill_spread: f64,
 
+    #[arg(long, value_enum, default_value_t = Self::default().pairing)]
     pub pairing: Pairing,
     /// The standard deviation of the noise added to ratings before pairing. More is looser.
+    #[arg(long, value_name = "N", default_value_t = Self::default().pairing_noise)]
     pub pairing_noise: f64,
+    #[arg(long, value_name = "N", default_value_t = Self::default().k_factor)]
     pub k_factor: f64,
     /// The live rating of a new account.
+    #[arg(long, value_name = "N", default_value_t = Self::default().start_rating)]
     pub start_rating: f64,
     /// Whether established players begin with a rating near their skill, instead of `start_rating`.
+    #[arg(long, action = clap::ArgAction::Set, default_value_t = Self::default().settled_ratings)]
     pub settled_ratings: bool,
 
     /// Added to the first team, labelled `blue`; the second is `red`.
+    #[arg(long, value_name = "N", default_value_t = Self::default().side_advantage)]
     pub side_advantage: f64,
     /// The share of teams that hold a party of two or more.
+    #[arg(long, value_name = "N", default_value_t = Self::default().party_share)]
     pub party_share: f64,
     /// Added to a team that holds a party.
+    #[arg(long, value_name = "N", default_value_t = Self::default().party_bonus)]
     pub party_bonus: f64,
+    #[arg(long, value_name = "N", default_value_t = Self::default().draw_share)]
     pub draw_share: f64,
 
+    #[arg(long, value_name = "N", default_value_t = Self::default().newcomers)]
     pub newcomers: usize,
     /// The mean skill of honest newcomers.
+    #[arg(long, value_name = "N", default_value_t = Self::default().newcomer_skill)]
     pub newcomer_skill: f64,
+    #[arg(long, value_name = "N", default_value_t = Self::default().newcomer_spread)]
     pub newcomer_spread: f64,
     /// How many matches each newcomer and smurf plays before leaving.
+    #[arg(long, value_name = "N", default_value_t = Self::default().newcomer_matches)]
     pub newcomer_matches: usize,
+    #[arg(long, value_name = "N", default_value_t = Self::default().smurfs)]
     pub smurfs: usize,
     /// How far smurfs' skill lies above `newcomer_skill`.
+    #[arg(long, value_name = "N", default_value_t = Self::default().smurf_gap)]
     pub smurf_gap: f64,
+    #[arg(long, value_name = "N", default_value_t = Self::default().smurf_spread)]
     pub smurf_spread: f64,
     /// Pairs of established players in which one gives `staged_matches` matches to the other.
+    #[arg(long, value_name = "N", default_value_t = Self::default().win_trading_pairs)]
     pub win_trading_pairs: usize,
     /// Established players who throw `staged_matches` matches in a row.
+    #[arg(long, value_name = "N", default_value_t = Self::default().derankers)]
     pub derankers: usize,
+    #[arg(long, value_name = "N", default_value_t = Self::default().staged_matches)]
     pub staged_matches: usize,
 
+    #[arg(long, value_name = "N", default_value_t = Self::default().regions)]
     pub regions: usize,
+    #[arg(long, value_name = "N", default_value_t = Self::default().modes)]
     pub modes: usize,
     /// The mean wait of a solo player of middling rating. Parties and extreme ratings wait longer.
+    #[arg(long, value_name = "N", default_value_t = Self::default().mean_wait_seconds)]
     pub mean_wait_seconds: f64,
+    /// Optional columns, joined by commas: all, none, rating_before, party, wait_seconds, latency_ms, region, mode, account_created_at, kills, quit.
+    #[arg(long, default_value = "rating_before", value_parser = Columns::parse)]
     pub columns: Columns,
 }
 

@@ -1,0 +1,75 @@
+# Questline's settings, at their defaults. Keep only the lines that you change.
+# A variable overrides each: router.max_attempts is QUESTLINE_ROUTER_MAX_ATTEMPTS.
+
+data_dir: # Local state. Default: $XDG_DATA_HOME/questline or ~/.local/share/questline.
+server: # A router's URL. With none, run and batch work in their own process.
+token: # The API's bearer token. A router takes several, joined by commas.
+language: # en or vi. Default: the question's language.
+patience_seconds: 300 # How long a client waits out a router's outage.
+
+nats:
+  url: nats://127.0.0.1:4222 # Join several with commas. USER:PASSWORD@ or TOKEN@ signs in.
+  credentials_file:
+  ca_file: # Turns on TLS, with this certificate authority.
+  replicas: 1 # Copies of each stream: 3 on a NATS cluster.
+
+redis:
+  url: redis://127.0.0.1:6379 # rediss:// is TLS. Any one node of a Redis Cluster will do.
+  ca_file:
+  require_durable: false # Refuse to start, rather than warn, without AOF and noeviction.
+
+s3: # With a bucket, inputs and large outputs live there.
+  bucket:
+  endpoint:
+  region:
+  access_key_id: # Default: the usual AWS_* variables.
+  secret_access_key:
+
+retention:
+  runs_seconds: 172800 # From a run's end.
+  blobs_seconds: 259200 # Inputs, large outputs and the step cache. Keep it above runs_seconds.
+  events_seconds: 86400
+
+router:
+  max_attempts: 3 # At one step.
+  retry_seconds: 1 # The first pause between attempts. It doubles, up to a minute.
+  run_deadline_seconds: 21600
+  needs_input_seconds: 3600 # How long a run waits for a lost input to be uploaded again.
+  sweep_seconds: 10 # How long a run may be still before its messages are checked.
+  max_active_runs: 20000 # Past this, submissions get 429.
+  batch_window: 128 # Unfinished runs of one batch.
+  max_upload_bytes: 8589934592
+
+worker:
+  slots: 64 # Steps at once, for each skill that reads no files.
+  file_slots: 2 # The same, for each skill that does.
+  max_input_bytes: 1073741824 # Input that running steps may hold between them.
+  lease_seconds: 15 # How long a silent worker keeps its steps. Give routers the same value.
+  step_deadline_seconds: 1800
+  drain_seconds: 20 # After SIGTERM, before running steps are handed back.
+  max_hung_steps: 8 # Steps that ignore cancellation, before the worker exits.
+
+budget: # In tokens of about four characters.
+  max_tokens: 180000
+  intake_tokens: 30000
+  analysis_tokens: 120000
+  review_tokens: 30000
+  compress_at: 0.5 # The share left at which background prose is shortened.
+  summary_only_at: 0.2 # The share left at which reports leave out their detail.
+
+log:
+  level: # error, warn, info or debug. Default: info for services, warn for commands.
+  format: json # Or text.
+  dir: # Also write JSON logs here, one file a day.
+  max_files: 7
+
+features:
+  cache: true # Reuse a step's result for the same input, settings and build.
+  strict_hooks: false # A failing hook fails the run.
+  log_events: true
+  audit_gates: true
+  compress_context: true
+
+packs: # Each pack's page lists its settings.
+  # matchmaking:
+  #   wait_target_seconds: 120

@@ -1,0 +1,105 @@
+//! `questline batch`.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+use super::job_flags::JobFlags;
+use super::{Exit, output, services};
+use crate::assembly::Assembly;
+use crate::batch::{self, Ended};
+use crate::{Error, Questline};
+
+/// How often progress is written when stderr is not a terminal.
+const LINE_PAUSE: Duration = Duration::from_secs(5);
+
+const EXAMPLES: &str = r#"Examples:
+  questline batch logs --out nightly
+  questline batch jobs.jsonl --out tuesday --since monday --server http://127.0.0.1:8080
+
+A job is one line: {"id":"eu","query":"Audit the ladder","matches":"eu.csv"}
+Flags fill in what a job leaves out. After Ctrl-C, the same command resumes."#;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Batch {
+    /// A JSON Lines file of jobs, or a folder of match logs
+    #[arg(value_name = "JOBS.jsonl|FOLDER")]
+    source: PathBuf,
+    /// Write a folder for each job, summary.csv and index.html here
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Show changes since the batch in this folder [default: the one in --out]
+    #[arg(long, value_name = "DIR")]
+    since: Option<PathBuf>,
+    /// The question for jobs that have none
+    #[arg(long)]
+    query: Option<String>,
+    #[command(flatten)]
+    flags: JobFlags,
+}
+
+impl Batch {
+    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
+        let defaults = self.flags.job(self.query.unwrap_or_default())?;
+        let batch = batch::Batch::open(&self.source, &defaults, &self.out, self.since.as_deref())?;
+        let (engine, progress) = (Questline::on(assembly).await?, Progress::new(batch.len()));
+        let count = |job: Ended| progress.count(&job);
+        let tally = tokio::select! {
+            tally = batch.run(&engine, &count) => Some(tally),
+            () = services::stop_signal()? => None,
+        };
+        progress.bar.finish_and_clear();
+        if !matches!(tally, Some(Ok(_))) {
+            output::note(format_args!("Stopped after {} jobs. The same command resumes.", progress.bar.position()));
+        }
+        let Some(tally) = tally.transpose()? else { return Ok(Exit::Interrupted) };
+        if progress.resumed.get() > 0 {
+            output::note(format_args!("Resumed: {} jobs were already done.", progress.resumed.get()));
+        }
+        output::line(format_args!(
+            "{} ok, {} not ok, {} with bad input: {}",
+            tally.ok,
+            tally.not_ok,
+            tally.bad_input,
+            self.out.join("index.html").display()
+        ))?;
+        Ok(if tally.bad_input > 0 { Exit::BadInput } else { Exit::ok_if(tally.not_ok == 0) })
+    }
+}
+
+struct Progress {
+    bar: ProgressBar,
+    last_line: Cell<Instant>,
+    resumed: Cell<usize>,
+}
+
+impl Progress {
+    fn new(jobs: usize) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} jobs, {msg}");
+        let bar = ProgressBar::new(jobs as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.tick();
+        Self { bar, last_line: Cell::new(Instant::now()), resumed: Cell::new(0) }
+    }
+
+    fn count(&self, job: &Ended) {
+        let bar = &self.bar;
+        bar.inc(1);
+        self.resumed.set(self.resumed.get() + usize::from(job.is_resumed));
+        if let Some(error) = job.error {
+            bar.suspend(|| output::note(format_args!("{}: {error}", job.id)));
+        }
+        let (done, total) = (bar.position(), bar.length().unwrap_or_default());
+        let rate = (done - self.resumed.get() as u64) as f64 / bar.elapsed().as_secs_f64();
+        let Ok(left) = Duration::try_from_secs_f64((total - done) as f64 / rate) else { return };
+        let pace = format!("{rate:.1} a second, {} left", HumanDuration(left));
+        if bar.is_hidden() && self.last_line.get().elapsed() > LINE_PAUSE {
+            self.last_line.set(Instant::now());
+            output::note(format_args!("{done}/{total} jobs, {pace}"));
+        }
+        bar.set_message(pace);
+    }
+}

@@ -1,0 +1,80 @@
+//! `questline runs`.
+
+use std::time::Duration;
+
+use clap::Subcommand;
+use questline_core::id::RunId;
+use questline_core::port::RunFilter;
+use questline_router::RunView;
+
+use super::{Exit, output};
+use crate::client::{Api, Remote};
+use crate::{Answer, Error, Settings};
+
+#[derive(Subcommand)]
+pub(super) enum Runs {
+    /// List runs, newest first
+    List {
+        /// Only dead letters: runs in which a step failed for good
+        #[arg(long)]
+        dead: bool,
+        /// Up to 1,000
+        #[arg(long, default_value_t = 50)]
+        limit: usize,
+        /// Only runs created before this time, in Unix milliseconds
+        #[arg(long, value_name = "TIME")]
+        before: Option<u64>,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a run as JSON
+    Show {
+        id: RunId,
+        /// Also save its files here
+        #[arg(long, value_name = "DIR")]
+        out: Option<std::path::PathBuf>,
+        /// It is always JSON
+        #[arg(long, hide = true)]
+        json: bool,
+    },
+    /// Stop a run, and its work in progress
+    Cancel { id: RunId },
+    /// Run a dead letter or a cancelled run again, from the step that failed
+    Retry { id: RunId },
+}
+
+impl Runs {
+    pub(super) async fn execute(self, settings: &Settings) -> Result<Exit, Error> {
+        let router = Remote::connect(settings).await?;
+        match self {
+            Self::List { dead, limit, before, json } => {
+                for run in router.list(RunFilter { dead_only: dead, before, limit }).await? {
+                    if json { output::json_line(&run)? } else { output::line(one_line(&run))? };
+                }
+            }
+            Self::Show { id, out, .. } => {
+                let run = router.view(&id, Duration::ZERO).await?;
+                output::print(&output::pretty(&run)?)?;
+                if let Some(out) = out {
+                    let mut answer = Answer { run, files: Default::default() };
+                    for name in &answer.run.files {
+                        answer.files.insert(name.clone(), router.file(&id, name).await?);
+                    }
+                    answer.save(out)?;
+                }
+            }
+            Self::Cancel { id } => drop(output::line(one_line(&router.cancel(&id).await?))?),
+            Self::Retry { id } => drop(output::line(one_line(&router.retry(&id).await?))?),
+        }
+        Ok(Exit::Ok)
+    }
+}
+
+fn one_line(run: &RunView) -> String {
+    let created = chrono::DateTime::from_timestamp_millis(run.created_at as i64).unwrap_or_default();
+    let failure = run.error.as_ref().or(run.steps.iter().find_map(|step| step.error.as_ref()));
+    let result = failure.map(ToString::to_string).or(run.verdict.clone()).unwrap_or_default();
+    let name: String = run.title.as_deref().unwrap_or(&run.query).chars().take(40).collect();
+    format!("{}  {}  {:11}  {name:40}  {result}", run.run_id, created.format("%F %T"), run.status.to_string())
+}

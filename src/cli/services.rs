@@ -1,0 +1,144 @@
+//! `questline router` and `questline worker`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use clap::Args;
+use questline_core::id::SkillId;
+use questline_router::http::{self, OPEN_METRICS};
+use questline_worker::Worker;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::Exit;
+use crate::Error;
+use crate::assembly::Assembly;
+
+/// Followers and long waits never end by themselves. Their clients ask again elsewhere.
+const LAST_REQUESTS: Duration = Duration::from_secs(3);
+
+#[derive(Args)]
+pub(super) struct Listen {
+    /// HOST:PORT, or a port on loopback
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// Listen beyond loopback with no token
+    #[arg(long)]
+    allow_anonymous: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  QUESTLINE_TOKEN=... questline router --listen 0.0.0.0:8080 --nats-url nats://nats:4222 --redis-url redis://redis")]
+pub(super) struct RouterFlags {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  questline worker --skill matchmaking/sub-core-analysis --listen 0.0.0.0:9090")]
+pub(super) struct WorkerFlags {
+    /// Serve only these [default: all]
+    #[arg(long, value_name = "PACK/SKILL", value_delimiter = ',')]
+    skill: Vec<SkillId>,
+    /// Serve /healthz, /readyz and /metrics here
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+}
+
+impl Listen {
+    pub(super) async fn bind(&self, tokens: &[&str]) -> Result<TcpListener, Error> {
+        let listener = bind(&self.listen).await?;
+        let is_private = listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
+        if is_private || !tokens.is_empty() || self.allow_anonymous {
+            return Ok(listener);
+        }
+        Err(Error::Invalid(format!(
+            "{} can be reached from other machines; set QUESTLINE_TOKEN, or pass --allow-anonymous",
+            self.listen
+        )))
+    }
+}
+
+impl RouterFlags {
+    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
+        let tokens = assembly.settings.tokens();
+        let listener = self.listen.bind(&tokens).await?;
+        let router = assembly.router(questline_backend::connect(assembly.settings.cluster()).await?).await?;
+        let stop = stop_token()?;
+        tokio::join!(router.run(stop.clone()), serve(listener, http::api(router.clone(), &tokens), stop));
+        Ok(Exit::Ok)
+    }
+}
+
+impl WorkerFlags {
+    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
+        self.skill.iter().try_for_each(|skill| assembly.registry.resolve(skill).map(drop))?;
+        let worker = assembly.worker(questline_backend::connect(assembly.settings.cluster()).await?, self.skill)?;
+        let stop = stop_token()?;
+        if let Some(address) = &self.listen {
+            // It answers until the drain is over.
+            tokio::spawn(serve(bind(address).await?, probes(worker.clone()), CancellationToken::new()));
+        }
+        tracing::info!("the worker is taking steps");
+        worker.run(stop).await.map(|()| Exit::Ok).map_err(Error::failed)
+    }
+}
+
+fn probes(worker: Arc<Worker>) -> axum::Router {
+    let ready = async |State(worker): State<Arc<Worker>>| {
+        worker.readiness().await.map(|()| "ready\n").map_err(|why| (StatusCode::SERVICE_UNAVAILABLE, why))
+    };
+    let metrics = async |State(worker): State<Arc<Worker>>| ([(CONTENT_TYPE, OPEN_METRICS)], worker.metrics());
+    let routes = axum::Router::new().route("/healthz", get(async || "ok\n"));
+    routes.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(worker)
+}
+
+pub(super) async fn bind(address: &str) -> Result<TcpListener, Error> {
+    let whole = address.parse::<u16>().map_or_else(|_| address.to_owned(), |port| format!("127.0.0.1:{port}"));
+    TcpListener::bind(whole).await.map_err(|error| Error::Invalid(format!("cannot listen on {address}: {error}")))
+}
+
+pub(super) async fn serve(listener: TcpListener, routes: axum::Router, stop: CancellationToken) {
+    tracing::info!(address = listener.local_addr().ok().map(|address| address.to_string()), "listening");
+    // Without it, an answer's last small packet waits for an ack.
+    let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+    tokio::select! {
+        _ = axum::serve(listener, routes).with_graceful_shutdown(stop.clone().cancelled_owned()) => {}
+        () = async { stop.cancelled().await; tokio::time::sleep(LAST_REQUESTS).await } => {}
+    }
+}
+
+/// Resolves at Ctrl-C or SIGTERM. It listens from the moment that it is called.
+#[cfg(unix)]
+pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let listen = |kind| signal(kind).map_err(Error::failed);
+    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+pub(super) fn stop_token() -> Result<CancellationToken, Error> {
+    let (stop, signal) = (CancellationToken::new(), stop_signal()?);
+    let guard = stop.clone().drop_guard();
+    tokio::spawn(async move {
+        signal.await;
+        tracing::info!("draining");
+        drop(guard);
+    });
+    Ok(stop)
+}

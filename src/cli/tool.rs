@@ -1,0 +1,40 @@
+//! `questline tool`.
+
+use clap::Args;
+use questline_core::pack::Registry;
+use questline_core::tool::{ToolError, ToolResult};
+
+use super::{Exit, input, output};
+use crate::Error;
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  echo '{\"ratings\":[1500,1600],\"result\":1}' | questline tool elo")]
+pub(super) struct Tool {
+    /// One of `questline tools`
+    name: String,
+}
+
+impl Tool {
+    /// A bad line gets its own result, and the next line is still read.
+    pub(super) fn execute(self, registry: &Registry) -> Result<Exit, Error> {
+        registry.tools().resolve(&self.name)?;
+        let mut exit = Exit::Ok;
+        for line in input::lines() {
+            let line = line?;
+            if line.trim().is_empty() {
+                continue;
+            }
+            let given = serde_json::from_str(&line).map_err(|error| ToolError::Invalid(format!("the line is not JSON: {error}")));
+            let result = given.and_then(|given| registry.tools().call(&self.name, &given));
+            exit = match &result {
+                Err(ToolError::Invalid(_)) => Exit::BadInput,
+                Err(_) if exit == Exit::Ok => Exit::NotOk,
+                _ => exit,
+            };
+            if !output::json_line(&ToolResult::new(&self.name, result))? {
+                break;
+            }
+        }
+        Ok(exit)
+    }
+}
