@@ -28,7 +28,9 @@ impl Answer {
     }
 
     pub(crate) fn report_of<Output: DeserializeOwned>(&self) -> Result<Report<Output>, Error> {
-        let json = self.file("report.json").ok_or_else(|| Error::failed("this pack writes no report.json"))?;
+        let json = self
+            .file("report.json")
+            .ok_or_else(|| Error::failed("this pack writes no report.json"))?;
         serde_json::from_slice(json).map_err(|error| Error::Failed(format!("report.json: {error}")))
     }
 
@@ -45,14 +47,18 @@ impl Answer {
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
         if let Some(name) = self.files.keys().find(|name| !is_plain_name(name)) {
-            return Err(Error::Failed(format!("the run has a file named {name:?}, which cannot be saved")));
+            return Err(Error::Failed(format!(
+                "the run has a file named {name:?}, which cannot be saved"
+            )));
         }
         std::fs::create_dir_all(folder).map_err(|error| Error::writing(folder, error))?;
         remove_saved(folder)?;
         let names: Vec<&str> = self.files.keys().map(String::as_str).collect();
         let list = folder.join(SAVED_LIST);
         std::fs::write(&list, names.join("\n")).map_err(|error| Error::writing(&list, error))?;
-        self.files.iter().try_for_each(|(name, content)| text_file::replace(&folder.join(name), content))
+        self.files
+            .iter()
+            .try_for_each(|(name, content)| text_file::replace(&folder.join(name), content))
     }
 }
 
@@ -61,7 +67,9 @@ pub(crate) fn remove_saved(folder: &Path) -> Result<(), Error> {
     let Ok(names) = std::fs::read_to_string(folder.join(SAVED_LIST)) else { return Ok(()) };
     for name in names.lines().filter(|name| is_plain_name(name)).chain([SAVED_LIST]) {
         match std::fs::remove_file(folder.join(name)) {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => return Err(Error::writing(&folder.join(name), error)),
+            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+                return Err(Error::writing(&folder.join(name), error));
+            }
             _ => {}
         }
     }
@@ -74,5 +82,7 @@ pub(crate) fn is_saved(folder: &Path) -> bool {
 
 /// It names a visible entry directly inside a folder.
 pub(crate) fn is_plain_name(name: &str) -> bool {
-    !name.is_empty() && !name.starts_with('.') && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\'))
+    !name.is_empty()
+        && !name.starts_with('.')
+        && !name.contains(|c: char| c.is_control() || matches!(c, '/' | '\\'))
 }

@@ -22,13 +22,20 @@ pub struct Builder {
 
 impl Builder {
     /// Adds tools and packs, after the built-in ones.
-    pub fn register(mut self, add: impl FnOnce(&mut Registry) -> Result<(), RegistryError> + Send + 'static) -> Self {
+    pub fn register(
+        mut self,
+        add: impl FnOnce(&mut Registry) -> Result<(), RegistryError> + Send + 'static,
+    ) -> Self {
         self.additions.push(Box::new(add));
         self
     }
 
     /// Hooks run in the router, so a client of a cluster does not call them.
-    pub fn hook(mut self, name: &str, handler: impl Fn(&Event, &Run) -> HookResult + Send + Sync + 'static) -> Self {
+    pub fn hook(
+        mut self,
+        name: &str,
+        handler: impl Fn(&Event, &Run) -> HookResult + Send + Sync + 'static,
+    ) -> Self {
         self.hooks.add(name, handler);
         self
     }
@@ -57,6 +64,12 @@ impl Builder {
         self.additions.into_iter().try_for_each(|add| add(&mut registry))?;
         settings.check_packs(registry.packs())?;
         let wrap_ports = self.wrap_ports.unwrap_or(|ports| ports);
-        Ok(Assembly { settings, registry: Arc::new(registry), knowledge, hooks: self.hooks, wrap_ports })
+        Ok(Assembly {
+            settings,
+            registry: Arc::new(registry),
+            knowledge,
+            hooks: self.hooks,
+            wrap_ports,
+        })
     }
 }

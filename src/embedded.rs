@@ -10,6 +10,7 @@ static KNOWLEDGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/knowledge");
 pub(crate) const DEFAULT_SETTINGS: &str = include_str!("../config/default.yaml");
 
 pub(crate) fn knowledge() -> Result<Knowledge, Error> {
-    let files = KNOWLEDGE.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)));
+    let files =
+        KNOWLEDGE.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)));
     Knowledge::parse(&files.collect::<Vec<_>>()).map_err(Error::failed)
 }

@@ -43,13 +43,27 @@ impl Questline {
     }
 
     pub(crate) async fn prepare(&self, job: Job, opened: &LocalFiles) -> Result<Prepared, Error> {
-        let Job { query, title, pack, language, files: given, map, inputs, settings, semantic } = job;
+        let Job { query, title, pack, language, files: given, map, inputs, settings, semantic } =
+            job;
         let language = language.or(self.assembly.settings.language);
-        let mut request = RunRequest { query, title, pack, language, map, inputs, settings, ..RunRequest::default() };
+        let mut request = RunRequest {
+            query,
+            title,
+            pack,
+            language,
+            map,
+            inputs,
+            settings,
+            ..RunRequest::default()
+        };
         let mut files = Vec::new();
         for file in given {
             let local = opened.open(&file).await?;
-            request.files.push(InputFile { role: file.role, name: local.name.clone(), blob: local.blob.clone() });
+            request.files.push(InputFile {
+                role: file.role,
+                name: local.name.clone(),
+                blob: local.blob.clone(),
+            });
             files.push(local);
         }
         self.add_own_settings(&mut request, semantic);
@@ -63,11 +77,19 @@ impl Questline {
             return;
         }
         let Ok(decision) = KeywordPlanner.plan(request, packs) else { return };
-        let schema = packs.iter().find(|pack| pack.name == decision.pack).and_then(|pack| pack.settings_schema.as_ref());
-        if semantic && schema.is_some_and(|schema| schema.json()["properties"].get(SEMANTIC).is_some()) {
+        let schema = packs
+            .iter()
+            .find(|pack| pack.name == decision.pack)
+            .and_then(|pack| pack.settings_schema.as_ref());
+        if semantic
+            && schema.is_some_and(|schema| schema.json()["properties"].get(SEMANTIC).is_some())
+        {
             request.settings.insert(SEMANTIC.to_owned(), true.into());
         } else if semantic {
-            tracing::warn!(pack = decision.pack, "this pack uses no models, so --semantic changes nothing");
+            tracing::warn!(
+                pack = decision.pack,
+                "this pack uses no models, so --semantic changes nothing"
+            );
         }
         for (key, value) in configured.get(&decision.pack).into_iter().flatten() {
             request.settings.entry(key.clone()).or_insert_with(|| value.clone());
@@ -75,7 +97,12 @@ impl Questline {
     }
 
     /// With the same `key`, a repeat joins the run that the first call started.
-    pub(crate) async fn carry_out(&self, job: Prepared, key: Option<String>, observer: Option<Observer<'_>>) -> Result<Answer, Error> {
+    pub(crate) async fn carry_out(
+        &self,
+        job: Prepared,
+        key: Option<String>,
+        observer: Option<Observer<'_>>,
+    ) -> Result<Answer, Error> {
         let idempotency_key = Some(key.unwrap_or_else(|| rand::random::<u128>().to_string()));
         let submission = Submission { request: job.request, idempotency_key, traceparent: None };
         let patience = self.assembly.settings.patience_seconds.duration();

@@ -41,7 +41,9 @@ impl Error {
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         match problem.code {
-            ErrorCode::Invalid | ErrorCode::TooLarge | ErrorCode::Unauthorized => Self::Invalid(problem.error),
+            ErrorCode::Invalid | ErrorCode::TooLarge | ErrorCode::Unauthorized => {
+                Self::Invalid(problem.error)
+            }
             ErrorCode::Unavailable | ErrorCode::Full => Self::Unavailable(problem.error),
             _ => Self::Failed(problem.error),
         }

@@ -35,7 +35,8 @@ impl JobFile {
     /// Reads `[TIER=]PATH`. An `=` after anything but a tier belongs to the path.
     pub(crate) fn corpus(text: &str) -> Self {
         let tiered = text.split_once('=').and_then(|(name, path)| {
-            let tier = CORPUS_TIERS.into_iter().find(|tier| tier.eq_ignore_ascii_case(name.trim()))?;
+            let tier =
+                CORPUS_TIERS.into_iter().find(|tier| tier.eq_ignore_ascii_case(name.trim()))?;
             Some(Self::new(tier, path))
         });
         tiered.unwrap_or_else(|| Self::new(CORPUS_TIERS[0], text))

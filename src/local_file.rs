@@ -61,7 +61,9 @@ fn spool(write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> io::Resu
 fn archive(folder: &Path, out: impl Write) -> io::Result<()> {
     let mut archive = tar::Builder::new(out);
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| !VERSION_CONTROL.iter().any(|name| entry.file_name() == *name)) {
+    for entry in
+        walk.filter_entry(|entry| !VERSION_CONTROL.iter().any(|name| entry.file_name() == *name))
+    {
         let entry = entry.map_err(io::Error::other)?;
         if !entry.file_type().is_file() {
             continue;
@@ -89,11 +91,19 @@ impl LocalFiles {
     pub(crate) async fn open(&self, file: &JobFile) -> Result<Arc<LocalFile>, Error> {
         let path = file.path.clone();
         if path.is_dir() && !file.may_be_folder() {
-            return Err(Error::in_file(&path, "it is a folder; name one file, or use `questline batch`"));
+            return Err(Error::in_file(
+                &path,
+                "it is a folder; name one file, or use `questline batch`",
+            ));
         }
         let opened = self.by_path.lock().await.entry(path.clone()).or_default().clone();
-        let open = move || LocalFile::open(&path).map(Arc::new).map_err(|error| Error::in_file(&path, error));
-        opened.get_or_init(async || tokio::task::spawn_blocking(open).await.map_err(Error::failed)?).await.clone()
+        let open = move || {
+            LocalFile::open(&path).map(Arc::new).map_err(|error| Error::in_file(&path, error))
+        };
+        opened
+            .get_or_init(async || tokio::task::spawn_blocking(open).await.map_err(Error::failed)?)
+            .await
+            .clone()
     }
 }
 

@@ -11,7 +11,10 @@ pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Error> {
         .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::in_file(path, error))?;
     if bytes.len() as u64 > max_bytes {
-        return Err(Error::in_file(path, format!("it is larger than the limit of {max_bytes} bytes")));
+        return Err(Error::in_file(
+            path,
+            format!("it is larger than the limit of {max_bytes} bytes"),
+        ));
     }
     match encoding_rs::UTF_8.decode(&bytes) {
         (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures::{StreamExt, stream};
+use futures::{FutureExt, StreamExt, stream};
 use questline_core::id::RunId;
 use questline_core::message::{DecodeError, DoneMessage, decode};
 use questline_core::now;
@@ -34,7 +34,11 @@ impl Router {
                 self.wake_waiters(),
                 every(SWEEP_TICK, "sweep", || self.sweep()),
                 every(WATCH_TICK, "check the servers", || self.watch_servers()),
-                every(self.pinned.retention.duration().clamp(WATCH_TICK, TIDY_TICK), "tidy up", || self.tidy()),
+                every(
+                    self.pinned.retention.duration().clamp(WATCH_TICK, TIDY_TICK),
+                    "tidy up",
+                    || self.tidy()
+                ),
             )
         };
         tokio::select! {
@@ -54,7 +58,11 @@ impl Router {
             None
         };
         let deliveries = stream::unfold(self.ports.bus.queue(QueueName::Done), pull).flatten();
-        deliveries.for_each_concurrent(CONCURRENT_RUNS, |delivery| self.hear(delivery)).await;
+        // Boxed, or the compiler cannot show that this future is `Send`.
+        deliveries
+            .for_each_concurrent(CONCURRENT_RUNS, |delivery| self.hear(delivery))
+            .boxed()
+            .await;
     }
 
     async fn hear(&self, delivery: Box<dyn Delivery>) {
@@ -69,7 +77,9 @@ impl Router {
                 self.report_missing(&id);
                 delivery.ack().await;
             }
-            Err(RouterError::Unreadable(DecodeError::Newer(_))) => delivery.nak(FOR_A_NEWER_RELEASE).await,
+            Err(RouterError::Unreadable(DecodeError::Newer(_))) => {
+                delivery.nak(FOR_A_NEWER_RELEASE).await
+            }
             Err(RouterError::Unreadable(error)) => delivery.park(&error.to_string()).await,
             Err(error) => {
                 tracing::debug!(run_id = %id, %error, "will hear of this step again");
@@ -85,7 +95,11 @@ impl Router {
 
     async fn sweep(&self) -> PortResult<()> {
         let now = now();
-        let due = self.ports.runs.take_due(now, self.settings.sweep_seconds.after(now), SWEPT_A_SHARD).await?;
+        let due = self
+            .ports
+            .runs
+            .take_due(now, self.settings.sweep_seconds.after(now), SWEPT_A_SHARD)
+            .await?;
         let visit = |id| async move {
             match self.advance(&id, Occasion::Sweep).await {
                 Ok(_) => {}
@@ -94,7 +108,9 @@ impl Router {
                     // If this fails, the run comes due again.
                     let _ = self.ports.runs.forget(&id).await;
                 }
-                Err(RouterError::Unavailable(error)) => tracing::debug!(run_id = %id, %error, "will sweep it again"),
+                Err(RouterError::Unavailable(error)) => {
+                    tracing::debug!(run_id = %id, %error, "will sweep it again")
+                }
                 Err(error) => tracing::warn!(run_id = %id, %error, "cannot sweep a run"),
             }
         };
@@ -107,7 +123,9 @@ impl Router {
         let epoch = self.ports.bus.prepare(&self.skills()).await?;
         let before = self.epoch.swap(epoch, Ordering::Relaxed);
         if before != epoch && before != 0 {
-            tracing::warn!("NATS lost its streams; they are made again, and runs will be published again");
+            tracing::warn!(
+                "NATS lost its streams; they are made again, and runs will be published again"
+            );
         }
         self.ports.runs.recover(epoch, EVENT_REPLAY.before(now())).await?;
         self.count_active().await.map(drop)
@@ -137,7 +155,11 @@ impl Router {
 }
 
 /// Repeats a chore for ever. An outage is logged when it starts and when it ends.
-async fn every<Chore: Future<Output = PortResult<()>>>(pause: Duration, what: &str, chore: impl Fn() -> Chore) {
+async fn every<Chore: Future<Output = PortResult<()>>>(
+    pause: Duration,
+    what: &str,
+    chore: impl Fn() -> Chore,
+) {
     let mut was_failing = false;
     loop {
         let result = chore().await;

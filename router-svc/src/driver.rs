@@ -48,9 +48,17 @@ pub(crate) struct Loaded {
 
 impl Router {
     pub(crate) async fn load(&self, id: &RunId) -> Result<Loaded, RouterError> {
-        let stored = self.ports.runs.load(id).await?.ok_or_else(|| RouterError::NoSuchRun(id.clone()))?;
-        let run = Run { id: id.clone(), spec: decode(&stored.spec)?, state: serde_json::from_slice(&stored.state)? };
-        let outcomes = stored.outcomes.iter().map(|(step, outcome)| Ok(Input::Outcome(*step, serde_json::from_slice(outcome)?)));
+        let stored =
+            self.ports.runs.load(id).await?.ok_or_else(|| RouterError::NoSuchRun(id.clone()))?;
+        let run = Run {
+            id: id.clone(),
+            spec: decode(&stored.spec)?,
+            state: serde_json::from_slice(&stored.state)?,
+        };
+        let outcomes = stored
+            .outcomes
+            .iter()
+            .map(|(step, outcome)| Ok(Input::Outcome(*step, serde_json::from_slice(outcome)?)));
         let outcomes = outcomes.collect::<Result<_, RouterError>>()?;
         let receipt = Receipt::read(stored.receipt.as_deref(), stored.version);
         Ok(Loaded { run, version: stored.version, receipt, outcomes })
@@ -62,7 +70,9 @@ impl Router {
         loop {
             let Loaded { mut run, version, receipt, outcomes: mut inputs } = self.load(id).await?;
             match occasion {
-                Occasion::Sweep if inputs.is_empty() => inputs = self.inspect(&run, &receipt).await?,
+                Occasion::Sweep if inputs.is_empty() => {
+                    inputs = self.inspect(&run, &receipt).await?
+                }
                 Occasion::StepDone | Occasion::Sweep => {}
                 Occasion::Cancel => inputs.push(Input::Cancel),
                 Occasion::Retry => inputs.push(Input::Retry),
@@ -74,7 +84,12 @@ impl Router {
                 return Ok(run);
             }
             let is_revived = before.end.is_some() && run.state.end.is_none();
-            if self.ports.runs.commit(id, version, &Change { is_revived, ..self.change(&run, &actions, now) }).await? {
+            if self
+                .ports
+                .runs
+                .commit(id, version, &Change { is_revived, ..self.change(&run, &actions, now) })
+                .await?
+            {
                 self.metrics.observe(&run, &actions.events);
                 self.publish(&run, version + 1, Some(actions.events), receipt, false).await?;
                 return Ok(run);
@@ -106,11 +121,12 @@ impl Router {
             if let StepStatus::NeedsInput { blob, .. } = &state.status
                 && self.ports.inputs.fresh_size(&blob.hash).await?.is_some()
             {
-                findings.push(Input::InputArrived(step));
+                findings.push(Input::Uploaded(step));
             }
             if let Some(message) = self.message_for(run, step)
                 && let Some(sequence) = receipt.sequence_of(&message)
-                && !(receipt.is_of(self.epoch()) && self.ports.bus.holds_step(&message, sequence).await?)
+                && !(receipt.is_of(self.epoch())
+                    && self.ports.bus.holds_step(&message, sequence).await?)
             {
                 self.metrics.resends.inc();
                 findings.push(Input::MessageLost(step));

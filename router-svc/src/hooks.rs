@@ -8,8 +8,12 @@ use questline_core::state::Run;
 pub fn log_events(event: &Event, _run: &Run) -> HookResult {
     let (run_id, skill, kind) = (event.run_id.as_str(), event.skill.as_deref(), event.kind.name());
     match &event.kind {
-        EventKind::RunEnd { status, ok, verdict } => tracing::info!(run_id, status, ok, verdict, "{kind}"),
-        EventKind::Error { error, will_retry } => tracing::info!(run_id, skill, %error, will_retry, "{kind}"),
+        EventKind::RunEnd { status, ok, verdict } => {
+            tracing::info!(run_id, status, ok, verdict, "{kind}")
+        }
+        EventKind::Error { error, will_retry } => {
+            tracing::info!(run_id, skill, %error, will_retry, "{kind}")
+        }
         detail => tracing::debug!(run_id, skill, ?detail, "{kind}"),
     }
     Ok(None)
@@ -19,9 +23,15 @@ pub fn log_events(event: &Event, _run: &Run) -> HookResult {
 pub fn audit_gates(event: &Event, _run: &Run) -> HookResult {
     let (run_id, skill) = (event.run_id.as_str(), event.skill.as_deref());
     match &event.kind {
-        EventKind::GatePost { gate, passed: false, fixes } => tracing::warn!(run_id, gate, fixes, "a gate failed"),
-        EventKind::GatePost { gate, fixes: fixes @ 1.., .. } => tracing::info!(run_id, gate, fixes, "a gate was fixed"),
-        EventKind::StepPost { ok: true, gate_passed: false, .. } => tracing::warn!(run_id, skill, "a skill's gate failed"),
+        EventKind::GatePost { gate, passed: false, fixes } => {
+            tracing::warn!(run_id, gate, fixes, "a gate failed")
+        }
+        EventKind::GatePost { gate, fixes: fixes @ 1.., .. } => {
+            tracing::info!(run_id, gate, fixes, "a gate was fixed")
+        }
+        EventKind::StepPost { ok: true, gate_passed: false, .. } => {
+            tracing::warn!(run_id, skill, "a skill's gate failed")
+        }
         _ => {}
     }
     Ok(None)

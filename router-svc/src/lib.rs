@@ -87,7 +87,10 @@ impl Router {
     }
 
     fn skills(&self) -> Vec<SkillId> {
-        let steps = self.packs.iter().flat_map(|pack| pack.steps.iter().map(|step| SkillId::new(pack.name, step.skill)));
+        let steps = self
+            .packs
+            .iter()
+            .flat_map(|pack| pack.steps.iter().map(|step| SkillId::new(pack.name, step.skill)));
         steps.flatten().collect()
     }
 }

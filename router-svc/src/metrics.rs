@@ -32,14 +32,34 @@ impl Default for Metrics {
         let mut registry = Registry::with_prefix("questline");
         Self {
             active_runs: add(&mut registry, "active_runs", "Unfinished runs, over all routers"),
-            resends: add(&mut registry, "step_resends", "Step messages that were lost and sent again"),
-            missing_runs: add(&mut registry, "missing_runs", "Messages and sweeps that found no run state"),
+            resends: add(
+                &mut registry,
+                "step_resends",
+                "Step messages that were lost and sent again",
+            ),
+            missing_runs: add(
+                &mut registry,
+                "missing_runs",
+                "Messages and sweeps that found no run state",
+            ),
             accepted: add(&mut registry, "runs_started", "Runs accepted or retried"),
-            dead_letters: add(&mut registry, "dead_letters", "Runs that ended with a step failed for good"),
+            dead_letters: add(
+                &mut registry,
+                "dead_letters",
+                "Runs that ended with a step failed for good",
+            ),
             ended: add(&mut registry, "runs_ended", "Runs ended"),
-            retries: add(&mut registry, "step_retries", "Attempts that failed and will be made again"),
+            retries: add(
+                &mut registry,
+                "step_retries",
+                "Attempts that failed and will be made again",
+            ),
             cache_hits: add(&mut registry, "step_cache_hits", "Steps answered from the cache"),
-            gate_failures: add(&mut registry, "gate_failures", "Gates that failed after their fixes"),
+            gate_failures: add(
+                &mut registry,
+                "gate_failures",
+                "Gates that failed after their fixes",
+            ),
             registry,
         }
     }
@@ -49,7 +69,12 @@ impl Metrics {
     /// Counts events that have just been committed.
     pub(crate) fn observe(&self, run: &Run, events: &[Event]) {
         let count = |counters: &Counters, label, value: &str| {
-            counters.get_or_create(&[("pack", run.spec.decision.pack.clone()), (label, value.to_owned())]).inc()
+            counters
+                .get_or_create(&[
+                    ("pack", run.spec.decision.pack.clone()),
+                    (label, value.to_owned()),
+                ])
+                .inc()
         };
         for event in events {
             let skill = event.skill.as_deref().unwrap_or_default();
@@ -61,7 +86,9 @@ impl Metrics {
                 }
                 EventKind::Error { will_retry: true, .. } => count(&self.retries, "skill", skill),
                 EventKind::StepPost { cached: true, .. } => count(&self.cache_hits, "skill", skill),
-                EventKind::GatePost { gate, passed: false, .. } => count(&self.gate_failures, "gate", gate),
+                EventKind::GatePost { gate, passed: false, .. } => {
+                    count(&self.gate_failures, "gate", gate)
+                }
                 _ => continue,
             };
         }

@@ -10,21 +10,82 @@ const COMBINED: &str = "combined";
 
 /// In order of precedence, in English and in Vietnamese without diacritics.
 const INTENTS: [(Intent, &str, &[&str]); 4] = [
-    (Intent::Degraded, "degraded", &[
-        "offline", "degraded", "no internet", "without internet", "no network", "local knowledge", "local only",
-        "ngoai tuyen", "khong co mang", "khong mang", "khong co internet", "cuc bo", "suy giam",
-    ]),
-    (Intent::Compare, "compare", &[
-        "compare", "compared", "comparing", "comparison", "versus", "vs", "side by side", "better than",
-        "difference between", "so sanh", "so voi", "doi chieu", "khac nhau", "tot hon",
-    ]),
-    (Intent::Risk, "risk", &[
-        "risk", "risky", "danger", "threat", "worst case", "go wrong", "rui ro", "nguy co", "nguy hiem", "xau nhat",
-    ]),
-    (Intent::Explain, "explain", &[
-        "explain", "explanation", "why", "how does", "how is", "how are", "walk me through", "show the working",
-        "show your work", "step by step", "giai thich", "tai sao", "vi sao", "tung buoc", "cach tinh",
-    ]),
+    (
+        Intent::Degraded,
+        "degraded",
+        &[
+            "offline",
+            "degraded",
+            "no internet",
+            "without internet",
+            "no network",
+            "local knowledge",
+            "local only",
+            "ngoai tuyen",
+            "khong co mang",
+            "khong mang",
+            "khong co internet",
+            "cuc bo",
+            "suy giam",
+        ],
+    ),
+    (
+        Intent::Compare,
+        "compare",
+        &[
+            "compare",
+            "compared",
+            "comparing",
+            "comparison",
+            "versus",
+            "vs",
+            "side by side",
+            "better than",
+            "difference between",
+            "so sanh",
+            "so voi",
+            "doi chieu",
+            "khac nhau",
+            "tot hon",
+        ],
+    ),
+    (
+        Intent::Risk,
+        "risk",
+        &[
+            "risk",
+            "risky",
+            "danger",
+            "threat",
+            "worst case",
+            "go wrong",
+            "rui ro",
+            "nguy co",
+            "nguy hiem",
+            "xau nhat",
+        ],
+    ),
+    (
+        Intent::Explain,
+        "explain",
+        &[
+            "explain",
+            "explanation",
+            "why",
+            "how does",
+            "how is",
+            "how are",
+            "walk me through",
+            "show the working",
+            "show your work",
+            "step by step",
+            "giai thich",
+            "tai sao",
+            "vi sao",
+            "tung buoc",
+            "cach tinh",
+        ],
+    ),
 ];
 
 /// The same question always gets the same plan.
@@ -40,10 +101,14 @@ struct Reasoning {
 impl Planner for KeywordPlanner {
     fn plan(&self, request: &RunRequest, packs: &[PackManifest]) -> Result<Decision, PlanError> {
         let language = request.language.unwrap_or_else(|| language::detect(&request.query));
-        let mut reasoning = Reasoning { words: language::words(&request.query), language, lines: Vec::new() };
+        let mut reasoning =
+            Reasoning { words: language::words(&request.query), language, lines: Vec::new() };
         match request.language {
-            Some(_) => reasoning.say("English was asked for.", "Báo cáo được yêu cầu bằng tiếng Việt."),
-            None => reasoning.say("The question reads as English.", "Câu hỏi được viết bằng tiếng Việt."),
+            Some(_) => {
+                reasoning.say("English was asked for.", "Báo cáo được yêu cầu bằng tiếng Việt.")
+            }
+            None => reasoning
+                .say("The question reads as English.", "Câu hỏi được viết bằng tiếng Việt."),
         }
         let pack = reasoning.pack(request, packs)?;
         Ok(Decision {
@@ -63,30 +128,54 @@ impl Reasoning {
     }
 
     fn found(&self, keywords: &[&'static str]) -> Vec<&'static str> {
-        keywords.iter().copied().filter(|keyword| language::mentions(&self.words, keyword)).collect()
+        keywords
+            .iter()
+            .copied()
+            .filter(|keyword| language::mentions(&self.words, keyword))
+            .collect()
     }
 
-    fn pack<'a>(&mut self, request: &RunRequest, packs: &'a [PackManifest]) -> Result<&'a PackManifest, PlanError> {
+    fn pack<'a>(
+        &mut self,
+        request: &RunRequest,
+        packs: &'a [PackManifest],
+    ) -> Result<&'a PackManifest, PlanError> {
         if let Some(name) = &request.pack {
-            let unknown = || PlanError(RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name)).to_string());
+            let unknown = || {
+                PlanError(
+                    RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name))
+                        .to_string(),
+                )
+            };
             let pack = packs.iter().find(|pack| pack.name == name).ok_or_else(unknown)?;
             self.say(format!("Pack {name} was asked for."), format!("Gói {name} được chỉ định."));
             return Ok(pack);
         }
-        let files_read = |pack: &PackManifest| request.files.iter().filter(|file| pack.file_roles.contains(&&*file.role)).count();
+        let files_read = |pack: &PackManifest| {
+            request.files.iter().filter(|file| pack.file_roles.contains(&&*file.role)).count()
+        };
         // Reversed, so that a tie goes to the pack listed first.
-        let best = packs.iter().rev().max_by_key(|pack| (files_read(pack), self.found(pack.keywords).len()));
+        let best = packs
+            .iter()
+            .rev()
+            .max_by_key(|pack| (files_read(pack), self.found(pack.keywords).len()));
         let pack = best.ok_or_else(|| PlanError("no pack is registered".to_owned()))?;
         let (name, found) = (pack.name, self.found(pack.keywords).join(", "));
         if files_read(pack) > 0 {
-            self.say(format!("Pack {name} reads the files given."), format!("Gói {name} đọc được các tệp đã cung cấp."));
+            self.say(
+                format!("Pack {name} reads the files given."),
+                format!("Gói {name} đọc được các tệp đã cung cấp."),
+            );
         } else if found.is_empty() {
             self.say(
                 format!("No word names a pack, so the default, {name}, is used."),
                 format!("Không từ nào chỉ ra một gói, nên dùng gói mặc định {name}."),
             );
         } else {
-            self.say(format!("Pack {name} fits the words: {found}."), format!("Gói {name} khớp với các từ: {found}."));
+            self.say(
+                format!("Pack {name} fits the words: {found}."),
+                format!("Gói {name} khớp với các từ: {found}."),
+            );
         }
         Ok(pack)
     }
@@ -94,22 +183,38 @@ impl Reasoning {
     fn intent(&mut self) -> Intent {
         for (intent, name, keywords) in INTENTS {
             if let Some(word) = self.found(keywords).first() {
-                self.say(format!("The intent is {name}, from “{word}”."), format!("Ý định là {name}, theo từ “{word}”."));
+                self.say(
+                    format!("The intent is {name}, from “{word}”."),
+                    format!("Ý định là {name}, theo từ “{word}”."),
+                );
                 return intent;
             }
         }
-        self.say("No word asks for a special report, so the intent is standard.", "Không có yêu cầu đặc biệt, nên ý định là standard.");
+        self.say(
+            "No word asks for a special report, so the intent is standard.",
+            "Không có yêu cầu đặc biệt, nên ý định là standard.",
+        );
         Intent::Standard
     }
 
     fn analysis_type(&mut self, pack: &PackManifest) -> &'static str {
-        let asked: Vec<_> = pack.analysis_types.iter().filter(|kind| !self.found(kind.keywords).is_empty()).collect();
+        let asked: Vec<_> = pack
+            .analysis_types
+            .iter()
+            .filter(|kind| !self.found(kind.keywords).is_empty())
+            .collect();
         if let [only] = asked[..] {
             let name = only.name;
-            self.say(format!("Only {name} is asked about, so it leads."), format!("Câu hỏi chỉ nói về {name}, nên phần đó đứng đầu."));
+            self.say(
+                format!("Only {name} is asked about, so it leads."),
+                format!("Câu hỏi chỉ nói về {name}, nên phần đó đứng đầu."),
+            );
             return name;
         }
-        self.say("No single part is asked about, so the analysis is combined.", "Câu hỏi không nhắm vào một phần riêng, nên phân tích là tổng hợp.");
+        self.say(
+            "No single part is asked about, so the analysis is combined.",
+            "Câu hỏi không nhắm vào một phần riêng, nên phân tích là tổng hợp.",
+        );
         COMBINED
     }
 }
@@ -126,7 +231,12 @@ mod tests {
             AnalysisType { name: "abuse", keywords: &["smurf"] },
         ];
         let packs = [
-            PackManifest { name: "ladder", keywords: &["elo"], analysis_types, ..Default::default() },
+            PackManifest {
+                name: "ladder",
+                keywords: &["elo"],
+                analysis_types,
+                ..Default::default()
+            },
             PackManifest { name: "story", keywords: &["lore", "cot truyen"], ..Default::default() },
         ];
         KeywordPlanner.plan(&request, &packs)
@@ -139,11 +249,20 @@ mod tests {
     #[test]
     fn intents_are_read_in_both_languages() {
         for (intent, queries) in [
-            (Intent::Standard, ["Audit this brisk ladder", "Phân tích hệ thống", "phan tich he thong"]),
+            (
+                Intent::Standard,
+                ["Audit this brisk ladder", "Phân tích hệ thống", "phan tich he thong"],
+            ),
             (Intent::Compare, ["Elo vs. Glicko", "So sánh Elo và Glicko", "so sanh Elo va Glicko"]),
             (Intent::Risk, ["What are the RISKS?", "Có rủi ro gì?", "co rui ro gi"]),
-            (Intent::Degraded, ["Compare, offline", "Phân tích ngoại tuyến", "phan tich ngoai tuyen"]),
-            (Intent::Explain, ["Explain the verdict", "Giải thích kết luận", "giai thich ket luan"]),
+            (
+                Intent::Degraded,
+                ["Compare, offline", "Phân tích ngoại tuyến", "phan tich ngoai tuyen"],
+            ),
+            (
+                Intent::Explain,
+                ["Explain the verdict", "Giải thích kết luận", "giai thich ket luan"],
+            ),
         ] {
             let languages = [Language::En, Language::Vi, Language::Vi];
             for (query, language) in queries.into_iter().zip(languages) {
@@ -163,7 +282,8 @@ mod tests {
 
     #[test]
     fn an_unknown_pack_lists_the_known_ones() {
-        let error = plan(RunRequest { pack: Some("chess".to_owned()), ..Default::default() }).unwrap_err();
+        let error =
+            plan(RunRequest { pack: Some("chess".to_owned()), ..Default::default() }).unwrap_err();
         assert!(error.0.ends_with("choose from: ladder, story"), "{error}");
     }
 }

@@ -43,7 +43,10 @@ impl Receipt {
 
     pub(crate) fn sequence_of(&self, message: &StepMessage) -> Option<u64> {
         let wanted = (message.step, message.dispatch, message.resends);
-        self.steps.iter().find(|sent| (sent.step, sent.dispatch, sent.resends) == wanted).map(|sent| sent.sequence)
+        self.steps
+            .iter()
+            .find(|sent| (sent.step, sent.dispatch, sent.resends) == wanted)
+            .map(|sent| sent.sequence)
     }
 }
 
@@ -83,7 +86,9 @@ impl Router {
         let (bus, store, epoch) = (&self.ports.bus, &self.ports.runs, self.epoch());
         let earlier = if earlier.is_of(epoch) { earlier } else { Receipt::default() };
         let mut events = Vec::new();
-        for stored in store.events(&run.id, earlier.version, version - u64::from(fresh.is_some())).await? {
+        for stored in
+            store.events(&run.id, earlier.version, version - u64::from(fresh.is_some())).await?
+        {
             events.append(&mut serde_json::from_slice::<Vec<Event>>(&stored)?);
         }
         events.extend(fresh.into_iter().flatten());
@@ -91,19 +96,29 @@ impl Router {
         let send_step = |message: StepMessage| {
             let known = earlier.sequence_of(&message);
             async move {
-                let sequence = if let Some(sequence) = known { sequence } else { bus.send_step(&message).await? };
+                let sequence = if let Some(sequence) = known {
+                    sequence
+                } else {
+                    bus.send_step(&message).await?
+                };
                 let StepMessage { step, dispatch, resends, .. } = message;
                 Ok::<_, PortError>(SentStep { step, dispatch, resends, sequence })
             }
         };
         let (_, steps) = futures::try_join!(
             try_join_all(events.iter().map(|event| bus.send_event(event, &run.spec.traceparent))),
-            try_join_all((0..run.state.steps.len()).filter_map(|step| self.message_for(run, step)).map(send_step)),
+            try_join_all(
+                (0..run.state.steps.len())
+                    .filter_map(|step| self.message_for(run, step))
+                    .map(send_step)
+            ),
         )?;
 
         let receipt = Receipt { epoch, version, steps };
         if run.state.end.is_some() && (receipt != earlier || is_sweep) {
-            store.retire(&run.id, version, &encode(&receipt), self.pinned.retention.duration()).await?;
+            store
+                .retire(&run.id, version, &encode(&receipt), self.pinned.retention.duration())
+                .await?;
         } else if receipt != earlier {
             store.note_receipt(&run.id, &encode(&receipt)).await?;
         }

@@ -27,7 +27,8 @@ impl Router {
             let progress = self.ports.runs.progress(id, view.steps.len()).await?;
             for (step, progress) in view.steps.iter_mut().zip(progress) {
                 if step.status == StepPhase::Queued && progress.is_some() {
-                    (step.status, step.progress) = (StepPhase::Running, progress.filter(|progress| progress.total > 0));
+                    (step.status, step.progress) =
+                        (StepPhase::Running, progress.filter(|progress| progress.total > 0));
                 }
             }
         }
@@ -65,7 +66,9 @@ impl Router {
 
     pub async fn retry(&self, id: &RunId) -> Result<RunView, RouterError> {
         if !self.load(id).await?.run.can_retry() {
-            let problem = format!("run {id} is neither a dead letter nor cancelled, so a retry would change nothing");
+            let problem = format!(
+                "run {id} is neither a dead letter nor cancelled, so a retry would change nothing"
+            );
             return Err(RouterError::Conflict(problem));
         }
         Ok(RunView::of(&self.advance(id, Occasion::Retry).await?))

@@ -3,16 +3,13 @@
 use std::sync::atomic::Ordering;
 
 use questline_core::id::{RunId, Traceparent};
-use questline_core::manifest::PackManifest;
 use questline_core::message::encode;
 use questline_core::pack::RegistryError;
 use questline_core::plan::RunSpec;
 use questline_core::port::{Admission, Creation};
-use questline_core::request::{RunRequest, Values};
-use questline_core::schema::Schema;
+use questline_core::request::RunRequest;
 use questline_core::state::{Run, RunState};
 use questline_core::{FORMAT, now};
-use serde_json::Value;
 
 use crate::RouterError::{self, Invalid};
 use crate::machine::{self, Input};
@@ -44,29 +41,47 @@ impl Router {
         let mut run = Run { id: id.clone(), spec, state: RunState::default() };
         let actions = machine::apply(&mut run, vec![Input::Start], created_at, self.rules());
         let _turn = self.turns.take(&id).await;
-        match self.ports.runs.create(&id, &encode(&run.spec), &self.change(&run, &actions, created_at), admission).await? {
+        match self
+            .ports
+            .runs
+            .create(&id, &encode(&run.spec), &self.change(&run, &actions, created_at), admission)
+            .await?
+        {
             Creation::Created => {
                 self.active.fetch_add(1, Ordering::Relaxed);
                 self.metrics.observe(&run, &actions.events);
-                if let Err(error) = self.publish(&run, 1, Some(actions.events), Receipt::default(), false).await {
+                if let Err(error) =
+                    self.publish(&run, 1, Some(actions.events), Receipt::default(), false).await
+                {
                     tracing::warn!(run_id = %id, %error, "a run is stored but not yet published; the sweeper will do it");
                 }
                 Ok(RunView::of(&run))
             }
             Creation::Exists => match self.load(&id).await?.run {
                 stored if stored.spec.request == run.spec.request => Ok(RunView::of(&stored)),
-                _ => Err(RouterError::Conflict("that idempotency key was used for another request".to_owned())),
+                _ => Err(RouterError::Conflict(
+                    "that idempotency key was used for another request".to_owned(),
+                )),
             },
             Creation::Full => Err(RouterError::Full),
         }
     }
 
-    fn specify(&self, request: RunRequest, traceparent: Option<Traceparent>) -> Result<RunSpec, RouterError> {
+    fn specify(
+        &self,
+        request: RunRequest,
+        traceparent: Option<Traceparent>,
+    ) -> Result<RunSpec, RouterError> {
         check_sizes(&request)?;
-        let decision = self.planner.plan(&request, &self.packs).map_err(|error| Invalid(error.0))?;
+        let decision =
+            self.planner.plan(&request, &self.packs).map_err(|error| Invalid(error.0))?;
         let pack = self.packs.iter().find(|pack| pack.name == decision.pack);
-        let pack = pack.ok_or_else(|| Invalid(format!("the planner chose an unknown pack, {}", decision.pack)))?;
-        if let Some(file) = request.files.iter().find(|file| !pack.file_roles.contains(&file.role.as_str())) {
+        let pack = pack.ok_or_else(|| {
+            Invalid(format!("the planner chose an unknown pack, {}", decision.pack))
+        })?;
+        if let Some(file) =
+            request.files.iter().find(|file| !pack.file_roles.contains(&file.role.as_str()))
+        {
             let unknown = RegistryError::unknown("file role", &file.role, pack.file_roles);
             return Err(Invalid(format!("pack {}: {unknown}", pack.name)));
         }
@@ -76,7 +91,8 @@ impl Router {
         Ok(RunSpec {
             format: FORMAT,
             created_at: now(),
-            traceparent: traceparent.unwrap_or_else(|| Traceparent::new(rand::random(), rand::random())),
+            traceparent: traceparent
+                .unwrap_or_else(|| Traceparent::new(rand::random(), rand::random())),
             steps: pack.graph().map_err(Invalid)?,
             request,
             decision,
@@ -90,7 +106,12 @@ impl Router {
         for file in &request.files {
             match self.ports.inputs.fresh_size(&file.blob.hash).await? {
                 Some(size) if size == file.blob.size => {}
-                Some(size) => return Err(Invalid(format!("{} has {size} bytes, not {}", file.name, file.blob.size))),
+                Some(size) => {
+                    return Err(Invalid(format!(
+                        "{} has {size} bytes, not {}",
+                        file.name, file.blob.size
+                    )));
+                }
                 None => return Err(RouterError::MissingInput(file.blob.hash.clone())),
             }
         }
@@ -120,7 +141,9 @@ fn check_sizes(request: &RunRequest) -> Result<(), RouterError> {
         ("inputs", request.inputs.len(), MAX_ENTRIES),
     ];
     match sizes.into_iter().find(|(_, size, limit)| size > limit) {
-        Some((what, size, limit)) => Err(Invalid(format!("there are {size} {what}; the limit is {limit}"))),
+        Some((what, size, limit)) => {
+            Err(Invalid(format!("there are {size} {what}; the limit is {limit}")))
+        }
         None => Ok(()),
     }
 }

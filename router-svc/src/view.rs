@@ -82,7 +82,9 @@ impl RunStatus {
             Some(Ending::Reported) => Self::Finished,
             Some(Ending::Failed(_)) => Self::Failed,
             Some(Ending::Cancelled) => Self::Cancelled,
-            None if run.state.steps.iter().any(|step| missing_input(step).is_some()) => Self::NeedsInput,
+            None if run.state.steps.iter().any(|step| missing_input(step).is_some()) => {
+                Self::NeedsInput
+            }
             None => Self::Running,
         }
     }
@@ -139,7 +141,12 @@ impl RunView {
             decision: spec.decision.clone(),
             degradation: run.degradation(),
             steps: steps.collect(),
-            files: state.steps.iter().filter_map(StepState::summary).flat_map(|step| step.files.clone()).collect(),
+            files: state
+                .steps
+                .iter()
+                .filter_map(StepState::summary)
+                .flat_map(|step| step.files.clone())
+                .collect(),
             missing_inputs: state.steps.iter().filter_map(missing_input).collect(),
             created_at: spec.created_at,
             ended_at: state.end.as_ref().map(|end| end.at),

@@ -60,9 +60,14 @@ impl Names {
 
 /// `defaults` fills what a job leaves out.
 pub(super) fn read(source: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
-    let entries = if source.is_dir() { of_folder(source, defaults)? } else { of_file(source, defaults)? };
+    let entries =
+        if source.is_dir() { of_folder(source, defaults)? } else { of_file(source, defaults)? };
     if entries.is_empty() {
-        let wanted = if source.is_dir() { "match log (.csv, .tsv, .json, .jsonl, .parquet or .gz)" } else { "job" };
+        let wanted = if source.is_dir() {
+            "match log (.csv, .tsv, .json, .jsonl, .parquet or .gz)"
+        } else {
+            "job"
+        };
         return Err(Error::in_file(source, format!("it holds no {wanted}")));
     }
     Ok(entries)
@@ -71,15 +76,21 @@ pub(super) fn read(source: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
 fn of_file(path: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
     let text = text_file::read(path, MAX_JOBS_BYTES)?;
     let lines = (1..).zip(text.split('\n')).filter(|(_, line)| !line.trim().is_empty());
-    let lines: Vec<_> = lines.map(|(number, line)| (number, serde_json::from_str::<Value>(line))).collect();
+    let lines: Vec<_> =
+        lines.map(|(number, line)| (number, serde_json::from_str::<Value>(line))).collect();
     let is_job = |line: &serde_json::Result<Value>| line.as_ref().is_ok_and(Value::is_object);
     if !lines.is_empty() && !lines.iter().any(|(_, line)| is_job(line)) {
         let example = r#"{"id":"eu","query":"Audit it","matches":"eu.csv"}"#;
-        return Err(Error::in_file(path, format!("a jobs file has one JSON object on each line, such as {example}")));
+        return Err(Error::in_file(
+            path,
+            format!("a jobs file has one JSON object on each line, such as {example}"),
+        ));
     }
     let (folder, mut ids) = (path.parent().unwrap_or(Path::new("")), Ids::default());
     let entry = |(number, line): (usize, serde_json::Result<Value>)| {
-        let on_line = |problem: String| Error::Invalid(format!("{}, line {number}: {problem}", path.display()));
+        let on_line = |problem: String| {
+            Error::Invalid(format!("{}, line {number}: {problem}", path.display()))
+        };
         let line = line.map_err(|error| format!("it is not JSON (column {})", error.column()));
         let id = line.as_ref().map_err(Clone::clone).and_then(|line| match &line["id"] {
             Value::String(id) => ids.claim(id.clone()),
@@ -91,7 +102,11 @@ fn of_file(path: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
                 let job = line.and_then(|line| job_of(line, folder, defaults)).map_err(on_line);
                 Entry { id, job, owns_folder: true }
             }
-            Err(problem) => Entry { id: format!("line {number}"), job: Err(on_line(problem)), owns_folder: false },
+            Err(problem) => Entry {
+                id: format!("line {number}"),
+                job: Err(on_line(problem)),
+                owns_folder: false,
+            },
         }
     };
     Ok(lines.into_iter().map(entry).collect())
@@ -104,12 +119,17 @@ fn job_of(line: Value, folder: &Path, defaults: &Job) -> Result<Job, String> {
     if job.query.trim().is_empty() {
         return Err("it needs a query".to_owned());
     }
-    (job.title, job.pack, job.language) = (line.title, line.pack.or(job.pack), line.language.or(job.language));
+    (job.title, job.pack, job.language) =
+        (line.title, line.pack.or(job.pack), line.language.or(job.language));
     job.files.extend(line.matches.map(|path| JobFile::new("matches", path)));
     job.files.extend(line.tickets.map(|path| JobFile::new("tickets", path)));
-    job.files.extend(line.corpus.into_iter().flat_map(Names::into_list).map(|corpus| JobFile::corpus(&corpus)));
+    job.files.extend(
+        line.corpus.into_iter().flat_map(Names::into_list).map(|corpus| JobFile::corpus(&corpus)),
+    );
     job.files.iter_mut().for_each(|file| file.path = folder.join(&file.path));
-    job.map.extend(line.map.into_iter().flatten().map(|(field, names)| (field, names.into_list().join(","))));
+    job.map.extend(
+        line.map.into_iter().flatten().map(|(field, names)| (field, names.into_list().join(","))),
+    );
     job.inputs.extend(line.inputs.into_iter().flatten());
     job.settings.extend(line.settings.into_iter().flatten());
     job.semantic = line.semantic.unwrap_or(job.semantic);
@@ -118,15 +138,21 @@ fn job_of(line: Value, folder: &Path, defaults: &Job) -> Result<Job, String> {
 
 fn of_folder(folder: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
     let listing = std::fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut paths: Vec<_> = listing.map_err(|error| Error::in_file(folder, error))?.iter().map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = listing
+        .map_err(|error| Error::in_file(folder, error))?
+        .iter()
+        .map(|entry| entry.path())
+        .collect();
     paths.sort();
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let holds_results = folder.join(RECORD).exists();
     paths.retain(|path| {
         let name = name_of(path);
-        !name.starts_with('.') && !(holds_results && [SUMMARY, INDEX, RECORD].contains(&name.as_str()))
+        !(name.starts_with('.')
+            || holds_results && [SUMMARY, INDEX, RECORD].contains(&name.as_str()))
     });
-    let is_log = |path: &PathBuf| !path.is_dir() && questline_matchmaking::is_log_file_name(&name_of(path));
+    let is_log =
+        |path: &PathBuf| !path.is_dir() && questline_matchmaking::is_log_file_name(&name_of(path));
     let (logs, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_log);
     if !others.is_empty() {
         let names: Vec<_> = others.iter().take(10).map(|path| name_of(path)).collect();
@@ -134,19 +160,23 @@ fn of_folder(folder: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
     }
     let stem = |path: &Path| {
         let name = name_of(path);
-        let unzipped = if name.to_lowercase().ends_with(".gz") { &name[..name.len() - 3] } else { &name };
+        let unzipped =
+            if name.to_lowercase().ends_with(".gz") { &name[..name.len() - 3] } else { &name };
         unzipped.rsplit_once('.').map_or(unzipped, |(stem, _)| stem).to_owned()
     };
     let mut uses = BTreeMap::<String, usize>::new();
     logs.iter().for_each(|path| *uses.entry(stem(path).to_lowercase()).or_default() += 1);
     let mut ids = Ids::default();
     let entry = |path: PathBuf| {
-        let id = Some(stem(&path)).filter(|stem| uses[&stem.to_lowercase()] == 1).unwrap_or_else(|| name_of(&path));
+        let id = Some(stem(&path))
+            .filter(|stem| uses[&stem.to_lowercase()] == 1)
+            .unwrap_or_else(|| name_of(&path));
         let mut job = defaults.clone().title(&id).matches(&path);
         if job.query.is_empty() {
             FOLDER_QUESTION.clone_into(&mut job.query);
         }
-        let job = ids.claim(id.clone()).map(|_| job).map_err(|problem| Error::in_file(&path, problem));
+        let job =
+            ids.claim(id.clone()).map(|_| job).map_err(|problem| Error::in_file(&path, problem));
         Entry { id, owns_folder: job.is_ok(), job }
     };
     Ok(logs.into_iter().map(entry).collect())
@@ -159,9 +189,14 @@ struct Ids(HashSet<String>);
 impl Ids {
     fn claim(&mut self, id: String) -> Result<String, String> {
         let folded = id.to_lowercase();
-        if !is_plain_name(&id) || id.len() > MAX_ID_BYTES || [SUMMARY, INDEX, RECORD].contains(&folded.as_str()) {
+        if !is_plain_name(&id)
+            || id.len() > MAX_ID_BYTES
+            || [SUMMARY, INDEX, RECORD].contains(&folded.as_str())
+        {
             let shown: String = id.chars().take(60).collect();
-            return Err(format!("the id {shown:?} cannot name a folder; use up to {MAX_ID_BYTES} bytes, with no slash or leading dot"));
+            return Err(format!(
+                "the id {shown:?} cannot name a folder; use up to {MAX_ID_BYTES} bytes, with no slash or leading dot"
+            ));
         }
         if self.0.insert(folded) { Ok(id) } else { Err(format!("the id {id:?} is used twice")) }
     }

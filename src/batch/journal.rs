@@ -34,7 +34,8 @@ impl Journal {
     pub(super) fn open(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(NAME);
         let unusable = |error| Error::in_file(&path, error);
-        let mut file = File::options().read(true).append(true).create(true).open(&path).map_err(unusable)?;
+        let mut file =
+            File::options().read(true).append(true).create(true).open(&path).map_err(unusable)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::in_file(folder, "another batch is writing here"));
         }
@@ -49,7 +50,9 @@ impl Journal {
             }
         }
         let is_new = batch.is_none();
-        let batch = batch.unwrap_or_else(|| format!("{}-{:08x}", chrono::Utc::now().format("%Y%m%d-%H%M%S"), rand::random::<u32>()));
+        let batch = batch.unwrap_or_else(|| {
+            format!("{}-{:08x}", chrono::Utc::now().format("%Y%m%d-%H%M%S"), rand::random::<u32>())
+        });
         let journal = Self { path, file, batch, done };
         if is_new {
             journal.append(&Line::Batch(journal.batch.clone()))?;
@@ -66,7 +69,9 @@ impl Journal {
     }
 
     fn append(&self, line: &Line) -> Result<(), Error> {
-        (&self.file).write_all(&[b"\n", &encode(line)[..]].concat()).map_err(|error| Error::writing(&self.path, error))
+        (&self.file)
+            .write_all(&[b"\n", &encode(line)[..]].concat())
+            .map_err(|error| Error::writing(&self.path, error))
     }
 
     pub(super) fn close(self) -> Result<(), Error> {

@@ -46,9 +46,17 @@ pub(crate) struct Ended<'a> {
 
 impl Batch {
     /// Without `since`, it compares with the batch that `out` already holds.
-    pub(crate) fn open(source: &Path, defaults: &Job, out: &Path, since: Option<&Path>) -> Result<Self, Error> {
+    pub(crate) fn open(
+        source: &Path,
+        defaults: &Job,
+        out: &Path,
+        since: Option<&Path>,
+    ) -> Result<Self, Error> {
         let entries = jobs::read(source, defaults)?;
-        let earlier = since.or(Some(out).filter(|out| out.join(RECORD).exists())).map(Record::read).transpose()?;
+        let earlier = since
+            .or(Some(out).filter(|out| out.join(RECORD).exists()))
+            .map(Record::read)
+            .transpose()?;
         std::fs::create_dir_all(out).map_err(|error| Error::in_file(out, error))?;
         Ok(Self { entries, out: out.to_owned(), journal: Journal::open(out)?, earlier })
     }
@@ -58,14 +66,19 @@ impl Batch {
     }
 
     /// Stops, ready to resume, only when the servers stay away or the results cannot be written.
-    pub(crate) async fn run(self, engine: &Questline, on_end: &dyn Fn(Ended)) -> Result<Tally, Error> {
+    pub(crate) async fn run(
+        self,
+        engine: &Questline,
+        on_end: &dyn Fn(Ended),
+    ) -> Result<Tally, Error> {
         let files = LocalFiles::default();
         let attempts = stream::iter(&self.entries).map(async |entry| {
             let (row, is_resumed) = self.attempt(engine, entry, &files).await?;
             on_end(Ended { id: &row.id, error: row.error.as_deref(), is_resumed });
             Ok::<_, Error>(row)
         });
-        let mut rows: Vec<_> = attempts.buffer_unordered(engine.api.info().batch_window.max(1)).try_collect().await?;
+        let mut rows: Vec<_> =
+            attempts.buffer_unordered(engine.api.info().batch_window.max(1)).try_collect().await?;
         rows.sort_by(|a, b| a.worst_first(b, engine.assembly.registry.packs()));
         let count = |status| rows.iter().filter(|row| row.status == status).count();
         let (ok, bad_input) = (count(Status::Ok), count(Status::BadInput));
@@ -74,7 +87,12 @@ impl Batch {
         self.journal.close().map(|()| tally)
     }
 
-    async fn attempt(&self, engine: &Questline, entry: &Entry, files: &LocalFiles) -> Result<(Row, bool), Error> {
+    async fn attempt(
+        &self,
+        engine: &Questline,
+        entry: &Entry,
+        files: &LocalFiles,
+    ) -> Result<(Row, bool), Error> {
         let (id, folder) = (&entry.id, self.out.join(&entry.id));
         let fail = |error: Error| {
             if entry.owns_folder {
@@ -89,7 +107,9 @@ impl Batch {
         };
         job.request.batch = Some(self.journal.batch.clone());
         let fingerprint = ContentHash::of(&encode(&(id, &job.request)));
-        if let Some(row) = self.journal.recall(id, &fingerprint).filter(|_| answer::is_saved(&folder)) {
+        if let Some(row) =
+            self.journal.recall(id, &fingerprint).filter(|_| answer::is_saved(&folder))
+        {
             return Ok((row.clone(), true));
         }
         let answer = match engine.carry_out(job, Some(fingerprint.to_string()), None).await {

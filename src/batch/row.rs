@@ -53,7 +53,10 @@ impl Status {
 impl Row {
     pub(super) fn of_answer(id: &str, answer: &Answer) -> Self {
         let (run, report) = (answer.run(), answer.report_of::<IgnoredAny>().ok());
-        let failure = run.steps.iter().find_map(|step| Some(format!("{}: {}", step.skill, step.error.as_ref()?)));
+        let failure = run
+            .steps
+            .iter()
+            .find_map(|step| Some(format!("{}: {}", step.skill, step.error.as_ref()?)));
         Self {
             id: id.to_owned(),
             title: run.title.clone(),
@@ -70,7 +73,8 @@ impl Row {
     }
 
     pub(super) fn of_error(id: &str, title: Option<String>, error: &Error) -> Self {
-        let status = if matches!(error, Error::Invalid(_)) { Status::BadInput } else { Status::Failed };
+        let status =
+            if matches!(error, Error::Invalid(_)) { Status::BadInput } else { Status::Failed };
         Self { id: id.to_owned(), title, status, error: Some(error.to_string()), ..Self::default() }
     }
 
@@ -90,6 +94,9 @@ impl Row {
             (row.status, pack, pack.and_then(|pack| packs[pack].verdicts.iter().position(is_it)))
         };
         let concern = |row: &Self| row.concern.unwrap_or(f64::NEG_INFINITY);
-        rank(self).cmp(&rank(other)).then(concern(other).total_cmp(&concern(self))).then_with(|| self.id.cmp(&other.id))
+        rank(self)
+            .cmp(&rank(other))
+            .then(concern(other).total_cmp(&concern(self)))
+            .then_with(|| self.id.cmp(&other.id))
     }
 }

@@ -51,7 +51,8 @@ impl Record {
 
     pub(super) fn read(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(RECORD);
-        decode(text_file::read(&path, MAX_RECORD_BYTES)?.as_bytes()).map_err(|error| Error::in_file(&path, error))
+        decode(text_file::read(&path, MAX_RECORD_BYTES)?.as_bytes())
+            .map_err(|error| Error::in_file(&path, error))
     }
 
     pub(super) fn write(&self, folder: &Path, earlier: Option<&Self>) -> Result<(), Error> {
@@ -61,15 +62,21 @@ impl Record {
                 names.push(headline.name.as_str());
             }
         }
-        let mut before: HashMap<_, _> = earlier.iter().flat_map(|batch| &batch.rows).map(|row| (&row.id, row)).collect();
-        
-        let rows: Vec<_> = self.rows.iter().map(|row| Compared::of(row, earlier.map(|_| before.remove(&row.id)), &names)).collect();
+        let mut before: HashMap<_, _> =
+            earlier.iter().flat_map(|batch| &batch.rows).map(|row| (&row.id, row)).collect();
+
+        let rows: Vec<_> = self
+            .rows
+            .iter()
+            .map(|row| Compared::of(row, earlier.map(|_| before.remove(&row.id)), &names))
+            .collect();
         let mut gone: Vec<_> = before.into_keys().collect();
         gone.sort();
         let mut counts = BTreeMap::<_, usize>::new();
         rows.iter().for_each(|row| *counts.entry(row.outcome).or_default() += 1);
 
-        let table = csv_of(&rows, &names).map_err(|error| Error::writing(&folder.join(SUMMARY), error))?;
+        let table =
+            csv_of(&rows, &names).map_err(|error| Error::writing(&folder.join(SUMMARY), error))?;
         text_file::replace(&folder.join(SUMMARY), &table)?;
         let since = earlier.map(|batch| &batch.finished_at);
         let page = minijinja::Environment::new().render_named_str(
@@ -93,7 +100,10 @@ impl<'a> Compared<'a> {
         Self {
             row,
             outcome: row.outcome(),
-            link: row.run_id.as_ref().map(|_| format!("{}/report.html", utf8_percent_encode(&row.id, NON_ALPHANUMERIC))),
+            link: row
+                .run_id
+                .as_ref()
+                .map(|_| format!("{}/report.html", utf8_percent_encode(&row.id, NON_ALPHANUMERIC))),
             change: match earlier {
                 None => "",
                 Some(None) => "new",
@@ -112,12 +122,19 @@ fn csv_of(rows: &[Compared], names: &[&str]) -> csv::Result<Vec<u8>> {
     let first = ["id", "title", "pack", "ok", "status", "verdict", "degradation_level"];
     let middle = ["cached", "run_id", "error", "change", "previous_verdict"];
     let changes = names.iter().map(|name| format!("{name}_change"));
-    table.write_record(first.iter().chain(names).chain(&middle).map(|name| (*name).to_owned()).chain(changes))?;
+    table.write_record(
+        first.iter().chain(names).chain(&middle).map(|name| (*name).to_owned()).chain(changes),
+    )?;
     for Compared { row, change, previous, figures, .. } in rows {
         let text = |text: Option<&str>| text_cell(text.unwrap_or_default()).into_owned();
         table.serialize((
             [text(Some(&row.id)), text(row.title.as_deref()), text(row.pack.as_deref())],
-            (row.status == super::row::Status::Ok, row.status, text(row.verdict.as_deref()), row.degradation_level),
+            (
+                row.status == super::row::Status::Ok,
+                row.status,
+                text(row.verdict.as_deref()),
+                row.degradation_level,
+            ),
             names.iter().map(|name| row.figure(name)).collect::<Vec<_>>(),
             (row.cached, &row.run_id, text(row.error.as_deref()), change, text(*previous)),
             figures.iter().map(|figure| figure.change).collect::<Vec<_>>(),

@@ -54,11 +54,17 @@ impl Batch {
         };
         progress.bar.finish_and_clear();
         if !matches!(tally, Some(Ok(_))) {
-            output::note(format_args!("Stopped after {} jobs. The same command resumes.", progress.bar.position()));
+            output::note(format_args!(
+                "Stopped after {} jobs. The same command resumes.",
+                progress.bar.position()
+            ));
         }
         let Some(tally) = tally.transpose()? else { return Ok(Exit::Interrupted) };
         if progress.resumed.get() > 0 {
-            output::note(format_args!("Resumed: {} jobs were already done.", progress.resumed.get()));
+            output::note(format_args!(
+                "Resumed: {} jobs were already done.",
+                progress.resumed.get()
+            ));
         }
         output::line(format_args!(
             "{} ok, {} not ok, {} with bad input: {}",
@@ -80,7 +86,8 @@ struct Progress {
 impl Progress {
     fn new(jobs: usize) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} jobs, {msg}");
-        let bar = ProgressBar::new(jobs as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = ProgressBar::new(jobs as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
         Self { bar, last_line: Cell::new(Instant::now()), resumed: Cell::new(0) }
     }

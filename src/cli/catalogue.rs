@@ -37,10 +37,15 @@ impl Listing {
     }
 
     pub(super) fn tools(self, registry: &Registry) -> Result<Exit, Error> {
-        self.print(registry.tools().manifests().map(|tool| (tool.name, tool.description, json!(tool))))
+        self.print(
+            registry.tools().manifests().map(|tool| (tool.name, tool.description, json!(tool))),
+        )
     }
 
-    fn print<'a>(&self, items: impl Iterator<Item = (&'a str, &'a str, Value)>) -> Result<Exit, Error> {
+    fn print<'a>(
+        &self,
+        items: impl Iterator<Item = (&'a str, &'a str, Value)>,
+    ) -> Result<Exit, Error> {
         let items: Vec<_> = items.collect();
         if self.json {
             output::print(&output::pretty(&items.iter().map(|item| &item.2).collect::<Vec<_>>())?)?;
@@ -68,12 +73,26 @@ impl Schemas {
             ("tool-manifest.schema.json", of_output::<ToolManifest>()),
             ("openapi.json", questline_router::http::openapi()),
         ];
-        let packs = registry.packs().iter().map(|pack| (format!("packs/{}.json", pack.name), json!(pack)));
-        let skills = registry.skills().into_iter().map(|(id, skill)| (format!("skills/{id}.json"), json!(skill)));
-        let tools = registry.tools().manifests().map(|tool| (format!("tools/{}.json", tool.name), json!(tool)));
-        for (name, content) in fixed.map(|(name, schema)| (name.to_owned(), schema)).into_iter().chain(packs).chain(skills).chain(tools) {
+        let packs =
+            registry.packs().iter().map(|pack| (format!("packs/{}.json", pack.name), json!(pack)));
+        let skills = registry
+            .skills()
+            .into_iter()
+            .map(|(id, skill)| (format!("skills/{id}.json"), json!(skill)));
+        let tools = registry
+            .tools()
+            .manifests()
+            .map(|tool| (format!("tools/{}.json", tool.name), json!(tool)));
+        for (name, content) in fixed
+            .map(|(name, schema)| (name.to_owned(), schema))
+            .into_iter()
+            .chain(packs)
+            .chain(skills)
+            .chain(tools)
+        {
             let path = self.out.join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(&self.out)).map_err(|error| Error::writing(&path, error))?;
+            std::fs::create_dir_all(path.parent().unwrap_or(&self.out))
+                .map_err(|error| Error::writing(&path, error))?;
             text_file::replace(&path, &output::pretty(&content)?)?;
         }
         Ok(Exit::Ok)

@@ -24,7 +24,8 @@ impl Config {
     /// Secrets print masked.
     pub(super) fn execute(self, settings: &Settings) -> Result<Exit, Error> {
         if self.init {
-            let written = std::fs::File::create_new(LOCAL_FILE).and_then(|mut file| file.write_all(DEFAULT_SETTINGS.as_bytes()));
+            let written = std::fs::File::create_new(LOCAL_FILE)
+                .and_then(|mut file| file.write_all(DEFAULT_SETTINGS.as_bytes()));
             written.map_err(|error| Error::in_file(Path::new(LOCAL_FILE), error))?;
             return output::line(LOCAL_FILE).map(|_| Exit::Ok);
         }

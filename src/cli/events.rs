@@ -12,7 +12,9 @@ use crate::client::Remote;
 use crate::{Error, Settings};
 
 #[derive(Args)]
-#[command(after_help = "It follows through --server if one is set, and otherwise on NATS.\nAn event can come twice: dedup on its id.")]
+#[command(
+    after_help = "It follows through --server if one is set, and otherwise on NATS.\nAn event can come twice: dedup on its id."
+)]
 pub(super) struct Events {
     /// Only this run's
     #[arg(long, value_name = "ID")]
@@ -35,10 +37,15 @@ impl Events {
         let mut lines = match settings.server {
             Some(_) => {
                 let body = Remote::connect(settings).await?.follow(&filter).await?.bytes_stream();
-                body.take_while(|chunk| std::future::ready(chunk.is_ok())).map(|chunk| chunk.unwrap_or_default().into()).boxed()
+                body.take_while(|chunk| std::future::ready(chunk.is_ok()))
+                    .map(|chunk| chunk.unwrap_or_default().into())
+                    .boxed()
             }
             None => {
-                let events = questline_backend::connect_bus(settings.cluster()).await?.events(filter).await?;
+                let events = questline_backend::connect_bus(settings.cluster())
+                    .await?
+                    .events(filter)
+                    .await?;
                 events.map(|event| [&event[..], b"\n"].concat()).boxed()
             }
         };
@@ -47,6 +54,9 @@ impl Events {
                 return Ok(Exit::Ok);
             }
         }
-        Err(Error::Unavailable("the server ended the stream of events; --replay starts again from the oldest".to_owned()))
+        Err(Error::Unavailable(
+            "the server ended the stream of events; --replay starts again from the oldest"
+                .to_owned(),
+        ))
     }
 }

@@ -10,13 +10,17 @@ const MAX_LINE_BYTES: u64 = 16 << 20;
 
 /// Each line as soon as it arrives, without its ending.
 pub(super) fn lines() -> impl Iterator<Item = Result<String, Error>> {
-    let mut stdin = BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(std::io::stdin()));
+    let mut stdin =
+        BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(std::io::stdin()));
     (1..).map_while(move |number: u64| {
         let mut line = String::new();
-        let refuse = |problem: String| Some(Err(Error::Invalid(format!("stdin, line {number}: {problem}"))));
+        let refuse =
+            |problem: String| Some(Err(Error::Invalid(format!("stdin, line {number}: {problem}"))));
         match stdin.by_ref().take(MAX_LINE_BYTES).read_line(&mut line) {
             Ok(0) => None,
-            Ok(size) if size as u64 == MAX_LINE_BYTES => refuse(format!("it is over the limit of {MAX_LINE_BYTES} bytes")),
+            Ok(size) if size as u64 == MAX_LINE_BYTES => {
+                refuse(format!("it is over the limit of {MAX_LINE_BYTES} bytes"))
+            }
             Ok(_) => Some(Ok(line.trim_end_matches(['\r', '\n']).to_owned())),
             Err(error) => refuse(error.to_string()),
         }

@@ -30,7 +30,10 @@ pub(super) struct JobFlags {
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or("write it as NAME=VALUE")?;
+    let (name, value) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.trim().is_empty())
+        .ok_or("write it as NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
@@ -57,10 +60,20 @@ impl JobFlags {
     pub(super) fn job(self, query: String) -> Result<Job, Error> {
         let Self { map, input, set, semantic, pack, language } = self;
         let settings = set.into_iter().map(|(key, text)| (key, typed_value(&text))).collect();
-        let mut job = Job { query, pack, language, semantic, inputs: values(input), settings, ..Job::default() };
+        let mut job = Job {
+            query,
+            pack,
+            language,
+            semantic,
+            inputs: values(input),
+            settings,
+            ..Job::default()
+        };
         for (field, column) in map {
             if job.map.insert(field.clone(), column).is_some() {
-                return Err(Error::Invalid(format!("--map {field} is given twice; join slot columns with commas")));
+                return Err(Error::Invalid(format!(
+                    "--map {field} is given twice; join slot columns with commas"
+                )));
             }
         }
         Ok(job)

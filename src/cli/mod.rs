@@ -127,7 +127,10 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
     let assembly = builder.assemble(settings)?;
 
     // One thread is enough to move messages, and cheaper. Skills run on threads of their own.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::failed)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(Error::failed)?;
     let exit = runtime.block_on(async {
         match command {
             Command::Run(run) => run.execute(assembly).await,

@@ -13,7 +13,9 @@ pub(super) fn print(bytes: &[u8]) -> Result<bool, Error> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true).map_err(|error| Error::Failed(format!("cannot write to stdout: {error}"))),
+        written => written
+            .map(|()| true)
+            .map_err(|error| Error::Failed(format!("cannot write to stdout: {error}"))),
     }
 }
 

@@ -80,7 +80,9 @@ impl Run {
         if let Some(out) = &self.out {
             answer.save(out)?;
         }
-        output::print(answer.file(if self.json { "report.json" } else { "report.md" }).unwrap_or_default())?;
+        output::print(
+            answer.file(if self.json { "report.json" } else { "report.md" }).unwrap_or_default(),
+        )?;
         if let Some(out) = &self.out {
             let verdict = answer.run().verdict.as_deref().unwrap_or("Done");
             output::note(format_args!("{verdict}: {}", out.join("report.html").display()));
@@ -95,7 +97,8 @@ fn progress_bar() -> ProgressBar {
 }
 
 fn show_progress(bar: &ProgressBar, run: &RunView) {
-    let is_active = |phase| !matches!(phase, StepPhase::Succeeded | StepPhase::Failed | StepPhase::Waiting);
+    let is_active =
+        |phase| !matches!(phase, StepPhase::Succeeded | StepPhase::Failed | StepPhase::Waiting);
     let Some(step) = run.steps.iter().find(|step| is_active(step.status)) else { return };
     let progress = step.progress.clone().unwrap_or_default();
     bar.set_length(progress.total.max(1));

@@ -50,7 +50,11 @@ impl Runs {
         match self {
             Self::List { dead, limit, before, json } => {
                 for run in router.list(RunFilter { dead_only: dead, before, limit }).await? {
-                    if json { output::json_line(&run)? } else { output::line(one_line(&run))? };
+                    if json {
+                        output::json_line(&run)?
+                    } else {
+                        output::line(one_line(&run))?
+                    };
                 }
             }
             Self::Show { id, out, .. } => {
@@ -72,9 +76,15 @@ impl Runs {
 }
 
 fn one_line(run: &RunView) -> String {
-    let created = chrono::DateTime::from_timestamp_millis(run.created_at as i64).unwrap_or_default();
+    let created =
+        chrono::DateTime::from_timestamp_millis(run.created_at as i64).unwrap_or_default();
     let failure = run.error.as_ref().or(run.steps.iter().find_map(|step| step.error.as_ref()));
     let result = failure.map(ToString::to_string).or(run.verdict.clone()).unwrap_or_default();
     let name: String = run.title.as_deref().unwrap_or(&run.query).chars().take(40).collect();
-    format!("{}  {}  {:11}  {name:40}  {result}", run.run_id, created.format("%F %T"), run.status.to_string())
+    format!(
+        "{}  {}  {:11}  {name:40}  {result}",
+        run.run_id,
+        created.format("%F %T"),
+        run.status.to_string()
+    )
 }

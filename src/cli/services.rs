@@ -33,14 +33,18 @@ pub(super) struct Listen {
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  QUESTLINE_TOKEN=... questline router --listen 0.0.0.0:8080 --nats-url nats://nats:4222 --redis-url redis://redis")]
+#[command(
+    after_help = "Example:\n  QUESTLINE_TOKEN=... questline router --listen 0.0.0.0:8080 --nats-url nats://nats:4222 --redis-url redis://redis"
+)]
 pub(super) struct RouterFlags {
     #[command(flatten)]
     listen: Listen,
 }
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  questline worker --skill matchmaking/sub-core-analysis --listen 0.0.0.0:9090")]
+#[command(
+    after_help = "Example:\n  questline worker --skill matchmaking/sub-core-analysis --listen 0.0.0.0:9090"
+)]
 pub(super) struct WorkerFlags {
     /// Serve only these [default: all]
     #[arg(long, value_name = "PACK/SKILL", value_delimiter = ',')]
@@ -68,9 +72,13 @@ impl RouterFlags {
     pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
         let tokens = assembly.settings.tokens();
         let listener = self.listen.bind(&tokens).await?;
-        let router = assembly.router(questline_backend::connect(assembly.settings.cluster()).await?).await?;
+        let router =
+            assembly.router(questline_backend::connect(assembly.settings.cluster()).await?).await?;
         let stop = stop_token()?;
-        tokio::join!(router.run(stop.clone()), serve(listener, http::api(router.clone(), &tokens), stop));
+        tokio::join!(
+            router.run(stop.clone()),
+            serve(listener, http::api(router.clone(), &tokens), stop)
+        );
         Ok(Exit::Ok)
     }
 }
@@ -78,11 +86,16 @@ impl RouterFlags {
 impl WorkerFlags {
     pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
         self.skill.iter().try_for_each(|skill| assembly.registry.resolve(skill).map(drop))?;
-        let worker = assembly.worker(questline_backend::connect(assembly.settings.cluster()).await?, self.skill)?;
+        let worker = assembly
+            .worker(questline_backend::connect(assembly.settings.cluster()).await?, self.skill)?;
         let stop = stop_token()?;
         if let Some(address) = &self.listen {
             // It answers until the drain is over.
-            tokio::spawn(serve(bind(address).await?, probes(worker.clone()), CancellationToken::new()));
+            tokio::spawn(serve(
+                bind(address).await?,
+                probes(worker.clone()),
+                CancellationToken::new(),
+            ));
         }
         tracing::info!("the worker is taking steps");
         worker.run(stop).await.map(|()| Exit::Ok).map_err(Error::failed)
@@ -91,20 +104,33 @@ impl WorkerFlags {
 
 fn probes(worker: Arc<Worker>) -> axum::Router {
     let ready = async |State(worker): State<Arc<Worker>>| {
-        worker.readiness().await.map(|()| "ready\n").map_err(|why| (StatusCode::SERVICE_UNAVAILABLE, why))
+        worker
+            .readiness()
+            .await
+            .map(|()| "ready\n")
+            .map_err(|why| (StatusCode::SERVICE_UNAVAILABLE, why))
     };
-    let metrics = async |State(worker): State<Arc<Worker>>| ([(CONTENT_TYPE, OPEN_METRICS)], worker.metrics());
+    let metrics = async |State(worker): State<Arc<Worker>>| {
+        ([(CONTENT_TYPE, OPEN_METRICS)], worker.metrics())
+    };
     let routes = axum::Router::new().route("/healthz", get(async || "ok\n"));
     routes.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(worker)
 }
 
 pub(super) async fn bind(address: &str) -> Result<TcpListener, Error> {
-    let whole = address.parse::<u16>().map_or_else(|_| address.to_owned(), |port| format!("127.0.0.1:{port}"));
-    TcpListener::bind(whole).await.map_err(|error| Error::Invalid(format!("cannot listen on {address}: {error}")))
+    let whole = address
+        .parse::<u16>()
+        .map_or_else(|_| address.to_owned(), |port| format!("127.0.0.1:{port}"));
+    TcpListener::bind(whole)
+        .await
+        .map_err(|error| Error::Invalid(format!("cannot listen on {address}: {error}")))
 }
 
 pub(super) async fn serve(listener: TcpListener, routes: axum::Router, stop: CancellationToken) {
-    tracing::info!(address = listener.local_addr().ok().map(|address| address.to_string()), "listening");
+    tracing::info!(
+        address = listener.local_addr().ok().map(|address| address.to_string()),
+        "listening"
+    );
     // Without it, an answer's last small packet waits for an ack.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     tokio::select! {
@@ -118,7 +144,8 @@ pub(super) async fn serve(listener: TcpListener, routes: axum::Router, stop: Can
 pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
     use tokio::signal::unix::{SignalKind, signal};
     let listen = |kind| signal(kind).map_err(Error::failed);
-    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let (mut interrupt, mut terminate) =
+        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

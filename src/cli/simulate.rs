@@ -41,13 +41,19 @@ impl Simulate {
     }
 }
 
-fn save(path: Option<&Path>, simulated: &Simulated, write: fn(&Simulated, &mut dyn Write) -> std::io::Result<()>) -> Result<(), Error> {
+fn save(
+    path: Option<&Path>,
+    simulated: &Simulated,
+    write: fn(&Simulated, &mut dyn Write) -> std::io::Result<()>,
+) -> Result<(), Error> {
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match path {
         Some(path) => Box::new(File::create(path).map_err(|error| Error::in_file(path, error))?),
         None => Box::new(std::io::stdout()),
     });
     match write(simulated, &mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::writing(path.unwrap_or(Path::new("stdout")), error)),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::writing(path.unwrap_or(Path::new("stdout")), error))
+        }
         _ => Ok(()),
     }
 }

@@ -8,7 +8,9 @@ use super::{Exit, input, output};
 use crate::Error;
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  echo '{\"ratings\":[1500,1600],\"result\":1}' | questline tool elo")]
+#[command(
+    after_help = "Example:\n  echo '{\"ratings\":[1500,1600],\"result\":1}' | questline tool elo"
+)]
 pub(super) struct Tool {
     /// One of `questline tools`
     name: String,
@@ -24,7 +26,8 @@ impl Tool {
             if line.trim().is_empty() {
                 continue;
             }
-            let given = serde_json::from_str(&line).map_err(|error| ToolError::Invalid(format!("the line is not JSON: {error}")));
+            let given = serde_json::from_str(&line)
+                .map_err(|error| ToolError::Invalid(format!("the line is not JSON: {error}")));
             let result = given.and_then(|given| registry.tools().call(&self.name, &given));
             exit = match &result {
                 Err(ToolError::Invalid(_)) => Exit::BadInput,

@@ -54,7 +54,9 @@ impl Errand<'_> {
                 Err(problem) => problem,
             };
             losses += 1;
-            if losses > MAX_LOSSES || !matches!(problem.code, ErrorCode::NotFound | ErrorCode::MissingInput) {
+            if losses > MAX_LOSSES
+                || !matches!(problem.code, ErrorCode::NotFound | ErrorCode::MissingInput)
+            {
                 return Err(problem.into());
             }
             tracing::warn!(%problem, "submitting a run again");
@@ -69,7 +71,11 @@ impl Errand<'_> {
             self.observer.inspect(|observe| observe(&run));
             if run.status == RunStatus::NeedsInput {
                 if let Some(file) = self.files.iter().find(|file| !file.bytes_path().exists()) {
-                    return Err(questline_router::RouterError::Invalid(format!("{}: it is no longer there", file.path.display())).into());
+                    return Err(questline_router::RouterError::Invalid(format!(
+                        "{}: it is no longer there",
+                        file.path.display()
+                    ))
+                    .into());
                 }
                 self.provide(|hash| run.missing_inputs.contains(hash)).await?;
                 sleep(LONGEST_PAUSE).await;
@@ -89,7 +95,10 @@ impl Errand<'_> {
     }
 
     async fn fetch(&self, run: RunView) -> Result<Answer, Problem> {
-        let contents = try_join_all(run.files.iter().map(|name| self.patiently(|| self.api.file(&run.run_id, name)))).await?;
+        let contents = try_join_all(
+            run.files.iter().map(|name| self.patiently(|| self.api.file(&run.run_id, name))),
+        )
+        .await?;
         self.api.release(&run.run_id);
         let files: BTreeMap<_, _> = run.files.iter().cloned().zip(contents).collect();
         Ok(Answer { run, files })
@@ -98,7 +107,9 @@ impl Errand<'_> {
     fn failure(&self, run: &RunView) -> Error {
         self.api.release(&run.run_id);
         match &run.error {
-            Some(failure) if failure.cause == Cause::BadInput => Error::Invalid(self.with_path(&failure.message)),
+            Some(failure) if failure.cause == Cause::BadInput => {
+                Error::Invalid(self.with_path(&failure.message))
+            }
             Some(failure) => Error::Failed(format!("run {} failed: {failure}", run.run_id)),
             None => Error::Failed(format!("run {} was {}", run.run_id, run.status)),
         }
@@ -107,7 +118,9 @@ impl Errand<'_> {
     /// Workers know a file only by its name, and the user knows it by its path.
     fn with_path(&self, message: &str) -> String {
         let mut named = self.files.iter().filter_map(|file| {
-            let rest = message.strip_prefix(&file.name).filter(|rest| rest.starts_with([':', ',', ' ']))?;
+            let rest = message
+                .strip_prefix(&file.name)
+                .filter(|rest| rest.starts_with([':', ',', ' ']))?;
             Some(format!("{}{rest}", file.path.display()))
         });
         match (named.next(), named.next()) {
@@ -117,14 +130,20 @@ impl Errand<'_> {
     }
 
     /// A full router is waited for without limit: it is working, and will have room.
-    async fn patiently<T, Call: Future<Output = Result<T, Problem>>>(&self, call: impl Fn() -> Call) -> Result<T, Problem> {
+    async fn patiently<T, Call: Future<Output = Result<T, Problem>>>(
+        &self,
+        call: impl Fn() -> Call,
+    ) -> Result<T, Problem> {
         let (mut outage_start, mut pause) = (None, FIRST_PAUSE);
         loop {
             match call().await {
-                Err(problem) if problem.code == ErrorCode::Full => (outage_start, pause) = (None, LONGEST_PAUSE),
+                Err(problem) if problem.code == ErrorCode::Full => {
+                    (outage_start, pause) = (None, LONGEST_PAUSE)
+                }
                 Err(problem)
                     if problem.code == ErrorCode::Unavailable
-                        && outage_start.get_or_insert_with(Instant::now).elapsed() < self.patience =>
+                        && outage_start.get_or_insert_with(Instant::now).elapsed()
+                            < self.patience =>
                 {
                     tracing::debug!(%problem, "waiting for the router");
                 }

@@ -50,32 +50,55 @@ impl Remote {
 
     pub(crate) async fn list(&self, filter: RunFilter) -> Result<Vec<RunView>, Problem> {
         let request = self.server.request(Method::GET, &["runs"]).query(&[("limit", filter.limit)]);
-        let request = request.query(&[("dead", filter.dead_only)]).query(&[("before", filter.before)]);
+        let request =
+            request.query(&[("dead", filter.dead_only)]).query(&[("before", filter.before)]);
         self.server.json(request, Duration::ZERO).await
     }
 
     pub(crate) async fn retry(&self, id: &RunId) -> Result<RunView, Problem> {
-        self.server.json(self.server.request(Method::POST, &["runs", id.as_str(), "retry"]), Duration::ZERO).await
+        self.server
+            .json(
+                self.server.request(Method::POST, &["runs", id.as_str(), "retry"]),
+                Duration::ZERO,
+            )
+            .await
     }
 
     /// The response's body is one event a line, for as long as the router lives.
     pub(crate) async fn follow(&self, filter: &EventFilter) -> Result<Response, Problem> {
-        let request = self.server.request(Method::GET, &["events"]).query(&[("replay", filter.replay)]);
-        self.server.send(request.query(&[("run", filter.run.as_ref().map(RunId::as_str)), ("kind", filter.kind)])).await
+        let request =
+            self.server.request(Method::GET, &["events"]).query(&[("replay", filter.replay)]);
+        self.server
+            .send(
+                request.query(&[
+                    ("run", filter.run.as_ref().map(RunId::as_str)),
+                    ("kind", filter.kind),
+                ]),
+            )
+            .await
     }
 
     async fn upload(&self, file: &LocalFile) -> Result<(), Problem> {
-        let invalid = |problem: &dyn std::fmt::Display| RouterError::Invalid(format!("{}: {problem}", file.path.display()));
+        let invalid = |problem: &dyn std::fmt::Display| {
+            RouterError::Invalid(format!("{}: {problem}", file.path.display()))
+        };
         if file.blob.size > self.info.max_upload_bytes {
-            return Err(invalid(&format!("the router takes files of {} bytes at most", self.info.max_upload_bytes)).into());
+            return Err(invalid(&format!(
+                "the router takes files of {} bytes at most",
+                self.info.max_upload_bytes
+            ))
+            .into());
         }
-        let content = tokio::fs::File::open(file.bytes_path()).await.map_err(|error| invalid(&error))?;
+        let content =
+            tokio::fs::File::open(file.bytes_path()).await.map_err(|error| invalid(&error))?;
         let changed = || invalid(&"it changed while it was being read").into();
         if content.metadata().await.map_err(|error| invalid(&error))?.len() != file.blob.size {
             return Err(changed());
         }
-        let request = self.server.request(Method::POST, &["inputs"]).header(CONTENT_LENGTH, file.blob.size);
-        let request = request.body(Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_BUFFER)));
+        let request =
+            self.server.request(Method::POST, &["inputs"]).header(CONTENT_LENGTH, file.blob.size);
+        let request =
+            request.body(Body::wrap_stream(ReaderStream::with_capacity(content, UPLOAD_BUFFER)));
         let allowance = Duration::from_secs(file.blob.size / SLOWEST_UPLOAD_BYTES_A_SECOND);
         let stored: BlobRef = self.server.json(request, allowance).await?;
         if stored == file.blob { Ok(()) } else { Err(changed()) }
@@ -90,15 +113,23 @@ impl Api for Remote {
 
     async fn provide(&self, file: &LocalFile) -> Result<(), Problem> {
         let hash = file.blob.hash.as_str();
-        let _turn = self.upload_lanes[hash.bytes().map(usize::from).sum::<usize>() % self.upload_lanes.len()].lock().await;
-        match self.server.json::<BlobRef>(self.server.request(Method::GET, &["inputs", hash]), Duration::ZERO).await {
+        let _turn = self.upload_lanes
+            [hash.bytes().map(usize::from).sum::<usize>() % self.upload_lanes.len()]
+        .lock()
+        .await;
+        match self
+            .server
+            .json::<BlobRef>(self.server.request(Method::GET, &["inputs", hash]), Duration::ZERO)
+            .await
+        {
             Err(problem) if problem.code == ErrorCode::NotFound => self.upload(file).await,
             held => held.map(drop),
         }
     }
 
     async fn submit(&self, submission: &Submission, wait: Duration) -> Result<RunView, Problem> {
-        let mut request = self.server.request(Method::POST, &["runs"]).query(&[("wait", wait.as_secs_f64())]);
+        let mut request =
+            self.server.request(Method::POST, &["runs"]).query(&[("wait", wait.as_secs_f64())]);
         if let Some(key) = &submission.idempotency_key {
             request = request.header("idempotency-key", key);
         }
@@ -119,20 +150,29 @@ impl Api for Remote {
     }
 
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
-        self.server.json(self.server.request(Method::POST, &["runs", id.as_str(), "cancel"]), Duration::ZERO).await
+        self.server
+            .json(
+                self.server.request(Method::POST, &["runs", id.as_str(), "cancel"]),
+                Duration::ZERO,
+            )
+            .await
     }
 }
 
 impl Server {
     fn of(settings: &Settings) -> Result<Self, Error> {
-        let address = settings.server.as_ref().ok_or_else(|| Error::invalid("name a router with --server URL, or QUESTLINE_SERVER"))?;
+        let address = settings.server.as_ref().ok_or_else(|| {
+            Error::invalid("name a router with --server URL, or QUESTLINE_SERVER")
+        })?;
         let address = match address.expose().trim() {
             bare if !bare.contains("://") => format!("http://{bare}"),
             whole => whole.to_owned(),
         };
         let (base, shown) = (Url::parse(&address).ok(), Secret::from(address));
         let base = base.filter(|base| matches!(base.scheme(), "http" | "https"));
-        let base = base.ok_or_else(|| Error::Invalid(format!("the server {shown} is not an http or https URL")))?;
+        let base = base.ok_or_else(|| {
+            Error::Invalid(format!("the server {shown} is not an http or https URL"))
+        })?;
 
         questline_backend::use_ring();
         let mut http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
@@ -166,7 +206,12 @@ impl Server {
         if status.is_success() {
             return Ok(response);
         }
-        let stranger = |_| Problem::unavailable(format!("{} answered {status}, and not as a Questline router does", self.shown));
+        let stranger = |_| {
+            Problem::unavailable(format!(
+                "{} answered {status}, and not as a Questline router does",
+                self.shown
+            ))
+        };
         Err(response.json().await.unwrap_or_else(stranger))
     }
 
@@ -174,15 +219,25 @@ impl Server {
         self.send(request).await?.bytes().await.map_err(|error| self.unreachable(error))
     }
 
-    async fn json<T: DeserializeOwned>(&self, request: RequestBuilder, wait: Duration) -> Result<T, Problem> {
+    async fn json<T: DeserializeOwned>(
+        &self,
+        request: RequestBuilder,
+        wait: Duration,
+    ) -> Result<T, Problem> {
         let body = self.bytes(request.timeout(ANSWER_TIMEOUT + wait)).await?;
-        serde_json::from_slice(&body)
-            .map_err(|error| Problem::unavailable(format!("{} did not answer as a Questline router does: {error}", self.shown)))
+        serde_json::from_slice(&body).map_err(|error| {
+            Problem::unavailable(format!(
+                "{} did not answer as a Questline router does: {error}",
+                self.shown
+            ))
+        })
     }
 
     fn unreachable(&self, error: reqwest::Error) -> Problem {
         let error = error.without_url();
-        let cause = std::iter::successors(error.source(), |cause| (*cause).source()).last().unwrap_or(&error);
+        let cause = std::iter::successors(error.source(), |cause| (*cause).source())
+            .last()
+            .unwrap_or(&error);
         Problem::unavailable(format!("cannot reach the router at {}: {cause}", self.shown))
     }
 }

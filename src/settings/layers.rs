@@ -35,7 +35,9 @@ pub(super) fn leaves() -> Vec<(Vec<String>, Value)> {
     fn walk(value: Value, path: &[String], found: &mut Vec<(Vec<String>, Value)>) {
         match value {
             Value::Object(fields) => {
-                fields.into_iter().for_each(|(name, field)| walk(field, &[path, &[name]].concat(), found));
+                fields
+                    .into_iter()
+                    .for_each(|(name, field)| walk(field, &[path, &[name]].concat(), found));
             }
             leaf => found.push((path.to_vec(), leaf)),
         }
@@ -54,38 +56,53 @@ pub(crate) fn typed_value(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|_| text.into())
 }
 
-pub(super) fn load(file: Option<&Path>, environment: &BTreeMap<String, String>) -> Result<Loaded, Error> {
+pub(super) fn load(
+    file: Option<&Path>,
+    environment: &BTreeMap<String, String>,
+) -> Result<Loaded, Error> {
     let set = || environment.iter().filter(|(_, value)| !value.trim().is_empty());
     let variables = PREFIXES.iter().flat_map(|prefix| {
-        set().filter_map(move |(name, value)| Some((name, name.strip_prefix(prefix)?, value.trim())))
+        set()
+            .filter_map(move |(name, value)| Some((name, name.strip_prefix(prefix)?, value.trim())))
     });
     let variables: Vec<_> = variables.collect();
-    let named = variables.iter().rfind(|(_, name, _)| *name == "CONFIG").map(|(.., path)| Path::new(path));
+    let named =
+        variables.iter().rfind(|(_, name, _)| *name == "CONFIG").map(|(.., path)| Path::new(path));
     let file = file.or(named).or(Some(Path::new(LOCAL_FILE)).filter(|path| path.exists()));
 
     let (leaves, mut unknown_variables) = (leaves(), Vec::new());
-    let mut given = file.map(|path| read_file(path, &leaves)).transpose()?.unwrap_or_else(|| json!({}));
+    let mut given =
+        file.map(|path| read_file(path, &leaves)).transpose()?.unwrap_or_else(|| json!({}));
     let mut origins = BTreeMap::new();
     for (whole_name, name, text) in variables {
         let leaf = leaves.iter().find(|(path, _)| variable_name(path) == name);
         let of_pack = name.strip_prefix("PACKS_").and_then(|rest| rest.split_once('_'));
         let (path, value) = match (leaf, of_pack) {
             (Some((path, default)), _) => (path.clone(), like(default, text)),
-            (None, Some((pack, key))) => (["packs", pack, key].map(str::to_lowercase).into(), typed_value(text)),
+            (None, Some((pack, key))) => {
+                (["packs", pack, key].map(str::to_lowercase).into(), typed_value(text))
+            }
             (None, None) => {
-                unknown_variables.extend((!OTHER_VARIABLES.contains(&name)).then(|| whole_name.clone()));
+                unknown_variables
+                    .extend((!OTHER_VARIABLES.contains(&name)).then(|| whole_name.clone()));
                 continue;
             }
         };
         let slot = path.iter().try_fold(&mut given, |section, name| {
             Some(section.as_object_mut()?.entry(name).or_insert_with(|| json!({})))
         });
-        *slot.ok_or_else(|| Error::Invalid(format!("{whole_name}: its section of the file is not a map")))? = value;
+        *slot.ok_or_else(|| {
+            Error::Invalid(format!("{whole_name}: its section of the file is not a map"))
+        })? = value;
         origins.insert(path.join("."), whole_name);
     }
     let settings: Settings = serde_path_to_error::deserialize(given).map_err(|error| {
         let path = error.path().to_string();
-        Error::Invalid(format!("{}: {}", origins.get(&path).map_or(&path, |name| name), error.inner()))
+        Error::Invalid(format!(
+            "{}: {}",
+            origins.get(&path).map_or(&path, |name| name),
+            error.inner()
+        ))
     })?;
     settings.check_counts()?;
     Ok(Loaded { settings, unknown_variables })
@@ -104,19 +121,28 @@ fn like(default: &Value, text: &str) -> Value {
 fn read_file(path: &Path, leaves: &[(Vec<String>, Value)]) -> Result<Value, Error> {
     let text = text_file::read(path, MAX_FILE_BYTES)?;
     // A snippet of the file could show a password.
-    let parsed = serde_saphyr::from_str(&text).map_err(|error| Error::in_file(path, error.without_snippet()))?;
+    let parsed = serde_saphyr::from_str(&text)
+        .map_err(|error| Error::in_file(path, error.without_snippet()))?;
     let mut given = match parsed {
         Value::Null => json!({}),
         map @ Value::Object(_) => map,
-        _ => return Err(Error::in_file(path, "it must be a YAML map; `questline config --init` writes one")),
+        _ => {
+            return Err(Error::in_file(
+                path,
+                "it must be a YAML map; `questline config --init` writes one",
+            ));
+        }
     };
     drop_nulls(&mut given);
     for (leaf, _) in leaves.iter().filter(|(_, default)| default.is_string() || default.is_null()) {
-        if let Some(value) = given.pointer_mut(&format!("/{}", leaf.join("/"))).filter(|value| value.is_number()) {
+        if let Some(value) =
+            given.pointer_mut(&format!("/{}", leaf.join("/"))).filter(|value| value.is_number())
+        {
             *value = value.to_string().into();
         }
     }
-    serde_path_to_error::deserialize::<_, Settings>(&given).map_err(|error| Error::in_file(path, error))?;
+    serde_path_to_error::deserialize::<_, Settings>(&given)
+        .map_err(|error| Error::in_file(path, error))?;
     Ok(given)
 }
 

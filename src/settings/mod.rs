@@ -59,7 +59,13 @@ pub struct Features {
 
 impl Default for Features {
     fn default() -> Self {
-        Self { cache: true, strict_hooks: false, log_events: true, audit_gates: true, compress_context: true }
+        Self {
+            cache: true,
+            strict_hooks: false,
+            log_events: true,
+            audit_gates: true,
+            compress_context: true,
+        }
     }
 }
 
@@ -95,13 +101,20 @@ impl Settings {
 
     pub(crate) fn load_from(file: Option<&Path>) -> Result<Loaded, Error> {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        layers::load(file, &std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect())
+        layers::load(
+            file,
+            &std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
+        )
     }
 
     pub(crate) fn data_folder(&self) -> PathBuf {
-        let variable = |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
-        let shared = || variable("XDG_DATA_HOME").or(variable("HOME").map(|home| home.join(".local/share")));
-        self.data_dir.clone().unwrap_or_else(|| shared().unwrap_or_else(std::env::temp_dir).join("questline"))
+        let variable =
+            |name| std::env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let shared =
+            || variable("XDG_DATA_HOME").or(variable("HOME").map(|home| home.join(".local/share")));
+        self.data_dir
+            .clone()
+            .unwrap_or_else(|| shared().unwrap_or_else(std::env::temp_dir).join("questline"))
     }
 
     pub(crate) fn cluster(&self) -> Cluster<'_> {
@@ -116,7 +129,8 @@ impl Settings {
 
     pub(crate) fn check_packs(&self, packs: &[PackManifest]) -> Result<(), Error> {
         for (name, values) in &self.packs {
-            let unknown = || RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name));
+            let unknown =
+                || RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name));
             let pack = packs.iter().find(|pack| pack.name == name).ok_or_else(unknown)?;
             pack.check_settings(values).map_err(Error::invalid)?;
         }

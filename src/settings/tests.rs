@@ -9,13 +9,15 @@ use crate::embedded::DEFAULT_SETTINGS;
 fn loaded(yaml: &str, variables: &[(&str, &str)]) -> Result<Loaded, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, yaml).unwrap();
-    let variables: BTreeMap<_, _> = variables.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+    let variables: BTreeMap<_, _> =
+        variables.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     load(Some(file.path()), &variables)
 }
 
 #[test]
 fn variables_beat_their_alias_which_beats_the_file() {
-    let yaml = "router: {max_attempts: 4, batch_window: 5, max_active_runs: 6}\nworker:\ntoken: 1234";
+    let yaml =
+        "router: {max_attempts: 4, batch_window: 5, max_active_runs: 6}\nworker:\ntoken: 1234";
     let variables = [
         ("MSO_ROUTER_MAX_ATTEMPTS", "7"),
         ("QUESTLINE_ROUTER_MAX_ATTEMPTS", "8"),
@@ -37,7 +39,9 @@ fn variables_beat_their_alias_which_beats_the_file() {
 #[test]
 fn a_mistake_is_named_and_no_secret_is_shown() {
     let refusal = |yaml, variables: &[_]| loaded(yaml, variables).err().unwrap().to_string();
-    assert!(refusal("", &[("QUESTLINE_WORKER_SLOTS", "many")]).starts_with("QUESTLINE_WORKER_SLOTS: "));
+    assert!(
+        refusal("", &[("QUESTLINE_WORKER_SLOTS", "many")]).starts_with("QUESTLINE_WORKER_SLOTS: ")
+    );
     assert!(refusal("router: {max_atempts: 1}", &[]).contains("router.max_atempts"));
     assert!(refusal("router: {batch_window: 0}", &[]).contains("1 or more"));
     assert!(refusal("- a", &[]).contains("YAML map"));
@@ -56,7 +60,8 @@ fn the_shipped_files_list_every_setting_at_its_default() {
     settings.packs.clear();
     assert_eq!(json!(settings), json!(crate::Settings::default()));
     let pairs = example.lines().filter_map(|line| line.trim_start_matches("# ").split_once('='));
-    let Loaded { mut settings, unknown_variables } = loaded("", &pairs.collect::<Vec<_>>()).unwrap();
+    let Loaded { mut settings, unknown_variables } =
+        loaded("", &pairs.collect::<Vec<_>>()).unwrap();
     settings.packs.clear();
     assert_eq!((json!(settings), unknown_variables), (json!(crate::Settings::default()), vec![]));
 }

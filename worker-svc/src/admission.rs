@@ -21,7 +21,11 @@ pub(crate) enum Pass<'a> {
 impl Admission {
     pub(crate) fn new(max_input_bytes: u64) -> Self {
         let max_input_kib = u32::try_from(max_input_bytes / KIB).unwrap_or(u32::MAX).max(1);
-        Self { input_kib: Semaphore::new(max_input_kib as usize), max_input_kib, floor: RwLock::new(()) }
+        Self {
+            input_kib: Semaphore::new(max_input_kib as usize),
+            max_input_kib,
+            floor: RwLock::new(()),
+        }
     }
 
     /// Waits for room. `None` when another step has the worker to itself: hand the message back.

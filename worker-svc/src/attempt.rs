@@ -42,9 +42,15 @@ impl Worker {
             settlement = self.attempt(&message) => settlement,
             never = self.keep(delivery.as_ref()) => match never {},
         };
-        let done = DoneMessage { format: FORMAT, run_id: message.run_id, traceparent: message.traceparent };
+        let done = DoneMessage {
+            format: FORMAT,
+            run_id: message.run_id,
+            traceparent: message.traceparent,
+        };
         match settlement {
-            Ok(Settlement::Over) if self.ports.bus.send_done(&done).await.is_ok() => delivery.ack().await,
+            Ok(Settlement::Over) if self.ports.bus.send_done(&done).await.is_ok() => {
+                delivery.ack().await
+            }
             Ok(Settlement::Over) => delivery.nak(AFTER_A_FAULT).await,
             Ok(Settlement::Later(delay)) => delivery.nak(delay).await,
             Err(error) => {
@@ -55,16 +61,22 @@ impl Worker {
     }
 
     async fn attempt(self: &Arc<Self>, message: &StepMessage) -> PortResult<Settlement> {
-        let Some(Some(_pass)) = self.draining.run_until_cancelled(self.admission.admit(message)).await else {
+        let Some(Some(_pass)) =
+            self.draining.run_until_cancelled(self.admission.admit(message)).await
+        else {
             return Ok(Settlement::Later(FOR_ANOTHER_WORKER));
         };
-        let (leases, lease) = (&self.ports.leases, Lease::on(message, rand::random(), self.settings.lease_seconds.duration()));
-        let (spec, state, outputs) = match self.persist(|| leases.claim(&lease, &message.needs)).await? {
-            Claim::Granted { spec, state, outputs } => (spec, state, outputs),
-            Claim::Held(left) => return Ok(Settlement::Later(left)),
-            // The router reports a missing run.
-            Claim::Over | Claim::NoSuchRun => return Ok(Settlement::Over),
-        };
+        let (leases, lease) = (
+            &self.ports.leases,
+            Lease::on(message, rand::random(), self.settings.lease_seconds.duration()),
+        );
+        let (spec, state, outputs) =
+            match self.persist(|| leases.claim(&lease, &message.needs)).await? {
+                Claim::Granted { spec, state, outputs } => (spec, state, outputs),
+                Claim::Held(left) => return Ok(Settlement::Later(left)),
+                // The router reports a missing run.
+                Claim::Over | Claim::NoSuchRun => return Ok(Settlement::Over),
+            };
         let (started, watch) = (Instant::now(), Arc::new(Watch::default()));
         let finished = match (decode(&spec), serde_json::from_slice(&state)) {
             (Ok(spec), Ok(state)) => {
@@ -84,16 +96,27 @@ impl Worker {
                 }
             }
             (Err(DecodeError::Newer(_)), _) => {
-                return leases.release(&lease).await.map(|()| Settlement::Later(FOR_A_NEWER_RELEASE));
+                return leases
+                    .release(&lease)
+                    .await
+                    .map(|()| Settlement::Later(FOR_A_NEWER_RELEASE));
             }
             _ => Failure::new(Cause::Permanent, "the stored run cannot be read").into(),
         };
         self.complete(&lease, message, finished, started).await.map(|()| Settlement::Over)
     }
 
-    async fn complete(&self, lease: &Lease, message: &StepMessage, finished: Finished, started: Instant) -> PortResult<()> {
+    async fn complete(
+        &self,
+        lease: &Lease,
+        message: &StepMessage,
+        finished: Finished,
+        started: Instant,
+    ) -> PortResult<()> {
         let outcome = encode(&finished.outcome);
-        let is_accepted = self.persist(|| self.ports.leases.complete(lease, &outcome, finished.output.as_deref())).await?;
+        let is_accepted = self
+            .persist(|| self.ports.leases.complete(lease, &outcome, finished.output.as_deref()))
+            .await?;
         let result = match finished.outcome {
             _ if !is_accepted => "fenced",
             Outcome::Succeeded { .. } => "succeeded",
@@ -126,11 +149,16 @@ impl Worker {
     }
 
     /// Repeats an idempotent call through a short outage.
-    pub(crate) async fn persist<T, Call: Future<Output = PortResult<T>>>(&self, call: impl Fn() -> Call) -> PortResult<T> {
+    pub(crate) async fn persist<T, Call: Future<Output = PortResult<T>>>(
+        &self,
+        call: impl Fn() -> Call,
+    ) -> PortResult<T> {
         let give_up = Instant::now() + 2 * self.settings.lease_seconds.duration();
         loop {
             match call().await {
-                Err(_) if Instant::now() < give_up && !self.evicting.is_cancelled() => sleep(self.heartbeat()).await,
+                Err(_) if Instant::now() < give_up && !self.evicting.is_cancelled() => {
+                    sleep(self.heartbeat()).await
+                }
                 result => return result,
             }
         }

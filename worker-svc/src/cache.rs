@@ -21,8 +21,14 @@ struct Entry<'a> {
 
 impl Worker {
     /// A hash of everything that the step can read. A degraded run has none.
-    pub(crate) fn cache_key(&self, message: &StepMessage, run: &Run, earlier: &EarlierOutputs) -> Option<ContentHash> {
-        let code_version = self.code_version.as_ref().filter(|_| run.degradation().level == Level::Full)?;
+    pub(crate) fn cache_key(
+        &self,
+        message: &StepMessage,
+        run: &Run,
+        earlier: &EarlierOutputs,
+    ) -> Option<ContentHash> {
+        let code_version =
+            self.code_version.as_ref().filter(|_| run.degradation().level == Level::Full)?;
         let spec = &run.spec;
         let request = RunRequest { batch: None, ..spec.request.clone() };
         let earlier: Vec<_> = earlier.values().map(|json| ContentHash::of(json)).collect();
@@ -31,17 +37,29 @@ impl Worker {
     }
 
     pub(crate) async fn recall(&self, key: &ContentHash) -> Option<Finished> {
-        let Entry { summary, stored } = serde_json::from_slice(&self.ports.cache.recall(key).await.ok()??).ok()?;
-        let blobs: Vec<_> = stored.files.values().filter_map(Stored::blob).chain(stored.output.blob()).collect();
+        let Entry { summary, stored } =
+            serde_json::from_slice(&self.ports.cache.recall(key).await.ok()??).ok()?;
+        let blobs: Vec<_> =
+            stored.files.values().filter_map(Stored::blob).chain(stored.output.blob()).collect();
         for blob in blobs {
             self.ports.outputs.fresh_size(&blob.hash).await.ok()??;
         }
         let summary = StepSummary { cached: true, ..summary.into_owned() };
-        Some(Finished { outcome: Outcome::Succeeded { summary, events: Vec::new() }, output: Some(encode(&stored)) })
+        Some(Finished {
+            outcome: Outcome::Succeeded { summary, events: Vec::new() },
+            output: Some(encode(&stored)),
+        })
     }
 
-    pub(crate) async fn remember(&self, key: &ContentHash, summary: &StepSummary, stored: &StoredOutput) {
-        if summary.gate_problem.is_some() || summary.limitations.iter().any(|limitation| limitation.level > Level::Full) {
+    pub(crate) async fn remember(
+        &self,
+        key: &ContentHash,
+        summary: &StepSummary,
+        stored: &StoredOutput,
+    ) {
+        if summary.gate_problem.is_some()
+            || summary.limitations.iter().any(|limitation| limitation.level > Level::Full)
+        {
             return;
         }
         let entry = Entry { summary: Cow::Borrowed(summary), stored: Cow::Borrowed(stored) };

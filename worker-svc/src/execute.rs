@@ -10,7 +10,9 @@ use questline_core::context::{Product, StepInputs};
 use questline_core::event::EventKind;
 use questline_core::id::BlobRef;
 use questline_core::message::{StepMessage, encode};
-use questline_core::outcome::{Cause, Failure, Outcome, StepSummary, Stored, StoredOutput, panic_text};
+use questline_core::outcome::{
+    Cause, Failure, Outcome, StepSummary, Stored, StoredOutput, panic_text,
+};
 use questline_core::port::PortError;
 use questline_core::state::Run;
 
@@ -85,22 +87,29 @@ impl Worker {
     ) -> Finished {
         let result = async {
             let step = self.registry.resolve(&message.skill).map_err(permanent)?;
-            let earlier = self.earlier_outputs(&run, message.needs.iter().copied().zip(stored)).await?;
-            let cache_key = step.cacheable.then(|| self.cache_key(message, &run, &earlier)).flatten();
+            let earlier =
+                self.earlier_outputs(&run, message.needs.iter().copied().zip(stored)).await?;
+            let cache_key =
+                step.cacheable.then(|| self.cache_key(message, &run, &earlier)).flatten();
             if let Some(key) = &cache_key
                 && let Some(finished) = self.recall(key).await
             {
                 return Ok(finished);
             }
             let files = if step.reads_files { self.open_files(&run).await? } else { Vec::new() };
-            let Packed { summary, events, stored, blobs } = self.call_skill(message, run, earlier, files, watch).await?;
+            let Packed { summary, events, stored, blobs } =
+                self.call_skill(message, run, earlier, files, watch).await?;
             for (blob, content) in &blobs {
-                self.persist(|| material::store(self.ports.outputs.as_ref(), blob, content)).await?;
+                self.persist(|| material::store(self.ports.outputs.as_ref(), blob, content))
+                    .await?;
             }
             if let Some(key) = &cache_key {
                 self.remember(key, &summary, &stored).await;
             }
-            Ok(Finished { outcome: Outcome::Succeeded { summary, events }, output: Some(encode(&stored)) })
+            Ok(Finished {
+                outcome: Outcome::Succeeded { summary, events },
+                output: Some(encode(&stored)),
+            })
         };
         result.await.unwrap_or_else(|Setback(outcome)| (*outcome).into())
     }
@@ -116,12 +125,17 @@ impl Worker {
                 continue;
             }
             let stored = stored.ok_or(Outcome::OutputLost(step))?;
-            let json = match serde_json::from_slice::<StoredOutput>(&stored).map_err(permanent)?.output {
+            let json = match serde_json::from_slice::<StoredOutput>(&stored)
+                .map_err(permanent)?
+                .output
+            {
                 Stored::Inline(json) => Box::<str>::from(json).into_boxed_bytes().into_vec(),
                 Stored::Blob(blob) => {
                     let fetch = || async {
                         let mut json = Vec::new();
-                        Ok(material::download(self.ports.outputs.as_ref(), &blob.hash, &mut json).await?.then_some(json))
+                        Ok(material::download(self.ports.outputs.as_ref(), &blob.hash, &mut json)
+                            .await?
+                            .then_some(json))
                     };
                     self.persist(fetch).await?.ok_or(Outcome::OutputLost(step))?
                 }
@@ -134,7 +148,9 @@ impl Worker {
     async fn open_files(&self, run: &Run) -> Result<Vec<File>, Setback> {
         let mut files = Vec::new();
         for input in &run.spec.request.files {
-            let file = self.persist(|| material::open(self.ports.inputs.as_ref(), &input.blob.hash)).await?;
+            let file = self
+                .persist(|| material::open(self.ports.inputs.as_ref(), &input.blob.hash))
+                .await?;
             files.push(file.ok_or_else(|| Outcome::InputLost(input.blob.clone()))?);
         }
         Ok(files)
@@ -150,10 +166,20 @@ impl Worker {
     ) -> Result<Packed, Failure> {
         let (registry, skill) = (self.registry.clone(), message.skill.clone());
         let called = watch.on_thread(move |monitor| {
-            run.spec.request.files.iter().zip(&files).try_for_each(|(input, file)| material::verify(input, file, monitor))?;
-            let parsed = earlier.into_iter().map(|(step, json)| Ok((step, serde_json::from_slice(&json).map_err(permanent)?)));
+            run.spec
+                .request
+                .files
+                .iter()
+                .zip(&files)
+                .try_for_each(|(input, file)| material::verify(input, file, monitor))?;
+            let parsed = earlier
+                .into_iter()
+                .map(|(step, json)| Ok((step, serde_json::from_slice(&json).map_err(permanent)?)));
             let outputs = parsed.collect::<Result<_, Failure>>()?;
-            pack(registry.execute(&skill, StepInputs { run: &run, outputs: &outputs, files, monitor })?)
+            pack(
+                registry
+                    .execute(&skill, StepInputs { run: &run, outputs: &outputs, files, monitor })?,
+            )
         });
         called.await.map_err(|error| match error.try_into_panic() {
             Ok(panic) => Failure::new(Cause::Panic, panic_text(panic.as_ref())),
@@ -162,7 +188,9 @@ impl Worker {
     }
 }
 
-fn pack(Product { output, gate_problem, files, limitations, events }: Product) -> Result<Packed, Failure> {
+fn pack(
+    Product { output, gate_problem, files, limitations, events }: Product,
+) -> Result<Packed, Failure> {
     let json = serde_json::value::to_raw_value(&output).map_err(permanent)?;
     let summary = StepSummary {
         tokens: estimate_tokens(json.get()),
@@ -183,7 +211,14 @@ fn pack(Product { output, gate_problem, files, limitations, events }: Product) -
         _ => Stored::Inline(json),
     };
     let files = files.into_iter().map(|(name, text)| {
-        (name, if text.len() > LARGEST_INLINE_FILE { Stored::Blob(set_aside(text)) } else { Stored::Inline(text) })
+        (
+            name,
+            if text.len() > LARGEST_INLINE_FILE {
+                Stored::Blob(set_aside(text))
+            } else {
+                Stored::Inline(text)
+            },
+        )
     });
     let stored = StoredOutput { output, files: files.collect() };
     Ok(Packed { summary, events, stored, blobs })

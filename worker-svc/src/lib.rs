@@ -95,7 +95,11 @@ impl Worker {
         skills.sort();
         skills.dedup();
         let with_slots = |id: SkillId| {
-            let slots = if registry.resolve(&id)?.reads_files { settings.file_slots } else { settings.slots };
+            let slots = if registry.resolve(&id)?.reads_files {
+                settings.file_slots
+            } else {
+                settings.slots
+            };
             Ok((id, slots.max(1)))
         };
         Ok(Arc::new(Self {
@@ -123,7 +127,8 @@ impl Worker {
             () = self.draining.cancelled() => Err(TooManyHung),
         };
         self.draining.cancel();
-        if tokio::time::timeout(self.settings.drain_seconds.duration(), tasks.wait()).await.is_err() {
+        if tokio::time::timeout(self.settings.drain_seconds.duration(), tasks.wait()).await.is_err()
+        {
             self.evicting.cancel();
             tasks.wait().await;
         }
@@ -145,7 +150,10 @@ impl Worker {
 
     /// Asks only for as many messages as there are free slots, so that no work waits here while another worker idles.
     async fn serve(self: Arc<Self>, skill: SkillId, slots: usize, tasks: TaskTracker) {
-        let (mut queue, slots) = (self.ports.bus.queue(QueueName::Steps(skill.clone())), Arc::new(Semaphore::new(slots)));
+        let (mut queue, slots) = (
+            self.ports.bus.queue(QueueName::Steps(skill.clone())),
+            Arc::new(Semaphore::new(slots)),
+        );
         let mut was_failing = false;
         loop {
             let has_room = async {

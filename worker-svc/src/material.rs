@@ -21,9 +21,15 @@ fn no_copy(error: impl std::fmt::Display) -> PortError {
 }
 
 /// False when the blob is not held.
-pub(crate) async fn download(blobs: &dyn Blobs, hash: &ContentHash, to: &mut (impl AsyncWrite + Unpin)) -> PortResult<bool> {
+pub(crate) async fn download(
+    blobs: &dyn Blobs,
+    hash: &ContentHash,
+    to: &mut (impl AsyncWrite + Unpin),
+) -> PortResult<bool> {
     let Some(mut content) = blobs.get(hash).await? else { return Ok(false) };
-    while let Some(chunk) = tokio::time::timeout(LONGEST_SILENCE, content.next()).await.map_err(no_copy)? {
+    while let Some(chunk) =
+        tokio::time::timeout(LONGEST_SILENCE, content.next()).await.map_err(no_copy)?
+    {
         to.write_all(&chunk.map_err(no_copy)?).await.map_err(no_copy)?;
     }
     to.flush().await.map_err(no_copy)?;
@@ -40,18 +46,28 @@ pub(crate) async fn open(blobs: &dyn Blobs, hash: &ContentHash) -> PortResult<Op
 }
 
 /// Results are cached by the input's hash, so the bytes must be the ones named. Leaves the file at its start.
-pub(crate) fn verify(input: &InputFile, mut file: &File, monitor: &dyn Monitor) -> Result<(), Failure> {
-    let unreadable = |error: io::Error| Failure::new(Cause::Transient, format!("{}: {error}", input.name));
+pub(crate) fn verify(
+    input: &InputFile,
+    mut file: &File,
+    monitor: &dyn Monitor,
+) -> Result<(), Failure> {
+    let unreadable =
+        |error: io::Error| Failure::new(Cause::Transient, format!("{}: {error}", input.name));
     let mut hasher = blake3::Hasher::new();
     file.rewind().map_err(unreadable)?;
     while hasher.count() <= input.blob.size {
         monitor.advance("checking the input", hasher.count(), input.blob.size)?;
-        if hasher.count() == hasher.update_reader(file.take(HASHED_AT_ONCE)).map_err(unreadable)?.count() {
+        if hasher.count()
+            == hasher.update_reader(file.take(HASHED_AT_ONCE)).map_err(unreadable)?.count()
+        {
             break;
         }
     }
     if ContentHash::from(hasher.finalize()) != input.blob.hash {
-        return Err(Failure::new(Cause::Transient, format!("{} changed after it was submitted", input.name)));
+        return Err(Failure::new(
+            Cause::Transient,
+            format!("{} changed after it was submitted", input.name),
+        ));
     }
     file.rewind().map_err(unreadable)
 }

@@ -20,11 +20,21 @@ impl Default for Metrics {
     fn default() -> Self {
         let mut metrics = Self {
             registry: Registry::with_prefix("questline"),
-            step_seconds: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 4.0, 11))),
+            step_seconds: Family::new_with_constructor(|| {
+                Histogram::new(exponential_buckets(0.001, 4.0, 11))
+            }),
             hung_steps: Gauge::default(),
         };
-        metrics.registry.register("step_seconds", "Time from claim to outcome", metrics.step_seconds.clone());
-        metrics.registry.register("hung_steps", "Steps that ignore cancellation", metrics.hung_steps.clone());
+        metrics.registry.register(
+            "step_seconds",
+            "Time from claim to outcome",
+            metrics.step_seconds.clone(),
+        );
+        metrics.registry.register(
+            "hung_steps",
+            "Steps that ignore cancellation",
+            metrics.hung_steps.clone(),
+        );
         metrics
     }
 }
@@ -32,7 +42,9 @@ impl Default for Metrics {
 impl Metrics {
     pub(crate) fn observe(&self, skill: &SkillId, result: &str, took: Duration) {
         let labels = [("pack", skill.pack()), ("skill", skill.skill()), ("result", result)];
-        self.step_seconds.get_or_create(&labels.map(|(name, value)| (name, value.to_owned()))).observe(took.as_secs_f64());
+        self.step_seconds
+            .get_or_create(&labels.map(|(name, value)| (name, value.to_owned())))
+            .observe(took.as_secs_f64());
     }
 
     pub(crate) fn text(&self) -> String {

@@ -5,23 +5,23 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The standard normal quantile of a 95% interval.
-pub const Z_95: f64 = 1.959_963_984_540_054;
+pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// A figure and its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Estimate {
+pub(crate) struct Estimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
 }
 
 impl Estimate {
-    pub fn normal(value: f64, standard_error: f64) -> Self {
+    pub(crate) fn normal(value: f64, standard_error: f64) -> Self {
         Self { value, low: value - Z_95 * standard_error, high: value + Z_95 * standard_error }
     }
 
     /// A share of `total`, with Wilson's interval. `None` when `total` is zero.
-    pub fn share(count: f64, total: f64) -> Option<Self> {
+    pub(crate) fn share(count: f64, total: f64) -> Option<Self> {
         if total <= 0.0 {
             return None;
         }
@@ -36,7 +36,7 @@ impl Estimate {
         })
     }
 
-    pub fn contains(&self, value: f64) -> bool {
+    pub(crate) fn contains(&self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }
 

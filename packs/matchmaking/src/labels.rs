@@ -60,13 +60,25 @@ pub(crate) const GROUPS: Labels = &[
 ];
 
 pub(crate) const UNSUPPORTED: Labels = &[
-    ("not_logged", "{?} The log has no usable column for it.", "{?} Nhật ký không có cột dùng được."),
+    (
+        "not_logged",
+        "{?} The log has no usable column for it.",
+        "{?} Nhật ký không có cột dùng được.",
+    ),
     ("no_times", "{?} The log has no times.", "{?} Nhật ký không có thời gian."),
-    ("dates_only", "{?} The log has dates, but no times of day.", "{?} Nhật ký có ngày nhưng không có giờ."),
+    (
+        "dates_only",
+        "{?} The log has dates, but no times of day.",
+        "{?} Nhật ký có ngày nhưng không có giờ.",
+    ),
     ("no_variation", "{?} All matches fall in one group.", "{?} Mọi trận đều thuộc một nhóm."),
     ("too_few_matches", "{?} There are too few such matches.", "{?} Có quá ít trận như vậy."),
     ("no_sides", "{?} The team labels do not name sides.", "{?} Nhãn đội không chỉ bên thi đấu."),
-    ("labels_reveal_result", "{?} The team labels give the result away.", "{?} Nhãn đội để lộ kết quả."),
+    (
+        "labels_reveal_result",
+        "{?} The team labels give the result away.",
+        "{?} Nhãn đội để lộ kết quả.",
+    ),
 ];
 
 pub(crate) const BASES: Labels = &[
@@ -86,9 +98,21 @@ pub(crate) const CHECKS: Labels = &[
 ];
 
 pub(crate) const NEWNESS: Labels = &[
-    ("creation_date", "New accounts were told by their creation date.", "Tài khoản mới được nhận ra qua ngày tạo."),
-    ("starting_rating", "New accounts were told by the game's starting rating.", "Tài khoản mới được nhận ra qua điểm khởi đầu của trò chơi."),
-    ("late_arrival", "New accounts were told by their late first match, so a returning veteran looks like one.", "Tài khoản mới được nhận ra vì xuất hiện muộn, nên người chơi cũ quay lại cũng bị tính là mới."),
+    (
+        "creation_date",
+        "New accounts were told by their creation date.",
+        "Tài khoản mới được nhận ra qua ngày tạo.",
+    ),
+    (
+        "starting_rating",
+        "New accounts were told by the game's starting rating.",
+        "Tài khoản mới được nhận ra qua điểm khởi đầu của trò chơi.",
+    ),
+    (
+        "late_arrival",
+        "New accounts were told by their late first match, so a returning veteran looks like one.",
+        "Tài khoản mới được nhận ra vì xuất hiện muộn, nên người chơi cũ quay lại cũng bị tính là mới.",
+    ),
 ];
 
 pub(crate) const FORMATS: Labels = &[
@@ -104,7 +128,11 @@ pub(crate) const LAYOUTS: Labels = &[
     ("row_per_player", "with one row a player.", "với mỗi người chơi một dòng."),
     ("winner_and_loser", "with winner and loser columns.", "với cột thắng và cột thua."),
     ("sides_with_scores", "with sides and their scores.", "với các bên và tỉ số."),
-    ("sides_with_winner", "with sides and a winner column.", "với các bên và một cột ghi bên thắng."),
+    (
+        "sides_with_winner",
+        "with sides and a winner column.",
+        "với các bên và một cột ghi bên thắng.",
+    ),
     ("tickets", "with one row a ticket.", "với mỗi lượt tìm trận một dòng."),
 ];
 
@@ -135,14 +163,32 @@ pub(crate) const DROP_REASONS: Labels = &[
 
 /// English reports use the reader's own messages.
 pub(crate) const WARNINGS_IN_VIETNAMESE: &[(&str, &str)] = &[
-    ("post_match_rating", "Cột {=rating_before} có vẻ là điểm sau trận: {agreeing} trên {changes} lần đổi điểm đi theo kết quả của chính trận đó. Nó sẽ làm lộ kết quả nên không được dùng."),
+    (
+        "post_match_rating",
+        "Cột {=rating_before} có vẻ là điểm sau trận: {agreeing} trên {changes} lần đổi điểm đi theo kết quả của chính trận đó. Nó sẽ làm lộ kết quả nên không được dùng.",
+    ),
     ("placeholder_ratings", "Có {count} điểm bằng {=0} hoặc {=-1} được hiểu là chưa xếp hạng."),
     ("label_tells_result", "Nhãn đội {label} để lộ kết quả nên không đo lợi thế bên."),
     ("no_times", "Nhật ký không có thời gian nên các trận được lấy theo thứ tự trong tệp."),
-    ("rounded_times", "Thời gian của {matches} trận bị bảng tính làm tròn. Không rõ giờ, và các trận trùng thời gian được lấy theo thứ tự trong tệp."),
-    ("anonymous_players", "Có {seats} thành viên không có mã. Mỗi người được tính là một người chơi với một trận."),
-    ("reused_match_ids", "Có {matches} trận dùng lại mã của trận khác. Chúng được giữ lại và thêm hậu tố vào mã."),
-    ("repeated_rows_kept", "Có {rows} dòng lặp lại dòng trước. Vì không có mã trận hay giờ, chúng được coi là tái đấu."),
-    ("names_merged_by_case", "Có {names} tên chỉ khác tên khác ở chữ hoa chữ thường nên được gộp lại. Muốn tách riêng, hãy truyền {=--map player_case=exact}."),
+    (
+        "rounded_times",
+        "Thời gian của {matches} trận bị bảng tính làm tròn. Không rõ giờ, và các trận trùng thời gian được lấy theo thứ tự trong tệp.",
+    ),
+    (
+        "anonymous_players",
+        "Có {seats} thành viên không có mã. Mỗi người được tính là một người chơi với một trận.",
+    ),
+    (
+        "reused_match_ids",
+        "Có {matches} trận dùng lại mã của trận khác. Chúng được giữ lại và thêm hậu tố vào mã.",
+    ),
+    (
+        "repeated_rows_kept",
+        "Có {rows} dòng lặp lại dòng trước. Vì không có mã trận hay giờ, chúng được coi là tái đấu.",
+    ),
+    (
+        "names_merged_by_case",
+        "Có {names} tên chỉ khác tên khác ở chữ hoa chữ thường nên được gộp lại. Muốn tách riêng, hãy truyền {=--map player_case=exact}.",
+    ),
     ("unusable_column", "Cột {column} không được dùng vì có những giá trị như {value}."),
 ];

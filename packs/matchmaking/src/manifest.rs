@@ -5,8 +5,8 @@ use questline_core::manifest::{AnalysisType, GateManifest, OnFailure, PackManife
 use questline_core::schema;
 use questline_toolkit::report::universal_gates;
 
-use crate::Settings;
 use crate::report::GATES;
+use crate::settings::Settings;
 use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW};
 
 pub(crate) const PACK: &str = "matchmaking";
@@ -48,7 +48,8 @@ pub(crate) fn manifest() -> PackManifest {
         on_failure,
         ..StepManifest::default()
     };
-    let own_gates = GATES.iter().map(|gate| GateManifest { id: gate.id, description: gate.description });
+    let own_gates =
+        GATES.iter().map(|gate| GateManifest { id: gate.id, description: gate.description });
     PackManifest {
         name: PACK,
         description: "Audits ratings, match quality, queues and smurfs from a game's match log.",
@@ -74,7 +75,12 @@ pub(crate) fn manifest() -> PackManifest {
             step(REVIEW, &[ADVISOR], Phase::Review, OnFailure::FailRun),
         ],
         gates: universal_gates().chain(own_gates).collect(),
-        verdicts: &["Low Match Quality", "Conditional (queue-time)", "Inconclusive", "Optimal Matchmaking"],
+        verdicts: &[
+            "Low Match Quality",
+            "Conditional (queue-time)",
+            "Inconclusive",
+            "Optimal Matchmaking",
+        ],
         settings_schema: Some(schema::Schema::new(schema::of_input::<Settings>()).into()),
     }
 }

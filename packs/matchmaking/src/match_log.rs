@@ -6,13 +6,13 @@ use foldhash::HashMap;
 
 /// Distinct strings, numbered in order of first appearance.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Names {
+pub(crate) struct Names {
     names: Vec<Box<str>>,
     ids: HashMap<Box<str>, u32>,
 }
 
 impl Names {
-    pub fn intern(&mut self, name: &str) -> u32 {
+    pub(crate) fn intern(&mut self, name: &str) -> u32 {
         if let Some(&id) = self.ids.get(name) {
             return id;
         }
@@ -22,33 +22,33 @@ impl Names {
         id
     }
 
-    pub fn name(&self, id: u32) -> &str {
+    pub(crate) fn name(&self, id: u32) -> &str {
         &self.names[id as usize]
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.names.len()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.names.is_empty()
     }
 }
 
 /// A text column, such as the region. An empty cell is `Category::MISSING`.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Category {
+pub(crate) struct Category {
     pub names: Names,
     pub ids: Vec<u32>,
 }
 
 impl Category {
-    pub const MISSING: u32 = u32::MAX;
+    pub(crate) const MISSING: u32 = u32::MAX;
 }
 
 /// How much a log says about when its matches were played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum TimePrecision {
+pub(crate) enum TimePrecision {
     /// No times: `played_at` is all zero and the file's order stands.
     #[default]
     None,
@@ -61,7 +61,7 @@ pub enum TimePrecision {
 ///
 /// Every match has two or more teams, every team one or more seats, and no player two seats in a match.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct MatchLog {
+pub(crate) struct MatchLog {
     pub players: Names,
     pub team_labels: Names,
     pub time_precision: TimePrecision,
@@ -90,7 +90,7 @@ pub struct MatchLog {
 
 /// The optional columns, by seat. `None` is a column that the log lacks; NaN is an empty cell.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct SeatColumns {
+pub(crate) struct SeatColumns {
     pub rating_before: Option<Vec<f32>>,
     /// The size of the party that the player queued with; 1 is solo.
     pub party_size: Option<Vec<u8>>,
@@ -104,39 +104,39 @@ pub struct SeatColumns {
 
 impl MatchLog {
     /// The label of a team with no side: on neutral ground, named after its player, or named after its result.
-    pub const NO_SIDE: &str = "";
+    pub(crate) const NO_SIDE: &str = "";
 
     /// What the file calls a team. For output only: it may give the result away.
-    pub fn team_name(&self, team_index: usize) -> &str {
+    pub(crate) fn team_name(&self, team_index: usize) -> &str {
         match &self.team_names {
             Some(given) => given.names.name(given.ids[team_index]),
             None => self.team_labels.name(self.team_label[team_index]),
         }
     }
 
-    pub fn match_count(&self) -> usize {
+    pub(crate) fn match_count(&self) -> usize {
         self.match_team_end.len()
     }
 
-    pub fn teams_of(&self, match_index: usize) -> Range<usize> {
+    pub(crate) fn teams_of(&self, match_index: usize) -> Range<usize> {
         span(&self.match_team_end, match_index)
     }
 
-    pub fn seats_of(&self, team_index: usize) -> Range<usize> {
+    pub(crate) fn seats_of(&self, team_index: usize) -> Range<usize> {
         span(&self.team_seat_end, team_index)
     }
 
-    pub fn seats_of_match(&self, match_index: usize) -> Range<usize> {
+    pub(crate) fn seats_of_match(&self, match_index: usize) -> Range<usize> {
         let teams = self.teams_of(match_index);
         self.seats_of(teams.start).start..self.seats_of(teams.end - 1).end
     }
 
-    pub fn roster(&self, team_index: usize) -> &[u32] {
+    pub(crate) fn roster(&self, team_index: usize) -> &[u32] {
         &self.seat_player[self.seats_of(team_index)]
     }
 
     /// Appends a match of `(label, rank, roster)` teams. The caller extends any optional columns.
-    pub fn push_match(&mut self, id: &str, played_at: i64, teams: &[(&str, u32, &[u32])]) {
+    pub(crate) fn push_match(&mut self, id: &str, played_at: i64, teams: &[(&str, u32, &[u32])]) {
         for &(label, rank, roster) in teams {
             self.seat_player.extend_from_slice(roster);
             self.team_label.push(self.team_labels.intern(label));

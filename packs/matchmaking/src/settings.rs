@@ -13,7 +13,7 @@ use crate::verdict::Thresholds;
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "MatchmakingSettings")]
 #[non_exhaustive]
-pub struct Settings {
+pub(crate) struct Settings {
     /// A match is lopsided when its favourite's chance is above this.
     #[schemars(range(min = 0.5, max = 1))]
     pub lopsided_above: f64,

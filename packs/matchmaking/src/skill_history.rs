@@ -2,7 +2,7 @@
 
 /// Pre-match beliefs, made without that match's result. Skills are in Elo points, centred on 1500.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct SkillHistory {
+pub(crate) struct SkillHistory {
     /// By seat.
     pub skill: Vec<f32>,
     /// By seat: the standard deviation of `skill`.

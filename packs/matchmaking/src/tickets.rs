@@ -4,7 +4,7 @@ use crate::match_log::Category;
 
 /// A ticket is one party's stay in the queue. `None` is a column that the file lacks; NaN is an empty cell.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Tickets {
+pub(crate) struct Tickets {
     /// Unix seconds, with any fraction; never decreasing.
     pub enqueued_at: Vec<f64>,
     /// Until the ticket was matched or abandoned.
@@ -18,7 +18,7 @@ pub struct Tickets {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TicketOutcome {
+pub(crate) enum TicketOutcome {
     Matched,
     /// Cancelled or timed out.
     Abandoned,
@@ -27,11 +27,7 @@ pub enum TicketOutcome {
 }
 
 impl Tickets {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.enqueued_at.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.enqueued_at.is_empty()
     }
 }

@@ -8,7 +8,7 @@ use crate::quality::{Established, QualityFindings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Thresholds {
+pub(crate) struct Thresholds {
     /// A match is lopsided when its favourite's chance is above this.
     pub lopsided_above: f64,
     /// A larger share of lopsided matches is too many.
@@ -41,7 +41,7 @@ impl Default for Thresholds {
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("the threshold `{name}` is {value}, but must be {range}")]
-pub struct InvalidThreshold {
+pub(crate) struct InvalidThreshold {
     name: &'static str,
     value: f64,
     range: &'static str,
@@ -49,7 +49,7 @@ pub struct InvalidThreshold {
 
 impl Thresholds {
     /// Call this on thresholds that a user gave, before any analysis.
-    pub fn validate(&self) -> Result<(), InvalidThreshold> {
+    pub(crate) fn validate(&self) -> Result<(), InvalidThreshold> {
         let check = |name, value: f64, is_valid: fn(f64) -> bool, range| {
             if is_valid(value) { Ok(()) } else { Err(InvalidThreshold { name, value, range }) }
         };
@@ -72,7 +72,7 @@ impl Thresholds {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum Verdict {
+pub(crate) enum Verdict {
     #[serde(rename = "Optimal Matchmaking")]
     Optimal,
     #[serde(rename = "Conditional (queue-time)")]
@@ -84,7 +84,7 @@ pub enum Verdict {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Reason {
+pub(crate) enum Reason {
     NoLog,
     TooFewEstablishedPlayers,
     /// The limit on lopsided matches lies inside the share's interval.
@@ -98,7 +98,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub fn verdict(self) -> Verdict {
+    pub(crate) fn verdict(self) -> Verdict {
         match self {
             Self::NoLog
             | Self::TooFewEstablishedPlayers
@@ -113,7 +113,7 @@ impl Reason {
 
 /// A verdict, with the figures that decided it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Decision {
+pub(crate) struct Decision {
     pub verdict: Verdict,
     pub reason: Reason,
     pub thresholds: Thresholds,
@@ -125,14 +125,14 @@ pub struct Decision {
 
 /// The figures at the good ends of their intervals, at their estimates, and at the bad ends.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Scenarios {
+pub(crate) struct Scenarios {
     pub best: Scenario,
     pub base: Scenario,
     pub worst: Scenario,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Scenario {
+pub(crate) struct Scenario {
     pub lopsided_share: Option<f64>,
     pub wait_p90_seconds: Option<f64>,
     /// The verdict if these figures were exact.
@@ -140,7 +140,7 @@ pub struct Scenario {
 }
 
 /// `quality` is `None` without a log, and `wait_p90_seconds` when waits are not logged.
-pub fn decide(
+pub(crate) fn decide(
     quality: Option<&QualityFindings>,
     wait_p90_seconds: Option<Estimate>,
     thresholds: &Thresholds,

@@ -51,12 +51,20 @@ impl From<RouterError> for Problem {
         let (status, code) = match error {
             RouterError::Invalid(_) => (StatusCode::BAD_REQUEST, ErrorCode::Invalid),
             RouterError::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, ErrorCode::TooLarge),
-            RouterError::NoSuchRun(_) | RouterError::NotFound(_) => (StatusCode::NOT_FOUND, ErrorCode::NotFound),
-            RouterError::MissingInput(_) => (StatusCode::UNPROCESSABLE_ENTITY, ErrorCode::MissingInput),
+            RouterError::NoSuchRun(_) | RouterError::NotFound(_) => {
+                (StatusCode::NOT_FOUND, ErrorCode::NotFound)
+            }
+            RouterError::MissingInput(_) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, ErrorCode::MissingInput)
+            }
             RouterError::Conflict(_) => (StatusCode::CONFLICT, ErrorCode::Conflict),
             RouterError::Full => (StatusCode::TOO_MANY_REQUESTS, ErrorCode::Full),
-            RouterError::Unreadable(_) => (StatusCode::INTERNAL_SERVER_ERROR, ErrorCode::Unreadable),
-            RouterError::Unavailable(_) => (StatusCode::SERVICE_UNAVAILABLE, ErrorCode::Unavailable),
+            RouterError::Unreadable(_) => {
+                (StatusCode::INTERNAL_SERVER_ERROR, ErrorCode::Unreadable)
+            }
+            RouterError::Unavailable(_) => {
+                (StatusCode::SERVICE_UNAVAILABLE, ErrorCode::Unavailable)
+            }
         };
         Self::new(status, code, error)
     }
@@ -88,7 +96,9 @@ impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let header = match self.code {
             ErrorCode::Full | ErrorCode::Unavailable => Some([(RETRY_AFTER, HeaderValue::from(1))]),
-            ErrorCode::Unauthorized => Some([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]),
+            ErrorCode::Unauthorized => {
+                Some([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))])
+            }
             _ => None,
         };
         (self.status, header, Json(self)).into_response()

@@ -25,7 +25,8 @@ const MAX_BODY_BYTES: usize = 1 << 20;
 
 /// With any tokens, each `/v1` route needs one of them.
 pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
-    let tokens: Arc<[blake3::Hash]> = tokens.iter().map(|token| blake3::hash(token.as_bytes())).collect();
+    let tokens: Arc<[blake3::Hash]> =
+        tokens.iter().map(|token| blake3::hash(token.as_bytes())).collect();
     axum::Router::new()
         .route("/v1/info", get(routes::info))
         .route("/v1/inputs", post(routes::upload))
@@ -42,18 +43,33 @@ pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
         .route("/readyz", get(routes::ready))
         .route("/metrics", get(routes::metrics))
         .route("/openapi.json", get(async || axum::Json(openapi())))
-        .fallback(async || Problem::new(StatusCode::NOT_FOUND, ErrorCode::NotFound, "no such route; see /openapi.json"))
+        .fallback(async || {
+            Problem::new(
+                StatusCode::NOT_FOUND,
+                ErrorCode::NotFound,
+                "no such route; see /openapi.json",
+            )
+        })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(router)
 }
 
-async fn authorise(State(tokens): State<Arc<[blake3::Hash]>>, request: Request, next: Next) -> Response {
+async fn authorise(
+    State(tokens): State<Arc<[blake3::Hash]>>,
+    request: Request,
+    next: Next,
+) -> Response {
     let header = request.headers().get(AUTHORIZATION).and_then(|header| header.to_str().ok());
-    let token = header.and_then(|header| header.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let token = header
+        .and_then(|header| header.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     // BLAKE3 hashes compare in constant time.
-    if tokens.is_empty() || token.is_some_and(|(_, token)| tokens.contains(&blake3::hash(token.trim().as_bytes()))) {
+    if tokens.is_empty()
+        || token.is_some_and(|(_, token)| tokens.contains(&blake3::hash(token.trim().as_bytes())))
+    {
         return next.run(request).await;
     }
-    let problem = "the token is missing or wrong; send `Authorization: Bearer TOKEN`, or set QUESTLINE_TOKEN";
+    let problem =
+        "the token is missing or wrong; send `Authorization: Bearer TOKEN`, or set QUESTLINE_TOKEN";
     Problem::new(StatusCode::UNAUTHORIZED, ErrorCode::Unauthorized, problem).into_response()
 }

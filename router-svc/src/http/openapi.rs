@@ -12,7 +12,8 @@ use super::{Info, Problem};
 use crate::RunView;
 
 pub fn document() -> Value {
-    let settings = SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| settings.definitions_path = "/components/schemas".into());
     let schemas = &mut settings.into_generator();
     let (problem, run) = (json_of::<Problem>(schemas), json_of::<RunView>(schemas));
     let any = json!({"*/*": {"schema": {"type": "string"}}});
@@ -33,7 +34,11 @@ pub fn document() -> Value {
         json!({"get": operation})
     };
     let id = || vec![text("path", "id")];
-    let submit = [in_query::<Wait>(schemas), vec![text("header", "Idempotency-Key"), text("header", "traceparent")]].concat();
+    let submit = [
+        in_query::<Wait>(schemas),
+        vec![text("header", "Idempotency-Key"), text("header", "traceparent")],
+    ]
+    .concat();
     let bytes = json!({"application/octet-stream": {}});
     let paths = json!({
         "/healthz": open("The process is alive"),

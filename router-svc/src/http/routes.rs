@@ -8,7 +8,9 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
-use axum::http::header::{CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS,
+};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use futures::{StreamExt, TryStreamExt};
@@ -61,7 +63,8 @@ pub(super) struct Wait {
 
 impl Wait {
     fn duration(&self) -> Duration {
-        Duration::try_from_secs_f64(self.wait.unwrap_or(0.0).min(LONGEST_WAIT_SECONDS)).unwrap_or_default()
+        Duration::try_from_secs_f64(self.wait.unwrap_or(0.0).min(LONGEST_WAIT_SECONDS))
+            .unwrap_or_default()
     }
 }
 
@@ -95,19 +98,26 @@ pub(super) async fn ready(State(router): App) -> Result<&'static str, Problem> {
 
 pub(super) async fn metrics(State(router): App) -> Result<impl IntoResponse, Problem> {
     let mut text = String::new();
-    prometheus_client::encoding::text::encode(&mut text, &router.metrics.registry).map_err(Problem::unavailable)?;
+    prometheus_client::encoding::text::encode(&mut text, &router.metrics.registry)
+        .map_err(Problem::unavailable)?;
     Ok(([(CONTENT_TYPE, super::OPEN_METRICS)], text))
 }
 
 pub(super) async fn upload(State(router): App, headers: HeaderMap, body: Body) -> Answer<BlobRef> {
-    let declared = headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    let declared =
+        headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     router.check_upload_size(declared.unwrap_or(0))?;
     Ok(Json(router.upload(body.into_data_stream().map_err(std::io::Error::other).boxed()).await?))
 }
 
 pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answer<BlobRef> {
     let Path(hash) = hash?;
-    Ok(Json(router.held_input(&hash).await?.ok_or_else(|| RouterError::NotFound(format!("input {hash} is not held")))?))
+    Ok(Json(
+        router
+            .held_input(&hash)
+            .await?
+            .ok_or_else(|| RouterError::NotFound(format!("input {hash} is not held")))?,
+    ))
 }
 
 pub(super) async fn submit(
@@ -117,7 +127,9 @@ pub(super) async fn submit(
     request: Result<Json<RunRequest>, JsonRejection>,
 ) -> Result<(StatusCode, Json<RunView>), Problem> {
     let (wait, Json(request)) = (wait?.duration(), request?);
-    let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned());
+    let header = |name| {
+        headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+    };
     let idempotency_key = header("idempotency-key").filter(|key| !key.is_empty());
     // W3C Trace Context says to start a new trace when the header is malformed.
     let traceparent = header("traceparent").and_then(|text| text.try_into().ok());
@@ -133,12 +145,19 @@ pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<
     let Query(Page { dead, before, limit }) = page?;
     let limit = limit.unwrap_or(DEFAULT_PAGE);
     if limit > LARGEST_PAGE {
-        return Err(RouterError::Invalid(format!("limit is {LARGEST_PAGE} at most; page with `before`")).into());
+        return Err(RouterError::Invalid(format!(
+            "limit is {LARGEST_PAGE} at most; page with `before`"
+        ))
+        .into());
     }
     Ok(Json(router.list(RunFilter { dead_only: dead.unwrap_or(false), before, limit }).await?))
 }
 
-pub(super) async fn run(State(router): App, id: InPath<RunId>, wait: InQuery<Wait>) -> Answer<RunView> {
+pub(super) async fn run(
+    State(router): App,
+    id: InPath<RunId>,
+    wait: InQuery<Wait>,
+) -> Answer<RunView> {
     Ok(Json(router.run_view(&id?.0, wait?.duration()).await?))
 }
 
@@ -154,7 +173,10 @@ pub(super) async fn retry(State(router): App, id: InPath<RunId>) -> Answer<RunVi
     Ok(Json(router.retry(&id?.0).await?))
 }
 
-pub(super) async fn file(State(router): App, path: InPath<(RunId, String)>) -> Result<impl IntoResponse, Problem> {
+pub(super) async fn file(
+    State(router): App,
+    path: InPath<(RunId, String)>,
+) -> Result<impl IntoResponse, Problem> {
     let Path((id, name)) = path?;
     let (size, content) = router.file(&id, &name).await?;
     let media_type = match name.rsplit('.').next() {
@@ -165,17 +187,34 @@ pub(super) async fn file(State(router): App, path: InPath<(RunId, String)>) -> R
         _ => "text/plain; charset=utf-8",
     };
     let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
-    let headers = [(CONTENT_TYPE, media_type), (CONTENT_SECURITY_POLICY, policy), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    let headers = [
+        (CONTENT_TYPE, media_type),
+        (CONTENT_SECURITY_POLICY, policy),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
     Ok((headers, [(CONTENT_LENGTH, size)], Body::from_stream(content)))
 }
 
-pub(super) async fn follow(State(router): App, following: InQuery<Following>) -> Result<impl IntoResponse, Problem> {
+pub(super) async fn follow(
+    State(router): App,
+    following: InQuery<Following>,
+) -> Result<impl IntoResponse, Problem> {
     let Query(Following { run, kind, replay }) = following?;
     let known = |kind: String| {
-        let unknown = || RouterError::Invalid(RegistryError::unknown("event kind", &kind, EventKind::NAMES).to_string());
+        let unknown = || {
+            RouterError::Invalid(
+                RegistryError::unknown("event kind", &kind, EventKind::NAMES).to_string(),
+            )
+        };
         EventKind::NAMES.into_iter().find(|name| *name == kind).ok_or_else(unknown)
     };
-    let filter = EventFilter { run, kind: kind.map(known).transpose()?, replay: replay.unwrap_or(false) };
-    let lines = router.ports.bus.events(filter).await?.map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
+    let filter =
+        EventFilter { run, kind: kind.map(known).transpose()?, replay: replay.unwrap_or(false) };
+    let lines = router
+        .ports
+        .bus
+        .events(filter)
+        .await?
+        .map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
 }

@@ -10,7 +10,10 @@ impl Transition<'_> {
         self.run.state.steps.resize_with(self.run.spec.steps.len(), StepState::default);
         self.run.state.deadline = self.rules.settings.run_deadline_seconds.after(self.now);
         let decision = &self.run.spec.decision;
-        self.emit(None, EventKind::RunStart { pack: decision.pack.clone(), intent: decision.intent });
+        self.emit(
+            None,
+            EventKind::RunStart { pack: decision.pack.clone(), intent: decision.intent },
+        );
     }
 
     pub(super) fn cancel(&mut self) {

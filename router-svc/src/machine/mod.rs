@@ -22,7 +22,7 @@ pub(crate) enum Input {
     /// The bus no longer holds this step's message.
     MessageLost(usize),
     /// The input that this step waits for is held again.
-    InputArrived(usize),
+    Uploaded(usize),
     Cancel,
     Retry,
 }
@@ -48,7 +48,7 @@ pub(crate) fn apply(run: &mut Run, inputs: Vec<Input>, now: Timestamp, rules: Ru
             Input::Start => transition.start(),
             Input::Outcome(step, outcome) => transition.take_outcome(step, outcome),
             Input::MessageLost(step) => transition.resend(step),
-            Input::InputArrived(step) => transition.resume(step),
+            Input::Uploaded(step) => transition.resume(step),
             Input::Cancel => transition.cancel(),
             Input::Retry => transition.retry(),
         }
@@ -91,7 +91,9 @@ impl Transition<'_> {
         for patch in self.record(step, kind) {
             if let Some(consequence) = self.patch(patch) {
                 // Hooks see this event too, but a patch to a patch sets off no more events.
-                self.record(step, consequence).into_iter().for_each(|patch| drop(self.patch(patch)));
+                self.record(step, consequence)
+                    .into_iter()
+                    .for_each(|patch| drop(self.patch(patch)));
             }
         }
     }

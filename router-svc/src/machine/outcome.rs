@@ -16,7 +16,13 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
 impl Transition<'_> {
     pub(super) fn take_outcome(&mut self, step: usize, outcome: Outcome) {
-        if !self.run.state.steps.get(step).is_some_and(|state| matches!(state.status, StepStatus::Dispatched { .. })) {
+        if !self
+            .run
+            .state
+            .steps
+            .get(step)
+            .is_some_and(|state| matches!(state.status, StepStatus::Dispatched { .. }))
+        {
             return;
         }
         self.set_slot(step, SlotChange::Close);
@@ -25,23 +31,36 @@ impl Transition<'_> {
             Outcome::Failed(failure) => self.fail_attempt(step, failure),
             Outcome::LeaseLost => self.lose_lease(step),
             Outcome::InputLost(blob) => {
-                let error = Failure::new(Cause::InputLost, format!("input {} is lost; upload it again", blob.hash));
+                let error = Failure::new(
+                    Cause::InputLost,
+                    format!("input {} is lost; upload it again", blob.hash),
+                );
                 let until = self.rules.settings.needs_input_seconds.after(self.now);
                 self.set_status(step, StepStatus::NeedsInput { blob, until });
                 self.emit(Some(step), EventKind::Error { error, will_retry: true });
             }
             Outcome::OutputLost(producer) => {
-                if self.run.state.steps[..step].get(producer).is_some_and(|state| state.summary().is_some()) {
+                if self.run.state.steps[..step]
+                    .get(producer)
+                    .is_some_and(|state| state.summary().is_some())
+                {
                     self.set_status(producer, StepStatus::Waiting);
                 }
-                self.fail_attempt(step, Failure::new(Cause::Transient, "an earlier step's output was lost"));
+                self.fail_attempt(
+                    step,
+                    Failure::new(Cause::Transient, "an earlier step's output was lost"),
+                );
             }
         }
     }
 
     fn succeed(&mut self, step: usize, summary: StepSummary, events: Vec<EventKind>) {
         let (_, mode_before) = self.context_use();
-        let post = EventKind::StepPost { ok: true, cached: summary.cached, gate_passed: summary.gate_problem.is_none() };
+        let post = EventKind::StepPost {
+            ok: true,
+            cached: summary.cached,
+            gate_passed: summary.gate_problem.is_none(),
+        };
         self.set_status(step, StepStatus::Succeeded(summary));
         events.into_iter().for_each(|event| self.emit(Some(step), event));
         self.close_step(step, post);
@@ -53,7 +72,8 @@ impl Transition<'_> {
 
     fn context_use(&self) -> (u64, ContextMode) {
         let steps = self.run.spec.steps.iter().zip(&self.run.state.steps);
-        let spent: Vec<(Phase, u64)> = steps.filter_map(|(plan, step)| Some((plan.phase, step.summary()?.tokens))).collect();
+        let spent: Vec<(Phase, u64)> =
+            steps.filter_map(|(plan, step)| Some((plan.phase, step.summary()?.tokens))).collect();
         (spent.iter().map(|(_, tokens)| tokens).sum(), self.run.spec.budget.mode(&spent))
     }
 
@@ -73,7 +93,8 @@ impl Transition<'_> {
         if !error.is_retryable() || failures >= settings.max_attempts {
             return self.fail_for_good(step, error);
         }
-        let pause = settings.retry_seconds.duration().saturating_mul(2u32.saturating_pow(failures - 1));
+        let pause =
+            settings.retry_seconds.duration().saturating_mul(2u32.saturating_pow(failures - 1));
         let until = self.now + pause.min(LONGEST_BACKOFF).as_millis() as Timestamp;
         self.set_status(step, StepStatus::BackingOff { until });
         self.emit(Some(step), EventKind::Error { error, will_retry: true });
@@ -84,7 +105,10 @@ impl Transition<'_> {
         if error.cause == Cause::BadInput {
             self.fatal.get_or_insert(error.clone());
         } else if plan.on_failure == OnFailure::FailRun || step + 1 == self.run.spec.steps.len() {
-            self.fatal.get_or_insert(Failure::new(error.cause, format!("step {} failed: {error}", plan.skill)));
+            self.fatal.get_or_insert(Failure::new(
+                error.cause,
+                format!("step {} failed: {error}", plan.skill),
+            ));
         }
         self.set_status(step, StepStatus::Failed(error.clone()));
         self.emit(Some(step), EventKind::Error { error, will_retry: false });

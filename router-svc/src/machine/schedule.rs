@@ -33,9 +33,12 @@ impl Transition<'_> {
 
     fn check_timer(&mut self, step: usize) {
         match &self.run.state.steps[step].status {
-            StepStatus::BackingOff { until } if *until <= self.now => self.set_status(step, StepStatus::Waiting),
+            StepStatus::BackingOff { until } if *until <= self.now => {
+                self.set_status(step, StepStatus::Waiting)
+            }
             StepStatus::NeedsInput { blob, until } if *until <= self.now => {
-                let problem = format!("input {} was lost and not uploaded again in time", blob.hash);
+                let problem =
+                    format!("input {} was lost and not uploaded again in time", blob.hash);
                 let failure = Failure::new(Cause::InputLost, problem);
                 self.fatal.get_or_insert(failure.clone());
                 self.fail_for_good(step, failure);
@@ -47,7 +50,10 @@ impl Transition<'_> {
     fn overdue(&self) -> Failure {
         let mut steps = self.run.spec.steps.iter().zip(&self.run.state.steps);
         let stuck = steps.find(|(_, step)| !step.has_ended()).map_or("", |(plan, _)| &plan.skill);
-        Failure::new(Cause::RunDeadline, format!("the run passed its deadline at step {stuck}; check that workers serve it"))
+        Failure::new(
+            Cause::RunDeadline,
+            format!("the run passed its deadline at step {stuck}; check that workers serve it"),
+        )
     }
 
     fn is_ready(&self, step: usize) -> bool {
@@ -77,8 +83,13 @@ impl Transition<'_> {
         self.announce(how);
         if let Some(failure) = self.fatal.take().filter(|_| is_reported) {
             // A strict hook refused the end itself. A run ends once, so that event is taken back.
-            let last_end = self.actions.events.iter().rposition(|event| matches!(event.kind, EventKind::RunEnd { .. }));
-            self.run.state.event_count -= self.actions.events.drain(last_end.unwrap_or_default()..).count() as u32;
+            let last_end = self
+                .actions
+                .events
+                .iter()
+                .rposition(|event| matches!(event.kind, EventKind::RunEnd { .. }));
+            self.run.state.event_count -=
+                self.actions.events.drain(last_end.unwrap_or_default()..).count() as u32;
             self.announce(Ending::Failed(failure));
         }
     }
@@ -88,7 +99,8 @@ impl Transition<'_> {
             self.emit(None, EventKind::Error { error: error.clone(), will_retry: false });
         }
         self.run.state.end = Some(End { at: self.now, how });
-        let (status, verdict) = (RunStatus::of(self.run).to_string(), self.run.verdict().map(str::to_owned));
+        let (status, verdict) =
+            (RunStatus::of(self.run).to_string(), self.run.verdict().map(str::to_owned));
         self.emit(None, EventKind::RunEnd { status, ok: self.run.is_ok(), verdict });
     }
 }

@@ -35,15 +35,23 @@ pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
     )?;
     let kept_for = cluster.retention.blobs_seconds.duration();
     let redis_blobs = Arc::new(redis::RedisBlobs::new(redis.clone(), kept_for));
-    let (inputs, outputs): (Arc<dyn Blobs>, Arc<dyn Blobs>) = match s3::S3Blobs::open(cluster.s3, kept_for)? {
-        Some(s3) => {
-            let s3 = Arc::new(s3);
-            (s3.clone(), s3)
-        }
-        None => (Arc::new(bus.blobs()), redis_blobs.clone()),
-    };
+    let (inputs, outputs): (Arc<dyn Blobs>, Arc<dyn Blobs>) =
+        match s3::S3Blobs::open(cluster.s3, kept_for)? {
+            Some(s3) => {
+                let s3 = Arc::new(s3);
+                (s3.clone(), s3)
+            }
+            None => (Arc::new(bus.blobs()), redis_blobs.clone()),
+        };
     let store = Arc::new(redis::RedisStore::new(redis));
-    Ok(Ports { bus: Arc::new(bus), runs: store.clone(), leases: store, inputs, outputs, cache: redis_blobs })
+    Ok(Ports {
+        bus: Arc::new(bus),
+        runs: store.clone(),
+        leases: store,
+        inputs,
+        outputs,
+        cache: redis_blobs,
+    })
 }
 
 /// The bus alone, for following events.
@@ -57,7 +65,9 @@ enum ConnectError {
     Unusable(questline_core::port::PortError),
 }
 
-async fn patiently<T, Attempt: Future<Output = Result<T, ConnectError>>>(attempt: impl Fn() -> Attempt) -> PortResult<T> {
+async fn patiently<T, Attempt: Future<Output = Result<T, ConnectError>>>(
+    attempt: impl Fn() -> Attempt,
+) -> PortResult<T> {
     let started = Instant::now();
     loop {
         match attempt().await {
@@ -66,7 +76,9 @@ async fn patiently<T, Attempt: Future<Output = Result<T, ConnectError>>>(attempt
                 tracing::debug!(%error, "waiting for a server");
                 tokio::time::sleep(Duration::from_millis(200)).await;
             }
-            Err(ConnectError::Unreachable(error) | ConnectError::Unusable(error)) => return Err(error),
+            Err(ConnectError::Unreachable(error) | ConnectError::Unusable(error)) => {
+                return Err(error);
+            }
         }
     }
 }

@@ -31,7 +31,10 @@ impl S3Blobs {
             (AmazonS3ConfigKey::Endpoint, settings.endpoint.as_deref()),
             (AmazonS3ConfigKey::Region, settings.region.as_deref()),
             (AmazonS3ConfigKey::AccessKeyId, settings.access_key_id.as_deref()),
-            (AmazonS3ConfigKey::SecretAccessKey, settings.secret_access_key.as_ref().map(|key| key.expose())),
+            (
+                AmazonS3ConfigKey::SecretAccessKey,
+                settings.secret_access_key.as_ref().map(|key| key.expose()),
+            ),
         ];
         let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
         for (key, value) in options.into_iter().filter_map(|(key, value)| Some((key, value?))) {
@@ -67,7 +70,8 @@ fn if_found<T>(result: object_store::Result<T>) -> PortResult<Option<T>> {
 impl Blobs for S3Blobs {
     async fn put(&self, blob: &BlobRef, content: ByteStream) -> PortResult<()> {
         let mut upload = BufWriter::new(self.store.clone(), path(&blob.hash));
-        if let Err(error) = tokio::io::copy_buf(&mut StreamReader::new(content), &mut upload).await {
+        if let Err(error) = tokio::io::copy_buf(&mut StreamReader::new(content), &mut upload).await
+        {
             upload.abort().await.map_err(failed)?;
             return Err(failed(error));
         }

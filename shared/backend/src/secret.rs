@@ -25,12 +25,19 @@ impl From<String> for Secret {
 
 impl fmt::Display for Secret {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((scheme, rest)) = self.0.split_once("://").filter(|(scheme, _)| !scheme.contains('@')) else {
+        let Some((scheme, rest)) =
+            self.0.split_once("://").filter(|(scheme, _)| !scheme.contains('@'))
+        else {
             return formatter.write_str(MASK);
         };
         // Cut at the last @, not where a parser would: a password with an unescaped / or # is still a password.
-        let (mask, address) = rest.rsplit_once('@').map_or(("", rest), |(_, address)| ("***@", address));
-        write!(formatter, "{scheme}://{mask}{}", address.split(['?', '#']).next().unwrap_or_default())
+        let (mask, address) =
+            rest.rsplit_once('@').map_or(("", rest), |(_, address)| ("***@", address));
+        write!(
+            formatter,
+            "{scheme}://{mask}{}",
+            address.split(['?', '#']).next().unwrap_or_default()
+        )
     }
 }
 

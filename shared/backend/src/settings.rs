@@ -32,7 +32,12 @@ pub struct NatsSettings {
 
 impl Default for NatsSettings {
     fn default() -> Self {
-        Self { url: "nats://127.0.0.1:4222".to_owned().into(), credentials_file: None, ca_file: None, replicas: 1 }
+        Self {
+            url: "nats://127.0.0.1:4222".to_owned().into(),
+            credentials_file: None,
+            ca_file: None,
+            replicas: 1,
+        }
     }
 }
 
@@ -48,7 +53,11 @@ pub struct RedisSettings {
 
 impl Default for RedisSettings {
     fn default() -> Self {
-        Self { url: "redis://127.0.0.1:6379".to_owned().into(), ca_file: None, require_durable: false }
+        Self {
+            url: "redis://127.0.0.1:6379".to_owned().into(),
+            ca_file: None,
+            require_durable: false,
+        }
     }
 }
 

@@ -35,11 +35,22 @@ pub enum LogFormat {
 }
 
 /// `program` names the files. Where there are files, they get `info` by default.
-pub fn start_logging(settings: &LogSettings, program: &str, default_level: LevelFilter) -> PortResult<()> {
+pub fn start_logging(
+    settings: &LogSettings,
+    program: &str,
+    default_level: LevelFilter,
+) -> PortResult<()> {
     let failed = |problem: &dyn std::fmt::Display| PortError::new("log settings", problem);
-    let level = settings.level.as_deref().map(str::parse::<LevelFilter>).transpose().map_err(|error| failed(&error))?;
+    let level = settings
+        .level
+        .as_deref()
+        .map(str::parse::<LevelFilter>)
+        .transpose()
+        .map_err(|error| failed(&error))?;
     // Libraries' own debug logs can hold connection strings.
-    let only = |level: LevelFilter| Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("questline", level);
+    let only = |level: LevelFilter| {
+        Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("questline", level)
+    };
     let stderr = fmt::layer().with_writer(std::io::stderr);
     let stderr = match settings.format {
         LogFormat::Json => stderr.json().flatten_event(true).boxed(),
@@ -47,12 +58,23 @@ pub fn start_logging(settings: &LogSettings, program: &str, default_level: Level
     };
     let open = |dir| {
         std::fs::create_dir_all(dir).map_err(|error| failed(&error))?;
-        let files = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(settings.max_files);
-        files.filename_prefix(program).filename_suffix("log").build(dir).map_err(|error| failed(&error))
+        let files = RollingFileAppender::builder()
+            .rotation(Rotation::DAILY)
+            .max_log_files(settings.max_files);
+        files
+            .filename_prefix(program)
+            .filename_suffix("log")
+            .build(dir)
+            .map_err(|error| failed(&error))
     };
     let files = settings.dir.as_ref().map(open).transpose()?.map(|files| {
-        fmt::layer().json().flatten_event(true).with_writer(files).with_filter(only(level.unwrap_or(LevelFilter::INFO)))
+        fmt::layer()
+            .json()
+            .flatten_event(true)
+            .with_writer(files)
+            .with_filter(only(level.unwrap_or(LevelFilter::INFO)))
     });
-    let subscriber = tracing_subscriber::registry().with(stderr.with_filter(only(level.unwrap_or(default_level))));
+    let subscriber = tracing_subscriber::registry()
+        .with(stderr.with_filter(only(level.unwrap_or(default_level))));
     subscriber.with(files).try_init().map_err(|error| failed(&error))
 }

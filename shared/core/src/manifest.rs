@@ -82,7 +82,9 @@ impl PackManifest {
         match &self.settings_schema {
             _ if settings.is_empty() => Ok(()),
             Some(schema) => schema.validate(&settings.clone().into_iter().collect(), place),
-            None => Err(Violation { place: place(), problem: "this pack has no settings".to_owned() }),
+            None => {
+                Err(Violation { place: place(), problem: "this pack has no settings".to_owned() })
+            }
         }
     }
 

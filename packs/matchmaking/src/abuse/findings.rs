@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::estimate::Estimate;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct AbuseFindings {
+pub(crate) struct AbuseFindings {
     /// The limit that each kind of flag was raised under.
     pub false_discovery_rate: f64,
     pub smurfs: Smurfs,
@@ -15,7 +15,7 @@ pub struct AbuseFindings {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Smurfs {
+pub(crate) struct Smurfs {
     pub recognised_by: NewnessSign,
     pub new_accounts: usize,
     /// `None` when too few new accounts played enough to be compared. No account is then judged.
@@ -32,7 +32,7 @@ pub struct Smurfs {
 /// How new accounts were told from those that played before the log began.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum NewnessSign {
+pub(crate) enum NewnessSign {
     CreationDate,
     /// Their first `rating_before` is the game's starting rating.
     StartingRating,
@@ -41,7 +41,7 @@ pub enum NewnessSign {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct NewcomerPopulation {
+pub(crate) struct NewcomerPopulation {
     /// The median skill of honest newcomers.
     pub typical_skill: f64,
     pub skill_spread: f64,
@@ -51,7 +51,7 @@ pub struct NewcomerPopulation {
 
 /// A new account's first matches, and what they suggest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct NewAccount {
+pub(crate) struct NewAccount {
     pub player: String,
     /// That it is a smurf.
     pub probability: f64,
@@ -71,7 +71,7 @@ pub struct NewAccount {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct WinTrading {
+pub(crate) struct WinTrading {
     /// Pairs that met far more often than their other pairings explain.
     pub pairs_examined: usize,
     pub flagged: usize,
@@ -79,7 +79,7 @@ pub struct WinTrading {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct TradingPair {
+pub(crate) struct TradingPair {
     /// The one who won more.
     pub winner: String,
     pub loser: String,
@@ -94,13 +94,13 @@ pub struct TradingPair {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum TradingPattern {
+pub(crate) enum TradingPattern {
     OneWay,
     TakingTurns,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Deranking {
+pub(crate) struct Deranking {
     /// Players with enough two-team matches to be judged.
     pub players_examined: usize,
     pub flagged: usize,
@@ -108,7 +108,7 @@ pub struct Deranking {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct LosingRun {
+pub(crate) struct LosingRun {
     pub player: String,
     pub first_match_id: String,
     /// Draws are left out.

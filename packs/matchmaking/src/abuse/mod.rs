@@ -10,23 +10,23 @@ mod performance;
 mod smurfs;
 #[cfg(test)]
 mod tests;
-pub mod tools;
+pub(crate) mod tools;
 mod trading;
 
-pub use findings::*;
+pub(crate) use findings::*;
 use questline_core::monitor::{Cancelled, Monitor};
 
 use crate::match_log::MatchLog;
 use crate::skill_history::SkillHistory;
 
 /// The findings list this many leads of a kind.
-pub const MAX_LISTED: usize = 20;
+pub(crate) const MAX_LISTED: usize = 20;
 /// Log odds for each Elo point.
 const LOGIT_PER_POINT: f64 = std::f64::consts::LN_10 / 400.0;
 const STAGE: &str = "abuse";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct AbuseSettings {
+pub(crate) struct AbuseSettings {
     /// The share of each kind of flag that may be expected to be wrong.
     pub false_discovery_rate: f64,
 }
@@ -39,7 +39,7 @@ impl Default for AbuseSettings {
 
 /// The findings, and the full lists behind them, strongest lead first.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Abuse {
+pub(crate) struct Abuse {
     pub findings: AbuseFindings,
     /// Every new account, flagged or not.
     pub new_accounts: Vec<NewAccount>,
@@ -49,12 +49,12 @@ pub struct Abuse {
 
 impl Abuse {
     /// The rows of `flagged.csv`.
-    pub fn flagged_smurfs(&self) -> &[NewAccount] {
+    pub(crate) fn flagged_smurfs(&self) -> &[NewAccount] {
         &self.new_accounts[..self.findings.smurfs.flagged]
     }
 }
 
-pub fn analyse(
+pub(crate) fn analyse(
     log: &MatchLog,
     history: &SkillHistory,
     settings: &AbuseSettings,

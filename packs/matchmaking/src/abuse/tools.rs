@@ -10,7 +10,7 @@ const HALF_TRUST_GAMES: f64 = 8.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct SmurfInput {
+pub(crate) struct SmurfInput {
     pub account_age_days: f64,
     pub games_played: u64,
     /// From 0 to 1.
@@ -25,7 +25,7 @@ pub struct SmurfInput {
 
 /// Scores run from 0 to 1. A signal whose input is missing is null, and is left out of the risk.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SmurfRisk {
+pub(crate) struct SmurfRisk {
     /// A score for ordering accounts, not a probability.
     pub risk: f64,
     pub level: RiskLevel,
@@ -39,13 +39,13 @@ pub struct SmurfRisk {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum RiskLevel {
+pub(crate) enum RiskLevel {
     Low,
     Medium,
     High,
 }
 
-pub fn smurf_detection(input: &SmurfInput) -> Result<SmurfRisk, InputError> {
+pub(crate) fn smurf_detection(input: &SmurfInput) -> Result<SmurfRisk, InputError> {
     let age = not_negative("account_age_days", input.account_age_days)?;
     let win_rate = input.win_rate.map(|rate| {
         InputError::unless((0.0..=1.0).contains(&rate), "win_rate", rate, "between 0 and 1")

@@ -17,7 +17,9 @@ use crate::findings::Findings;
 /// The same words in English and in Vietnamese.
 pub(crate) type Wording = (&'static str, &'static str);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Severity {
     High,

@@ -14,10 +14,14 @@ const SMALLEST_EDGE: f64 = 0.01;
 const SEGMENT_MARGIN: f64 = 0.01;
 
 pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor) {
-    let Some((quality, decision)) = findings.quality().zip(findings.decision.as_ref()) else { return };
+    let Some((quality, decision)) = findings.quality().zip(findings.decision.as_ref()) else {
+        return;
+    };
     let Some(overall) = &quality.overall else { return };
     let place = analysis.at(QUALITY);
-    if let (Reason::TooManyLopsided, Some(share)) = (decision.reason, quality.established.lopsided_share) {
+    if let (Reason::TooManyLopsided, Some(share)) =
+        (decision.reason, quality.established.lopsided_share)
+    {
         advice
             .about("match-quality", analysis.at("decision"))
             .risk(
@@ -43,7 +47,8 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
     }
     worst_segment(advice, quality, overall, &place);
     advantages(advice, quality, overall, &place);
-    if quality.leaving_after_blowouts.measured().is_some_and(|leaving| leaving.difference.low > 0.0) {
+    if quality.leaving_after_blowouts.measured().is_some_and(|leaving| leaving.difference.low > 0.0)
+    {
         advice.about("churn", place.at("leaving_after_blowouts/measured")).risk(
             Severity::Medium,
             ("Players leave more often after a blowout", "Người chơi bỏ game nhiều hơn sau trận thua chênh lệch"),
@@ -56,10 +61,16 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
 }
 
 /// The group that holds the most lopsided matches beyond its share.
-fn worst_segment(advice: &mut Advice, quality: &QualityFindings, overall: &Balance, place: &Cursor) {
+fn worst_segment(
+    advice: &mut Advice,
+    quality: &QualityFindings,
+    overall: &Balance,
+    place: &Cursor,
+) {
     let breakdowns = quality.breakdowns.iter().enumerate();
     // Nobody can change a past month.
-    let open_to_change = breakdowns.filter(|(_, breakdown)| breakdown.dimension != Dimension::Month);
+    let open_to_change =
+        breakdowns.filter(|(_, breakdown)| breakdown.dimension != Dimension::Month);
     let excesses = open_to_change.flat_map(|(index, breakdown)| {
         let segments = breakdown.segments.measured().into_iter().flatten().enumerate();
         segments.filter_map(move |(segment_index, segment)| {
@@ -69,7 +80,10 @@ fn worst_segment(advice: &mut Advice, quality: &QualityFindings, overall: &Balan
             stands_out.then_some((excess, index, segment_index, breakdown.dimension))
         })
     });
-    let Some((excess, index, segment, dimension)) = excesses.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+    let Some((excess, index, segment, dimension)) = excesses.max_by(|a, b| a.0.total_cmp(&b.0))
+    else {
+        return;
+    };
     let segment = place.at(&format!("breakdowns/{index}/segments/measured/{segment}"));
     let (topic, english, vietnamese) = match dimension {
         Dimension::Experience if segment.str("group/kind") == "with_newcomers" => (
@@ -88,7 +102,8 @@ fn worst_segment(advice: &mut Advice, quality: &QualityFindings, overall: &Balan
             "Hãy để các lượt tìm này chờ lâu hơn trước khi nới rộng, hoặc cho chúng nhóm người chơi lớn hơn.",
         ),
     };
-    let kind = labels::find(labels::DIMENSIONS, place.str(&format!("breakdowns/{index}/dimension")));
+    let kind =
+        labels::find(labels::DIMENSIONS, place.str(&format!("breakdowns/{index}/dimension")));
     let group = labels::find(labels::GROUPS, segment.str("group/kind"));
     let Some((kind, group)) = kind.zip(group) else { return };
     let name = (format!("{}: {}", kind.0, group.0), format!("{}: {}", kind.1, group.1));

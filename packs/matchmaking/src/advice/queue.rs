@@ -69,7 +69,10 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
         advice.about("queue", place.at("waits")).risk(
             Severity::Medium,
             ("Players give up in the queue", "Người chơi bỏ cuộc khi đang chờ"),
-            ("{abandoned_share:%} of tickets were abandoned.", "{abandoned_share:%} lượt tìm trận bị bỏ dở."),
+            (
+                "{abandoned_share:%} of tickets were abandoned.",
+                "{abandoned_share:%} lượt tìm trận bị bỏ dở.",
+            ),
         );
     }
     if let Some(simulation) = better {

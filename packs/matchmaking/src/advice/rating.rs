@@ -30,7 +30,9 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
         );
     }
     let drift = findings.quality().and_then(|quality| quality.rating_drift.measured());
-    if drift.is_some_and(|drift| !drift.change.contains(0.0) && drift.change.value.abs() >= SMALLEST_DRIFT) {
+    if drift.is_some_and(|drift| {
+        !drift.change.contains(0.0) && drift.change.value.abs() >= SMALLEST_DRIFT
+    }) {
         advice.about("uncertainty", analysis.at(QUALITY).at("rating_drift/measured")).risk(
             Severity::Low,
             ("The game's ratings are drifting", "Điểm xếp hạng của trò chơi đang trôi"),
@@ -44,7 +46,9 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
 
 /// Advises the recommended system only where the held-out matches show that it beats what the game has.
 fn switch(advice: &mut Advice, rating: &RatingFindings, place: &Cursor) -> Option<()> {
-    let find = |system, tuned| rating.systems.iter().position(|score| (score.system, score.tuned) == (system, tuned));
+    let find = |system, tuned| {
+        rating.systems.iter().position(|score| (score.system, score.tuned) == (system, tuned))
+    };
     let logged = find(System::Logged, true);
     let (old, new) = (logged.or(find(System::Elo, false))?, find(rating.recommended, true)?);
     let new_behind = rating.systems[new].behind_fitted.map_or(0.0, |behind| behind.high);

@@ -9,9 +9,14 @@ use crate::findings::Findings;
 const POOR_LATENCY_SCORE: f64 = 0.5;
 
 pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor) {
-    let Some(decision) = findings.decision.as_ref().filter(|_| findings.quality().is_none()) else { return };
+    let Some(decision) = findings.decision.as_ref().filter(|_| findings.quality().is_none()) else {
+        return;
+    };
     let (rules, thresholds) = (analysis.at("rules_of_thumb"), decision.thresholds);
-    if rules.number("favourite_win_probability").is_some_and(|chance| chance > thresholds.lopsided_above) {
+    if rules
+        .number("favourite_win_probability")
+        .is_some_and(|chance| chance > thresholds.lopsided_above)
+    {
         advice
             .about("match-quality", rules.clone())
             .risk(
@@ -35,7 +40,8 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
                 ),
             );
     }
-    let is_slow = rules.number("wait_seconds").is_some_and(|wait| wait > thresholds.wait_target_seconds);
+    let is_slow =
+        rules.number("wait_seconds").is_some_and(|wait| wait > thresholds.wait_target_seconds);
     if is_slow && decision.wait_p90_seconds.is_none() {
         advice
             .about("wait-vs-quality", rules.clone())

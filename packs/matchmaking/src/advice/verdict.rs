@@ -84,7 +84,9 @@ pub(crate) fn evidence_chain(findings: &Findings, analysis: &Cursor) -> Vec<Stat
     if findings.quality().is_none() {
         return vec![reason(findings, analysis)];
     }
-    FROM_A_LOG.map(|(place, english, vietnamese)| analysis.at(place).statement(english, vietnamese)).into()
+    FROM_A_LOG
+        .map(|(place, english, vietnamese)| analysis.at(place).statement(english, vietnamese))
+        .into()
 }
 
 pub(crate) fn disclosure(was_log_measured: bool, language: Language) -> &'static str {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::estimate::Estimate;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct QualityFindings {
+pub(crate) struct QualityFindings {
     /// A match is lopsided when its favourite's chance is above this.
     pub lopsided_above: f64,
     /// All matches. `None` for an empty log.
@@ -29,13 +29,13 @@ pub struct QualityFindings {
 /// A result, or the reason why this log cannot give it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Finding<T> {
+pub(crate) enum Finding<T> {
     Measured(T),
     Unsupported(Unsupported),
 }
 
 impl<T> Finding<T> {
-    pub fn measured(&self) -> Option<&T> {
+    pub(crate) fn measured(&self) -> Option<&T> {
         match self {
             Self::Measured(value) => Some(value),
             Self::Unsupported(_) => None,
@@ -51,7 +51,7 @@ impl<T> From<Result<T, Unsupported>> for Finding<T> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Unsupported {
+pub(crate) enum Unsupported {
     /// The log lacks the column: `region`, `mode`, `party`, `quit` or a usable `rating_before`.
     NotLogged,
     NoTimes,
@@ -68,7 +68,7 @@ pub enum Unsupported {
 
 /// How even a set of matches was. A free-for-all match counts by its pairs of opponents.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Balance {
+pub(crate) struct Balance {
     pub matches: usize,
     /// The share that the fitted model called lopsided beforehand. It is low where the model knew little.
     pub lopsided_share: Estimate,
@@ -80,7 +80,7 @@ pub struct Balance {
 
 /// The matches in which most players were established. The verdict rests on them.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Established {
+pub(crate) struct Established {
     /// A player is established after this many matches.
     pub after_matches: u32,
     pub players: usize,
@@ -92,7 +92,7 @@ pub struct Established {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Dimension {
+pub(crate) enum Dimension {
     SkillBand,
     Region,
     Mode,
@@ -103,13 +103,13 @@ pub enum Dimension {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Breakdown {
+pub(crate) struct Breakdown {
     pub dimension: Dimension,
     pub segments: Finding<Vec<Segment>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Segment {
+pub(crate) struct Segment {
     pub group: Group,
     #[serde(flatten)]
     pub balance: Balance,
@@ -117,7 +117,7 @@ pub struct Segment {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Group {
+pub(crate) enum Group {
     /// A fifth of the matches, by the players' mean skill in Elo points.
     SkillBand {
         from: f64,
@@ -154,7 +154,7 @@ pub enum Group {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Advantage {
+pub(crate) struct Advantage {
     /// The decisive matches in which one team had it.
     pub matches: usize,
     /// The chance of winning an otherwise even match, less a half: 0.03 is three points of win rate.
@@ -163,7 +163,7 @@ pub struct Advantage {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SideAdvantage {
+pub(crate) struct SideAdvantage {
     /// The team label that does better.
     pub side: String,
     pub against: String,
@@ -173,7 +173,7 @@ pub struct SideAdvantage {
 
 /// How the game's own rating moved over the log, in its own points.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct RatingDrift {
+pub(crate) struct RatingDrift {
     /// The mean over the players active in each fifth of the matches.
     pub periods: Vec<DriftPeriod>,
     /// The last period's mean less the first's.
@@ -183,7 +183,7 @@ pub struct RatingDrift {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct DriftPeriod {
+pub(crate) struct DriftPeriod {
     /// Unix seconds; `None` in a log without times.
     pub starts_at: Option<i64>,
     pub players: usize,
@@ -192,7 +192,7 @@ pub struct DriftPeriod {
 
 /// Compares players who lost as the underdog of a lopsided match (a blowout) with players who lost any other match.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct BlowoutAssociation {
+pub(crate) struct BlowoutAssociation {
     pub blowout_losses: usize,
     pub other_losses: usize,
     pub rate_in_blowouts: Estimate,
@@ -200,8 +200,9 @@ pub struct BlowoutAssociation {
     pub difference: Estimate,
 }
 
+#[cfg(test)]
 impl QualityFindings {
-    pub fn breakdown(&self, dimension: Dimension) -> Option<&Finding<Vec<Segment>>> {
+    pub(crate) fn breakdown(&self, dimension: Dimension) -> Option<&Finding<Vec<Segment>>> {
         self.breakdowns
             .iter()
             .find(|breakdown| breakdown.dimension == dimension)

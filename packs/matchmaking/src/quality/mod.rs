@@ -9,9 +9,8 @@ mod findings;
 use questline_core::monitor::{Cancelled, Monitor};
 
 use self::balance::Tally;
-pub use self::findings::{
-    Advantage, Balance, BlowoutAssociation, Breakdown, Dimension, DriftPeriod, Established,
-    Finding, Group, QualityFindings, RatingDrift, Segment, SideAdvantage, Unsupported,
+pub(crate) use self::findings::{
+    Advantage, Balance, Dimension, Established, QualityFindings, SideAdvantage, Unsupported,
 };
 use crate::estimate::Estimate;
 use crate::match_log::MatchLog;
@@ -25,7 +24,7 @@ const HISTOGRAM_BINS: usize = 10;
 const MIN_ADVANTAGE_MATCHES: usize = 30;
 
 /// `ratings` must come from the same log.
-pub fn analyse(
+pub(crate) fn analyse(
     log: &MatchLog,
     ratings: &Ratings,
     thresholds: &Thresholds,

@@ -81,13 +81,15 @@ pub(super) fn survey(
         let teams = log.teams_of(index).len();
         (teams, log.seats_of_match(index).len().div_ceil(teams))
     };
-    let (teams, team_size) = usual_shape(recent().map(shape_of).collect()).unwrap_or_else(|| (2, largest_party(tickets)));
+    let (teams, team_size) = usual_shape(recent().map(shape_of).collect())
+        .unwrap_or_else(|| (2, largest_party(tickets)));
     let usual: Vec<usize> =
         recent().filter(|&index| teams > 2 || shape_of(index) == (teams, team_size)).collect();
 
     let lobbies = || usual.iter().map(|&index| &history.skill[log.seats_of_match(index)]);
     let skills: Vec<f32> = lobbies().flatten().copied().collect();
-    let knows_skills = usual.len() >= MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD;
+    let knows_skills =
+        usual.len() >= MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD;
     let skills = if knows_skills { Some(skills) } else { ticket_skills(tickets) };
     let spread = skills.as_deref().map(standard_deviation);
     let range_of = |skills: &[f32]| {
@@ -234,7 +236,8 @@ fn setup_seconds(log: &MatchLog, tickets: Option<&Tickets>) -> Option<f64> {
     let shortest = |waits: &Vec<f32>, outcomes: Option<&Vec<TicketOutcome>>| {
         let served = sample(0..waits.len())
             .filter(|&at| outcomes.is_none_or(|all| all[at] != TicketOutcome::Abandoned));
-        let mut waits: Vec<f32> = served.map(|at| waits[at]).filter(|&wait| is_wait(wait)).collect();
+        let mut waits: Vec<f32> =
+            served.map(|at| waits[at]).filter(|&wait| is_wait(wait)).collect();
         (!waits.is_empty()).then(|| order_statistic(&mut waits, SETUP_QUANTILE))
     };
     tickets
@@ -252,7 +255,8 @@ fn ticket_skills(tickets: Option<&Tickets>) -> Option<Vec<f32>> {
     let ratings = tickets?.rating.as_ref()?;
     let drawn = sample(0..ratings.len()).map(|at| ratings[at]);
     let skills: Vec<f32> = drawn.filter(|rating| rating.is_finite()).collect();
-    (skills.len() >= 2 * MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD).then_some(skills)
+    (skills.len() >= 2 * MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD)
+        .then_some(skills)
 }
 
 fn assumed_skills() -> Vec<f32> {

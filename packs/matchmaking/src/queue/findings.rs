@@ -7,7 +7,7 @@ use super::Policy;
 use crate::estimate::Estimate;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct QueueFindings {
+pub(crate) struct QueueFindings {
     /// Measured, never simulated: the figure for the verdict. `None` when no waits are logged.
     pub p90_wait_seconds: Option<Estimate>,
     pub waits: Option<Waits>,
@@ -16,7 +16,7 @@ pub struct QueueFindings {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Waits {
+pub(crate) struct Waits {
     pub source: WaitSource,
     pub overall: WaitFigures,
     /// The share of tickets given up. `None` without tickets' outcomes.
@@ -27,7 +27,7 @@ pub struct Waits {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum WaitSource {
+pub(crate) enum WaitSource {
     /// One wait a ticket that was not abandoned.
     Tickets,
     /// One wait a player a match.
@@ -35,7 +35,7 @@ pub enum WaitSource {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct WaitFigures {
+pub(crate) struct WaitFigures {
     pub count: u64,
     pub mean: Estimate,
     pub median: Estimate,
@@ -43,7 +43,7 @@ pub struct WaitFigures {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct WaitSegment {
+pub(crate) struct WaitSegment {
     pub kind: SegmentKind,
     /// The region's or mode's name, a party size, a range of skill (`1400–1599`) or of hours (`08–11`).
     pub label: String,
@@ -52,7 +52,7 @@ pub struct WaitSegment {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum SegmentKind {
+pub(crate) enum SegmentKind {
     Region,
     Mode,
     PartySize,
@@ -62,7 +62,7 @@ pub enum SegmentKind {
 
 /// Every figure here is simulated, except those named `logged`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Simulation {
+pub(crate) struct Simulation {
     pub inputs: SimulationInputs,
     /// The simulated queue beside the logged one.
     pub checks: Vec<Check>,
@@ -76,7 +76,7 @@ pub struct Simulation {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SimulationInputs {
+pub(crate) struct SimulationInputs {
     pub teams: usize,
     pub team_size: usize,
     pub regions: usize,
@@ -98,14 +98,14 @@ pub struct SimulationInputs {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Input {
+pub(crate) struct Input {
     pub value: f64,
     pub basis: Basis,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Basis {
+pub(crate) enum Basis {
     Measured,
     /// Chosen so that the simulator gives the logged waits.
     Fitted,
@@ -115,7 +115,7 @@ pub enum Basis {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Check {
+pub(crate) struct Check {
     pub figure: CheckedFigure,
     pub logged: f64,
     pub simulated: f64,
@@ -127,7 +127,7 @@ pub struct Check {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum CheckedFigure {
+pub(crate) enum CheckedFigure {
     MeanWait,
     MedianWait,
     P90Wait,
@@ -138,7 +138,7 @@ pub enum CheckedFigure {
 
 /// What one policy gives.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub mean_wait: f64,
     pub median_wait: f64,
     pub p90_wait: f64,
@@ -153,13 +153,13 @@ pub struct Outcome {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PolicyOutcome {
+pub(crate) struct PolicyOutcome {
     pub policy: Policy,
     pub outcome: Outcome,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct FrontierPoint {
+pub(crate) struct FrontierPoint {
     pub start_band: f64,
     pub step_seconds: f64,
     pub outcome: Outcome,
@@ -167,7 +167,7 @@ pub struct FrontierPoint {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Recommendation {
+pub(crate) struct Recommendation {
     pub policy: Policy,
     /// From fresh simulations, not those that chose the policy.
     pub outcome: Outcome,
@@ -179,7 +179,7 @@ pub struct Recommendation {
 
 /// The recommended policy less the current one. Intervals cover simulation noise, not errors of the model.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Effect {
+pub(crate) struct Effect {
     pub p90_wait: Estimate,
     pub skill_range: Estimate,
     pub lopsided_share: Option<Estimate>,

@@ -144,7 +144,12 @@ impl Search<'_> {
     }
 
     /// Moves the band towards the logged skill range, and the steps towards the logged mean wait.
-    fn at_rate(&self, start: &Fitted, rate: f64, logged: SearchTime) -> Result<Candidate, Cancelled> {
+    fn at_rate(
+        &self,
+        start: &Fitted,
+        rate: f64,
+        logged: SearchTime,
+    ) -> Result<Candidate, Cancelled> {
         let mut fitted = Fitted { rate_basis: Basis::Measured, ..start.clone() };
         fitted.demand.players_per_second = rate;
         let mut best = Candidate { fitted: fitted.clone(), misfit: f64::INFINITY };
@@ -177,7 +182,12 @@ impl Search<'_> {
     }
 
     /// Moves the band towards the logged skill range, and the clock to the logged mean wait.
-    fn at_pace(&self, start: &Fitted, pace: f64, logged: SearchTime) -> Result<Candidate, Cancelled> {
+    fn at_pace(
+        &self,
+        start: &Fitted,
+        pace: f64,
+        logged: SearchTime,
+    ) -> Result<Candidate, Cancelled> {
         let mut fitted = Fitted { rate_basis: Basis::Fitted, ..start.clone() };
         let players_per_step =
             pace * (fitted.demand.match_players() * fitted.demand.region_count()) as f64;

@@ -12,7 +12,7 @@ const FAR_LATENCY_MS: u32 = 250;
 
 impl Simulation {
     /// The rule set, as JSON text. Tickets must carry a `skill` attribute in Elo points.
-    pub fn flexmatch_rule_set(&self) -> String {
+    pub(crate) fn flexmatch_rule_set(&self) -> String {
         let (inputs, steps) = (&self.inputs, &self.recommendation.policy.steps);
         let players = inputs.teams * inputs.team_size;
         let is_large = players > LARGEST_SMALL_MATCH;

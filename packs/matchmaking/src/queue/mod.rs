@@ -10,12 +10,12 @@ mod simulator;
 mod sweep;
 #[cfg(test)]
 mod tests;
-pub mod tools;
+pub(crate) mod tools;
 mod traffic;
 mod waits;
 
-pub use findings::*;
-pub use policy::{Policy, WideningStep};
+pub(crate) use findings::*;
+pub(crate) use policy::Policy;
 use questline_core::monitor::{Cancelled, Monitor};
 
 use crate::match_log::MatchLog;
@@ -23,10 +23,10 @@ use crate::skill_history::SkillHistory;
 use crate::tickets::Tickets;
 
 /// The most players that a simulated match holds, which is also FlexMatch's limit.
-pub const MAX_MATCH_PLAYERS: usize = 200;
+pub(crate) const MAX_MATCH_PLAYERS: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct QueueSettings {
+pub(crate) struct QueueSettings {
     /// The target for the 90th-percentile wait.
     pub wait_target_seconds: f64,
     /// A match is lopsided when its favourite's chance is above this.
@@ -49,7 +49,7 @@ impl Default for QueueSettings {
 }
 
 /// Measures the waits, fits the simulator and sweeps policies. An empty log gives a simulation on assumptions alone.
-pub fn analyse(
+pub(crate) fn analyse(
     log: &MatchLog,
     history: &SkillHistory,
     tickets: Option<&Tickets>,

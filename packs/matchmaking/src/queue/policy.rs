@@ -8,7 +8,7 @@ const WIDENING: [f64; 6] = [1.0, 1.5, 2.0, 3.0, 5.0, 8.0];
 const CROSS_REGION_STEP: usize = 4;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Policy {
+pub(crate) struct Policy {
     /// The widening table. The first step starts at zero seconds.
     pub steps: Vec<WideningStep>,
     /// Whether players are dealt into even teams, whose mean skills differ by at most half the band.
@@ -16,7 +16,7 @@ pub struct Policy {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct WideningStep {
+pub(crate) struct WideningStep {
     pub after_seconds: f64,
     /// The largest distance between a match's best and worst ticket, in Elo points.
     pub skill_band: f64,
@@ -47,7 +47,7 @@ impl Policy {
     }
 
     /// The table as CSV: `after_seconds,skill_band,cross_region`.
-    pub fn widening_table_csv(&self) -> String {
+    pub(crate) fn widening_table_csv(&self) -> String {
         let mut table = String::from("after_seconds,skill_band,cross_region\n");
         for step in &self.steps {
             table += &format!("{},{},{}\n", step.after_seconds, step.skill_band, step.cross_region);

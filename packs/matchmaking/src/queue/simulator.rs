@@ -43,7 +43,8 @@ impl Arrivals {
         let mut arrived_at = 0.0;
         let (measured, phases) = (measured(count), &demand.busyness);
         for id in 0..count as u32 {
-            let phase = (id as usize).saturating_sub(measured.start) * phases.len() / measured.len();
+            let phase =
+                (id as usize).saturating_sub(measured.start) * phases.len() / measured.len();
             // The unmeasured end returns to the quietest phase, which gives the last tickets time to widen.
             let busyness = phases[phase % phases.len()];
             arrived_at += mean_size / busyness * rng.sample::<f64, _>(Exp1);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// A tool's input that is outside its range.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{field} is {value}, but must be {expected}")]
-pub struct InputError {
+pub(crate) struct InputError {
     pub field: &'static str,
     pub value: f64,
     pub expected: &'static str,
@@ -36,7 +36,7 @@ const THIN_QUEUE: f64 = 20.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct MatchQualityInput {
+pub(crate) struct MatchQualityInput {
     /// The gap between the sides, in Elo points.
     pub skill_spread: f64,
     pub latency_ms: f64,
@@ -48,7 +48,7 @@ pub struct MatchQualityInput {
 /// Only their proportions matter.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct QualityWeights {
+pub(crate) struct QualityWeights {
     pub skill: f64,
     pub latency: f64,
     pub premade: f64,
@@ -62,7 +62,7 @@ impl Default for QualityWeights {
 
 /// Scores run from 0 (worst) to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct MatchQuality {
+pub(crate) struct MatchQuality {
     pub quality: f64,
     pub skill_score: f64,
     pub latency_score: f64,
@@ -72,7 +72,7 @@ pub struct MatchQuality {
     pub heuristic: bool,
 }
 
-pub fn match_quality(input: &MatchQualityInput) -> Result<MatchQuality, InputError> {
+pub(crate) fn match_quality(input: &MatchQualityInput) -> Result<MatchQuality, InputError> {
     let gap = not_negative("skill_spread", input.skill_spread)?;
     let latency = not_negative("latency_ms", input.latency_ms)?;
     let imbalance = not_negative("premade_imbalance", input.premade_imbalance.unwrap_or(0.0))?;
@@ -103,7 +103,7 @@ pub fn match_quality(input: &MatchQualityInput) -> Result<MatchQuality, InputErr
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct QueueWideningInput {
+pub(crate) struct QueueWideningInput {
     pub wait_seconds: f64,
     /// The band of a new ticket, in Elo points. Default 100, or `max_band` if that is less.
     pub base_band: Option<f64>,
@@ -114,7 +114,7 @@ pub struct QueueWideningInput {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct QueueWidening {
+pub(crate) struct QueueWidening {
     pub band: f64,
     /// The wait at which the band reaches its maximum.
     pub seconds_to_max_band: f64,
@@ -124,7 +124,7 @@ pub struct QueueWidening {
     pub heuristic: bool,
 }
 
-pub fn queue_widening(input: &QueueWideningInput) -> Result<QueueWidening, InputError> {
+pub(crate) fn queue_widening(input: &QueueWideningInput) -> Result<QueueWidening, InputError> {
     let wait = not_negative("wait_seconds", input.wait_seconds)?;
     let max_band = not_negative(
         "max_band",

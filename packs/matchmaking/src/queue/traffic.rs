@@ -39,7 +39,8 @@ impl Traffic {
         let span = times.clone().next_back()? - first;
         (span > 0.0 && players > 0).then(|| Self {
             players_per_second: players as f64 / span * own_mode_share(modes),
-            busyness: (times.len() >= MIN_EVENTS).then(|| busyness(times.map(|at| at - first), span)),
+            busyness: (times.len() >= MIN_EVENTS)
+                .then(|| busyness(times.map(|at| at - first), span)),
         })
     }
 }

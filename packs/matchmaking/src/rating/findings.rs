@@ -8,7 +8,7 @@ use crate::estimate::Estimate;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum System {
+pub(crate) enum System {
     /// Questline's fitted Bayesian model.
     Fitted,
     Elo,
@@ -19,7 +19,7 @@ pub enum System {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct RatingFindings {
+pub(crate) struct RatingFindings {
     pub training_matches: usize,
     /// How many of the training matches, from the first on, the settings were tuned on.
     pub tuning_matches: usize,
@@ -40,7 +40,7 @@ pub struct RatingFindings {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SystemScore {
+pub(crate) struct SystemScore {
     pub system: System,
     /// `false` is the system at its published defaults.
     pub tuned: bool,
@@ -56,14 +56,14 @@ pub struct SystemScore {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SettingValue {
+pub(crate) struct SettingValue {
     pub setting: Setting,
     pub value: f64,
 }
 
 /// Forecasts that gave the favourite a chance from `from` up to `to`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct CalibrationBin {
+pub(crate) struct CalibrationBin {
     pub from: f64,
     pub to: f64,
     pub forecasts: usize,
@@ -72,8 +72,9 @@ pub struct CalibrationBin {
     pub observed: Estimate,
 }
 
+#[cfg(test)]
 impl RatingFindings {
-    pub fn score(&self, system: System, tuned: bool) -> Option<&SystemScore> {
+    pub(crate) fn score(&self, system: System, tuned: bool) -> Option<&SystemScore> {
         self.systems.iter().find(|score| score.system == system && score.tuned == tuned)
     }
 }

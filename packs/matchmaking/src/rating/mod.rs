@@ -12,18 +12,18 @@ mod sceptic;
 mod scoring;
 mod settings;
 mod sides;
-pub mod tools;
+pub(crate) mod tools;
 mod tuning;
 mod weng_lin;
 
 use questline_core::monitor::{Cancelled, Monitor};
 
-pub use self::findings::{CalibrationBin, RatingFindings, SettingValue, System, SystemScore};
+pub(crate) use self::findings::{RatingFindings, System, SystemScore};
 use self::logged::{Logged, LoggedScale};
 use self::model::{DrawModel, Model, Shape};
 use self::replay::{Belief, ELO_PER_LOGIT, Prefix, Rater, damping, ranks};
 use self::scoring::{Entry, Scorecard};
-pub use self::settings::Setting;
+pub(crate) use self::settings::Setting;
 use self::settings::{Knob, Settings};
 use self::tuning::Trial;
 use crate::estimate::Mean;
@@ -35,7 +35,7 @@ const STAGE_UNITS: u64 = 10;
 const CENTRE: f64 = 1500.0;
 
 #[derive(Debug, Clone)]
-pub struct Ratings {
+pub(crate) struct Ratings {
     pub findings: RatingFindings,
     /// The fitted model's beliefs before each match.
     pub history: SkillHistory,
@@ -48,7 +48,7 @@ pub struct Ratings {
 
 /// In Elo points.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct PlayerRating {
+pub(crate) struct PlayerRating {
     pub rating: f64,
     pub deviation: f64,
     pub matches: u32,
@@ -73,7 +73,7 @@ impl Fit {
     }
 }
 
-pub fn analyse(log: &MatchLog, monitor: &dyn Monitor) -> Result<Ratings, Cancelled> {
+pub(crate) fn analyse(log: &MatchLog, monitor: &dyn Monitor) -> Result<Ratings, Cancelled> {
     monitor.advance(STAGE, 0, STAGE_UNITS)?;
     let first_held_out = log.match_count() * 4 / 5;
     let trial = Trial::within_budget(log, first_held_out, monitor);

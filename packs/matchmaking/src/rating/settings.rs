@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A setting of a rating system. Those of the fitted model are in Elo points, unless they say otherwise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Setting {
+pub(crate) enum Setting {
     /// Elo's K.
     KFactor,
     /// Glicko-2's starting RD.

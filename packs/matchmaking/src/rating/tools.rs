@@ -11,7 +11,7 @@ use super::replay::{ELO_PER_LOGIT, logistic};
 const MAX_POINTS: f64 = 1e9;
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum RatingError {
+pub(crate) enum RatingError {
     #[error("`{field}` is {value}, but must be from {least} to {most}")]
     OutOfRange { field: String, value: f64, least: f64, most: f64 },
     #[error(
@@ -22,7 +22,7 @@ pub enum RatingError {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct EloInput {
+pub(crate) struct EloInput {
     pub ratings: [f64; 2],
     /// The first player's score: 1 for a win, 0.5 for a draw, 0 for a loss.
     #[schemars(range(min = 0, max = 1))]
@@ -32,7 +32,7 @@ pub struct EloInput {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct EloOutput {
+pub(crate) struct EloOutput {
     pub ratings: [f64; 2],
     /// Each player's expected score before the match.
     pub expected: [f64; 2],
@@ -40,7 +40,7 @@ pub struct EloOutput {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Glicko2Input {
+pub(crate) struct Glicko2Input {
     pub player: Glicko2Rating,
     /// The games of one rating period. With none, the rating stays and the deviation grows.
     pub opponents: Vec<Glicko2Game>,
@@ -49,14 +49,14 @@ pub struct Glicko2Input {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Glicko2Rating {
+pub(crate) struct Glicko2Rating {
     pub rating: f64,
     pub rd: f64,
     pub volatility: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Glicko2Game {
+pub(crate) struct Glicko2Game {
     pub rating: f64,
     pub rd: f64,
     /// The player's score against this opponent: 1 for a win, 0.5 for a draw, 0 for a loss.
@@ -64,7 +64,7 @@ pub struct Glicko2Game {
     pub score: f64,
 }
 
-pub fn elo(input: &EloInput) -> Result<EloOutput, RatingError> {
+pub(crate) fn elo(input: &EloInput) -> Result<EloOutput, RatingError> {
     let first = within("ratings[0]", input.ratings[0], -MAX_POINTS, MAX_POINTS)?;
     let second = within("ratings[1]", input.ratings[1], -MAX_POINTS, MAX_POINTS)?;
     let result = within("result", input.result, 0.0, 1.0)?;
@@ -77,7 +77,7 @@ pub fn elo(input: &EloInput) -> Result<EloOutput, RatingError> {
     })
 }
 
-pub fn glicko2(input: &Glicko2Input) -> Result<Glicko2Rating, RatingError> {
+pub(crate) fn glicko2(input: &Glicko2Input) -> Result<Glicko2Rating, RatingError> {
     let rating = within("player.rating", input.player.rating, -MAX_POINTS, MAX_POINTS)?;
     let rd = within("player.rd", input.player.rd, 0.0, MAX_POINTS)?;
     let volatility = within("player.volatility", input.player.volatility, 0.0, 100.0)?;

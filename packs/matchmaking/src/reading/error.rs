@@ -3,7 +3,7 @@
 use questline_core::monitor::Cancelled;
 
 #[derive(Debug, thiserror::Error)]
-pub enum ReadError {
+pub(crate) enum ReadError {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
     /// The disk failed; the same file may read well on another try.

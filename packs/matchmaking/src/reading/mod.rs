@@ -38,15 +38,15 @@ use questline_core::monitor::Monitor;
 use self::columns::Columns;
 use self::draft::Draft;
 use self::error::Fault;
-pub use self::error::ReadError;
+pub(crate) use self::error::ReadError;
 use self::options::{FileKind, Options};
-pub use self::summary::{DropReason, Format, Layout, Reading, TimeSpelling, Warning};
+pub(crate) use self::summary::Reading;
 use self::table::Table;
 use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
 /// Reads a match log. The content tells the format, and `name` is for messages. `map` holds the `--map` pairs.
-pub fn read_matches(
+pub(crate) fn read_matches(
     file: File,
     name: &str,
     map: &BTreeMap<String, String>,
@@ -58,7 +58,7 @@ pub fn read_matches(
 }
 
 /// Reads queue tickets. Of `map`, it takes the `tickets.FIELD` pairs and the options.
-pub fn read_tickets(
+pub(crate) fn read_tickets(
     file: File,
     name: &str,
     map: &BTreeMap<String, String>,

@@ -26,6 +26,7 @@ impl FileKind {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names)]
 pub(super) enum DateOrder {
     DayFirst,
     MonthFirst,

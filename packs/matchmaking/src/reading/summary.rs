@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Reading {
+pub(crate) struct Reading {
     /// Data rows, kept or dropped. Nested JSON has one a player.
     pub rows: u64,
     pub matches: u64,
@@ -28,7 +28,7 @@ pub struct Reading {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Format {
+pub(crate) enum Format {
     #[default]
     Csv,
     SemicolonCsv,
@@ -41,7 +41,7 @@ pub enum Format {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Layout {
+pub(crate) enum Layout {
     #[default]
     RowPerPlayer,
     WinnerAndLoser,
@@ -54,7 +54,7 @@ pub enum Layout {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum TimeSpelling {
+pub(crate) enum TimeSpelling {
     YearFirst,
     DayFirst,
     MonthFirst,
@@ -69,7 +69,7 @@ pub enum TimeSpelling {
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
-pub enum DropReason {
+pub(crate) enum DropReason {
     Duplicate,
     /// One player is on two teams.
     SelfMatch,
@@ -108,7 +108,7 @@ impl fmt::Display for DropReason {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Warning {
+pub(crate) enum Warning {
     /// Of `changes` rating changes that tell, `agreeing` follow the result of their own row.
     PostMatchRating {
         agreeing: u64,

@@ -39,26 +39,41 @@ pub(super) fn write(abuse: &Cursor, section: &mut Section) {
             section.detail.push(abuse.list(path, columns));
         }
     };
-    leads("smurfs/leads", "Likeliest smurfs (all in {=flagged.csv})", "Nghi là smurf nhất (đầy đủ trong {=flagged.csv})", &[
-        ("Account", "Tài khoản", "{player}"),
-        ("Probability", "Xác suất", "{probability:%}"),
-        ("Matches", "Số trận", "{matches}"),
-        ("Won", "Thắng", "{win_rate:%}"),
-        ("A newcomer would win", "Người mới sẽ thắng", "{expected_win_rate:%}"),
-        ("Elo above newcomers", "Elo hơn người mới", "{skill_above_newcomers:+.0}"),
-    ]);
-    leads("win_trading/leads", "Win trading (all in {=win_trading.csv})", "Trao đổi trận thắng (đầy đủ trong {=win_trading.csv})", &[
-        ("Winner", "Bên thắng", "{winner}"),
-        ("Loser", "Bên thua", "{loser}"),
-        ("Meetings", "Số lần gặp", "{meetings}"),
-        ("Wins", "Thắng", "{wins}"),
-        ("Expected wins", "Thắng kỳ vọng", "{expected_wins:.1}"),
-    ]);
-    leads("deranking/leads", "Deranking (all in {=deranking.csv})", "Cố ý tụt hạng (đầy đủ trong {=deranking.csv})", &[
-        ("Account", "Tài khoản", "{player}"),
-        ("From match", "Từ trận", "{first_match_id}"),
-        ("Matches", "Số trận", "{matches}"),
-        ("Losses", "Thua", "{losses}"),
-        ("Expected losses", "Thua kỳ vọng", "{expected_losses:.1}"),
-    ]);
+    leads(
+        "smurfs/leads",
+        "Likeliest smurfs (all in {=flagged.csv})",
+        "Nghi là smurf nhất (đầy đủ trong {=flagged.csv})",
+        &[
+            ("Account", "Tài khoản", "{player}"),
+            ("Probability", "Xác suất", "{probability:%}"),
+            ("Matches", "Số trận", "{matches}"),
+            ("Won", "Thắng", "{win_rate:%}"),
+            ("A newcomer would win", "Người mới sẽ thắng", "{expected_win_rate:%}"),
+            ("Elo above newcomers", "Elo hơn người mới", "{skill_above_newcomers:+.0}"),
+        ],
+    );
+    leads(
+        "win_trading/leads",
+        "Win trading (all in {=win_trading.csv})",
+        "Trao đổi trận thắng (đầy đủ trong {=win_trading.csv})",
+        &[
+            ("Winner", "Bên thắng", "{winner}"),
+            ("Loser", "Bên thua", "{loser}"),
+            ("Meetings", "Số lần gặp", "{meetings}"),
+            ("Wins", "Thắng", "{wins}"),
+            ("Expected wins", "Thắng kỳ vọng", "{expected_wins:.1}"),
+        ],
+    );
+    leads(
+        "deranking/leads",
+        "Deranking (all in {=deranking.csv})",
+        "Cố ý tụt hạng (đầy đủ trong {=deranking.csv})",
+        &[
+            ("Account", "Tài khoản", "{player}"),
+            ("From match", "Từ trận", "{first_match_id}"),
+            ("Matches", "Số trận", "{matches}"),
+            ("Losses", "Thua", "{losses}"),
+            ("Expected losses", "Thua kỳ vọng", "{expected_losses:.1}"),
+        ],
+    );
 }

@@ -27,16 +27,26 @@ pub(super) fn write(material: &Material, section: &mut Section) {
         return section.blocks.push(by_design(&material.analysis));
     }
     section.blocks.push(rating::systems_table(&ratings));
-    let rows: Vec<_> = quality.each("breakdowns").filter_map(|breakdown| {
-        let share = |segment: &Cursor| segment.number("lopsided_share/value").unwrap_or_default();
-        let order = |a: &Cursor, b: &Cursor| share(a).total_cmp(&share(b));
-        let segments = || breakdown.each("segments/measured");
-        let [best, worst] = [segments().min_by(order)?, segments().max_by(order)?].map(|segment| {
-            labels::line(labels::GROUPS, &segment, "group/kind") + segment.show("— {lopsided_share:%}")
-        });
-        Some(vec![labels::line(labels::DIMENSIONS, &breakdown, "dimension"), best, worst])
-    }).collect();
-    let head = [("By", "Theo"), ("Least lopsided", "Ít chênh lệch nhất"), ("Most lopsided", "Chênh lệch nhất")];
+    let rows: Vec<_> = quality
+        .each("breakdowns")
+        .filter_map(|breakdown| {
+            let share =
+                |segment: &Cursor| segment.number("lopsided_share/value").unwrap_or_default();
+            let order = |a: &Cursor, b: &Cursor| share(a).total_cmp(&share(b));
+            let segments = || breakdown.each("segments/measured");
+            let [best, worst] =
+                [segments().min_by(order)?, segments().max_by(order)?].map(|segment| {
+                    labels::line(labels::GROUPS, &segment, "group/kind")
+                        + segment.show("— {lopsided_share:%}")
+                });
+            Some(vec![labels::line(labels::DIMENSIONS, &breakdown, "dimension"), best, worst])
+        })
+        .collect();
+    let head = [
+        ("By", "Theo"),
+        ("Least lopsided", "Ít chênh lệch nhất"),
+        ("Most lopsided", "Chênh lệch nhất"),
+    ];
     section.blocks.extend((!rows.is_empty()).then(|| Block::Table(quality.table(&head, rows))));
 }
 

@@ -6,7 +6,8 @@ use questline_toolkit::report::{Block, Cursor, Line, Section};
 use crate::labels;
 
 pub(super) fn write(analysis: &Cursor, section: &mut Section) {
-    for file in ["log", "tickets"].map(|role| analysis.at(role)).iter().filter(|file| file.has("")) {
+    for file in ["log", "tickets"].map(|role| analysis.at(role)).iter().filter(|file| file.has(""))
+    {
         let reading = file.at("reading");
         section.blocks.push(Block::Claim(
             file.say("{name} was read as", "Tệp {name} được đọc dưới dạng")
@@ -19,9 +20,11 @@ pub(super) fn write(analysis: &Cursor, section: &mut Section) {
         ));
         let facts: Vec<_> = facts(file).into_iter().chain(dropped(&reading)).collect();
         section.blocks.extend((!facts.is_empty()).then_some(Block::Claims(facts)));
-        section.blocks.extend(warnings(file).into_iter().map(|warning| {
-            Block::Remark(file.say("Warning:", "Cảnh báo:") + warning)
-        }));
+        section.blocks.extend(
+            warnings(file)
+                .into_iter()
+                .map(|warning| Block::Remark(file.say("Warning:", "Cảnh báo:") + warning)),
+        );
         let columns = reading.at("columns");
         let row = |field: &str| vec![Line::term(field.to_owned()), columns.at(field).show("{}")];
         let head = [("Field", "Trường"), ("Column", "Cột")];
@@ -62,7 +65,8 @@ fn dropped(reading: &Cursor) -> Vec<Line> {
 
 pub(super) fn warnings(file: &Cursor) -> Vec<Line> {
     let word = |(warning, message): (Cursor, Cursor)| {
-        let translated = labels::WARNINGS_IN_VIETNAMESE.iter().find(|(kind, _)| *kind == warning.str("kind"));
+        let translated =
+            labels::WARNINGS_IN_VIETNAMESE.iter().find(|(kind, _)| *kind == warning.str("kind"));
         match translated.filter(|_| file.language() == Language::Vi) {
             Some((_, wording)) => warning.show(wording),
             None => message.show("{}"),

@@ -12,8 +12,16 @@ pub(crate) static GATES: [Shows; 4] = [
         section: Part::Rating.id(),
         step: ANALYSIS,
         figures: &[
-            ("/rating_system/findings/systems/0/log_loss/value", "The best log loss is {:.4}.", "Log loss tốt nhất là {:.4}."),
-            ("/rating_system/findings/systems/0/log_loss/high", "Its interval reaches {:.4}.", "Khoảng tin cậy lên tới {:.4}."),
+            (
+                "/rating_system/findings/systems/0/log_loss/value",
+                "The best log loss is {:.4}.",
+                "Log loss tốt nhất là {:.4}.",
+            ),
+            (
+                "/rating_system/findings/systems/0/log_loss/high",
+                "Its interval reaches {:.4}.",
+                "Khoảng tin cậy lên tới {:.4}.",
+            ),
         ],
     },
     Shows {
@@ -22,8 +30,16 @@ pub(crate) static GATES: [Shows; 4] = [
         section: Part::Quality.id(),
         step: ANALYSIS,
         figures: &[
-            ("/match_quality/findings/overall/quality/value", "Mean quality is {:.2}.", "Chất lượng trung bình là {:.2}."),
-            ("/match_quality/findings/overall/lopsided_share/value", "Lopsided matches: {:%}.", "Trận chênh lệch: {:%}."),
+            (
+                "/match_quality/findings/overall/quality/value",
+                "Mean quality is {:.2}.",
+                "Chất lượng trung bình là {:.2}.",
+            ),
+            (
+                "/match_quality/findings/overall/lopsided_share/value",
+                "Lopsided matches: {:%}.",
+                "Trận chênh lệch: {:%}.",
+            ),
         ],
     },
     Shows {
@@ -32,8 +48,16 @@ pub(crate) static GATES: [Shows; 4] = [
         section: Part::Queue.id(),
         step: ANALYSIS,
         figures: &[
-            ("/queue_tuning/findings/p90_wait_seconds/value", "Nine in ten waits end within {:.0} seconds.", "Chín phần mười lượt chờ kết thúc trong {:.0} giây."),
-            ("/queue_tuning/findings/simulation/recommendation/outcome/skill_range", "The recommended policy's simulated skill range is {:.0}.", "Biên độ mô phỏng của chính sách đề xuất là {:.0}."),
+            (
+                "/queue_tuning/findings/p90_wait_seconds/value",
+                "Nine in ten waits end within {:.0} seconds.",
+                "Chín phần mười lượt chờ kết thúc trong {:.0} giây.",
+            ),
+            (
+                "/queue_tuning/findings/simulation/recommendation/outcome/skill_range",
+                "The recommended policy's simulated skill range is {:.0}.",
+                "Biên độ mô phỏng của chính sách đề xuất là {:.0}.",
+            ),
         ],
     },
     Shows {
@@ -42,8 +66,16 @@ pub(crate) static GATES: [Shows; 4] = [
         section: Part::Abuse.id(),
         step: ANALYSIS,
         figures: &[
-            ("/smurf_detection/findings/smurfs/flagged", "Accounts flagged as smurfs: {}.", "Số tài khoản nghi là smurf: {}."),
-            ("/smurf_detection/findings/win_trading/flagged", "Pairs flagged for win trading: {}.", "Số cặp nghi trao đổi trận thắng: {}."),
+            (
+                "/smurf_detection/findings/smurfs/flagged",
+                "Accounts flagged as smurfs: {}.",
+                "Số tài khoản nghi là smurf: {}.",
+            ),
+            (
+                "/smurf_detection/findings/win_trading/flagged",
+                "Pairs flagged for win trading: {}.",
+                "Số cặp nghi trao đổi trận thắng: {}.",
+            ),
         ],
     },
 ];

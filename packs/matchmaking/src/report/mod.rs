@@ -18,8 +18,8 @@ use questline_toolkit::report::{
 };
 
 pub(crate) use self::gates::GATES;
-use self::outline::Topic;
 pub(crate) use self::outline::Part;
+use self::outline::Topic;
 use crate::findings::{ABUSE, QUALITY, RATING};
 use crate::labels;
 use crate::skills::Conclusion;

@@ -62,7 +62,11 @@ fn tiles(analysis: &Cursor) -> Vec<Tile> {
         },
         Tile {
             label: smurfs.say("Likely smurfs", "Nghi là smurf"),
-            value: if smurfs.has("population") { smurfs.show("{flagged}") } else { Line::unavailable() },
+            value: if smurfs.has("population") {
+                smurfs.show("{flagged}")
+            } else {
+                Line::unavailable()
+            },
             note: smurfs.say("of {new_accounts} new accounts", "trên {new_accounts} tài khoản mới"),
         },
         Tile {
@@ -77,7 +81,9 @@ pub(super) fn disclosure(material: &Material, section: &mut Section) {
     let advisor = &material.advisor;
     section.blocks.push(Block::Remark(match advisor.has("disclosure") {
         true => advisor.show("{disclosure:prose}"),
-        false => advisor.show(advice::disclosure(material.analysis.has(QUALITY), advisor.language())),
+        false => {
+            advisor.show(advice::disclosure(material.analysis.has(QUALITY), advisor.language()))
+        }
     }));
 }
 
@@ -86,11 +92,13 @@ pub(super) fn actions(material: &Material, section: &mut Section) {
         return section.blocks.push(Block::Claim(Line::unavailable()));
     };
     let analysis = &material.analysis;
-    let worded = material.advisor.each("actions").zip(&conclusion.actions).map(|(place, action)| {
-        let lead = analysis.say("Expected effect:", "Tác động dự kiến:");
-        let body = analysis.restate(&action.change) + lead + analysis.restate(&action.expected_effect);
-        (place.show("{title:prose}"), body)
-    });
+    let worded =
+        material.advisor.each("actions").zip(&conclusion.actions).map(|(place, action)| {
+            let lead = analysis.say("Expected effect:", "Tác động dự kiến:");
+            let body =
+                analysis.restate(&action.change) + lead + analysis.restate(&action.expected_effect);
+            (place.show("{title:prose}"), body)
+        });
     let mut top: Vec<_> = worded.collect();
     let further = top.split_off(top.len().min(TOP_ACTIONS));
     section.blocks.push(Block::Ranked(top));
@@ -105,14 +113,15 @@ pub(super) fn risks(material: &Material, section: &mut Section) {
     let Some(conclusion) = &material.conclusion else {
         return section.blocks.push(Block::Claim(Line::unavailable()));
     };
-    let worded = material.advisor.each("key_risks").zip(&conclusion.key_risks).map(|(place, risk)| {
-        let title = match risk.severity {
-            Severity::High => place.say("High: {title:prose}", "Cao: {title:prose}"),
-            Severity::Medium => place.say("Medium: {title:prose}", "Vừa: {title:prose}"),
-            Severity::Low => place.say("Low: {title:prose}", "Thấp: {title:prose}"),
-        };
-        (title, material.analysis.restate(&risk.evidence))
-    });
+    let worded =
+        material.advisor.each("key_risks").zip(&conclusion.key_risks).map(|(place, risk)| {
+            let title = match risk.severity {
+                Severity::High => place.say("High: {title:prose}", "Cao: {title:prose}"),
+                Severity::Medium => place.say("Medium: {title:prose}", "Vừa: {title:prose}"),
+                Severity::Low => place.say("Low: {title:prose}", "Thấp: {title:prose}"),
+            };
+            (title, material.analysis.restate(&risk.evidence))
+        });
     section.blocks.push(Block::Ranked(worded.collect()));
 }
 
@@ -124,11 +133,15 @@ pub(super) fn scenarios(material: &Material, section: &mut Section) {
             "Các kịch bản cần khoảng tin cậy đo được: {?}.",
         )));
     }
-    let names = [("best", "Best", "Tốt nhất"), ("base", "Base", "Cơ sở"), ("worst", "Worst", "Xấu nhất")];
+    let names =
+        [("best", "Best", "Tốt nhất"), ("base", "Base", "Cơ sở"), ("worst", "Worst", "Xấu nhất")];
     let rows = names.map(|(name, english, vietnamese)| {
         let case = scenarios.at(name);
         let cells = ["{lopsided_share:%}", "{wait_p90_seconds:.0}", "{verdict}"];
-        [case.say(english, vietnamese)].into_iter().chain(cells.map(|cell| case.show(cell))).collect::<Vec<_>>()
+        [case.say(english, vietnamese)]
+            .into_iter()
+            .chain(cells.map(|cell| case.show(cell)))
+            .collect::<Vec<_>>()
     });
     let head = [
         ("Case", "Kịch bản"),

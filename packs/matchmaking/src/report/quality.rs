@@ -22,9 +22,10 @@ pub(super) fn write(quality: &Cursor, section: &mut Section) {
         }
     }
     if !unsupported.is_empty() {
-        section.detail.push(Block::Subheading(
-            quality.say("Breakdowns that this log cannot give", "Các phân tích mà nhật ký không cho phép"),
-        ));
+        section.detail.push(Block::Subheading(quality.say(
+            "Breakdowns that this log cannot give",
+            "Các phân tích mà nhật ký không cho phép",
+        )));
         section.detail.push(Block::Claims(unsupported));
     }
 }
@@ -34,10 +35,12 @@ fn effects(quality: &Cursor) -> Vec<Line> {
         quality.say(english, vietnamese) + measured_or_why(&quality.at(path), word)
     };
     vec![
-        effect("premade_advantage", "Premade advantage:", "Lợi thế tổ đội:", |edge| edge.say(
+        effect("premade_advantage", "Premade advantage:", "Lợi thế tổ đội:", |edge| {
+            edge.say(
             "{win_rate_gain:pp} points of win rate for a fully premade team, from {matches} matches.",
             "{win_rate_gain:pp} điểm phần trăm tỉ lệ thắng cho đội toàn tổ đội, tính từ {matches} trận.",
-        )),
+        )
+        }),
         effect("side_advantages", "Side advantage:", "Lợi thế bên:", |sides| {
             let edges = sides.each("").map(|edge| edge.say(
                 "{win_rate_gain:pp} points of win rate for {side} against {against}, from {matches} matches.",
@@ -45,18 +48,34 @@ fn effects(quality: &Cursor) -> Vec<Line> {
             ));
             edges.reduce(|all, one| all + one).unwrap_or_else(Line::unavailable)
         }),
-        effect("rating_drift", "Rating drift:", "Độ trôi của điểm:", |drift| drift.say(
-            "the active players' mean rating moved by {change:+.0} points over the log.",
-            "điểm trung bình của người đang chơi thay đổi {change:+.0} điểm trong nhật ký.",
-        )),
-        effect("leaving_after_blowouts", "Leaving after a blowout:", "Bỏ game sau trận thua chênh lệch:", |link| link.say(
+        effect("rating_drift", "Rating drift:", "Độ trôi của điểm:", |drift| {
+            drift.say(
+                "the active players' mean rating moved by {change:+.0} points over the log.",
+                "điểm trung bình của người đang chơi thay đổi {change:+.0} điểm trong nhật ký.",
+            )
+        }),
+        effect(
+            "leaving_after_blowouts",
+            "Leaving after a blowout:",
+            "Bỏ game sau trận thua chênh lệch:",
+            |link| {
+                link.say(
             "{rate_in_blowouts:%} never played again, against {rate_otherwise:%} after other losses. This is an association, not a proven cause.",
             "{rate_in_blowouts:%} không chơi lại, so với {rate_otherwise:%} sau các trận thua khác. Đây là mối liên hệ, chưa phải nguyên nhân.",
-        )),
-        effect("quitting_in_blowouts", "Quitting during a blowout:", "Thoát giữa trận chênh lệch:", |link| link.say(
+        )
+            },
+        ),
+        effect(
+            "quitting_in_blowouts",
+            "Quitting during a blowout:",
+            "Thoát giữa trận chênh lệch:",
+            |link| {
+                link.say(
             "{rate_in_blowouts:%} quit, against {rate_otherwise:%} in other losses. This is an association too.",
             "{rate_in_blowouts:%} thoát trận, so với {rate_otherwise:%} ở các trận thua khác. Đây cũng chỉ là mối liên hệ.",
-        )),
+        )
+            },
+        ),
     ]
 }
 

@@ -15,7 +15,9 @@ pub(super) fn write(queue: &Cursor, section: &mut Section) {
             "Các trận quá lớn để mô phỏng nên chưa rõ sự đánh đổi giữa thời gian chờ và chất lượng: {?}.",
         )));
     };
-    section.blocks.push(Block::Subheading(queue.say("Simulated policies", "Các chính sách mô phỏng")));
+    section
+        .blocks
+        .push(Block::Subheading(queue.say("Simulated policies", "Các chính sách mô phỏng")));
     section.blocks.push(Block::Remark(trust(queue, &simulation)));
     section.blocks.push(policies(&simulation));
     section.blocks.push(Block::Remark(match simulation.at("recommendation/worth_changing").value() == true {
@@ -29,11 +31,14 @@ pub(super) fn write(queue: &Cursor, section: &mut Section) {
         ),
     }));
     section.detail.push(frontier(&simulation));
-    section.detail.push(simulation.list("recommendation/policy/steps", &[
-        ("After, s", "Sau, giây", "{after_seconds:.0}"),
-        ("Skill band, Elo", "Biên độ, Elo", "{skill_band:.0}"),
-        ("Across regions", "Ghép khác khu vực", "{cross_region}"),
-    ]));
+    section.detail.push(simulation.list(
+        "recommendation/policy/steps",
+        &[
+            ("After, s", "Sau, giây", "{after_seconds:.0}"),
+            ("Skill band, Elo", "Biên độ, Elo", "{skill_band:.0}"),
+            ("Across regions", "Ghép khác khu vực", "{cross_region}"),
+        ],
+    ));
     section.detail.push(inputs(&simulation.at("inputs")));
     section.detail.extend(simulation.has("checks/0").then(|| checks(&simulation)));
 }
@@ -92,8 +97,12 @@ fn policies(simulation: &Cursor) -> Block {
     ];
     let rows = policies.map(|(path, english, vietnamese)| {
         let outcome = simulation.at(path).at("outcome");
-        let cells = ["{p90_wait:.0}", "{skill_range:.0}", "{lopsided_share:%}", "{abandoned_share:%}"];
-        [outcome.say(english, vietnamese)].into_iter().chain(cells.map(|cell| outcome.show(cell))).collect::<Vec<_>>()
+        let cells =
+            ["{p90_wait:.0}", "{skill_range:.0}", "{lopsided_share:%}", "{abandoned_share:%}"];
+        [outcome.say(english, vietnamese)]
+            .into_iter()
+            .chain(cells.map(|cell| outcome.show(cell)))
+            .collect::<Vec<_>>()
     });
     let head = [
         ("Policy", "Chính sách"),
@@ -107,9 +116,18 @@ fn policies(simulation: &Cursor) -> Block {
 
 fn frontier(simulation: &Cursor) -> Block {
     let whole = Format::Decimals(0);
-    let point = |policy: Cursor| (policy.figure("outcome/p90_wait", whole), policy.figure("outcome/skill_range", whole));
-    let series = |english, vietnamese, style, points| Series { name: simulation.say(english, vietnamese), style, points };
-    let axis = |english, vietnamese| Axis { label: simulation.language().pick(english, vietnamese), format: whole };
+    let point = |policy: Cursor| {
+        (policy.figure("outcome/p90_wait", whole), policy.figure("outcome/skill_range", whole))
+    };
+    let series = |english, vietnamese, style, points| Series {
+        name: simulation.say(english, vietnamese),
+        style,
+        points,
+    };
+    let axis = |english, vietnamese| Axis {
+        label: simulation.language().pick(english, vietnamese),
+        format: whole,
+    };
     Block::Plot(Plot {
         caption: simulation.say(
             "Wait against quality, simulated. Lower and further left is better.",
@@ -129,7 +147,12 @@ fn frontier(simulation: &Cursor) -> Block {
 fn inputs(inputs: &Cursor) -> Block {
     const INPUTS: [(&str, &str, &str, &str); 7] = [
         ("players_per_minute", "Arrivals a minute", "Lượt đến mỗi phút", "{value:.2}"),
-        ("busy_to_quiet", "Busy hours against quiet ones", "Giờ đông so với giờ vắng", "{value:.1}"),
+        (
+            "busy_to_quiet",
+            "Busy hours against quiet ones",
+            "Giờ đông so với giờ vắng",
+            "{value:.1}",
+        ),
         ("setup_seconds", "Fixed set-up time, s", "Thời gian chuẩn bị, giây", "{value:.0}"),
         ("skill_spread", "Skill spread, Elo", "Độ phân tán trình độ, Elo", "{value:.0}"),
         ("party_share", "Tickets with a party", "Lượt tìm có tổ đội", "{value:%}"),
@@ -139,7 +162,11 @@ fn inputs(inputs: &Cursor) -> Block {
     let given = INPUTS.into_iter().filter(|(path, ..)| inputs.has(path));
     let rows = given.map(|(path, english, vietnamese, cell)| {
         let input = inputs.at(path);
-        vec![input.say(english, vietnamese), input.show(cell), labels::line(labels::BASES, &input, "basis")]
+        vec![
+            input.say(english, vietnamese),
+            input.show(cell),
+            labels::line(labels::BASES, &input, "basis"),
+        ]
     });
     let head = [("Simulator input", "Đầu vào mô phỏng"), ("Value", "Giá trị"), ("Basis", "Cơ sở")];
     Block::Table(inputs.table(&head, rows))

@@ -36,7 +36,10 @@ pub(super) fn write(rating: &Cursor, section: &mut Section) {
     let tuned = rating.each("systems").filter(|system| system.at("tuned").value() == true);
     let rows = tuned.map(|system| {
         let settings = system.each("settings").map(|setting| setting.show("{setting} = {value};"));
-        vec![labels::line(labels::SYSTEMS, &system, "system"), settings.fold(Line::default(), |all, one| all + one)]
+        vec![
+            labels::line(labels::SYSTEMS, &system, "system"),
+            settings.fold(Line::default(), |all, one| all + one),
+        ]
     });
     let head = [("System", "Hệ thống"), ("Settings", "Thiết lập")];
     section.detail.push(Block::Table(rating.table(&head, rows)));

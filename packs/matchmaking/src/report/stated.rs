@@ -56,6 +56,7 @@ pub(super) fn write(material: &Material, section: &mut Section) {
     let head = [("Name", "Tên"), ("Stated value", "Giá trị đã nêu"), ("Used", "Được dùng")];
     section.blocks.push(Block::Table(rules.table(&head, rows)));
     let applying = RULES.iter().filter(|(path, ..)| rules.has(path));
-    let lines: Vec<_> = applying.map(|(_, english, vietnamese)| rules.say(english, vietnamese)).collect();
+    let lines: Vec<_> =
+        applying.map(|(_, english, vietnamese)| rules.say(english, vietnamese)).collect();
     section.blocks.extend((!lines.is_empty()).then_some(Block::Claims(lines)));
 }

@@ -32,6 +32,8 @@ pub(super) fn write(material: &Material, section: &mut Section) {
         Block::Subheading(analysis.say("The rule", "Quy tắc")),
         Block::Claims(RULE.map(|(english, vietnamese)| thresholds.say(english, vietnamese)).into()),
         Block::Subheading(analysis.say("The plan", "Kế hoạch")),
-        Block::Claims(material.requirements.each("reasoning").map(|line| line.show("{}")).collect()),
+        Block::Claims(
+            material.requirements.each("reasoning").map(|line| line.show("{}")).collect(),
+        ),
     ];
 }

@@ -15,7 +15,7 @@ use crate::match_log::MatchLog;
 
 /// What a simulated player really is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     /// Honest, and there from the start.
     Established,
     /// Honest, and joins during the season.
@@ -29,7 +29,7 @@ pub enum Role {
 
 /// What the log does not say.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Truth {
+pub(crate) struct Truth {
     /// By the log's player id, in Elo points.
     pub skill: Vec<f32>,
     /// By the log's player id.
@@ -40,8 +40,8 @@ pub struct Truth {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Simulated {
-    pub log: MatchLog,
-    pub truth: Truth,
+    pub(crate) log: MatchLog,
+    pub(crate) truth: Truth,
 }
 
 impl Ladder {

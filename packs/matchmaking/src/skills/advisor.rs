@@ -9,10 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{ADVISOR, ANALYSIS, require};
-use crate::Settings;
 use crate::advice::{self, Action, Advice, Risk};
 use crate::findings::Findings;
 use crate::report::TOP_ACTIONS;
+use crate::settings::Settings;
 use crate::verdict::{self, Scenarios, Verdict};
 
 pub(super) struct Advisor;
@@ -49,7 +49,8 @@ impl Skill for Advisor {
     type Output = Conclusion;
 
     const NAME: &'static str = ADVISOR;
-    const DESCRIPTION: &'static str = "Gives the verdict with its evidence, the risks, and the actions in order of value.";
+    const DESCRIPTION: &'static str =
+        "Gives the verdict with its evidence, the risks, and the actions in order of value.";
     const GATE: &'static str = "The verdict is a declared one, and the disclosure is present.";
 
     fn run(&self, context: &mut StepContext, case: Case) -> Result<Conclusion, Failure> {
@@ -67,13 +68,18 @@ impl Skill for Advisor {
         };
         actions.iter_mut().for_each(|action| action.change.sources = sources_on(&action.topic));
         for note in notes() {
-            if actions.len() < TOP_ACTIONS && actions.iter().all(|action| !note.topics.contains(&action.topic)) {
+            if actions.len() < TOP_ACTIONS
+                && actions.iter().all(|action| !note.topics.contains(&action.topic))
+            {
                 actions.push(general_practice(note, &analysis));
             }
         }
         let lead = language.pick("Expected effect:", "Tác động dự kiến:");
         let as_text = |action: &Action| {
-            format!("{}. {} {lead} {}", action.title, action.change.text, action.expected_effect.text)
+            format!(
+                "{}. {} {lead} {}",
+                action.title, action.change.text, action.expected_effect.text
+            )
         };
         Ok(Conclusion {
             object: findings.object.clone(),
@@ -100,7 +106,10 @@ fn general_practice(note: &Note, analysis: &Cursor) -> Action {
         topic: note.topics.first().cloned().unwrap_or_default(),
         priority: 0.0,
         title: note.title.clone(),
-        change: Statement { sources: note.sources.clone(), ..analysis.statement(&note.advice, &note.advice) },
+        change: Statement {
+            sources: note.sources.clone(),
+            ..analysis.statement(&note.advice, &note.advice)
+        },
         expected_effect: analysis.statement(
             "{?}. This is general practice, not a finding about your game.",
             "{?}. Đây là thông lệ chung, không phải phát hiện về trò chơi của bạn.",

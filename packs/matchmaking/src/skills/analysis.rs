@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use super::stated::{self, RulesOfThumb, Stated};
 use super::{ANALYSIS, exports, require};
-use crate::Settings;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
 use crate::findings::{Component, Status};
 use crate::manifest::{MATCHES, TICKETS};
@@ -21,6 +20,7 @@ use crate::quality::{self, QualityFindings};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::reading::{self, ReadError, Reading};
+use crate::settings::Settings;
 use crate::skill_history::SkillHistory;
 use crate::verdict::{self, Decision, Scenarios};
 
@@ -63,8 +63,10 @@ impl Skill for CoreAnalysis {
     type Output = Analysis;
 
     const NAME: &'static str = ANALYSIS;
-    const DESCRIPTION: &'static str = "Measures ratings, match quality, the queue and abuse, and works out the scenarios.";
-    const TOOLS: &'static [&'static str] = &["elo", "match_quality", "queue_widening", "smurf_detection"];
+    const DESCRIPTION: &'static str =
+        "Measures ratings, match quality, the queue and abuse, and works out the scenarios.";
+    const TOOLS: &'static [&'static str] =
+        &["elo", "match_quality", "queue_widening", "smurf_detection"];
     const GATE: &'static str = "All five components are present: measured from the log, or with no log marked as unavailable.";
 
     fn run(&self, context: &mut StepContext, subject: Subject) -> Result<Analysis, Failure> {
@@ -88,10 +90,21 @@ impl Skill for CoreAnalysis {
         if let Some((log, log_read)) = log.as_ref().zip(log_read.as_mut()) {
             log_read.period = period(log);
             let ratings = rating::analyse(log, monitor)?;
-            let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
+            let abuse_settings =
+                AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
             let ((balance, predictions), (flags, waits)) = rayon::join(
-                || (quality::analyse(log, &ratings, &thresholds, monitor), exports::predictions(log, &ratings)),
-                || (abuse::analyse(log, &ratings.history, &abuse_settings, monitor), analyse_queue(log, &ratings.history)),
+                || {
+                    (
+                        quality::analyse(log, &ratings, &thresholds, monitor),
+                        exports::predictions(log, &ratings),
+                    )
+                },
+                || {
+                    (
+                        abuse::analyse(log, &ratings.history, &abuse_settings, monitor),
+                        analyse_queue(log, &ratings.history),
+                    )
+                },
             );
             let flags = flags?;
             context.attach("predictions.csv", predictions?);
@@ -131,19 +144,28 @@ impl Skill for CoreAnalysis {
             analysis.queue_tuning.status,
             analysis.smurf_detection.status,
         ];
-        require(analysis.log.is_none() || statuses == [Status::Analysed; 4], "a component was not analysed")
+        require(
+            analysis.log.is_none() || statuses == [Status::Analysed; 4],
+            "a component was not analysed",
+        )
     }
 }
 
-type Reader<T> = fn(File, &str, &BTreeMap<String, String>, &dyn Monitor) -> Result<(T, Reading), ReadError>;
+type Reader<T> =
+    fn(File, &str, &BTreeMap<String, String>, &dyn Monitor) -> Result<(T, Reading), ReadError>;
 
-fn read<T>(context: &mut StepContext, role: &str, reader: Reader<T>) -> Result<Option<(T, FileRead)>, Failure> {
+fn read<T>(
+    context: &mut StepContext,
+    role: &str,
+    reader: Reader<T>,
+) -> Result<Option<(T, FileRead)>, Failure> {
     let Some((input, file)) = context.take_file(role) else { return Ok(None) };
     let map = &context.run().spec.request.map;
-    let (content, reading) = reader(file, &input.name, map, context.monitor()).map_err(|error| {
-        let is_bad = matches!(error, ReadError::BadInput { .. });
-        Failure::new(if is_bad { Cause::BadInput } else { Cause::Transient }, error)
-    })?;
+    let (content, reading) =
+        reader(file, &input.name, map, context.monitor()).map_err(|error| {
+            let is_bad = matches!(error, ReadError::BadInput { .. });
+            Failure::new(if is_bad { Cause::BadInput } else { Cause::Transient }, error)
+        })?;
     let read = FileRead {
         name: input.name.clone(),
         dropped_rows: reading.dropped.values().sum(),

@@ -13,8 +13,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{EVIDENCE, require};
-use crate::Settings;
 use crate::manifest::{MATCHES, PACK, TICKETS};
+use crate::settings::Settings;
 
 /// Every report draws on these, so it keeps its sources even when the knowledge step fails.
 const METHOD_TOPICS: [&str; 2] = ["uncertainty", "population"];
@@ -64,7 +64,8 @@ impl Skill for EvidenceCollector {
     type Output = EvidenceBundle;
 
     const NAME: &'static str = EVIDENCE;
-    const DESCRIPTION: &'static str = "Lists the supplied data, the works behind the methods, and the reference figures.";
+    const DESCRIPTION: &'static str =
+        "Lists the supplied data, the works behind the methods, and the reference figures.";
     const GATE: &'static str = "Current data and authoritative documents are present.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
@@ -78,9 +79,14 @@ impl Skill for EvidenceCollector {
                 content: file.map(|file| file.blob.clone()),
             }
         };
-        let mut works: Vec<_> = self.0.sources().iter().filter(|source| source.pack == PACK).collect();
+        let mut works: Vec<_> =
+            self.0.sources().iter().filter(|source| source.pack == PACK).collect();
         works.sort_by_key(|source| std::cmp::Reverse(source.year));
-        let work = |source: &Source| Work { id: source.id.clone(), year: source.year, title: source.title.clone() };
+        let work = |source: &Source| Work {
+            id: source.id.clone(),
+            year: source.year,
+            title: source.title.clone(),
+        };
         let benchmarks = [
             ("coin_log_loss", std::f64::consts::LN_2),
             ("max_lopsided_share", settings.max_lopsided_share),
@@ -98,6 +104,9 @@ impl Skill for EvidenceCollector {
 
     fn gate(&self, bundle: &EvidenceBundle) -> Result<(), String> {
         require(!bundle.current_data.is_empty(), "no data is listed")?;
-        require(!bundle.authoritative_docs.is_empty(), "the knowledge base has no work on the methods")
+        require(
+            !bundle.authoritative_docs.is_empty(),
+            "the knowledge base has no work on the methods",
+        )
     }
 }

@@ -41,10 +41,16 @@ pub(super) fn predictions(log: &MatchLog, ratings: &Ratings) -> Result<String, F
 
 /// Best first.
 pub(super) fn ratings(log: &MatchLog, ratings: &Ratings) -> Result<String, Failure> {
-    let mut players: Vec<_> = (0..).zip(&ratings.players).filter(|(_, player)| player.matches > 0).collect();
+    let mut players: Vec<_> =
+        (0..).zip(&ratings.players).filter(|(_, player)| player.matches > 0).collect();
     players.sort_by(|a, b| b.1.rating.total_cmp(&a.1.rating));
     let rows = players.into_iter().map(|(id, player)| {
-        (text_cell(log.players.name(id)), rounded(player.rating, 2), rounded(player.deviation, 2), player.matches)
+        (
+            text_cell(log.players.name(id)),
+            rounded(player.rating, 2),
+            rounded(player.deviation, 2),
+            player.matches,
+        )
     });
     table("player,rating,deviation,matches", rows)
 }
@@ -66,16 +72,32 @@ pub(super) fn attach_leads(context: &mut StepContext, abuse: &Abuse) -> Result<(
     context.attach("flagged.csv", table(header, smurfs)?);
     if !abuse.trading_pairs.is_empty() {
         let pairs = abuse.trading_pairs.iter().map(|pair| {
-            let figures = [pair.expected_wins, pair.log10_evidence].map(|figure| rounded(figure, 2));
-            (text_cell(&pair.winner), text_cell(&pair.loser), pair.pattern, pair.meetings, pair.wins, figures)
+            let figures =
+                [pair.expected_wins, pair.log10_evidence].map(|figure| rounded(figure, 2));
+            (
+                text_cell(&pair.winner),
+                text_cell(&pair.loser),
+                pair.pattern,
+                pair.meetings,
+                pair.wins,
+                figures,
+            )
         });
         let header = "winner,loser,pattern,meetings,wins,expected_wins,log10_evidence";
         context.attach("win_trading.csv", table(header, pairs)?);
     }
     if !abuse.losing_runs.is_empty() {
         let runs = abuse.losing_runs.iter().map(|run| {
-            let figures = [run.expected_losses, run.log10_evidence].map(|figure| rounded(figure, 2));
-            (text_cell(&run.player), text_cell(&run.first_match_id), run.matches, run.losses, run.quits, figures)
+            let figures =
+                [run.expected_losses, run.log10_evidence].map(|figure| rounded(figure, 2));
+            (
+                text_cell(&run.player),
+                text_cell(&run.first_match_id),
+                run.matches,
+                run.losses,
+                run.quits,
+                figures,
+            )
         });
         let header = "player,first_match_id,matches,losses,quits,expected_losses,log10_evidence";
         context.attach("deranking.csv", table(header, runs)?);

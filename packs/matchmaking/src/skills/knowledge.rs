@@ -37,24 +37,34 @@ impl Skill for KnowledgeUpdater {
     type Output = KnowledgeEvidence;
 
     const NAME: &'static str = KNOWLEDGE;
-    const DESCRIPTION: &'static str = "Finds the sources that the findings call for, and names the gaps.";
+    const DESCRIPTION: &'static str =
+        "Finds the sources that the findings call for, and names the gaps.";
     const TOOLS: &'static [&'static str] = &["knowledge_query"];
     const GATE: &'static str = "Coverage is set, and is not weak.";
 
-    fn run(&self, context: &mut StepContext, findings: Findings) -> Result<KnowledgeEvidence, Failure> {
+    fn run(
+        &self,
+        context: &mut StepContext,
+        findings: Findings,
+    ) -> Result<KnowledgeEvidence, Failure> {
         let advice = Advice::on(&findings, &Cursor::of(context, ANALYSIS));
         let is_design_review = findings.quality().is_none();
         let parts = Part::in_order(&context.run().spec.decision.analysis_type);
-        let of_parts = parts.iter().flat_map(|part| part.topics().iter().take(if is_design_review { usize::MAX } else { 1 }));
+        let of_parts = parts.iter().flat_map(|part| {
+            part.topics().iter().take(if is_design_review { usize::MAX } else { 1 })
+        });
         let free_for_all = findings.rating().filter(|rating| rating.free_for_all_matches > 0);
         let mut topics = Vec::new();
-        for topic in of_parts.copied().chain(advice.topics()).chain(free_for_all.map(|_| "free-for-all")) {
+        for topic in
+            of_parts.copied().chain(advice.topics()).chain(free_for_all.map(|_| "free-for-all"))
+        {
             if !topics.contains(&topic) {
                 topics.push(topic);
             }
         }
         let query = json!({"keywords": topics, "pack": PACK, "limit": FURTHER_READING});
-        let Found { citations: hits, gaps, coverage } = context.call_tool("knowledge_query", &query)?;
+        let Found { citations: hits, gaps, coverage } =
+            context.call_tool("knowledge_query", &query)?;
         let notes = self.0.notes(PACK, &topics, context.language());
         let mut citations = self.0.sources_of(&notes);
         for hit in hits {
@@ -66,6 +76,9 @@ impl Skill for KnowledgeUpdater {
     }
 
     fn gate(&self, evidence: &KnowledgeEvidence) -> Result<(), String> {
-        require(evidence.coverage != Coverage::Weak, "the knowledge base covers half of the topics or fewer")
+        require(
+            evidence.coverage != Coverage::Weak,
+            "the knowledge base covers half of the topics or fewer",
+        )
     }
 }

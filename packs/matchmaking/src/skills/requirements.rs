@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use super::stated::{self, StatedValue};
 use super::{REQUIREMENTS, require};
-use crate::Settings;
 use crate::manifest::{MATCHES, TICKETS};
+use crate::settings::Settings;
 
 /// Words that ask for a degraded run, as against those that only say that the network is down.
-const ASKS_FOR_LESS: [&str; 5] = ["degraded", "local knowledge", "local only", "suy giam", "cuc bo"];
+const ASKS_FOR_LESS: [&str; 5] =
+    ["degraded", "local knowledge", "local only", "suy giam", "cuc bo"];
 
 pub(super) struct GatherRequirements;
 
@@ -48,8 +49,7 @@ impl Skill for GatherRequirements {
     type Output = Requirements;
 
     const NAME: &'static str = REQUIREMENTS;
-    const DESCRIPTION: &'static str =
-        "Settles the object, scope, timeframe, inputs, audience and language, and checks the settings.";
+    const DESCRIPTION: &'static str = "Settles the object, scope, timeframe, inputs, audience and language, and checks the settings.";
     const GATE: &'static str = "The object is confirmed.";
 
     fn run(&self, context: &mut StepContext, question: Question) -> Result<Requirements, Failure> {
@@ -61,20 +61,30 @@ impl Skill for GatherRequirements {
         let log = request.files.iter().find(|file| file.role == MATCHES);
         declare_limits(context, &question.query, log.is_some());
 
-        let given = |name: &str| stated.iter().find(|value| value.name == name).map(|value| value.value.clone());
-        let or = |name, english: &str, vietnamese| given(name).unwrap_or_else(|| language.pick(english, vietnamese).to_owned());
+        let given = |name: &str| {
+            stated.iter().find(|value| value.name == name).map(|value| value.value.clone())
+        };
+        let or = |name, english: &str, vietnamese| {
+            given(name).unwrap_or_else(|| language.pick(english, vietnamese).to_owned())
+        };
         let named = [request.title.clone(), given("game"), log.map(|file| file.name.clone())];
         let object = named.into_iter().flatten().find(|name| !name.trim().is_empty());
         let files = request.files.iter().map(|file| file.role.clone());
         Ok(Requirements {
-            object: object.unwrap_or_else(|| language.pick("The matchmaking system", "Hệ thống ghép trận").to_owned()),
+            object: object.unwrap_or_else(|| {
+                language.pick("The matchmaking system", "Hệ thống ghép trận").to_owned()
+            }),
             scope: given("scope").unwrap_or(question.query),
             timeframe: match log {
                 Some(_) => language.pick("The whole log", "Toàn bộ nhật ký").to_owned(),
                 None => or("timeframe", "Not stated", "Không nêu"),
             },
             available_inputs: files.chain(stated.iter().map(|value| value.name.clone())).collect(),
-            target_audience: or("audience", "Designers and analysts", "Nhà thiết kế và chuyên viên phân tích"),
+            target_audience: or(
+                "audience",
+                "Designers and analysts",
+                "Nhà thiết kế và chuyên viên phân tích",
+            ),
             language,
             analysis_type: spec.decision.analysis_type.clone(),
             reasoning: spec.decision.reasoning.clone(),

@@ -25,7 +25,8 @@ impl Skill for QualityReview {
     type Output = Review;
 
     const NAME: &'static str = REVIEW;
-    const DESCRIPTION: &'static str = "Checks and mends the report with gates U1 to U6 and G1 to G4, and writes it.";
+    const DESCRIPTION: &'static str =
+        "Checks and mends the report with gates U1 to U6 and G1 to G4, and writes it.";
     const GATE: &'static str = "Every gate has been applied.";
 
     fn run(&self, context: &mut StepContext, subject: Subject) -> Result<Review, Failure> {

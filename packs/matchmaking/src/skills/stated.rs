@@ -5,8 +5,8 @@ use questline_core::outcome::{Cause, Failure};
 use questline_core::request::Values;
 use questline_core::tool::ToolError;
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::abuse::tools::SmurfRisk;
@@ -49,7 +49,9 @@ pub(super) struct RulesOfThumb {
 impl RulesOfThumb {
     /// The queue simulator takes stated values too.
     pub(super) fn note_simulation(&mut self, Simulation { inputs, .. }: &Simulation) {
-        if inputs.players_per_minute.basis == Basis::Supplied && !self.used.contains(&"players_per_minute") {
+        if inputs.players_per_minute.basis == Basis::Supplied
+            && !self.used.contains(&"players_per_minute")
+        {
             self.used.push("players_per_minute");
         }
         self.used.extend(inputs.leave_share.map(|_| "backfill"));
@@ -69,11 +71,14 @@ fn text(value: &Value) -> String {
 }
 
 pub(super) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
-    let values = inputs.iter().map(|(name, value)| StatedValue { name: name.clone(), value: text(value) });
+    let values =
+        inputs.iter().map(|(name, value)| StatedValue { name: name.clone(), value: text(value) });
     let values: Vec<_> = values.collect();
-    let is_long = |value: &StatedValue| value.name.chars().chain(value.value.chars()).count() > MAX_CHARS;
+    let is_long =
+        |value: &StatedValue| value.name.chars().chain(value.value.chars()).count() > MAX_CHARS;
     if values.len() > MAX_VALUES || values.iter().any(is_long) {
-        let problem = format!("give at most {MAX_VALUES} --input values, of {MAX_CHARS} characters each");
+        let problem =
+            format!("give at most {MAX_VALUES} --input values, of {MAX_CHARS} characters each");
         return Err(Failure::new(Cause::BadInput, problem));
     }
     Ok(values)
@@ -91,7 +96,8 @@ impl Stated<'_> {
             Some(percent) => percent.trim().parse::<f64>().map(|percent| percent / 100.0),
             None => written.trim().parse(),
         };
-        let problem = || bad_value(name, format!("{written:?} is not a plain number, such as 1500 or 0.6"));
+        let problem =
+            || bad_value(name, format!("{written:?} is not a plain number, such as 1500 or 0.6"));
         number.ok().filter(|number| number.is_finite()).map(Some).ok_or_else(problem)
     }
 
@@ -141,7 +147,8 @@ impl Calculator<'_, '_> {
         fields: &[&'static str],
         required: usize,
     ) -> Result<Option<T>, Failure> {
-        let numbers: Vec<_> = fields.iter().map(|name| self.stated.number(name)).collect::<Result<_, _>>()?;
+        let numbers: Vec<_> =
+            fields.iter().map(|name| self.stated.number(name)).collect::<Result<_, _>>()?;
         if numbers[..required].contains(&None) {
             return Ok(None);
         }
@@ -156,12 +163,16 @@ impl Calculator<'_, '_> {
     }
 }
 
-pub(super) fn rules_of_thumb(context: &mut StepContext, lopsided_above: f64) -> Result<RulesOfThumb, Failure> {
+pub(super) fn rules_of_thumb(
+    context: &mut StepContext,
+    lopsided_above: f64,
+) -> Result<RulesOfThumb, Failure> {
     let stated = Stated(&context.run().spec.request.inputs);
     let mut calculator = Calculator { context, stated, used: Vec::new() };
     let quality_fields = ["skill_spread", "latency_ms", "premade_imbalance"];
     let queue_fields = ["wait_seconds", "base_band", "max_band", "queue_size"];
-    let smurf_fields = ["account_age_days", "games_played", "win_rate", "kd_ratio", "rating_velocity"];
+    let smurf_fields =
+        ["account_age_days", "games_played", "win_rate", "kd_ratio", "rating_velocity"];
     let mut rules = RulesOfThumb {
         match_quality: calculator.apply("match_quality", &quality_fields, 2)?,
         queue_widening: calculator.apply("queue_widening", &queue_fields, 1)?,
@@ -185,7 +196,9 @@ pub(super) fn rules_of_thumb(context: &mut StepContext, lopsided_above: f64) -> 
         let waiting = rate / 60.0 * wait;
         rules.players_waiting = Some(waiting);
         rules.players_waiting_a_region = stated.regions().map(|regions| waiting / regions);
-        calculator.used.extend(["players_per_minute"].into_iter().chain(stated.regions().map(|_| "regions")));
+        calculator
+            .used
+            .extend(["players_per_minute"].into_iter().chain(stated.regions().map(|_| "regions")));
     }
     rules.used = calculator.used;
     rules.used.sort_unstable();

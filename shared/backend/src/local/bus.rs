@@ -45,7 +45,9 @@ impl MemoryBus {
         let earlier = if filter.replay { events.kept.clone() } else { VecDeque::new() };
         let is_wanted = move |event: &Event| {
             let is_of_run = filter.run.as_ref().is_none_or(|run| *run == event.run_id);
-            std::future::ready(is_of_run && filter.kind.is_none_or(|kind| kind == event.kind.name()))
+            std::future::ready(
+                is_of_run && filter.kind.is_none_or(|kind| kind == event.kind.name()),
+            )
         };
         stream::iter(earlier).chain(later).filter(is_wanted).boxed()
     }
@@ -62,7 +64,9 @@ impl Bus for MemoryBus {
     }
 
     async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool> {
-        Ok(lock(&self.named(QueueName::Steps(message.skill.clone())).contents).unsettled.contains(&sequence))
+        Ok(lock(&self.named(QueueName::Steps(message.skill.clone())).contents)
+            .unsettled
+            .contains(&sequence))
     }
 
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()> {
@@ -85,7 +89,10 @@ impl Bus for MemoryBus {
     }
 
     async fn run_ends(&self) -> PortResult<BoxStream<'static, RunId>> {
-        Ok(self.follow(EventFilter { kind: Some("run_end"), ..Default::default() }).map(|event| event.run_id).boxed())
+        Ok(self
+            .follow(EventFilter { kind: Some("run_end"), ..Default::default() })
+            .map(|event| event.run_id)
+            .boxed())
     }
 
     fn queue(&self, name: QueueName) -> Box<dyn Queue> {
@@ -132,7 +139,12 @@ impl MemoryQueue {
         loop {
             let next = lock(&self.contents).ready.pop_front();
             if let Some((sequence, payload)) = next {
-                return Box::new(MemoryDelivery { queue: self, sequence, payload, is_answered: AtomicBool::new(false) });
+                return Box::new(MemoryDelivery {
+                    queue: self,
+                    sequence,
+                    payload,
+                    is_answered: AtomicBool::new(false),
+                });
             }
             self.arrival.notified().await;
         }

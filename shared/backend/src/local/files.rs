@@ -41,19 +41,27 @@ impl Folder {
     }
 
     fn failed(&self, error: io::Error) -> PortError {
-        PortError::new("data folder", format!("{}: {error}; QUESTLINE_DATA_DIR sets another", self.root.display()))
+        PortError::new(
+            "data folder",
+            format!("{}: {error}; QUESTLINE_DATA_DIR sets another", self.root.display()),
+        )
     }
 
     fn if_found<T>(&self, result: io::Result<T>) -> PortResult<Option<T>> {
         match result {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Ok(None)
+            }
             other => other.map(Some).map_err(|error| self.failed(error)),
         }
     }
 
     async fn write(&self, hash: &ContentHash, content: ByteStream) -> io::Result<()> {
         fs::create_dir_all(&self.root).await?;
-        let (file, path) = tempfile::Builder::new().prefix(UPLOAD_PREFIX).tempfile_in(&self.root)?.into_parts();
+        let (file, path) =
+            tempfile::Builder::new().prefix(UPLOAD_PREFIX).tempfile_in(&self.root)?.into_parts();
         let mut file = fs::File::from_std(file);
         tokio::io::copy_buf(&mut StreamReader::new(content), &mut file).await?;
         file.flush().await?;
@@ -65,7 +73,14 @@ impl Folder {
         while let Some(entry) = entries.next_entry().await? {
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_ours = name.starts_with(UPLOAD_PREFIX) || name.parse::<ContentHash>().is_ok();
-            if is_ours && entry.metadata().await?.modified()?.elapsed().is_ok_and(|age| age > self.retention) {
+            if is_ours
+                && entry
+                    .metadata()
+                    .await?
+                    .modified()?
+                    .elapsed()
+                    .is_ok_and(|age| age > self.retention)
+            {
                 fs::remove_file(entry.path()).await?;
             }
         }

@@ -21,7 +21,9 @@ fn held_slot<'a>(run: &'a mut Entry, lease: &Lease) -> Option<&'a mut Slot> {
 impl StepLeases for MemoryStore {
     async fn claim(&self, lease: &Lease, needs: &[usize]) -> PortResult<Claim> {
         let claim = |run: &mut Entry| {
-            let Some(slot) = open_slot(run, lease).filter(|slot| slot.outcome.is_none()) else { return Claim::Over };
+            let Some(slot) = open_slot(run, lease).filter(|slot| slot.outcome.is_none()) else {
+                return Claim::Over;
+            };
             let now = Instant::now();
             if let Some((_, expiry)) = slot.holder.filter(|&(token, _)| token != lease.token) {
                 if expiry > now {
@@ -39,7 +41,8 @@ impl StepLeases for MemoryStore {
 
     async fn renew(&self, lease: &Lease, progress: &Progress) -> PortResult<bool> {
         let renew = |slot: &mut Slot| {
-            (slot.holder, slot.progress) = (Some((lease.token, Instant::now() + lease.length)), progress.clone());
+            (slot.holder, slot.progress) =
+                (Some((lease.token, Instant::now() + lease.length)), progress.clone());
         };
         Ok(self.with_run(&lease.run_id, |run| held_slot(run, lease).map(renew)).flatten().is_some())
     }
@@ -49,7 +52,12 @@ impl StepLeases for MemoryStore {
         Ok(())
     }
 
-    async fn complete(&self, lease: &Lease, outcome: &[u8], output: Option<&[u8]>) -> PortResult<bool> {
+    async fn complete(
+        &self,
+        lease: &Lease,
+        outcome: &[u8],
+        output: Option<&[u8]>,
+    ) -> PortResult<bool> {
         let complete = |run: &mut Entry| {
             held_slot(run, lease)?.outcome = Some(outcome.to_vec());
             run.outputs.extend(output.map(|output| (lease.step, output.to_vec())));

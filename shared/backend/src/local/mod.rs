@@ -23,8 +23,15 @@ pub struct Local {
 impl Local {
     /// Nothing is written under `data_dir` until there is something to keep.
     pub fn new(data_dir: &Path, retention: &Retention) -> Self {
-        let folder = |name| Arc::new(files::Folder::new(data_dir.join(name), retention.blobs_seconds.duration()));
-        Self { bus: Arc::default(), store: Arc::default(), inputs: folder("inputs"), outputs: folder("cache") }
+        let folder = |name| {
+            Arc::new(files::Folder::new(data_dir.join(name), retention.blobs_seconds.duration()))
+        };
+        Self {
+            bus: Arc::default(),
+            store: Arc::default(),
+            inputs: folder("inputs"),
+            outputs: folder("cache"),
+        }
     }
 
     pub fn ports(&self) -> Ports {

@@ -8,7 +8,8 @@ use async_trait::async_trait;
 use questline_core::Timestamp;
 use questline_core::id::{ContentHash, RunId};
 use questline_core::port::{
-    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange, Snapshot,
+    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange,
+    Snapshot,
 };
 
 use super::lock;
@@ -59,7 +60,9 @@ impl Entry {
         self.events.push(change.events.clone());
         for &(step, slot) in &change.slots {
             match slot {
-                SlotChange::Open(dispatch) => self.slots.insert(step, Slot { dispatch, ..Default::default() }),
+                SlotChange::Open(dispatch) => {
+                    self.slots.insert(step, Slot { dispatch, ..Default::default() })
+                }
                 SlotChange::Close => self.slots.remove(&step),
             };
         }
@@ -81,17 +84,25 @@ impl MemoryStore {
 
 #[async_trait]
 impl RunStore for MemoryStore {
-    async fn create(&self, id: &RunId, spec: &[u8], change: &Change, admission: Admission) -> PortResult<Creation> {
+    async fn create(
+        &self,
+        id: &RunId,
+        spec: &[u8],
+        change: &Change,
+        admission: Admission,
+    ) -> PortResult<Creation> {
         let tables = &mut *lock(&self.tables);
         if tables.runs.contains_key(id) {
             return Ok(Creation::Exists);
         }
-        let in_window = tables.due.keys().filter_map(|id| tables.runs.get(id)?.counts_against.as_ref());
+        let in_window =
+            tables.due.keys().filter_map(|id| tables.runs.get(id)?.counts_against.as_ref());
         let in_window = in_window.filter(|&batch| Some(batch) == change.batch.as_ref()).count();
         if !admission.has_room || (change.batch.is_some() && in_window >= admission.batch_window) {
             return Ok(Creation::Full);
         }
-        let (spec, created_at, counts_against) = (spec.to_vec(), admission.created_at, change.batch.clone());
+        let (spec, created_at, counts_against) =
+            (spec.to_vec(), admission.created_at, change.batch.clone());
         let mut entry = Entry { spec, created_at, counts_against, ..Default::default() };
         entry.apply(change);
         tables.runs.insert(id.clone(), entry);
@@ -105,13 +116,19 @@ impl RunStore for MemoryStore {
             spec: run.spec.clone(),
             state: run.state.clone(),
             receipt: run.receipt.clone(),
-            outcomes: run.slots.iter().filter_map(|(&step, slot)| Some((step, slot.outcome.clone()?))).collect(),
+            outcomes: run
+                .slots
+                .iter()
+                .filter_map(|(&step, slot)| Some((step, slot.outcome.clone()?)))
+                .collect(),
         }))
     }
 
     async fn commit(&self, id: &RunId, version: u64, change: &Change) -> PortResult<bool> {
         let mut tables = lock(&self.tables);
-        let Some(run) = tables.runs.get_mut(id).filter(|run| run.version() == version) else { return Ok(false) };
+        let Some(run) = tables.runs.get_mut(id).filter(|run| run.version() == version) else {
+            return Ok(false);
+        };
         run.apply(change);
         tables.due.insert(id.clone(), change.due);
         Ok(true)
@@ -123,7 +140,13 @@ impl RunStore for MemoryStore {
     }
 
     /// The run goes when it is trimmed.
-    async fn retire(&self, id: &RunId, version: u64, receipt: &[u8], _retention: Duration) -> PortResult<()> {
+    async fn retire(
+        &self,
+        id: &RunId,
+        version: u64,
+        receipt: &[u8],
+        _retention: Duration,
+    ) -> PortResult<()> {
         let mut tables = lock(&self.tables);
         if let Some(run) = tables.runs.get_mut(id).filter(|run| run.version() == version) {
             run.receipt = Some(receipt.to_vec());
@@ -139,7 +162,9 @@ impl RunStore for MemoryStore {
     }
 
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>> {
-        let between = |run: &mut Entry| run.events.iter().take(through as usize).skip(after as usize).cloned().collect();
+        let between = |run: &mut Entry| {
+            run.events.iter().take(through as usize).skip(after as usize).cloned().collect()
+        };
         Ok(self.with_run(id, between).unwrap_or_default())
     }
 
@@ -149,13 +174,20 @@ impl RunStore for MemoryStore {
 
     async fn progress(&self, id: &RunId, steps: usize) -> PortResult<Vec<Option<Progress>>> {
         let of_step = |step| {
-            let held = |run: &mut Entry| Some(run.slots.get(&step).filter(|slot| slot.holder.is_some())?.progress.clone());
+            let held = |run: &mut Entry| {
+                Some(run.slots.get(&step).filter(|slot| slot.holder.is_some())?.progress.clone())
+            };
             self.with_run(id, held).flatten()
         };
         Ok((0..steps).map(of_step).collect())
     }
 
-    async fn take_due(&self, now: Timestamp, next: Timestamp, limit: usize) -> PortResult<Vec<RunId>> {
+    async fn take_due(
+        &self,
+        now: Timestamp,
+        next: Timestamp,
+        limit: usize,
+    ) -> PortResult<Vec<RunId>> {
         let mut tables = lock(&self.tables);
         let due = tables.due.iter_mut().filter(|(_, at)| **at <= now).take(limit * RunId::SHARDS);
         let put_off = |(id, at): (&RunId, &mut Timestamp)| {
@@ -180,15 +212,19 @@ impl RunStore for MemoryStore {
 
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>> {
         let tables = lock(&self.tables);
-        let is_wanted =
-            |run: &Entry| (run.is_dead || !filter.dead_only) && filter.before.is_none_or(|before| run.created_at < before);
+        let is_wanted = |run: &Entry| {
+            (run.is_dead || !filter.dead_only)
+                && filter.before.is_none_or(|before| run.created_at < before)
+        };
         let mut runs: Vec<_> = tables.runs.iter().filter(|(_, run)| is_wanted(run)).collect();
         runs.sort_by_key(|(_, run)| std::cmp::Reverse(run.created_at));
         Ok(runs.into_iter().take(filter.limit).map(|(id, _)| id.clone()).collect())
     }
 
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()> {
-        lock(&self.tables).runs.retain(|_, run| run.retired_at.is_none_or(|at| at > retired_before));
+        lock(&self.tables)
+            .runs
+            .retain(|_, run| run.retired_at.is_none_or(|at| at > retired_before));
         Ok(())
     }
 

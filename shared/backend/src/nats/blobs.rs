@@ -29,7 +29,12 @@ impl NatsBlobs {
 #[async_trait]
 impl Blobs for NatsBlobs {
     async fn put(&self, blob: &BlobRef, content: ByteStream) -> PortResult<()> {
-        self.bucket().await?.put(blob.hash.as_str(), &mut StreamReader::new(content)).await.map(drop).map_err(failed)
+        self.bucket()
+            .await?
+            .put(blob.hash.as_str(), &mut StreamReader::new(content))
+            .await
+            .map(drop)
+            .map_err(failed)
     }
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
@@ -45,7 +50,10 @@ impl Blobs for NatsBlobs {
     async fn fresh_size(&self, hash: &ContentHash) -> PortResult<Option<u64>> {
         match self.bucket().await?.info(hash.as_str()).await {
             Ok(info) => {
-                let age = info.modified.and_then(|at| SystemTime::from(at).elapsed().ok()).unwrap_or_default();
+                let age = info
+                    .modified
+                    .and_then(|at| SystemTime::from(at).elapsed().ok())
+                    .unwrap_or_default();
                 Ok((!info.deleted && age < self.retention).then_some(info.size as u64))
             }
             Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(None),

@@ -29,9 +29,13 @@ struct Follower {
     sink: mpsc::Sender<Bytes>,
 }
 
-pub(super) async fn follow(jetstream: jetstream::Context, filter: EventFilter) -> PortResult<BoxStream<'static, Bytes>> {
+pub(super) async fn follow(
+    jetstream: jetstream::Context,
+    filter: EventFilter,
+) -> PortResult<BoxStream<'static, Bytes>> {
     let stream = jetstream.get_stream(topology::EVENTS).await;
-    let stream = stream.map_err(|error| failed(format!("no event stream yet; a router makes it ({error})")))?;
+    let stream = stream
+        .map_err(|error| failed(format!("no event stream yet; a router makes it ({error})")))?;
     let info = stream.cached_info();
     let sequence = if filter.replay { 0 } else { info.state.last_sequence };
     let position = Position { stream_created: info.created.unix_timestamp_nanos(), sequence };
@@ -58,7 +62,9 @@ impl Follower {
         }
         let config = pull::Config {
             filter_subject: self.subject.clone(),
-            deliver_policy: DeliverPolicy::ByStartSequence { start_sequence: self.position.sequence + 1 },
+            deliver_policy: DeliverPolicy::ByStartSequence {
+                start_sequence: self.position.sequence + 1,
+            },
             ack_policy: AckPolicy::None,
             memory_storage: true,
             num_replicas: 1,

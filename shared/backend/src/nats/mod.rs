@@ -40,44 +40,67 @@ impl NatsBus {
     pub(crate) async fn connect(cluster: Cluster<'_>) -> Result<Self, ConnectError> {
         let url = &cluster.nats.url;
         let unusable = |problem: String| ConnectError::Unusable(failed(problem));
-        let servers: Result<Vec<ServerAddr>, _> = url.expose().split(',').map(|url| url.trim().parse()).collect();
-        let servers = servers.map_err(|_| unusable(format!("{url} is not a URL such as nats://HOST:4222")))?;
-        let options = sign_in(cluster.nats, &servers).await.map_err(|error| unusable(error.to_string()))?;
+        let servers: Result<Vec<ServerAddr>, _> =
+            url.expose().split(',').map(|url| url.trim().parse()).collect();
+        let servers = servers
+            .map_err(|_| unusable(format!("{url} is not a URL such as nats://HOST:4222")))?;
+        let options =
+            sign_in(cluster.nats, &servers).await.map_err(|error| unusable(error.to_string()))?;
         let client = options.connect(servers).await.map_err(|error| {
             let problem = format!("cannot connect to {url}: {error}");
             match error.kind() {
-                ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Tls => {
-                    unusable(problem)
-                }
+                ConnectErrorKind::Authentication
+                | ConnectErrorKind::AuthorizationViolation
+                | ConnectErrorKind::Tls => unusable(problem),
                 _ => ConnectError::Unreachable(failed(problem)),
             }
         })?;
         let ((major, minor, patch), server) = (OLDEST_SERVER, client.server_info());
         if !client.is_server_compatible(major, minor, patch) {
-            return Err(unusable(format!("nats-server {} is too old; use {major}.{minor}.{patch} or newer", server.version)));
+            return Err(unusable(format!(
+                "nats-server {} is too old; use {major}.{minor}.{patch} or newer",
+                server.version
+            )));
         }
         if !server.jetstream {
             return Err(unusable(format!("{url} has no JetStream; start nats-server with -js")));
         }
-        let jetstream = jetstream::ContextBuilder::new().timeout(REQUEST_TIMEOUT).ack_timeout(REQUEST_TIMEOUT);
-        Ok(Self { jetstream: jetstream.backpressure_on_inflight(true).build(client), topology: Topology::new(cluster) })
+        let jetstream =
+            jetstream::ContextBuilder::new().timeout(REQUEST_TIMEOUT).ack_timeout(REQUEST_TIMEOUT);
+        Ok(Self {
+            jetstream: jetstream.backpressure_on_inflight(true).build(client),
+            topology: Topology::new(cluster),
+        })
     }
 
     pub(crate) fn blobs(&self) -> blobs::NatsBlobs {
-        blobs::NatsBlobs { jetstream: self.jetstream.clone(), retention: self.topology.blob_retention }
+        blobs::NatsBlobs {
+            jetstream: self.jetstream.clone(),
+            retention: self.topology.blob_retention,
+        }
     }
 
-    async fn publish(&self, subject: String, message: PublishMessage, traceparent: &Traceparent) -> PortResult<u64> {
+    async fn publish(
+        &self,
+        subject: String,
+        message: PublishMessage,
+        traceparent: &Traceparent,
+    ) -> PortResult<u64> {
         let message = message.header("traceparent", traceparent.as_str());
         let stored = self.jetstream.send_publish(subject, message).await.map_err(failed)?;
         Ok(stored.await.map_err(failed)?.sequence)
     }
 }
 
-async fn sign_in(settings: &NatsSettings, servers: &[ServerAddr]) -> std::io::Result<ConnectOptions> {
+async fn sign_in(
+    settings: &NatsSettings,
+    servers: &[ServerAddr],
+) -> std::io::Result<ConnectOptions> {
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let mut options = match servers.first().map(|server| (server.username(), server.password())) {
-        Some((Some(user), Some(password))) => ConnectOptions::with_user_and_password(decoded(user), decoded(password)),
+        Some((Some(user), Some(password))) => {
+            ConnectOptions::with_user_and_password(decoded(user), decoded(password))
+        }
         Some((Some(token), None)) => ConnectOptions::with_token(decoded(token)),
         _ => ConnectOptions::new(),
     };
@@ -87,8 +110,12 @@ async fn sign_in(settings: &NatsSettings, servers: &[ServerAddr]) -> std::io::Re
     if let Some(path) = &settings.ca_file {
         options = options.add_root_certificates(path.clone()).require_tls(true);
     }
-    let pause = |attempts: usize| Duration::from_millis(50 * attempts.saturating_sub(1).min(20) as u64);
-    Ok(options.name("questline").ping_interval(Duration::from_secs(5)).reconnect_delay_callback(pause))
+    let pause =
+        |attempts: usize| Duration::from_millis(50 * attempts.saturating_sub(1).min(20) as u64);
+    Ok(options
+        .name("questline")
+        .ping_interval(Duration::from_secs(5))
+        .reconnect_delay_callback(pause))
 }
 
 fn json(body: Vec<u8>) -> PublishMessage {
@@ -103,25 +130,34 @@ impl Bus for NatsBus {
 
     async fn send_step(&self, message: &StepMessage) -> PortResult<u64> {
         let subject = topology::step_subject(&message.skill);
-        self.publish(subject, json(encode(message)).message_id(message.id()), &message.traceparent).await
+        self.publish(subject, json(encode(message)).message_id(message.id()), &message.traceparent)
+            .await
     }
 
     async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool> {
         let stream = self.jetstream.get_stream_no_info(topology::STEPS).await.map_err(failed)?;
         match stream.get_raw_message(sequence).await {
-            Ok(stored) => Ok(stored.headers.get("Nats-Msg-Id").is_some_and(|id| id.as_str() == message.id())),
-            Err(error) if matches!(error.kind(), LastRawMessageErrorKind::NoMessageFound) => Ok(false),
+            Ok(stored) => {
+                Ok(stored.headers.get("Nats-Msg-Id").is_some_and(|id| id.as_str() == message.id()))
+            }
+            Err(error) if matches!(error.kind(), LastRawMessageErrorKind::NoMessageFound) => {
+                Ok(false)
+            }
             Err(error) => Err(failed(error)),
         }
     }
 
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()> {
-        self.publish(topology::DONE_SUBJECT.to_owned(), json(encode(message)), &message.traceparent).await.map(drop)
+        self.publish(topology::DONE_SUBJECT.to_owned(), json(encode(message)), &message.traceparent)
+            .await
+            .map(drop)
     }
 
     async fn send_event(&self, event: &Event, traceparent: &Traceparent) -> PortResult<()> {
         let subject = topology::event_subject(Some(event.kind.name()), Some(&event.run_id));
-        self.publish(subject, json(encode(event)).message_id(&event.id), traceparent).await.map(drop)
+        self.publish(subject, json(encode(event)).message_id(&event.id), traceparent)
+            .await
+            .map(drop)
     }
 
     async fn events(&self, filter: EventFilter) -> PortResult<BoxStream<'static, Bytes>> {
@@ -129,8 +165,11 @@ impl Bus for NatsBus {
     }
 
     async fn run_ends(&self) -> PortResult<BoxStream<'static, RunId>> {
-        let ends = self.jetstream.client().subscribe(topology::event_subject(Some("run_end"), None)).await;
-        let id = |end: async_nats::Message| std::future::ready(end.subject.rsplit('.').next().and_then(|id| id.parse().ok()));
+        let ends =
+            self.jetstream.client().subscribe(topology::event_subject(Some("run_end"), None)).await;
+        let id = |end: async_nats::Message| {
+            std::future::ready(end.subject.rsplit('.').next().and_then(|id| id.parse().ok()))
+        };
         Ok(ends.map_err(failed)?.filter_map(id).boxed())
     }
 

@@ -15,8 +15,17 @@ use super::{failed, topology};
 const PULL_LENGTH: Duration = Duration::from_secs(1);
 
 /// Up to `count` messages as they arrive.
-pub(super) async fn pull(consumer: &PullConsumer, count: usize) -> PortResult<BoxStream<'static, jetstream::Message>> {
-    let batch = consumer.batch().max_messages(count).expires(PULL_LENGTH).messages().await.map_err(failed)?;
+pub(super) async fn pull(
+    consumer: &PullConsumer,
+    count: usize,
+) -> PortResult<BoxStream<'static, jetstream::Message>> {
+    let batch = consumer
+        .batch()
+        .max_messages(count)
+        .expires(PULL_LENGTH)
+        .messages()
+        .await
+        .map_err(failed)?;
     // A server that restarted never ends the pull. One that refuses it must not be asked again at once.
     let unanswered = tokio::time::sleep(2 * PULL_LENGTH);
     let messages = batch.filter_map(|message| async {
@@ -53,7 +62,9 @@ impl Queue for NatsQueue {
             unknown => {
                 let (stream, name) = topology::locate(&self.name);
                 let found = self.jetstream.get_consumer_from_stream(&name, stream).await;
-                unknown.insert(found.map_err(|error| failed(format!("no queue {name} yet; a router makes it ({error})")))?)
+                unknown.insert(found.map_err(|error| {
+                    failed(format!("no queue {name} yet; a router makes it ({error})"))
+                })?)
             }
         };
         let deliver = |message| future::ready(Box::new(NatsDelivery(message)) as Box<dyn Delivery>);
@@ -90,11 +101,19 @@ impl Delivery for NatsDelivery {
     }
 
     async fn park(&self, reason: &str) {
-        let copy = PublishMessage::build().payload(self.0.payload.clone()).header("Questline-Subject", self.0.subject.as_str());
-        let parked = async { self.0.context.send_publish(topology::PARKED_SUBJECT, copy).await?.await };
+        let copy = PublishMessage::build()
+            .payload(self.0.payload.clone())
+            .header("Questline-Subject", self.0.subject.as_str());
+        let parked =
+            async { self.0.context.send_publish(topology::PARKED_SUBJECT, copy).await?.await };
         match parked.await {
             Ok(stored) => {
-                tracing::error!(reason, stream = stored.stream, sequence = stored.sequence, "parked a message");
+                tracing::error!(
+                    reason,
+                    stream = stored.stream,
+                    sequence = stored.sequence,
+                    "parked a message"
+                );
                 self.ack().await;
             }
             Err(error) => tracing::warn!(%error, "could not park a message, so it will come again"),

@@ -64,9 +64,14 @@ impl Topology {
     }
 
     /// Applies the settings at first, and again whenever anything is missing.
-    pub(super) async fn ensure(&self, jetstream: &jetstream::Context, skills: &[SkillId]) -> PortResult<Epoch> {
+    pub(super) async fn ensure(
+        &self,
+        jetstream: &jetstream::Context,
+        skills: &[SkillId],
+    ) -> PortResult<Epoch> {
         let mut applied = self.applied.lock().await;
-        let queues: Vec<_> = skills.iter().cloned().map(QueueName::Steps).chain([QueueName::Done]).collect();
+        let queues: Vec<_> =
+            skills.iter().cloned().map(QueueName::Steps).chain([QueueName::Done]).collect();
         if let Some(epoch) = *applied
             && self.inspect(jetstream, &queues).await == Ok(Some(epoch))
         {
@@ -76,23 +81,36 @@ impl Topology {
             jetstream.create_or_update_stream(config).await.map_err(failed)?;
         }
         for queue in &queues {
-            jetstream.create_consumer_on_stream(self.consumer(queue), locate(queue).0).await.map_err(failed)?;
+            jetstream
+                .create_consumer_on_stream(self.consumer(queue), locate(queue).0)
+                .await
+                .map_err(failed)?;
         }
         *applied = self.inspect(jetstream, &queues).await?;
         applied.ok_or_else(|| failed("a consumer went missing as it was made"))
     }
 
     /// The epoch, when every stream and consumer is there.
-    async fn inspect(&self, jetstream: &jetstream::Context, queues: &[QueueName]) -> PortResult<Option<Epoch>> {
+    async fn inspect(
+        &self,
+        jetstream: &jetstream::Context,
+        queues: &[QueueName],
+    ) -> PortResult<Option<Epoch>> {
         let mut epoch: Epoch = 0;
         for config in self.streams() {
             let stream = jetstream.get_stream(&config.name).await.map_err(failed)?;
             if matches!(config.name.as_str(), STEPS | EVENTS) {
-                epoch = epoch.wrapping_add(stream.cached_info().created.unix_timestamp_nanos() as Epoch);
+                epoch = epoch
+                    .wrapping_add(stream.cached_info().created.unix_timestamp_nanos() as Epoch);
             }
             if config.retention == RetentionPolicy::WorkQueue {
-                let present: Vec<String> = stream.consumer_names().try_collect().await.map_err(failed)?;
-                if queues.iter().map(locate).any(|(home, name)| home == config.name && !present.contains(&name)) {
+                let present: Vec<String> =
+                    stream.consumer_names().try_collect().await.map_err(failed)?;
+                if queues
+                    .iter()
+                    .map(locate)
+                    .any(|(home, name)| home == config.name && !present.contains(&name))
+                {
                     return Ok(None);
                 }
             }
@@ -105,7 +123,11 @@ impl Topology {
             name: name.to_owned(),
             subjects: subjects.iter().map(|&subject| subject.to_owned()).collect(),
             max_age,
-            duplicate_window: if max_age.is_zero() { DUPLICATE_WINDOW } else { DUPLICATE_WINDOW.min(max_age) },
+            duplicate_window: if max_age.is_zero() {
+                DUPLICATE_WINDOW
+            } else {
+                DUPLICATE_WINDOW.min(max_age)
+            },
             num_replicas: self.replicas,
             discard: DiscardPolicy::New,
             ..Default::default()
@@ -116,7 +138,11 @@ impl Topology {
         };
         // An object store, declared as its stream so that it can be updated. The age limit also clears abandoned chunks.
         let objects = [format!("$O.{INPUTS_BUCKET}.C.>"), format!("$O.{INPUTS_BUCKET}.M.>")];
-        let inputs = stream(&format!("OBJ_{INPUTS_BUCKET}"), &[&objects[0], &objects[1]], 2 * self.blob_retention);
+        let inputs = stream(
+            &format!("OBJ_{INPUTS_BUCKET}"),
+            &[&objects[0], &objects[1]],
+            2 * self.blob_retention,
+        );
         [
             work_queue(STEPS, "questline.step.>"),
             work_queue(DONE, DONE_SUBJECT),

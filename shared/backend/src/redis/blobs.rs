@@ -43,10 +43,19 @@ impl Blobs for RedisBlobs {
             let mut chunk = vec![0; CHUNK.min(blob.size - index * CHUNK) as usize];
             content.read_exact(&mut chunk).await.map_err(failed)?;
             let mut script = script!("put_chunk");
-            script.key(keys::blob(&blob.hash)).arg(index).arg(chunk).arg(chunks).arg(blob.size).arg(self.retention_ms);
+            script
+                .key(keys::blob(&blob.hash))
+                .arg(index)
+                .arg(chunk)
+                .arg(chunks)
+                .arg(blob.size)
+                .arg(self.retention_ms);
             self.redis.invoke::<()>(&script).await?;
         }
-        self.size(&blob.hash).await?.map(drop).ok_or_else(|| failed("part of a blob was lost as it was stored"))
+        self.size(&blob.hash)
+            .await?
+            .map(drop)
+            .ok_or_else(|| failed("part of a blob was lost as it was stored"))
     }
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
@@ -55,8 +64,13 @@ impl Blobs for RedisBlobs {
         let chunks = futures::stream::iter(0..chunk_count(size)).then(move |index| {
             let (redis, key) = (redis.clone(), key.clone());
             async move {
-                let chunk: Option<Vec<u8>> = redis.query(cmd("HGET").arg(key).arg(index)).await.map_err(std::io::Error::other)?;
-                chunk.map(Bytes::from).ok_or_else(|| std::io::Error::other("the blob expired as it was read"))
+                let chunk: Option<Vec<u8>> = redis
+                    .query(cmd("HGET").arg(key).arg(index))
+                    .await
+                    .map_err(std::io::Error::other)?;
+                chunk
+                    .map(Bytes::from)
+                    .ok_or_else(|| std::io::Error::other("the blob expired as it was read"))
             }
         });
         Ok(Some(chunks.boxed()))
@@ -64,7 +78,8 @@ impl Blobs for RedisBlobs {
 
     async fn fresh_size(&self, hash: &ContentHash) -> PortResult<Option<u64>> {
         let Some(size) = self.size(hash).await? else { return Ok(None) };
-        let is_renewed: bool = self.redis.query(cmd("PEXPIRE").arg(keys::blob(hash)).arg(self.retention_ms)).await?;
+        let is_renewed: bool =
+            self.redis.query(cmd("PEXPIRE").arg(keys::blob(hash)).arg(self.retention_ms)).await?;
         Ok(is_renewed.then_some(size))
     }
 
@@ -77,10 +92,16 @@ impl Blobs for RedisBlobs {
 #[async_trait]
 impl StepCache for RedisBlobs {
     async fn recall(&self, key: &ContentHash) -> PortResult<Option<Vec<u8>>> {
-        self.redis.query(cmd("GETEX").arg(keys::cached_step(key)).arg("PX").arg(self.retention_ms)).await
+        self.redis
+            .query(cmd("GETEX").arg(keys::cached_step(key)).arg("PX").arg(self.retention_ms))
+            .await
     }
 
     async fn remember(&self, key: &ContentHash, result: &[u8]) -> PortResult<()> {
-        self.redis.query(cmd("SET").arg(keys::cached_step(key)).arg(result).arg("PX").arg(self.retention_ms)).await
+        self.redis
+            .query(
+                cmd("SET").arg(keys::cached_step(key)).arg(result).arg("PX").arg(self.retention_ms),
+            )
+            .await
     }
 }

@@ -12,7 +12,11 @@ use super::{RedisStore, failed, keys, script};
 
 fn as_holder(lease: &Lease, action: &str) -> ScriptInvocation<'static> {
     let mut script = script!("as_holder");
-    script.key(keys::run(&lease.run_id)).arg(format!("s{}", lease.step)).arg(lease.dispatch).arg(lease.token);
+    script
+        .key(keys::run(&lease.run_id))
+        .arg(format!("s{}", lease.step))
+        .arg(lease.dispatch)
+        .arg(lease.token);
     script.arg(action).arg(lease.length.as_millis() as u64);
     script
 }
@@ -21,8 +25,15 @@ fn as_holder(lease: &Lease, action: &str) -> ScriptInvocation<'static> {
 impl StepLeases for RedisStore {
     async fn claim(&self, lease: &Lease, needs: &[usize]) -> PortResult<Claim> {
         let mut script = script!("claim");
-        script.key(keys::run(&lease.run_id)).arg(format!("s{}", lease.step)).arg(format!("r{}", lease.step));
-        script.arg(lease.dispatch).arg(lease.token).arg(lease.length.as_millis() as u64).arg(encode(&Outcome::LeaseLost));
+        script
+            .key(keys::run(&lease.run_id))
+            .arg(format!("s{}", lease.step))
+            .arg(format!("r{}", lease.step));
+        script
+            .arg(lease.dispatch)
+            .arg(lease.token)
+            .arg(lease.length.as_millis() as u64)
+            .arg(encode(&Outcome::LeaseLost));
         for step in needs {
             script.arg(format!("o{step}"));
         }
@@ -30,21 +41,30 @@ impl StepLeases for RedisStore {
         let mut next = || reply.next().flatten().unwrap_or_default();
         Ok(match next().as_slice() {
             b"granted" => Claim::Granted { spec: next(), state: next(), outputs: reply.collect() },
-            b"held" => Claim::Held(Duration::from_millis(String::from_utf8_lossy(&next()).parse().map_err(failed)?)),
+            b"held" => Claim::Held(Duration::from_millis(
+                String::from_utf8_lossy(&next()).parse().map_err(failed)?,
+            )),
             b"over" => Claim::Over,
             _ => Claim::NoSuchRun,
         })
     }
 
     async fn renew(&self, lease: &Lease, progress: &Progress) -> PortResult<bool> {
-        self.redis.invoke(as_holder(lease, "renew").arg(format!("p{}", lease.step)).arg(encode(progress))).await
+        self.redis
+            .invoke(as_holder(lease, "renew").arg(format!("p{}", lease.step)).arg(encode(progress)))
+            .await
     }
 
     async fn release(&self, lease: &Lease) -> PortResult<()> {
         self.redis.invoke(&as_holder(lease, "release")).await
     }
 
-    async fn complete(&self, lease: &Lease, outcome: &[u8], output: Option<&[u8]>) -> PortResult<bool> {
+    async fn complete(
+        &self,
+        lease: &Lease,
+        outcome: &[u8],
+        output: Option<&[u8]>,
+    ) -> PortResult<bool> {
         let mut script = as_holder(lease, "complete");
         script.arg(format!("r{}", lease.step)).arg(outcome);
         if let Some(output) = output {

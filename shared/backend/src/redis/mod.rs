@@ -13,7 +13,9 @@ use questline_core::port::{PortError, PortResult};
 use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::cluster::ClusterClient;
 use redis::cluster_async::ClusterConnection;
-use redis::{Client, Cmd, ErrorKind, FromRedisValue, InfoDict, RedisError, ScriptInvocation, TlsCertificates};
+use redis::{
+    Client, Cmd, ErrorKind, FromRedisValue, InfoDict, RedisError, ScriptInvocation, TlsCertificates,
+};
 
 use crate::{ConnectError, RedisSettings};
 
@@ -45,22 +47,36 @@ impl Redis {
         let url = &settings.url;
         let unusable = |problem: String| ConnectError::Unusable(failed(problem));
         let cannot_connect = |error: RedisError| match format!("cannot connect to {url}: {error}") {
-            problem if error.kind() == ErrorKind::AuthenticationFailed || error.code() == Some("NOAUTH") => unusable(problem),
+            problem
+                if error.kind() == ErrorKind::AuthenticationFailed
+                    || error.code() == Some("NOAUTH") =>
+            {
+                unusable(problem)
+            }
             problem => ConnectError::Unreachable(failed(problem)),
         };
-        let read = |path| std::fs::read(path).map_err(|error| unusable(format!("cannot read redis.ca_file: {error}")));
+        let read = |path| {
+            std::fs::read(path)
+                .map_err(|error| unusable(format!("cannot read redis.ca_file: {error}")))
+        };
         let authority = settings.ca_file.as_ref().map(read).transpose()?;
-        let certificates = authority.map(|root| TlsCertificates { client_tls: None, root_cert: Some(root) });
+        let certificates =
+            authority.map(|root| TlsCertificates { client_tls: None, root_cert: Some(root) });
         let client = match certificates.clone() {
             Some(certificates) => Client::build_with_tls(url.expose(), certificates),
             None => Client::open(url.expose()),
         };
-        let client = client.map_err(|error| unusable(format!("cannot use {url}; expected redis://HOST:6379 ({error})")))?;
+        let client = client.map_err(|error| {
+            unusable(format!("cannot use {url}; expected redis://HOST:6379 ({error})"))
+        })?;
         // Callers retry, so a reconnect fails fast rather than holding them up.
         let config = ConnectionManagerConfig::new().set_number_of_retries(0);
-        let config = config.set_response_timeout(Some(TIMEOUT)).set_connection_timeout(Some(TIMEOUT));
-        let mut node = ConnectionManager::new_with_config(client, config).await.map_err(cannot_connect)?;
-        let info: InfoDict = redis::cmd("INFO").query_async(&mut node).await.map_err(cannot_connect)?;
+        let config =
+            config.set_response_timeout(Some(TIMEOUT)).set_connection_timeout(Some(TIMEOUT));
+        let mut node =
+            ConnectionManager::new_with_config(client, config).await.map_err(cannot_connect)?;
+        let info: InfoDict =
+            redis::cmd("INFO").query_async(&mut node).await.map_err(cannot_connect)?;
         for risk in durability_risks(&info) {
             if settings.require_durable {
                 return Err(unusable(risk.to_owned()));
@@ -70,18 +86,27 @@ impl Redis {
         if info.get("cluster_enabled") != Some(1) {
             return Ok(Self::Single(node));
         }
-        let mut cluster = ClusterClient::builder([url.expose()]).response_timeout(TIMEOUT).connection_timeout(TIMEOUT);
+        let mut cluster = ClusterClient::builder([url.expose()])
+            .response_timeout(TIMEOUT)
+            .connection_timeout(TIMEOUT);
         if let Some(certificates) = certificates {
             cluster = cluster.certs(certificates);
         }
-        let cluster = cluster.build().map_err(cannot_connect)?.get_async_connection().await.map_err(cannot_connect)?;
+        let cluster = cluster
+            .build()
+            .map_err(cannot_connect)?
+            .get_async_connection()
+            .await
+            .map_err(cannot_connect)?;
         Ok(Self::Cluster(Arc::new(cluster)))
     }
 
     async fn query<T: FromRedisValue>(&self, command: &Cmd) -> PortResult<T> {
         match self {
             Self::Single(node) => command.query_async(&mut node.clone()).await,
-            Self::Cluster(cluster) => command.query_async(&mut ClusterConnection::clone(cluster)).await,
+            Self::Cluster(cluster) => {
+                command.query_async(&mut ClusterConnection::clone(cluster)).await
+            }
         }
         .map_err(failed)
     }
@@ -89,7 +114,9 @@ impl Redis {
     async fn invoke<T: FromRedisValue>(&self, script: &ScriptInvocation<'_>) -> PortResult<T> {
         match self {
             Self::Single(node) => script.invoke_async(&mut node.clone()).await,
-            Self::Cluster(cluster) => script.invoke_async(&mut ClusterConnection::clone(cluster)).await,
+            Self::Cluster(cluster) => {
+                script.invoke_async(&mut ClusterConnection::clone(cluster)).await
+            }
         }
         .map_err(failed)
     }
@@ -108,8 +135,9 @@ fn durability_risks(info: &InfoDict) -> Vec<&'static str> {
 
 macro_rules! script {
     ($name:literal) => {{
-        static SCRIPT: std::sync::LazyLock<redis::Script> =
-            std::sync::LazyLock::new(|| redis::Script::new(include_str!(concat!("scripts/", $name, ".lua"))));
+        static SCRIPT: std::sync::LazyLock<redis::Script> = std::sync::LazyLock::new(|| {
+            redis::Script::new(include_str!(concat!("scripts/", $name, ".lua")))
+        });
         SCRIPT.prepare_invoke()
     }};
 }

@@ -8,13 +8,15 @@ use questline_core::Timestamp;
 use questline_core::id::RunId;
 use questline_core::manifest::MAX_STEPS;
 use questline_core::port::{
-    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange, Snapshot,
+    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange,
+    Snapshot,
 };
 use redis::{ScriptInvocation, cmd};
 
 use super::{RedisStore, failed, keys, script};
 
-const OUTCOME_FIELDS: [&str; MAX_STEPS] = ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11"];
+const OUTCOME_FIELDS: [&str; MAX_STEPS] =
+    ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11"];
 
 /// Appends the fields that a change sets, with their values.
 fn set_fields(script: &mut ScriptInvocation, version: u64, change: &Change) {
@@ -27,7 +29,11 @@ fn set_fields(script: &mut ScriptInvocation, version: u64, change: &Change) {
 }
 
 fn deleted_fields(change: &Change) -> Vec<String> {
-    let closed = change.slots.iter().filter(|(_, slot)| *slot == SlotChange::Close).map(|(step, _)| format!("s{step}"));
+    let closed = change
+        .slots
+        .iter()
+        .filter(|(_, slot)| *slot == SlotChange::Close)
+        .map(|(step, _)| format!("s{step}"));
     change.slots.iter().map(|(step, _)| format!("r{step}")).chain(closed).collect()
 }
 
@@ -35,16 +41,30 @@ fn run_id(text: String) -> PortResult<RunId> {
     text.try_into().map_err(failed)
 }
 
-async fn each_shard<T, Call: Future<Output = PortResult<T>>>(call: impl Fn(usize) -> Call) -> PortResult<Vec<T>> {
+async fn each_shard<T, Call: Future<Output = PortResult<T>>>(
+    call: impl Fn(usize) -> Call,
+) -> PortResult<Vec<T>> {
     try_join_all((0..RunId::SHARDS).map(call)).await
 }
 
 #[async_trait]
 impl RunStore for RedisStore {
-    async fn create(&self, id: &RunId, spec: &[u8], change: &Change, admission: Admission) -> PortResult<Creation> {
+    async fn create(
+        &self,
+        id: &RunId,
+        spec: &[u8],
+        change: &Change,
+        admission: Admission,
+    ) -> PortResult<Creation> {
         let (mut script, shard) = (script!("create"), id.shard());
         script.key(keys::run(id)).key(keys::due(shard)).key(keys::runs(shard));
-        script.key(change.batch.as_ref().filter(|_| !change.has_ended).map(|batch| keys::batch(shard, batch)));
+        script.key(
+            change
+                .batch
+                .as_ref()
+                .filter(|_| !change.has_ended)
+                .map(|batch| keys::batch(shard, batch)),
+        );
         script.arg(id.as_str()).arg(admission.created_at).arg(change.due);
         script.arg(admission.has_room).arg(admission.batch_window).arg("spec").arg(spec);
         set_fields(&mut script, 1, change);
@@ -57,16 +77,25 @@ impl RunStore for RedisStore {
 
     async fn load(&self, id: &RunId) -> PortResult<Option<Snapshot>> {
         let mut command = cmd("HMGET");
-        command.arg(keys::run(id)).arg(&["version", "spec", "state", "receipt"]).arg(&OUTCOME_FIELDS);
+        command
+            .arg(keys::run(id))
+            .arg(&["version", "spec", "state", "receipt"])
+            .arg(&OUTCOME_FIELDS);
         let mut fields = self.redis.query::<Vec<Option<Vec<u8>>>>(&command).await?.into_iter();
         let mut next = || fields.next().flatten();
-        let (Some(version), Some(spec), Some(state), receipt) = (next(), next(), next(), next()) else { return Ok(None) };
+        let (Some(version), Some(spec), Some(state), receipt) = (next(), next(), next(), next())
+        else {
+            return Ok(None);
+        };
         Ok(Some(Snapshot {
             version: String::from_utf8_lossy(&version).parse().map_err(failed)?,
             spec,
             state,
             receipt: receipt.filter(|receipt| !receipt.is_empty()),
-            outcomes: fields.enumerate().filter_map(|(step, outcome)| Some((step, outcome?))).collect(),
+            outcomes: fields
+                .enumerate()
+                .filter_map(|(step, outcome)| Some((step, outcome?)))
+                .collect(),
         }))
     }
 
@@ -84,13 +113,20 @@ impl RunStore for RedisStore {
             script.key(change.batch.as_ref().map(|batch| keys::batch(shard, batch)));
         }
         let deleted = deleted_fields(change);
-        script.arg(id.as_str()).arg(version).arg(change.due).arg(turn).arg(deleted.len()).arg(deleted);
+        script
+            .arg(id.as_str())
+            .arg(version)
+            .arg(change.due)
+            .arg(turn)
+            .arg(deleted.len())
+            .arg(deleted);
         set_fields(script.arg("version").arg(version + 1), version + 1, change);
         self.redis.invoke(&script).await
     }
 
     async fn note_receipt(&self, id: &RunId, receipt: &[u8]) -> PortResult<()> {
-        let added: u32 = self.redis.query(cmd("HSET").arg(keys::run(id)).arg("receipt").arg(receipt)).await?;
+        let added: u32 =
+            self.redis.query(cmd("HSET").arg(keys::run(id)).arg("receipt").arg(receipt)).await?;
         // Every run has the field from the start, so this one was lost meanwhile. Leave no stub.
         if added > 0 {
             self.redis.query::<()>(cmd("HDEL").arg(keys::run(id)).arg("receipt")).await?;
@@ -98,10 +134,21 @@ impl RunStore for RedisStore {
         Ok(())
     }
 
-    async fn retire(&self, id: &RunId, version: u64, receipt: &[u8], retention: Duration) -> PortResult<()> {
+    async fn retire(
+        &self,
+        id: &RunId,
+        version: u64,
+        receipt: &[u8],
+        retention: Duration,
+    ) -> PortResult<()> {
         let mut script = script!("retire");
         script.key(keys::run(id)).key(keys::due(id.shard())).key(keys::retired(id.shard()));
-        script.arg(id.as_str()).arg(version).arg(receipt).arg(questline_core::now()).arg(retention.as_millis() as u64);
+        script
+            .arg(id.as_str())
+            .arg(version)
+            .arg(receipt)
+            .arg(questline_core::now())
+            .arg(retention.as_millis() as u64);
         self.redis.invoke(&script).await
     }
 
@@ -117,7 +164,8 @@ impl RunStore for RedisStore {
         if fields.is_empty() {
             return Ok(Vec::new());
         }
-        let events: Vec<Option<Vec<u8>>> = self.redis.query(cmd("HMGET").arg(keys::run(id)).arg(fields)).await?;
+        let events: Vec<Option<Vec<u8>>> =
+            self.redis.query(cmd("HMGET").arg(keys::run(id)).arg(fields)).await?;
         Ok(events.into_iter().flatten().collect())
     }
 
@@ -126,18 +174,34 @@ impl RunStore for RedisStore {
     }
 
     async fn progress(&self, id: &RunId, steps: usize) -> PortResult<Vec<Option<Progress>>> {
-        let fields: Vec<_> = (0..steps).flat_map(|step| [format!("s{step}"), format!("p{step}")]).collect();
-        let found: Vec<Option<String>> = self.redis.query(cmd("HMGET").arg(keys::run(id)).arg(fields)).await?;
+        let fields: Vec<_> =
+            (0..steps).flat_map(|step| [format!("s{step}"), format!("p{step}")]).collect();
+        let found: Vec<Option<String>> =
+            self.redis.query(cmd("HMGET").arg(keys::run(id)).arg(fields)).await?;
         let read = |fields: &[Option<String>]| {
             fields[0].as_ref().filter(|slot| !slot.contains('-'))?;
-            Some(fields[1].as_deref().and_then(|progress| serde_json::from_str(progress).ok()).unwrap_or_default())
+            Some(
+                fields[1]
+                    .as_deref()
+                    .and_then(|progress| serde_json::from_str(progress).ok())
+                    .unwrap_or_default(),
+            )
         };
         Ok(found.chunks_exact(2).map(read).collect())
     }
 
-    async fn take_due(&self, now: Timestamp, next: Timestamp, limit: usize) -> PortResult<Vec<RunId>> {
+    async fn take_due(
+        &self,
+        now: Timestamp,
+        next: Timestamp,
+        limit: usize,
+    ) -> PortResult<Vec<RunId>> {
         let take = |shard| async move {
-            self.redis.invoke::<Vec<String>>(script!("take_due").key(keys::due(shard)).arg(now).arg(next).arg(limit)).await
+            self.redis
+                .invoke::<Vec<String>>(
+                    script!("take_due").key(keys::due(shard)).arg(now).arg(next).arg(limit),
+                )
+                .await
         };
         each_shard(take).await?.into_iter().flatten().map(run_id).collect()
     }
@@ -147,14 +211,20 @@ impl RunStore for RedisStore {
             return Ok(());
         }
         each_shard(|shard| async move {
-            self.redis.invoke::<()>(script!("recover").key(keys::due(shard)).key(keys::retired(shard)).arg(since)).await
+            self.redis
+                .invoke::<()>(
+                    script!("recover").key(keys::due(shard)).key(keys::retired(shard)).arg(since),
+                )
+                .await
         })
         .await?;
         self.redis.query(cmd("SET").arg(keys::EPOCH).arg(epoch)).await
     }
 
     async fn active(&self) -> PortResult<usize> {
-        let counts = each_shard(|shard| async move { self.redis.query::<usize>(cmd("ZCARD").arg(keys::due(shard))).await });
+        let counts = each_shard(|shard| async move {
+            self.redis.query::<usize>(cmd("ZCARD").arg(keys::due(shard))).await
+        });
         Ok(counts.await?.into_iter().sum())
     }
 
@@ -162,8 +232,15 @@ impl RunStore for RedisStore {
         let newest = &filter.before.map_or("+inf".to_owned(), |before| format!("({before}"));
         let shards = each_shard(|shard| async move {
             let mut command = cmd("ZREVRANGEBYSCORE");
-            command.arg(if filter.dead_only { keys::dead(shard) } else { keys::runs(shard) }).arg(newest).arg("-inf");
-            self.redis.query::<Vec<(String, f64)>>(command.arg("WITHSCORES").arg("LIMIT").arg(0).arg(filter.limit)).await
+            command
+                .arg(if filter.dead_only { keys::dead(shard) } else { keys::runs(shard) })
+                .arg(newest)
+                .arg("-inf");
+            self.redis
+                .query::<Vec<(String, f64)>>(
+                    command.arg("WITHSCORES").arg("LIMIT").arg(0).arg(filter.limit),
+                )
+                .await
         });
         let mut runs: Vec<_> = shards.await?.into_iter().flatten().collect();
         runs.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -173,7 +250,11 @@ impl RunStore for RedisStore {
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()> {
         each_shard(|shard| async move {
             let mut script = script!("trim");
-            script.key(keys::retired(shard)).key(keys::runs(shard)).key(keys::dead(shard)).arg(retired_before);
+            script
+                .key(keys::retired(shard))
+                .key(keys::runs(shard))
+                .key(keys::dead(shard))
+                .arg(retired_before);
             while self.redis.invoke::<usize>(&script).await? > 0 {}
             Ok(())
         })

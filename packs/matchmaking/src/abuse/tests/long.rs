@@ -5,7 +5,11 @@ use std::time::Instant;
 use super::*;
 use crate::simulate::Pairing;
 
-fn seeds() -> std::ops::RangeInclusive<u64> { let n: u64 = std::env::var("SEEDS").map_or(10, |s| s.parse().unwrap()); let f: u64 = std::env::var("FIRST").map_or(101, |s| s.parse().unwrap()); f..=f + n - 1 } // DBG
+fn seeds() -> std::ops::RangeInclusive<u64> {
+    let n: u64 = std::env::var("SEEDS").map_or(10, |s| s.parse().unwrap());
+    let f: u64 = std::env::var("FIRST").map_or(101, |s| s.parse().unwrap());
+    f..=f + n - 1
+} // DBG
 /// The edges of the calibration table's rows.
 const PROBABILITY_EDGES: [f64; 6] = [0.0, 0.02, 0.2, 0.5, 0.9, 1.01];
 
@@ -25,12 +29,24 @@ impl Score {
     /// Audits a ladder for each seed, and prints one row of a table.
     fn of(name: &str, simulate: impl Fn(u64) -> Simulated) -> Self {
         let mut score = Self::default();
-        if std::env::var("ONLY").is_ok_and(|only| !only.split(';').any(|o| name.contains(o))) { return score; } // DBG
+        if std::env::var("ONLY").is_ok_and(|only| !only.split(';').any(|o| name.contains(o))) {
+            return score;
+        } // DBG
         for simulated in seeds().map(simulate) {
             let (abuse, roles) = (audit(&simulated.log), roles(&simulated));
             let (right, wrong) = smurf_hits(&simulated, &abuse);
             let smurfs = roles.values().filter(|&&role| role == Role::Smurf).count();
-            if std::env::var("V").is_ok() { let s = &abuse.findings.smurfs; println!("   {right} {wrong} {:?} {} {:.3?} t{} d{}", s.recognised_by, s.new_accounts, s.population.map(|p| (p.typical_skill, p.skill_spread, p.smurf_share.value)), abuse.trading_pairs.len(), abuse.losing_runs.len()); } // DBG
+            if std::env::var("V").is_ok() {
+                let s = &abuse.findings.smurfs;
+                println!(
+                    "   {right} {wrong} {:?} {} {:.3?} t{} d{}",
+                    s.recognised_by,
+                    s.new_accounts,
+                    s.population.map(|p| (p.typical_skill, p.skill_spread, p.smurf_share.value)),
+                    abuse.trading_pairs.len(),
+                    abuse.losing_runs.len()
+                );
+            } // DBG
             score.smurfs += smurfs;
             score.right += right;
             score.wrong += wrong;
@@ -82,7 +98,8 @@ fn smurf_benchmark() {
     ];
     for edges in PROBABILITY_EDGES.windows(2) {
         let judged = scores.iter().flat_map(|score| &score.judged);
-        let row: Vec<_> = judged.filter(|(chance, _)| (edges[0]..edges[1]).contains(chance)).collect();
+        let row: Vec<_> =
+            judged.filter(|(chance, _)| (edges[0]..edges[1]).contains(chance)).collect();
         let stated = row.iter().map(|(chance, _)| chance).sum::<f64>() / row.len() as f64;
         let real = row.iter().filter(|(_, is_smurf)| *is_smurf).count() as f64 / row.len() as f64;
         println!("| {edges:?} | {} | {stated:.3} | {real:.3} |", row.len());
@@ -97,19 +114,48 @@ fn other_ladders() {
     let reset = Stream { reset: true, ..base };
     let streams = [
         ("K 32, nearest of 20", base),
-        ("K 16, start 1200, newcomers 1300", Stream { k_factor: 16.0, placement_k_factor: 16.0, start_rating: 1200.0, newcomer_skill: 1300.0, ..base }),
-        ("K 80 in placements, nearest of 100", Stream { placement_k_factor: 80.0, candidates: 100, ..base }),
-        ("Random pairing, no ratings logged", Stream { candidates: 1, logs_ratings: false, ..base }),
+        (
+            "K 16, start 1200, newcomers 1300",
+            Stream {
+                k_factor: 16.0,
+                placement_k_factor: 16.0,
+                start_rating: 1200.0,
+                newcomer_skill: 1300.0,
+                ..base
+            },
+        ),
+        (
+            "K 80 in placements, nearest of 100",
+            Stream { placement_k_factor: 80.0, candidates: 100, ..base },
+        ),
+        (
+            "Random pairing, no ratings logged",
+            Stream { candidates: 1, logs_ratings: false, ..base },
+        ),
         ("Everyone starts at 1000", Stream { start_rating: 1000.0, ..reset }),
-        ("Reset, arrivals from the first day", Stream { arrivals: (0.0, 0.95), stay: 0.05, ..reset }),
-        ("Reset, one late wave", Stream { arrivals: (0.6, 0.6), stay: 0.4, newcomer_skill: 1400.0, ..reset }),
-        ("Reset, new accounts stay to the end", Stream { arrivals: (0.1, 0.7), stay: 1.0, ..reset }),
-        ("Reset, 3,000 veterans of uneven activity", Stream { veterans: 3000, activity_spread: 1.0, veteran_spread: 300.0, ..reset }),
+        (
+            "Reset, arrivals from the first day",
+            Stream { arrivals: (0.0, 0.95), stay: 0.05, ..reset },
+        ),
+        (
+            "Reset, one late wave",
+            Stream { arrivals: (0.6, 0.6), stay: 0.4, newcomer_skill: 1400.0, ..reset },
+        ),
+        (
+            "Reset, new accounts stay to the end",
+            Stream { arrivals: (0.1, 0.7), stay: 1.0, ..reset },
+        ),
+        (
+            "Reset, 3,000 veterans of uneven activity",
+            Stream { veterans: 3000, activity_spread: 1.0, veteran_spread: 300.0, ..reset },
+        ),
     ];
     let mut missed = Vec::new();
     for (name, stream) in streams {
         let score = Score::of(name, |seed| Stream { seed, ..stream }.simulate());
-        let honest = Score::of(&format!("{name}; no smurfs"), |seed| Stream { seed, smurfs: 0, ..stream }.simulate());
+        let honest = Score::of(&format!("{name}; no smurfs"), |seed| {
+            Stream { seed, smurfs: 0, ..stream }.simulate()
+        });
         missed.extend((!score.meets_target() || honest.most_wrong > 2).then_some(name));
     }
     let ladder = Ladder { settled_ratings: false, ..benchmark_ladder() };
@@ -128,10 +174,22 @@ fn other_ladders() {
 fn staged_matches() {
     let plain = benchmark_ladder().columns;
     let quits = Columns { quit: true, ..plain };
-    for (team_size, staged_matches, columns) in [(1, 12, plain), (1, 20, plain), (1, 20, quits), (1, 30, plain), (5, 20, plain)] {
+    for (team_size, staged_matches, columns) in
+        [(1, 12, plain), (1, 20, plain), (1, 20, quits), (1, 30, plain), (5, 20, plain)]
+    {
         let (mut traders, mut derankers, mut honest) = (0, 0, 0);
         for seed in seeds() {
-            let ladder = Ladder { seed, matches: 20_000, players: 400 * team_size, team_size, win_trading_pairs: 10, derankers: 10, staged_matches, columns, ..Ladder::default() };
+            let ladder = Ladder {
+                seed,
+                matches: 20_000,
+                players: 400 * team_size,
+                team_size,
+                win_trading_pairs: 10,
+                derankers: 10,
+                staged_matches,
+                columns,
+                ..Ladder::default()
+            };
             let simulated = ladder.simulate().unwrap();
             let abuse = audit(&simulated.log);
             let winners = abuse.trading_pairs.iter().map(|pair| &pair.winner);
@@ -141,7 +199,10 @@ fn staged_matches() {
             derankers += hits(&simulated, Role::Deranker, losers()).0;
             honest += wrong + hits(&simulated, Role::Established, losers()).0;
         }
-        println!("| {team_size}v{team_size} | {staged_matches} | {} | {traders} | {derankers} | {honest} |", columns.quit);
+        println!(
+            "| {team_size}v{team_size} | {staged_matches} | {} | {traders} | {derankers} | {honest} |",
+            columns.quit
+        );
         assert!(20 * honest <= traders + derankers);
     }
 }
@@ -149,16 +210,34 @@ fn staged_matches() {
 #[test]
 #[ignore = "a benchmark"]
 fn a_million_matches() {
-    let ladder = Ladder { matches: 1_000_000, players: 100_000, team_size: 5, newcomers: 20_000, smurfs: 500, columns: Columns::ALL, ..Ladder::default() };
+    let ladder = Ladder {
+        matches: 1_000_000,
+        players: 100_000,
+        team_size: 5,
+        newcomers: 20_000,
+        smurfs: 500,
+        columns: Columns::ALL,
+        ..Ladder::default()
+    };
     let simulated = ladder.simulate().unwrap();
     let log = &simulated.log;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let start = Instant::now();
     let history = rating::analyse(log, &Unwatched).unwrap().history;
     println!("ratings, all cores: {:.2?}", start.elapsed());
-    let cpu = || std::fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|t| t.parse::<u64>().unwrap()).sum::<u64>(); let c0 = cpu(); // DBG
+    let cpu = || {
+        std::fs::read_to_string("/proc/self/stat")
+            .unwrap()
+            .split(' ')
+            .skip(13)
+            .take(2)
+            .map(|t| t.parse::<u64>().unwrap())
+            .sum::<u64>()
+    };
+    let c0 = cpu(); // DBG
     let start = Instant::now();
-    let abuse = pool.install(|| analyse(log, &history, &AbuseSettings::default(), &Unwatched)).unwrap();
+    let abuse =
+        pool.install(|| analyse(log, &history, &AbuseSettings::default(), &Unwatched)).unwrap();
     println!("abuse, one thread: {:.2?}", start.elapsed());
     println!("cpu {} {:?}", cpu() - c0, smurf_hits(&simulated, &abuse)); // DBG
     assert_eq!(abuse.findings.smurfs.new_accounts, 20_500);

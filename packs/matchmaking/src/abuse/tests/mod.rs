@@ -17,7 +17,10 @@ fn audit(log: &MatchLog) -> Abuse {
 }
 
 fn roles(simulated: &Simulated) -> BTreeMap<&str, Role> {
-    (0..).zip(&simulated.truth.role).map(|(id, &role)| (simulated.log.players.name(id), role)).collect()
+    (0..)
+        .zip(&simulated.truth.role)
+        .map(|(id, &role)| (simulated.log.players.name(id), role))
+        .collect()
 }
 
 /// How many of the named players have the role, and how many do not.
@@ -54,7 +57,10 @@ fn the_benchmark_smurfs_are_flagged_with_their_evidence() {
     assert!(right >= 22 && wrong <= 2, "{right} right, {wrong} wrong");
 
     let smurfs = &abuse.findings.smurfs;
-    assert_eq!((smurfs.recognised_by, smurfs.leads.len()), (NewnessSign::StartingRating, MAX_LISTED));
+    assert_eq!(
+        (smurfs.recognised_by, smurfs.leads.len()),
+        (NewnessSign::StartingRating, MAX_LISTED)
+    );
     assert!(smurfs.expected_false_flags <= 0.05 * smurfs.flagged as f64);
     let population = smurfs.population.unwrap();
     assert!(population.smurf_share.contains(25.0 / 425.0), "{population:?}");
@@ -67,8 +73,13 @@ fn the_benchmark_smurfs_are_flagged_with_their_evidence() {
 
 #[test]
 fn an_honest_ladder_of_another_make_gets_at_most_two_flags() {
-    let stream =
-        Stream { matches: 30_000, smurfs: 0, reset: true, start_rating: 1200.0, ..Stream::default() };
+    let stream = Stream {
+        matches: 30_000,
+        smurfs: 0,
+        reset: true,
+        start_rating: 1200.0,
+        ..Stream::default()
+    };
     let findings = audit(&stream.simulate().log).findings;
     assert!(findings.smurfs.new_accounts >= 380, "{findings:?}");
     assert!(findings.smurfs.flagged <= 2, "{findings:?}");
@@ -107,7 +118,8 @@ fn win_traders_and_derankers_are_flagged_on_any_number_of_threads() {
 
 #[test]
 fn friends_who_take_turns_to_win_are_flagged_and_those_who_really_play_are_not() {
-    let mut log = Ladder { matches: 2000, players: 100, ..Ladder::default() }.simulate().unwrap().log;
+    let mut log =
+        Ladder { matches: 2000, players: 100, ..Ladder::default() }.simulate().unwrap().log;
     let end = log.played_at[log.match_count() - 1];
     for (index, result) in "WWLWLLLWWLWWWLLWLLWLWWLLLWLWWL".chars().enumerate() {
         let mut play = |pair: [u32; 2], first_wins: bool| {
@@ -127,7 +139,8 @@ fn friends_who_take_turns_to_win_are_flagged_and_those_who_really_play_are_not()
 
 #[test]
 fn tiny_logs_judge_nobody() {
-    let ladder = |matches| Ladder { matches, players: 4, columns: Columns::ALL, ..Ladder::default() };
+    let ladder =
+        |matches| Ladder { matches, players: 4, columns: Columns::ALL, ..Ladder::default() };
     let logs = [1, 2, 30].map(|matches| ladder(matches).simulate().unwrap().log);
     for log in logs.iter().chain([&MatchLog::default()]) {
         let abuse = audit(log);

@@ -122,8 +122,11 @@ impl Stream {
     }
 
     fn players(&self, rng: &mut ChaCha8Rng) -> Vec<Player> {
-        let roles =
-            [(Role::Established, self.veterans), (Role::Newcomer, NEWCOMERS), (Role::Smurf, self.smurfs)];
+        let roles = [
+            (Role::Established, self.veterans),
+            (Role::Newcomer, NEWCOMERS),
+            (Role::Smurf, self.smurfs),
+        ];
         let roles = roles.into_iter().flat_map(|(role, count)| std::iter::repeat_n(role, count));
         let player = |role: Role| {
             let score: f64 = rng.sample(StandardNormal);

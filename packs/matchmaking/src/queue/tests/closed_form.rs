@@ -1,8 +1,9 @@
 //! Queues simple enough for theory to give the answer. Arrivals are Poisson, at one player in five seconds.
 
 use crate::queue::demand::Demand;
+use crate::queue::policy::WideningStep;
 use crate::queue::simulator::{Arrivals, run};
-use crate::queue::{Outcome, Policy, WideningStep};
+use crate::queue::{Outcome, Policy};
 
 const RATE: f64 = 0.2;
 
@@ -24,7 +25,11 @@ fn duels() -> Demand {
 
 /// Steps are `(after seconds, band)`. None crosses regions.
 fn simulate(demand: Demand, steps: &[(f64, f64)]) -> Outcome {
-    let step = |&(after_seconds, skill_band)| WideningStep { after_seconds, skill_band, cross_region: false };
+    let step = |&(after_seconds, skill_band)| WideningStep {
+        after_seconds,
+        skill_band,
+        cross_region: false,
+    };
     let policy = Policy { steps: steps.iter().map(step).collect(), balances_teams: true };
     run(&demand, &policy, &Arrivals::draw(&demand, 100_000, 1))
 }
@@ -70,7 +75,8 @@ fn full_parties_queue_like_duellists() {
 #[test]
 fn impatient_duellists_leave_as_a_two_state_chain_says() {
     let leaving_rate = 0.1;
-    let outcome = simulate(Demand { mean_patience_seconds: 1.0 / leaving_rate, ..duels() }, FIXED_BAND);
+    let outcome =
+        simulate(Demand { mean_patience_seconds: 1.0 / leaving_rate, ..duels() }, FIXED_BAND);
     assert_near(outcome.abandoned_share, leaving_rate / (2.0 * RATE + leaving_rate));
     assert_near(outcome.mean_wait, 1.0 / (2.0 * (RATE + leaving_rate)));
 }

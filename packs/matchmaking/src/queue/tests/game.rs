@@ -68,7 +68,9 @@ impl Game {
                 if outcomes[oldest] != TicketOutcome::Unknown {
                     continue;
                 }
-                let (leaving, outcome) = if waited > f64::from(patience[oldest]) * self.longest_patience {
+                let (leaving, outcome) = if waited
+                    > f64::from(patience[oldest]) * self.longest_patience
+                {
                     (vec![oldest], TicketOutcome::Abandoned)
                 } else if let Some(lobby) = self.lobby(oldest, &waiting, &skills, band(waited)) {
                     (lobby, TicketOutcome::Matched)
@@ -95,7 +97,13 @@ impl Game {
     }
 
     /// The closest match that holds `ticket`, weakest player first.
-    fn lobby(&self, ticket: usize, waiting: &[usize], skills: &[f32], band: f64) -> Option<Vec<usize>> {
+    fn lobby(
+        &self,
+        ticket: usize,
+        waiting: &[usize],
+        skills: &[f32],
+        band: f64,
+    ) -> Option<Vec<usize>> {
         let mut by_skill = waiting.to_vec();
         by_skill.sort_by(|&a, &b| skills[a].total_cmp(&skills[b]));
         let range = |lobby: &[usize]| f64::from(skills[lobby[lobby.len() - 1]] - skills[lobby[0]]);
@@ -113,7 +121,9 @@ impl Records {
             picked.map(|pick| lobby[pick]).collect::<Vec<_>>()
         });
         let [first, second] = teams.each_ref().map(|team| {
-            team.iter().map(|ticket| self.log.players.intern(&ticket.to_string())).collect::<Vec<_>>()
+            team.iter()
+                .map(|ticket| self.log.players.intern(&ticket.to_string()))
+                .collect::<Vec<_>>()
         });
         self.log.push_match("m", now as i64, &[("a", 1, &first), ("b", 2, &second)]);
         for ticket in teams.concat() {
@@ -121,8 +131,9 @@ impl Records {
             self.history.skill.push(skills[ticket]);
             self.history.deviation.push(0.0);
         }
-        let [first, second] = teams
-            .map(|team| team.iter().map(|&at| f64::from(skills[at])).sum::<f64>() / team.len() as f64);
+        let [first, second] = teams.map(|team| {
+            team.iter().map(|&at| f64::from(skills[at])).sum::<f64>() / team.len() as f64
+        });
         let chance = 1.0 / (1.0 + libm::exp10((second - first) / 400.0));
         self.history.win_probability.extend([chance, 1.0 - chance]);
     }

@@ -1,6 +1,7 @@
 mod closed_form;
 mod game;
 
+use crate::estimate::Estimate;
 use questline_core::monitor::Unwatched;
 use serde_json::{Value, json};
 
@@ -29,7 +30,11 @@ fn season(ladder: Ladder) -> Records {
     let history = SkillHistory {
         skill: log.seat_player.iter().map(|&player| truth.skill[player as usize]).collect(),
         deviation: vec![0.0; log.seat_player.len()],
-        win_probability: truth.first_team_win_probability.iter().flat_map(|&p| [p, 1.0 - p]).collect(),
+        win_probability: truth
+            .first_team_win_probability
+            .iter()
+            .flat_map(|&p| [p, 1.0 - p])
+            .collect(),
     };
     Records { log, history, ..Records::default() }
 }
@@ -70,10 +75,12 @@ fn a_slow_region_shows_in_its_segment() {
     let columns = Columns { region: true, ..Columns::default() };
     let mut records = season(Ladder { matches: 500, regions: 2, columns, ..Ladder::default() });
     let regions = &records.log.seats.region.as_ref().unwrap().ids;
-    records.log.seats.wait_seconds = Some(regions.iter().map(|&id| [20.0, 200.0][id as usize]).collect());
+    records.log.seats.wait_seconds =
+        Some(regions.iter().map(|&id| [20.0, 200.0][id as usize]).collect());
     let segments = findings(&records, false, &QueueSettings::default()).waits.unwrap().segments;
     let regions = segments.iter().filter(|segment| segment.kind == SegmentKind::Region);
-    let p90s: Vec<_> = regions.map(|region| (region.label.as_str(), region.waits.p90.value)).collect();
+    let p90s: Vec<_> =
+        regions.map(|region| (region.label.as_str(), region.waits.p90.value)).collect();
     assert_eq!(p90s, [("region-1", 20.0), ("region-2", 200.0)]);
 }
 
@@ -84,7 +91,11 @@ fn another_matchmaker_is_imitated_and_gains_what_was_predicted() {
     let games = [
         ("1v1, loose", DUELS, linear(300.0, 10.0)),
         ("1v1, strict", Game { players_per_minute: 3.0, ..DUELS }, linear(20.0, 0.5)),
-        ("1v1, daily waves, 5 s tick", Game { daily_swing: 0.7, tick_seconds: 5.0, ..DUELS }, linear(50.0, 3.0)),
+        (
+            "1v1, daily waves, 5 s tick",
+            Game { daily_swing: 0.7, tick_seconds: 5.0, ..DUELS },
+            linear(50.0, 3.0),
+        ),
         ("5v5, loose", fives, linear(400.0, 10.0)),
         ("5v5, strict, impatient", Game { longest_patience: 600.0, ..fives }, linear(50.0, 1.0)),
     ];
@@ -100,8 +111,18 @@ fn another_matchmaker_is_imitated_and_gains_what_was_predicted() {
             (current.skill_range, logged(&simulation, CheckedFigure::SkillRange)),
             (outcome.skill_range, logged(&adopted, CheckedFigure::SkillRange)),
         ];
-        println!("| {name} | {} |", pairs.map(|(ours, real)| format!("{ours:.0} / {real:.0}")).join(" | "));
-        println!("DBG {:.2?} {:.2?} {:?} {} {:?}", simulation.checks.iter().map(|c| (c.figure, c.logged, c.simulated)).collect::<Vec<_>>(), simulation.inputs.players_per_minute, policy.steps[1], simulation.recommendation.worth_changing, simulation.current.policy.steps[1]);
+        println!(
+            "| {name} | {} |",
+            pairs.map(|(ours, real)| format!("{ours:.0} / {real:.0}")).join(" | ")
+        );
+        println!(
+            "DBG {:.2?} {:.2?} {:?} {} {:?}",
+            simulation.checks.iter().map(|c| (c.figure, c.logged, c.simulated)).collect::<Vec<_>>(),
+            simulation.inputs.players_per_minute,
+            policy.steps[1],
+            simulation.recommendation.worth_changing,
+            simulation.current.policy.steps[1]
+        );
         let is_measured = simulation.inputs.players_per_minute.basis == Basis::Measured;
         let is_near = pairs.iter().all(|(ours, real)| (ours / real - 1.0).abs() < 0.25);
         failed.extend((!(simulation.reproduces_log && is_measured && is_near)).then_some(name));
@@ -156,7 +177,14 @@ fn without_waits_every_rate_is_stated_as_assumed_or_supplied() {
 
 #[test]
 fn the_recommended_point_of_the_frontier_is_exported() {
-    let ladder = Ladder { matches: 2000, team_size: 5, party_share: 0.4, regions: 3, columns: Columns::ALL, ..Ladder::default() };
+    let ladder = Ladder {
+        matches: 2000,
+        team_size: 5,
+        party_share: 0.4,
+        regions: 3,
+        columns: Columns::ALL,
+        ..Ladder::default()
+    };
     let settings = QueueSettings { backfill: true, ..QueueSettings::default() };
     let records = season(ladder);
     let start = std::time::Instant::now(); // DBG
@@ -171,17 +199,28 @@ fn the_recommended_point_of_the_frontier_is_exported() {
 
     let table = simulation.recommendation.policy.widening_table_csv();
     let rows: Vec<_> = table.lines().collect();
-    assert_eq!([rows[1], rows[6]], [format!("0,{band},false"), format!("{},{},true", 5.0 * step, 8.0 * band)]);
+    assert_eq!(
+        [rows[1], rows[6]],
+        [format!("0,{band},false"), format!("{},{},true", 5.0 * step, 8.0 * band)]
+    );
     let rules: Value = serde_json::from_str(&simulation.flexmatch_rule_set()).unwrap();
-    assert_eq!(rules["teams"], json!([{"name": "team", "minPlayers": 5, "maxPlayers": 5, "quantity": 2}]));
+    assert_eq!(
+        rules["teams"],
+        json!([{"name": "team", "minPlayers": 5, "maxPlayers": 5, "quantity": 2}])
+    );
     assert_eq!(rules["rules"][0]["maxDistance"], band);
-    assert_eq!(rules["expansions"][0]["steps"][1], json!({"waitTimeSeconds": 2 * step as u64, "value": 2.0 * band}));
+    assert_eq!(
+        rules["expansions"][0]["steps"][1],
+        json!({"waitTimeSeconds": 2 * step as u64, "value": 2.0 * band})
+    );
     let expansions = rules["expansions"].as_array().unwrap();
     assert_eq!(expansions.len(), 3);
     for (rule, expansion) in rules["rules"].as_array().unwrap().iter().zip(expansions) {
         let (name, property) = expansion["target"].as_str().unwrap().split_once('.').unwrap();
         assert_eq!(name, format!("rules[{}]", rule["name"].as_str().unwrap()));
-        assert!(rule[property].as_f64().unwrap() < expansion["steps"][0]["value"].as_f64().unwrap());
+        assert!(
+            rule[property].as_f64().unwrap() < expansion["steps"][0]["value"].as_f64().unwrap()
+        );
     }
 }
 

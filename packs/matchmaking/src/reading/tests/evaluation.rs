@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::*;
 use crate::match_log::TimePrecision;
-use crate::reading::{DropReason, Warning};
+use crate::reading::summary::{DropReason, Warning};
 
 fn content(name: &str) -> String {
     let folder =

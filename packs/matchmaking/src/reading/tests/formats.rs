@@ -8,7 +8,7 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
 use super::*;
-use crate::reading::Format;
+use crate::reading::summary::Format;
 
 const CSV: &str =
     "played_at,winner,loser\n2024-03-31T00:00:07Z,ann,bob\n2024-03-31T00:00:09Z,cy,ann\n";

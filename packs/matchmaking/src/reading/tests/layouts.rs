@@ -1,6 +1,6 @@
 use super::*;
 use crate::match_log::TimePrecision;
-use crate::reading::{Layout, Warning};
+use crate::reading::summary::{Layout, Warning};
 use crate::simulate::Columns;
 
 #[test]

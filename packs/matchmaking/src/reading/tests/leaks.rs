@@ -1,5 +1,5 @@
 use super::*;
-use crate::reading::Warning;
+use crate::reading::summary::Warning;
 use crate::simulate::Columns;
 
 /// 400 duels, as `row` writes them from a number, the winner and the loser.

@@ -1,6 +1,6 @@
 use super::*;
-use crate::reading::DropReason::*;
-use crate::reading::Warning;
+use crate::reading::summary::DropReason::*;
+use crate::reading::summary::Warning;
 
 #[test]
 fn every_player_row_is_kept_or_counted() {

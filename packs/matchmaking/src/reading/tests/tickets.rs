@@ -1,5 +1,6 @@
 use super::*;
-use crate::reading::{DropReason, read_tickets};
+use crate::reading::read_tickets;
+use crate::reading::summary::DropReason;
 use crate::tickets::TicketOutcome::{Abandoned, Matched};
 use crate::tickets::Tickets;
 
