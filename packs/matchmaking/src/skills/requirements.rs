@@ -2,6 +2,7 @@
 
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
+use questline_core::event::EventKind;
 use questline_core::outcome::{Cause, Failure};
 use questline_core::plan::Intent;
 use questline_core::request::{Language, RunRequest};
@@ -55,6 +56,7 @@ impl Skill for GatherRequirements {
     fn run(&self, context: &mut StepContext, question: Question) -> Result<Requirements, Failure> {
         let spec = &context.run().spec;
         let (request, language) = (&spec.request, question.language.unwrap_or_default());
+        context.emit(EventKind::LanguageDetected { language });
         Settings::of(context)?;
         check_files(request)?;
         let stated = stated::list(&request.inputs)?;

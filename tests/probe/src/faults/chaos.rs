@@ -1,0 +1,115 @@
+//! The faults, in a seeded order.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use futures::StreamExt;
+use questline_servers::{Cluster, Process, Signal};
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use tokio::time::{sleep, timeout};
+
+use super::proxy::Proxy;
+
+/// Longer than the lease.
+const PAUSE: Duration = Duration::from_millis(2500);
+const GAP_MS: std::ops::Range<u64> = 300..900;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fault {
+    KillWorker,
+    KillRouter,
+    PauseWorker,
+    KillNats,
+    RestartRedis,
+    CutConnections,
+    ReplayMessages,
+    AddAndDrainWorker,
+    WipeNats,
+}
+
+pub(super) struct Chaos<'a> {
+    pub cluster: &'a mut Cluster,
+    pub proxies: &'a [Proxy],
+    pub done: BTreeMap<Fault, usize>,
+}
+
+impl Chaos<'_> {
+    /// Goes through every fault again and again, until `is_over` after a whole round. The disk is wiped once.
+    pub(super) async fn rage(&mut self, seed: u64, rounds: &Cell<usize>, is_over: impl Fn() -> bool) {
+        use Fault::*;
+        let mut rng = StdRng::seed_from_u64(seed);
+        while !is_over() {
+            let mut faults = vec![
+                KillWorker, KillRouter, PauseWorker, PauseWorker, KillNats, RestartRedis, CutConnections, ReplayMessages, AddAndDrainWorker,
+            ];
+            faults.extend((rounds.get() == 0).then_some(WipeNats));
+            faults.shuffle(&mut rng);
+            for fault in faults {
+                self.calm(Duration::from_millis(rng.random_range(GAP_MS))).await;
+                self.inflict(fault, &mut rng).await;
+                *self.done.entry(fault).or_default() += 1;
+            }
+            rounds.set(rounds.get() + 1);
+        }
+    }
+
+    /// Restarts what has stopped, as an orchestrator would.
+    pub(super) async fn calm(&mut self, length: Duration) {
+        let supervise = async {
+            loop {
+                for service in self.cluster.workers.iter_mut().chain(&mut self.cluster.routers) {
+                    if service.process.exit_status().is_some() {
+                        service.process.restart();
+                    }
+                }
+                sleep(Duration::from_millis(100)).await;
+            }
+        };
+        let _: Result<(), _> = timeout(length, supervise).await;
+    }
+
+    async fn inflict(&mut self, fault: Fault, rng: &mut StdRng) {
+        let worker = rng.random_range(0..self.cluster.workers.len());
+        let router = rng.random_range(0..self.cluster.routers.len());
+        match fault {
+            Fault::KillWorker => self.cluster.workers[worker].process.kill(),
+            Fault::KillRouter => self.cluster.routers[router].process.kill(),
+            Fault::PauseWorker => {
+                // Time for work to flow again, so that the worker is caught holding steps.
+                self.calm(PAUSE / 2).await;
+                self.cluster.workers[worker].process.signal(Signal::STOP);
+                self.calm(PAUSE).await;
+                self.cluster.workers[worker].process.signal(Signal::CONT);
+            }
+            Fault::KillNats => self.cluster.nats[0].restart().await,
+            Fault::WipeNats => self.cluster.nats[0].restart_with_disk_wiped().await,
+            Fault::RestartRedis => self.cluster.redis[0].restart().await,
+            Fault::CutConnections => self.proxies.iter().for_each(Proxy::cut),
+            Fault::ReplayMessages => self.replay(StdRng::seed_from_u64(rng.random())).await,
+            Fault::AddAndDrainWorker => {
+                let mut extra = Process::start(self.cluster.command(&["worker"]));
+                self.calm(Duration::from_secs(1)).await;
+                extra.signal(Signal::TERM);
+                while extra.exit_status().is_none() {
+                    self.calm(Duration::from_millis(100)).await;
+                }
+            }
+        }
+    }
+
+    /// Records a second of steps and of workers' answers, and publishes them again in another order.
+    async fn replay(&mut self, mut rng: StdRng) {
+        let nats = async_nats::connect(self.cluster.nats[0].url()).await.unwrap();
+        let steps = nats.subscribe("questline.step.>").await.unwrap();
+        let heard = futures::stream::select(steps, nats.subscribe("questline.done").await.unwrap());
+        let mut messages: Vec<_> = heard.take_until(self.calm(Duration::from_secs(1))).collect().await;
+        messages.shuffle(&mut rng);
+        for message in messages {
+            nats.publish(message.subject, message.payload).await.unwrap();
+        }
+        nats.flush().await.unwrap();
+    }
+}
