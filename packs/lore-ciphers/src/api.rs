@@ -1,0 +1,83 @@
+//! What goes into the solver and what comes out.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The longest text or key, in characters.
+pub const MAX_TEXT_CHARS: usize = 100_000;
+/// The most entries in a word list.
+pub const MAX_WORDLIST: usize = 50_000;
+
+/// A text to decode, with whatever is known about it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    /// The ciphertext.
+    pub text: String,
+    /// The outermost cipher, such as `caesar` or `base64`. Absent or `auto`: find it.
+    #[serde(default)]
+    pub cipher: Option<String>,
+    /// The key. Absent: find it.
+    #[serde(default)]
+    pub key: Option<Key>,
+    /// Names from the game, likeliest first. They are tried as keys and count as words.
+    #[serde(default)]
+    pub wordlist: Vec<String>,
+}
+
+/// A key: a shift, a number of rails, a keyword, an affine `a,b` or a cipher alphabet.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Key {
+    Number(i64),
+    Text(String),
+}
+
+/// The outcome of a search.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Decoded {
+    /// The message, or null when no reading is convincing.
+    pub plaintext: Option<String>,
+    /// The layers that were removed, outermost first. Empty when `plaintext` is null.
+    pub steps: Vec<Step>,
+    /// Lower-ranked guesses, best first. They are not findings.
+    pub candidates: Vec<Candidate>,
+}
+
+/// One layer removed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    /// The cipher's name, as a request spells it.
+    pub cipher: String,
+    /// The key that enciphered this layer, as a request spells it.
+    pub key: Option<String>,
+    /// The text under this layer.
+    pub output: String,
+}
+
+/// A guess that was not convincing, or not the best.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Candidate {
+    pub plaintext: String,
+    pub steps: Vec<Step>,
+    /// Bits by which the guess reads better than random letters, less the bits spent on its keys.
+    pub score: f64,
+}
+
+/// Why a request was refused.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("the text is empty: give the ciphertext to decode")]
+    Empty,
+    #[error("the {what} is too long: the limit is {limit} {unit}")]
+    TooLong { what: &'static str, limit: usize, unit: &'static str },
+    #[error("unknown cipher {name:?}: use auto or one of {known}")]
+    UnknownCipher { name: String, known: String },
+    #[error("the key does not fit {cipher}: give {expected}")]
+    BadKey { cipher: &'static str, expected: &'static str },
+    #[error(
+        "the text is not {cipher}, or what it encodes is not text: leave the cipher out to search"
+    )]
+    NotThisCipher { cipher: &'static str },
+}

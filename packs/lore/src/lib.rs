@@ -1,0 +1,1 @@
+//! Questline's lore pack: theories tested against a game's own text.
