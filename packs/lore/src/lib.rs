@@ -1,1 +1,3 @@
 //! Questline's lore pack: theories tested against a game's own text.
+
+mod corpus;
