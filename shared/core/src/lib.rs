@@ -19,6 +19,8 @@ pub mod schema;
 pub mod seconds;
 pub mod skill;
 pub mod state;
+#[cfg(test)]
+mod tests;
 pub mod tool;
 
 /// The version of messages and stored runs that this release writes, and the newest that it reads.

@@ -5,6 +5,8 @@ mod blowouts;
 mod breakdown;
 mod drift;
 mod findings;
+#[cfg(test)]
+mod tests;
 
 use questline_core::monitor::{Cancelled, Monitor};
 

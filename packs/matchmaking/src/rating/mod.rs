@@ -13,6 +13,8 @@ mod scoring;
 mod settings;
 mod sides;
 pub(crate) mod tools;
+#[cfg(test)]
+mod tests;
 mod tuning;
 mod weng_lin;
 

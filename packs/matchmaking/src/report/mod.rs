@@ -10,6 +10,8 @@ mod quality;
 mod queue;
 mod rating;
 mod stated;
+#[cfg(test)]
+mod tests;
 mod working;
 
 use questline_core::state::Run;
