@@ -1,10 +1,37 @@
 //! Reads a game's text, in whatever format it comes, into quotable passages.
 
+mod collector;
+mod files;
+mod format;
+mod gettext;
+mod html;
+mod json;
+mod markdown;
+mod markup;
+mod plain;
+mod prose;
+mod record;
+mod sheet;
+mod split;
+mod subtitles;
+mod wiki;
+mod xml;
+
+#[cfg(test)]
+mod evaluation;
+#[cfg(test)]
+mod tests;
+
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 
 use questline_core::monitor::{Cancelled, Monitor};
 use serde::{Deserialize, Serialize};
+
+use collector::Collector;
+
+/// How deep JSON, XML and wiki templates may nest. serde_json has the same limit.
+const MAX_NESTING: usize = 128;
 
 /// What one file or folder holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,22 +77,33 @@ impl From<Cancelled> for CorpusError {
     }
 }
 
-/// Reads JSON Lines.
+/// Why a reader stopped.
+#[derive(Debug)]
+enum Fault {
+    /// This file cannot be read, for a reason that the user is told. Others may still be.
+    Skip(String),
+    Fatal(CorpusError),
+}
+
+impl Fault {
+    fn too_deep() -> Self {
+        Self::Skip(format!("it is nested more than {MAX_NESTING} levels deep"))
+    }
+}
+
+impl From<Cancelled> for Fault {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Fatal(cancelled.into())
+    }
+}
+
+/// Reads one file, or a folder packed as a tar archive whose `name` ends in a slash.
+/// A corpus without a single passage is an error.
 pub(crate) fn read(file: File, name: &str, monitor: &dyn Monitor) -> Result<Corpus, CorpusError> {
-    #[derive(Deserialize)]
-    struct Record {
-        id: String,
-        title: Option<String>,
-        text: String,
+    let mut collector = Collector::new(monitor);
+    match files::read_upload(&mut BufReader::new(file), name, &mut collector) {
+        Ok(()) => collector.finish(name),
+        Err(Fault::Skip(reason)) => Err(CorpusError::BadInput(format!("{name}: {reason}"))),
+        Err(Fault::Fatal(error)) => Err(error),
     }
-    let bad = |error: &dyn std::fmt::Display| CorpusError::BadInput(format!("{name}: {error}"));
-    let mut corpus = Corpus::default();
-    for (index, line) in BufReader::new(file).lines().enumerate() {
-        monitor.check()?;
-        let line = line.map_err(|error| bad(&error))?;
-        let Record { id, title, text } = serde_json::from_str(&line).map_err(|e| bad(&e))?;
-        let (source, location) = (name.to_owned(), format!("line {}", index + 1));
-        corpus.passages.push(Passage { id, title, speaker: None, source, location, text });
-    }
-    Ok(corpus)
 }

@@ -1,0 +1,177 @@
+//! Opens archives and compressed files, within limits, and hands each text to its reader.
+
+use std::io::{self, Read};
+
+use flate2::read::MultiGzDecoder;
+
+use super::collector::Collector;
+use super::format::{self, Format};
+use super::{CorpusError, Fault};
+
+const MAX_FILE_MIB: u64 = 1024;
+const MAX_TOTAL_MIB: u64 = 4096;
+const MAX_FILES: usize = 500_000;
+/// A folder may hold an archive, but that archive may not hold another.
+const MAX_ARCHIVE_DEPTH: usize = 2;
+const LICENCE_NAMES: [&str; 4] = ["license", "licence", "copying", "copyright"];
+
+pub(super) fn read_upload(
+    bytes: &mut dyn Read,
+    name: &str,
+    out: &mut Collector,
+) -> Result<(), Fault> {
+    let mut walk = Walk { out, files: 0, bytes_left: MAX_TOTAL_MIB << 20, depth: 0 };
+    if name.ends_with('/') { walk.archive(bytes, "") } else { walk.file(bytes, name) }
+}
+
+struct Walk<'a, 'b> {
+    out: &'a mut Collector<'b>,
+    files: usize,
+    bytes_left: u64,
+    depth: usize,
+}
+
+impl Walk<'_, '_> {
+    fn file(&mut self, bytes: &mut dyn Read, path: &str) -> Result<(), Fault> {
+        let (stem, extension) = stem_and_extension(path);
+        match extension.as_str() {
+            "tgz" => self.contents(&mut MultiGzDecoder::new(bytes), path, stem, "tar"),
+            "gz" => {
+                let (stem, extension) = stem_and_extension(stem);
+                self.contents(&mut MultiGzDecoder::new(bytes), path, stem, &extension)
+            }
+            _ => self.contents(bytes, path, stem, &extension),
+        }
+    }
+
+    fn contents(
+        &mut self,
+        bytes: &mut dyn Read,
+        path: &str,
+        stem: &str,
+        extension: &str,
+    ) -> Result<(), Fault> {
+        if extension == "tar" {
+            return self.archive(bytes, &format!("{path}/"));
+        }
+        let named = Format::of_extension(extension);
+        if let Some(advice) = format::conversion_advice(extension) {
+            return Err(Fault::Skip(advice.into()));
+        }
+        // A file that the user named is tried whatever its name.
+        if self.depth > 0 {
+            if named.is_none() && !extension.is_empty() {
+                return Err(Fault::Skip(format!(".{extension} is not a supported format")));
+            }
+            if LICENCE_NAMES.contains(&stem.to_lowercase().as_str()) {
+                return Err(Fault::Skip("it is a licence, not game text".into()));
+            }
+        }
+        let text = self.text(bytes)?;
+        let format = Format::of_text(named, &text);
+        self.out.file(path, |out| format.read(&text, stem, out))
+    }
+
+    fn archive(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), Fault> {
+        if self.depth == MAX_ARCHIVE_DEPTH {
+            return Err(Fault::Skip("it is an archive inside an archive; unpack it".into()));
+        }
+        self.depth += 1;
+        let outcome = self.entries(bytes, prefix);
+        self.depth -= 1;
+        outcome
+    }
+
+    fn entries(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), Fault> {
+        let is_packed = !prefix.is_empty();
+        let limit = if is_packed { MAX_TOTAL_MIB << 20 } else { u64::MAX };
+        let mut archive = tar::Archive::new(bytes.take(limit));
+        for entry in archive.entries().map_err(damaged)? {
+            self.out.check()?;
+            let mut entry = entry.map_err(damaged)?;
+            self.files += 1;
+            if self.files > MAX_FILES {
+                return Err(too_large(&format!("{MAX_FILES} files")));
+            }
+            if is_packed {
+                // A skipped entry is unpacked too, to reach the next.
+                self.spend(entry.size())?;
+            }
+            if !entry.header().entry_type().is_file() {
+                continue;
+            }
+            let inner = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            let path = format!("{prefix}{}", inner.trim_start_matches("./"));
+            let outcome = if inner.split('/').any(is_hidden) {
+                Err(Fault::Skip("it is a hidden file".into()))
+            } else {
+                self.file(&mut entry, &path)
+            };
+            match outcome {
+                Err(Fault::Skip(reason)) => self.out.skip_file(&path, reason),
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, bytes: &mut dyn Read) -> Result<String, Fault> {
+        let mut raw = Vec::new();
+        loop {
+            self.out.check()?;
+            let read = bytes.take(1 << 20).read_to_end(&mut raw).map_err(damaged)?;
+            self.spend(read as u64)?;
+            if read == 0 {
+                break;
+            }
+            if raw.len() as u64 > MAX_FILE_MIB << 20 {
+                return Err(Fault::Skip(format!("it is larger than {MAX_FILE_MIB} MiB; split it")));
+            }
+            // No text, even in UTF-16, has four zero bytes in a row.
+            if raw[raw.len() - read..].windows(4).take(4096).any(|bytes| bytes == [0; 4]) {
+                return Err(Fault::Skip("it is a binary file".into()));
+            }
+        }
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&raw);
+        if malformed || text.contains('\0') {
+            let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
+            let line = before.matches('\n').count() + 1;
+            return Err(Fault::Skip(format!(
+                "line {line} is not UTF-8 text; unless the file is binary, save it as UTF-8"
+            )));
+        }
+        Ok(if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.into_owned()
+        })
+    }
+
+    fn spend(&mut self, bytes: u64) -> Result<(), Fault> {
+        let left = self.bytes_left.checked_sub(bytes);
+        self.bytes_left = left.ok_or_else(|| too_large(&format!("{MAX_TOTAL_MIB} MiB")))?;
+        Ok(())
+    }
+}
+
+fn stem_and_extension(path: &str) -> (&str, String) {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match name.rsplit_once('.') {
+        // "Dr. Vale" has no extension.
+        Some((stem, extension)) if !extension.contains(' ') => (stem, extension.to_lowercase()),
+        _ => (name, String::new()),
+    }
+}
+
+fn is_hidden(name: &str) -> bool {
+    name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
+}
+
+fn damaged(error: io::Error) -> Fault {
+    Fault::Skip(format!("it is damaged or cut short ({error})"))
+}
+
+fn too_large(limit: &str) -> Fault {
+    let message = format!("the corpus unpacks to more than {limit}; give a part of it");
+    Fault::Fatal(CorpusError::BadInput(message))
+}

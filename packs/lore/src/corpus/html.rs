@@ -1,0 +1,201 @@
+//! HTML pages, without their scripts, menus and other furniture.
+
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+
+use super::Fault;
+use super::collector::Collector;
+use super::markup::{listed, one_line, tidy};
+use super::prose::{Page, Table, fact};
+use super::split::{LineSpan, Lines};
+
+const UNSHOWN: &str = "script style noscript template svg nav button select iframe";
+/// MediaWiki's and Fandom's, since saved wiki pages are the usual HTML corpus.
+const FURNITURE_CLASSES: &str = "mw-editsection toc navbox reference mw-jump-link catlinks \
+    printfooter mw-cite-backlink global-navigation global-footer mw-footer";
+const VOID: &str = "area base br col embed hr img input link meta source track wbr";
+const BLOCKS: &str = "p div section article aside main header footer blockquote pre ul ol dl li \
+    dt dd figure figcaption caption details summary address hr body center form";
+
+fn tokens(source: &str) -> impl Iterator<Item = Token<usize>> {
+    let mut emitter = DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(true);
+    let mut hidden: Option<(Vec<u8>, usize)> = None;
+    Tokenizer::new_with_emitter(source, emitter).flatten().filter(move |token| {
+        let was_shown = hidden.is_none();
+        match (token, &mut hidden) {
+            (Token::StartTag(tag), None) if is_furniture(tag) => {
+                hidden = Some((tag.name.to_vec(), 1))
+            }
+            (Token::StartTag(tag), Some((name, open))) if **tag.name == **name => *open += 1,
+            (Token::EndTag(tag), Some((name, open))) if **tag.name == **name => *open -= 1,
+            _ => {}
+        }
+        hidden.take_if(|(_, open)| *open == 0);
+        was_shown && hidden.is_none()
+    })
+}
+
+fn is_furniture(tag: &StartTag<usize>) -> bool {
+    let name = String::from_utf8_lossy(&tag.name);
+    let has_content = !tag.self_closing && !listed(VOID, &name);
+    has_content && (listed(UNSHOWN, &name) || has_class(tag, FURNITURE_CLASSES))
+}
+
+fn has_class(tag: &StartTag<usize>, wanted: &str) -> bool {
+    tag.attributes.get(b"class".as_slice()).is_some_and(|classes| {
+        String::from_utf8_lossy(&classes.value).split(' ').any(|class| listed(wanted, class))
+    })
+}
+
+/// The words of a fragment.
+pub(super) fn text_of(fragment: &str) -> String {
+    let separator = |name: &[u8]| match &*String::from_utf8_lossy(name) {
+        name if listed(BLOCKS, name) || listed("br tr h1 h2 h3 h4 h5 h6", name) => "\n",
+        "td" | "th" => " ",
+        _ => "",
+    };
+    let pieces = tokens(fragment).map(|token| match token {
+        Token::String(text) => String::from_utf8_lossy(&text.value).into_owned(),
+        Token::StartTag(tag) => separator(&tag.name).to_owned(),
+        Token::EndTag(tag) => separator(&tag.name).to_owned(),
+        _ => String::new(),
+    });
+    tidy(&pieces.collect::<String>())
+}
+
+pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+    let lines = Lines::of(source);
+    let mut reader = Reader { page: Page::new(title, out), state: State::default() };
+    for token in tokens(source) {
+        match token {
+            Token::StartTag(tag) => reader.start(&tag)?,
+            Token::EndTag(tag) => reader.end(&String::from_utf8_lossy(&tag.name))?,
+            Token::String(text) => {
+                let raw = source.get(text.span.start..text.span.end).unwrap_or_default();
+                let start = text.span.start + raw.len() - raw.trim_start().len();
+                let span = lines.span(&(start..start + raw.trim().len()));
+                reader.write(&String::from_utf8_lossy(&text.value), span);
+            }
+            _ => {}
+        }
+    }
+    reader.end("table")?;
+    reader.page.finish()
+}
+
+struct Reader<'a, 'b> {
+    page: Page<'a, 'b>,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    text: String,
+    lines: Option<LineSpan>,
+    table: Table,
+    in_cell: bool,
+    in_item: bool,
+    in_pre: bool,
+    in_label: bool,
+    /// A term that waits for its definition.
+    label: Option<String>,
+    has_main_heading: bool,
+}
+
+impl Reader<'_, '_> {
+    fn write(&mut self, text: &str, lines: LineSpan) {
+        let state = &mut self.state;
+        if !text.trim().is_empty() {
+            state.lines.get_or_insert(lines).last = lines.last;
+        }
+        let text = if state.in_pre { text.to_owned() } else { text.replace('\n', " ") };
+        if !state.table.write(&text) {
+            state.text.push_str(&text);
+        }
+    }
+
+    fn start(&mut self, tag: &StartTag<usize>) -> Result<(), Fault> {
+        match &*String::from_utf8_lossy(&tag.name) {
+            "table" | "tr" => self.end_row()?,
+            name @ ("td" | "th") => {
+                self.end_block()?;
+                self.state.table.open_cell(name == "th");
+                self.state.in_cell = true;
+            }
+            "br" if self.state.in_cell => self.write(" ", LineSpan::default()),
+            "br" => self.state.text.push('\n'),
+            name if listed(BLOCKS, name) || heading_level(name).is_some() => {
+                self.end_block()?;
+                self.state.in_item |= name == "li" || name == "dd";
+                self.state.in_pre |= name == "pre";
+                self.state.in_label = name == "dt" || has_class(tag, "pi-data-label");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, name: &str) -> Result<(), Fault> {
+        match (name, heading_level(name)) {
+            ("title", _) => {
+                let title = one_line(&std::mem::take(&mut self.state.text));
+                self.state.lines = None;
+                if !title.is_empty() {
+                    self.page.title = title;
+                }
+            }
+            ("tr", _) => self.end_row()?,
+            ("table", _) => {
+                self.end_row()?;
+                self.state.table = Table::default();
+            }
+            (_, Some(level)) if !self.state.in_cell && !self.state.in_label => {
+                let text = one_line(&std::mem::take(&mut self.state.text));
+                self.page.flush()?;
+                // <title> often carries the site's name too.
+                if level == 1 && !text.is_empty() && !self.state.has_main_heading {
+                    self.state.has_main_heading = true;
+                    self.page.title.clone_from(&text);
+                }
+                self.page.heading(level, &text, self.state.lines.take().unwrap_or_default())?;
+            }
+            (_, level) if level.is_some() || listed(BLOCKS, name) => {
+                self.end_block()?;
+                self.state.in_item &= !listed("li dd ul ol dl", name);
+                self.state.in_pre &= name != "pre";
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) -> Result<(), Fault> {
+        self.end_block()?;
+        self.state.in_cell = false;
+        let row = self.state.table.end_row();
+        self.page.item(&row, self.state.lines.take().unwrap_or_default())
+    }
+
+    fn end_block(&mut self) -> Result<(), Fault> {
+        let state = &mut self.state;
+        if state.table.write(" ") {
+            return Ok(());
+        }
+        let text = tidy(&std::mem::take(&mut state.text));
+        let Some(lines) = state.lines.filter(|_| !text.is_empty()) else { return Ok(()) };
+        if std::mem::take(&mut state.in_label) {
+            state.label = Some(state.label.take().map_or(text.clone(), |l| format!("{l}, {text}")));
+            return Ok(());
+        }
+        state.lines = None;
+        match state.label.take() {
+            Some(label) => self.page.item(&fact(&label, &text), lines),
+            None if state.in_item => self.page.item(&text, lines),
+            None => self.page.paragraph(&text, lines),
+        }
+    }
+}
+
+fn heading_level(name: &str) -> Option<usize> {
+    name.strip_prefix('h')?.parse().ok().filter(|level| (1..=6).contains(level))
+}

@@ -1,0 +1,150 @@
+//! Nested JSON, and JSON Lines.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::{Map, Value};
+
+use super::Fault;
+use super::collector::{Collector, Labels};
+use super::markup::{self, pattern};
+use super::record::{self, Field, Role};
+
+pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let is_record = |line| serde_json::from_str::<Map<String, Value>>(line).is_ok();
+    if let (Some(first), Some(second)) = (lines.next(), lines.next())
+        && is_record(first)
+        && is_record(second)
+    {
+        return read_lines(text, out);
+    }
+    let value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&strict(text)));
+    let value = value.map_err(|error| match error.to_string() {
+        message if message.starts_with("recursion limit") => Fault::too_deep(),
+        message => Fault::Skip(format!("it is not valid JSON: {message}")),
+    })?;
+    walk(&value, "$", Role::Other, &Labels::default(), out)
+}
+
+/// Blanks the comments and trailing commas that game engines allow. Positions stay as they were.
+fn strict(text: &str) -> String {
+    const STRING: &str = r#""(?:[^"\\]|\\.)*""#;
+    static EXTRAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [r"(//.*|(?s:/\*.*?(?:\*/|\z)))()", r"(,)(\s*[\]}])"]
+            .map(|extra| pattern(&format!("{STRING}|{extra}")))
+    });
+    let blank = |found: &Captures| match found.get(1) {
+        Some(extra) => extra.as_str().replace(|c| c != '\n', " ") + &found[2],
+        None => found[0].to_owned(),
+    };
+    EXTRAS.iter().fold(text.to_owned(), |text, extra| extra.replace_all(&text, blank).into_owned())
+}
+
+pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), Fault> {
+    let (mut invalid, mut textless) = (Vec::new(), Vec::new());
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        out.check()?;
+        let Ok(record) = serde_json::from_str::<Map<String, Value>>(line) else {
+            invalid.push(number);
+            continue;
+        };
+        let get = |name| record.get(name).and_then(scalar).map(Cow::into_owned);
+        let location = format!("line {number}");
+        match record.get("text") {
+            Some(Value::String(text)) if text.trim().is_empty() => textless.push(number),
+            Some(Value::String(text)) => {
+                let labels = Labels { key: None, title: get("title"), speaker: get("speaker") };
+                let id = get("id").filter(|id| !id.is_empty());
+                let id = id.unwrap_or_else(|| out.id_for(&number.to_string()));
+                out.add_verbatim(id, text, &labels, location)?;
+            }
+            _ if record.iter().any(|(name, v)| Role::of(name) == Role::Text && !v.is_null()) => {
+                walk_record(&record, &format!("{location}, $"), &Labels::default(), out)?;
+            }
+            _ => textless.push(number),
+        }
+    }
+    out.skip_lines(&invalid, "not a valid JSON object");
+    out.skip_lines(&textless, "the record has no \"text\"");
+    Ok(())
+}
+
+fn walk(
+    value: &Value,
+    path: &str,
+    role: Role,
+    labels: &Labels,
+    out: &mut Collector,
+) -> Result<(), Fault> {
+    match value {
+        Value::Object(record) => walk_record(record, path, labels, out),
+        Value::Array(items) => items.iter().enumerate().try_for_each(|(index, item)| {
+            walk(item, &format!("{path}[{index}]"), role, labels, out)
+        }),
+        Value::String(text) if role == Role::Text || !record::is_identifier(text) => {
+            out.add(&markup::strip(text), labels, path)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn walk_record(
+    record: &Map<String, Value>,
+    path: &str,
+    outer: &Labels,
+    out: &mut Collector,
+) -> Result<(), Fault> {
+    let (mut fields, mut nested) = (Vec::new(), Vec::new());
+    for (name, value) in record {
+        let (role, path) = (Role::of(name), member(path, name));
+        match flat(value, role) {
+            Some(text) => fields.push(Field::new(name, role, &text, path)),
+            None if role == Role::Unseen && !value.is_object() => {}
+            None => nested.push((value, path, role)),
+        }
+    }
+    let labels = record::add(&fields, outer, path, out)?;
+    nested.iter().try_for_each(|(value, path, role)| walk(value, path, *role, &labels, out))
+}
+
+/// A value that reads as one field: a scalar, `{"str": "name"}`, or a short list of names.
+fn flat(value: &Value, role: Role) -> Option<Cow<'_, str>> {
+    match value {
+        Value::Object(forms) if matches!(role, Role::Title | Role::Speaker) => {
+            let is_short = |form: &Value| form.as_str().is_some_and(|s| !record::is_prose(s));
+            forms
+                .values()
+                .next()
+                .filter(|_| forms.len() <= 3 && forms.values().all(is_short))?
+                .as_str()
+                .map(Cow::from)
+        }
+        Value::Array(items) if role == Role::Other && items.len() <= 5 => {
+            let name = |item| Value::as_str(item).filter(|name| !record::is_prose(name));
+            let mut names = items.iter().map(name).collect::<Option<Vec<_>>>()?;
+            names.retain(|name| !record::is_identifier(name));
+            Some(names.join(", ").into())
+        }
+        _ => scalar(value),
+    }
+}
+
+fn scalar(value: &Value) -> Option<Cow<'_, str>> {
+    match value {
+        Value::String(text) => Some(text.into()),
+        Value::Number(number) => Some(number.to_string().into()),
+        _ => None,
+    }
+}
+
+fn member(path: &str, name: &str) -> String {
+    if name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    {
+        format!("{path}.{name}")
+    } else {
+        format!("{path}[{}]", Value::from(name))
+    }
+}

@@ -1,0 +1,135 @@
+//! Markdown, with tables, footnotes, front matter and `[[wiki links]]`.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::Fault;
+use super::collector::Collector;
+use super::markup::{self, one_line};
+use super::plain::speaker_label;
+use super::prose::{Page, Table};
+use super::split::{LineSpan, Lines, ends_sentence};
+
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_HEADING_ATTRIBUTES)
+    .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
+    .union(Options::ENABLE_WIKILINKS);
+
+pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+    let lines = Lines::of(source);
+    let mut reader = Reader {
+        page: Page::new(title, out),
+        table: Table::default(),
+        text: String::new(),
+        lines: LineSpan::default(),
+        list_depth: 0,
+        in_table_head: false,
+        may_take_title: true,
+    };
+    for (event, bytes) in Parser::new_ext(source, OPTIONS).into_offset_iter() {
+        reader.event(event, lines.span(&bytes))?;
+    }
+    reader.page.finish()
+}
+
+struct Reader<'a, 'b> {
+    page: Page<'a, 'b>,
+    table: Table,
+    text: String,
+    lines: LineSpan,
+    list_depth: usize,
+    in_table_head: bool,
+    may_take_title: bool,
+}
+
+impl Reader<'_, '_> {
+    fn event(&mut self, event: Event, lines: LineSpan) -> Result<(), Fault> {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) => self.write(&text, lines),
+            Event::InlineHtml(tag) if !tag.starts_with("<!--") => self.write(&tag, lines),
+            Event::SoftBreak => self.write(" ", lines),
+            Event::HardBreak => self.write("\n", lines),
+            Event::Start(Tag::List(_)) => {
+                self.end_block()?;
+                self.list_depth += 1;
+            }
+            Event::Start(Tag::Table(_)) => self.table = Table::default(),
+            Event::Start(Tag::TableHead) => self.in_table_head = true,
+            Event::End(tag) => self.end(tag, lines)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, tag: TagEnd, lines: LineSpan) -> Result<(), Fault> {
+        match tag {
+            TagEnd::List(_) => self.list_depth -= 1,
+            TagEnd::Paragraph | TagEnd::Item => self.end_block()?,
+            TagEnd::CodeBlock => {
+                self.page.paragraph(&std::mem::take(&mut self.text), self.lines)?;
+            }
+            TagEnd::HtmlBlock => {
+                self.text = super::html::text_of(&self.text);
+                self.end_block()?;
+            }
+            TagEnd::Heading(level) => {
+                let text = self.take_text();
+                if std::mem::take(&mut self.may_take_title) && level as usize == 1 {
+                    self.page.title = one_line(&text);
+                }
+                self.page.heading(level as usize, &text, lines)?;
+            }
+            TagEnd::MetadataBlock(_) => self.front_matter()?,
+            TagEnd::TableCell => {
+                let text = self.take_text();
+                self.table.open_cell(self.in_table_head);
+                self.table.write(&text);
+            }
+            TagEnd::TableHead | TagEnd::TableRow => {
+                self.in_table_head = false;
+                self.page.item(&self.table.end_row(), lines)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, text: &str, lines: LineSpan) {
+        if self.text.is_empty() {
+            self.lines = lines;
+        }
+        self.lines.last = lines.last;
+        self.text.push_str(text);
+    }
+
+    fn take_text(&mut self) -> String {
+        markup::strip_tags(&std::mem::take(&mut self.text)).trim().to_owned()
+    }
+
+    fn end_block(&mut self) -> Result<(), Fault> {
+        let text = self.take_text();
+        self.may_take_title &= text.is_empty();
+        // In a document, only capitals tell a speaker from a label such as "Height:".
+        match speaker_label(&text).filter(|name| !name.contains(char::is_lowercase)) {
+            Some(name) if ends_sentence(&text) => self.page.aside(&text, Some(name), self.lines),
+            _ if self.list_depth > 0 => self.page.item(&text, self.lines),
+            _ => self.page.paragraph(&text, self.lines),
+        }
+    }
+
+    /// The title names the page; the other entries are facts about it.
+    fn front_matter(&mut self) -> Result<(), Fault> {
+        let text = std::mem::take(&mut self.text);
+        if let Some(title) = text.lines().find_map(|line| line.strip_prefix("title:")) {
+            title.trim().trim_matches(['"', '\'']).clone_into(&mut self.page.title);
+            self.may_take_title = false;
+        }
+        let entries = (self.lines.first..).zip(text.lines());
+        for (number, entry) in entries.filter(|(_, entry)| !entry.starts_with("title:")) {
+            self.page.item(entry, LineSpan::one(number))?;
+        }
+        self.page.flush()
+    }
+}

@@ -1,0 +1,177 @@
+//! Builds passages from a page's headings, paragraphs, lists and tables.
+
+use super::Fault;
+use super::collector::{Collector, Labels};
+use super::markup::one_line;
+use super::split::{LineSpan, MAX_PASSAGE_BYTES};
+
+struct Heading {
+    level: usize,
+    text: String,
+    lines: LineSpan,
+    has_text: bool,
+}
+
+pub(super) struct Page<'a, 'b> {
+    pub(super) out: &'a mut Collector<'b>,
+    pub(super) title: String,
+    /// Set when the file holds many pages, so that locations and ids must name this one.
+    pub(super) name_in_file: Option<String>,
+    headings: Vec<Heading>,
+    /// The passage that is being filled.
+    text: String,
+    lines: LineSpan,
+    takes_items: bool,
+    written: usize,
+}
+
+impl<'a, 'b> Page<'a, 'b> {
+    pub(super) fn new(title: &str, out: &'a mut Collector<'b>) -> Self {
+        let (name_in_file, headings, text, lines) = Default::default();
+        let title = title.to_owned();
+        Self { out, title, name_in_file, headings, text, lines, takes_items: false, written: 0 }
+    }
+
+    pub(super) fn heading(
+        &mut self,
+        level: usize,
+        text: &str,
+        lines: LineSpan,
+    ) -> Result<(), Fault> {
+        self.close_sections(level)?;
+        self.headings.push(Heading { level, text: one_line(text), lines, has_text: false });
+        Ok(())
+    }
+
+    pub(super) fn paragraph(&mut self, text: &str, lines: LineSpan) -> Result<(), Fault> {
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        self.flush()?;
+        self.item(text, lines)?;
+        // A list makes little sense without the line that introduces it.
+        self.takes_items = text.trim_end().ends_with(':');
+        Ok(())
+    }
+
+    /// A list item or a table row. Neighbours share a passage while there is room.
+    pub(super) fn item(&mut self, text: &str, lines: LineSpan) -> Result<(), Fault> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Ok(());
+        }
+        if !self.takes_items || self.text.len() + text.len() >= MAX_PASSAGE_BYTES {
+            self.flush()?;
+        }
+        if self.text.is_empty() {
+            self.lines = lines;
+        } else {
+            self.text.push('\n');
+        }
+        self.text.push_str(text);
+        self.lines.last = lines.last;
+        self.takes_items = true;
+        Ok(())
+    }
+
+    /// A passage of its own, such as a quotation or a footnote.
+    pub(super) fn aside(
+        &mut self,
+        text: &str,
+        speaker: Option<&str>,
+        lines: LineSpan,
+    ) -> Result<(), Fault> {
+        self.flush()?;
+        self.write(text, speaker, lines)
+    }
+
+    pub(super) fn flush(&mut self) -> Result<(), Fault> {
+        let text = std::mem::take(&mut self.text);
+        self.write(&text, None, self.lines)
+    }
+
+    pub(super) fn finish(mut self) -> Result<(), Fault> {
+        self.close_sections(0)
+    }
+
+    fn close_sections(&mut self, level: usize) -> Result<(), Fault> {
+        self.flush()?;
+        while let Some(heading) = self.headings.pop_if(|heading| heading.level >= level) {
+            // With nothing under it, the heading itself may be the message.
+            if !heading.has_text && heading.text.split(' ').count() > 2 {
+                self.write(&heading.text, None, heading.lines)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, text: &str, speaker: Option<&str>, lines: LineSpan) -> Result<(), Fault> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.written += 1;
+        self.headings.iter_mut().for_each(|heading| heading.has_text = true);
+        let sections = self.headings.iter().map(|heading| heading.text.as_str());
+        let sections: Vec<_> = sections.filter(|s| !s.is_empty() && *s != self.title).collect();
+        let page = self.name_in_file.as_ref();
+        let mut location = page.map_or_else(String::new, |page| format!("page \"{page}\", "));
+        let mut title = self.title.clone();
+        if let Some(innermost) = sections.last() {
+            location += &format!("section \"{}\", ", sections.join(" > "));
+            title = format!("{title}: {innermost}");
+        }
+        let labels = Labels {
+            key: page.map(|page| format!("{page}/{}", self.written)),
+            title: Some(title),
+            speaker: speaker.map(str::to_owned),
+        };
+        self.out.add(text, &labels, &format!("{location}{lines}"))
+    }
+}
+
+/// Writes each row of a table so that it can be read alone: `Ship: Heron; Crew: 12`.
+#[derive(Default)]
+pub(super) struct Table {
+    columns: Vec<String>,
+    cells: Vec<Cell>,
+}
+
+struct Cell {
+    is_header: bool,
+    text: String,
+}
+
+impl Table {
+    pub(super) fn open_cell(&mut self, is_header: bool) {
+        self.cells.push(Cell { is_header, text: String::new() });
+    }
+
+    /// False when no cell is open.
+    pub(super) fn write(&mut self, text: &str) -> bool {
+        self.cells.last_mut().map(|cell| cell.text.push_str(text)).is_some()
+    }
+
+    pub(super) fn end_row(&mut self) -> String {
+        let cells = std::mem::take(&mut self.cells);
+        let texts: Vec<String> = cells.iter().map(|cell| one_line(&cell.text)).collect();
+        if cells.len() > 1 && cells.iter().all(|cell| cell.is_header) {
+            self.columns = texts;
+            return String::new();
+        }
+        // With merged cells the columns cannot be matched, and a wrong label is worse than none.
+        let has_columns = self.columns.len() == cells.len();
+        if !has_columns && cells.len() == 2 && cells[0].is_header {
+            return fact(&texts[0], &texts[1]);
+        }
+        let column = |index: usize| if has_columns { self.columns[index].as_str() } else { "" };
+        let filled = texts.iter().enumerate().filter(|(_, text)| !text.is_empty());
+        filled.map(|(index, text)| fact(column(index), text)).collect::<Vec<_>>().join("; ")
+    }
+}
+
+pub(super) fn fact(name: &str, value: &str) -> String {
+    match name.trim().trim_end_matches(':') {
+        "" => value.to_owned(),
+        name => format!("{}: {value}", name.replace('_', " ")),
+    }
+}
