@@ -156,6 +156,7 @@ impl<'a> Material<'a> {
             headline: headline.map(read).into(),
             concern: self.analysis.number(lopsided),
             data: Some(self.data()),
+            evidence: None,
         }
     }
 

@@ -47,7 +47,7 @@ impl Skill for QualityReview {
             conclusion: context.output(ADVISOR)?,
         };
         let gates = GATES.each_ref().map(|gate| gate as &dyn Gate<Draft>);
-        publish(context, material.draft(), &gates, material.summary())
+        publish(context, material.draft(), &gates, |_| material.summary())
     }
 
     fn gate(&self, review: &Review) -> Result<(), String> {

@@ -7,6 +7,8 @@ use questline_core::degradation::DATA_UNAVAILABLE;
 use questline_core::request::Language;
 
 use super::figure::{Figure, Format};
+use super::graph::Graph;
+use super::quote::{Passage, Quote};
 use crate::knowledge::Source;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -55,6 +57,9 @@ pub enum Block {
     Ranked(Vec<(Line, Line)>),
     Table(Table),
     Plot(Plot),
+    Graph(Graph),
+    Quote(Quote),
+    Passage(Passage),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -137,6 +142,8 @@ pub enum Span {
     Figure(Figure),
     /// A source's id.
     Cite(String),
+    /// A link to the [`Passage`] with this number.
+    Passage(usize),
     Unavailable,
     /// Marks the line as left in another language.
     Untranslated,
@@ -149,6 +156,7 @@ impl Span {
             Self::Words(text) | Self::Term(text) => Cow::Borrowed(text),
             Self::Figure(figure) => figure.text(language).into(),
             Self::Cite(_) => "".into(),
+            Self::Passage(number) => format!("[P{number}]").into(),
             Self::Unavailable => DATA_UNAVAILABLE.into(),
             Self::Untranslated => language.pick(" (not translated)", " (chưa dịch)").into(),
         }
@@ -211,6 +219,8 @@ macro_rules! lines_of {
             Block::Table(Table { head, rows, .. }) => {
                 head.$iter().chain(rows.$iter().flat_map(|row| $($borrow)+ row.cells)).collect()
             }
+            Block::Quote(Quote { text, credit, .. }) | Block::Passage(Passage { text, credit, .. }) => vec![credit, text],
+            Block::Graph(Graph { caption, nodes, .. }) => nodes.$iter().chain([caption]).collect(),
             Block::Plot(Plot { caption, series, .. }) => {
                 series.$iter().map(|series| $($borrow)+ series.name).chain([caption]).collect()
             }
@@ -250,17 +260,17 @@ impl Section {
         Self { id, heading, role, blocks, detail: Vec::new() }
     }
 
-    pub(super) fn all_blocks(&self) -> impl Iterator<Item = &Block> {
+    pub fn all_blocks(&self) -> impl Iterator<Item = &Block> {
         self.blocks.iter().chain(&self.detail)
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = &Line> {
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
         self.all_blocks().flat_map(Block::lines)
     }
 }
 
 impl Document {
-    pub(super) fn blocks(&self) -> impl Iterator<Item = &Block> {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(Section::all_blocks)
     }
 

@@ -36,6 +36,9 @@ pub struct Report<Output = Value> {
     pub gates: Vec<GateResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<Data>,
+    /// Best first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Vec<Evidence>>,
     pub knowledge_version: String,
     pub trace_id: String,
     pub steps: Vec<StepReport<Output>>,
@@ -47,6 +50,19 @@ pub struct Headline {
     /// Null when the input does not give it.
     #[schemars(with = "Option<f64>")]
     pub value: Option<serde_json::Number>,
+}
+
+/// A quote from a corpus.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ReportEvidence")]
+pub struct Evidence {
+    /// The passage's id.
+    pub id: String,
+    /// Verbatim from the passage.
+    pub quote: String,
+    pub source: String,
+    pub location: String,
+    pub tier: String,
 }
 
 /// What was read from a match log.

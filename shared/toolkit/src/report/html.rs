@@ -4,7 +4,8 @@ use super::document::{
     Bar, Block, Document, Line, Plot, Span, Table, Tone, reference, web_address,
 };
 use super::figure::Figure;
-use super::plot;
+use super::quote::Passage;
+use super::{graph, plot};
 
 const HEAD: &str = concat!(
     "<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
@@ -59,6 +60,11 @@ impl Page<'_> {
                     };
                     self.html.extend(self.document.source_number(id).map(link));
                 }
+                Span::Passage(number) => self.wrap(
+                    &format!("<a class=\"cite\" href=\"#passage-{number}\">"),
+                    &text,
+                    "</a>",
+                ),
                 Span::Unavailable => self.wrap("<span class=\"unavailable\">", &text, "</span>"),
                 // Isolated, so that a right-to-left name cannot reorder the figures beside it.
                 Span::Figure(figure) if figure.value.is_string() => {
@@ -108,8 +114,38 @@ impl Page<'_> {
             }
             Block::Table(table) => self.table(table),
             Block::Plot(plot) => self.plot(plot),
+            Block::Graph(graph) => {
+                let language = self.document.language;
+                self.wrap(
+                    "<figure><div role=\"img\" aria-label=\"",
+                    &graph.caption.text(language),
+                    "\">",
+                );
+                self.html += &graph::svg(graph, language);
+                self.line("</div><figcaption>", &graph.caption, "</figcaption></figure>");
+            }
+            Block::Quote(quote) => {
+                self.line("<blockquote><p>", &quote.text, "</p>");
+                self.line("<footer>", &quote.linked_credit(), "</footer></blockquote>");
+            }
+            Block::Passage(passage) => self.passage(passage),
         }
         self.html += "\n";
+    }
+
+    fn passage(&mut self, Passage { number, credit, text, quote }: &Passage) {
+        let start =
+            format!("<article class=\"passage\" id=\"passage-{number}\"><header>[P{number}] ");
+        self.line(&start, credit, "</header>");
+        let text = text.text(self.document.language);
+        match text.split_once(quote.as_str()) {
+            Some((before, after)) => {
+                self.wrap("<p dir=\"auto\">", before, "<mark>");
+                self.wrap("", quote, "</mark>");
+                self.wrap("", after, "</p></article>");
+            }
+            None => self.wrap("<p dir=\"auto\">", &text, "</p></article>"),
+        }
     }
 
     fn table(&mut self, table: &Table) {

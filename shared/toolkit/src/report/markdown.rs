@@ -1,6 +1,7 @@
 //! Writes a document as Markdown. A plot becomes its caption and a pointer to the HTML report.
 
-use super::document::{Block, Document, Line, Span, Table, reference, web_address};
+use super::document::{Block, Document, Line, Plot, Span, Table, reference, web_address};
+use super::graph::Graph;
 
 pub(super) fn render(document: &Document) -> String {
     let mut page = Page { document, text: String::with_capacity(16_384) };
@@ -104,12 +105,20 @@ impl Page<'_> {
                 }
             }
             Block::Table(table) => self.table(table),
-            Block::Plot(plot) => {
+            Block::Quote(quote) => {
+                self.line("> “", &quote.text, "”\n>\n");
+                self.line("> — ", &quote.linked_credit(), "\n");
+            }
+            Block::Passage(passage) => {
+                self.line(&format!("**P{}** ", passage.number), &passage.credit, "\n\n");
+                self.line("> “", &passage.text, "”\n");
+            }
+            Block::Plot(Plot { caption, .. }) | Block::Graph(Graph { caption, .. }) => {
                 let lead = self
                     .document
                     .language
                     .pick("Plot, in report.html: ", "Biểu đồ, trong report.html: ");
-                self.line(lead, &plot.caption, "\n");
+                self.line(lead, caption, "\n");
             }
         }
         self.text += "\n";

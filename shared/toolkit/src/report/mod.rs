@@ -6,10 +6,12 @@ mod draft;
 mod envelope;
 mod figure;
 mod gates;
+mod graph;
 mod html;
 mod markdown;
 mod plot;
 mod publish;
+mod quote;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +21,9 @@ pub use self::document::{
     Tile, Tone,
 };
 pub use self::draft::Draft;
-pub use self::envelope::{Data, Headline, Report, StepReport, StepStatus};
+pub use self::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 pub use self::figure::{Figure, Format};
 pub use self::gates::{Shows, universal_gates};
+pub use self::graph::Graph;
 pub use self::publish::{Review, Summary, publish};
+pub use self::quote::{Passage, Quote};

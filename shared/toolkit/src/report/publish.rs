@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::envelope::{Data, Headline, Report, StepReport, StepStatus};
+use super::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 use super::gates::UNIVERSAL;
 use super::{Block, Cursor, Draft, Line, Role, Section, html, markdown};
 
@@ -20,6 +20,7 @@ pub struct Summary {
     pub headline: Vec<Headline>,
     pub concern: Option<f64>,
     pub data: Option<Data>,
+    pub evidence: Option<Vec<Evidence>>,
 }
 
 /// The output of `sub-quality-review`.
@@ -34,11 +35,12 @@ pub struct Review {
 }
 
 /// Checks the draft with U1 to U6 and the pack's gates, and attaches report.json, report.md and report.html.
+/// `summarise` sees the draft as the gates left it.
 pub fn publish<'a>(
     context: &mut StepContext,
     mut draft: Draft<'a>,
     pack_gates: &[&dyn Gate<Draft<'a>>],
-    summary: Summary,
+    summarise: impl FnOnce(&Draft<'a>) -> Summary,
 ) -> Result<Review, Failure> {
     let (run, language) = (context.run(), context.language());
     if run.state.mode == ContextMode::SummaryOnly {
@@ -53,6 +55,7 @@ pub fn publish<'a>(
     let gates = run_gates(&gates, &mut draft, context);
     draft.list_sources();
 
+    let summary = summarise(&draft);
     let mut document = draft.document;
     let review = Review {
         verdict: summary.verdict.clone(),
@@ -77,6 +80,7 @@ pub fn publish<'a>(
         context_mode: run.state.mode,
         gates,
         data: summary.data,
+        evidence: summary.evidence,
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
         steps: steps(context, &own_output),

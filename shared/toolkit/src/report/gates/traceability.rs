@@ -15,7 +15,7 @@ fn has_loose_number(words: &str) -> bool {
 fn is_supported(claim: &Line) -> bool {
     claim.0.iter().any(|span| match span {
         Span::Figure(figure) => figure.format != Format::Prose,
-        Span::Cite(_) | Span::Unavailable => true,
+        Span::Cite(_) | Span::Passage(_) | Span::Unavailable => true,
         _ => false,
     })
 }

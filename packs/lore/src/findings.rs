@@ -1,0 +1,140 @@
+//! The output of core analysis.
+
+use questline_core::request::Language;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::retrieval::{Library, SkippedFile};
+use crate::theory::ciphers::Ciphers;
+use crate::theory::dossier::Dossier;
+use crate::theory::entities::EntityGraph;
+use crate::theory::evidence::Evidence;
+use crate::theory::hypothesis::{Hypothesis, Stance};
+use crate::theory::rounds::Search;
+use crate::theory::timeline::Event;
+use crate::theory::verdict::{Confidence, Scenarios, leader};
+use crate::tier::Tier;
+
+/// The most skipped files that are listed by name.
+const MOST_SKIPPED: usize = 200;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "LoreFindings")]
+pub(crate) struct Findings {
+    pub mystery_sources: Vec<CorpusFile>,
+    pub passages: usize,
+    pub skipped: Vec<SkippedFile>,
+    pub skipped_count: usize,
+    /// The models were used.
+    pub semantic: bool,
+    pub methodology: String,
+    pub searches: Vec<Search>,
+    pub hypotheses: Vec<Hypothesis>,
+    /// Best first.
+    pub evidence_trail: Vec<Evidence>,
+    /// The ids of the evidence of each tier. `speculation` is the community's.
+    pub canon: Vec<String>,
+    pub developer: Vec<String>,
+    pub datamined: Vec<String>,
+    pub speculation: Vec<String>,
+    pub community_corroboration: Corroboration,
+    pub ciphers: Ciphers,
+    pub entity_graph: EntityGraph,
+    pub timeline: Vec<Event>,
+    pub theory_synthesis: String,
+    pub confidence: Confidence,
+    pub scenarios: Scenarios,
+    pub limitations: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct CorpusFile {
+    pub source: String,
+    pub tier: Tier,
+    pub passages: usize,
+}
+
+/// The community's passages in the evidence, and their stances on the leading hypothesis.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Corroboration {
+    pub passages: usize,
+    pub agree: usize,
+    pub disagree: usize,
+}
+
+/// How many passages of a tier take a stance.
+pub(crate) fn count(
+    hypothesis: Option<&Hypothesis>,
+    trail: &[Evidence],
+    tier: Tier,
+    stance: Stance,
+) -> usize {
+    let judgements = hypothesis.map_or(&[][..], |hypothesis| &hypothesis.judgements);
+    let takes_it =
+        |at| judgements.iter().any(|judged| (judged.evidence, judged.stance) == (at, stance));
+    (0..trail.len()).filter(|&at| trail[at].tier == tier && takes_it(at)).count()
+}
+
+impl Findings {
+    pub(crate) fn new(
+        dossier: Dossier,
+        library: &Library,
+        semantic: bool,
+        language: Language,
+    ) -> Self {
+        let Dossier { trail, hypotheses, searches, ciphers, entities, timeline } = dossier;
+        let ids = |tier| {
+            trail.iter().filter(|item| item.tier == tier).map(|item| item.id.clone()).collect()
+        };
+        let lead = leader(&hypotheses).map(|at| &hypotheses[at]);
+        let speculation: Vec<_> = ids(Tier::Community);
+        let mut skipped = library.skipped();
+        let skipped_count = skipped.len();
+        skipped.truncate(MOST_SKIPPED);
+        let files = library.volumes.iter().map(|volume| CorpusFile {
+            source: volume.name.clone(),
+            tier: volume.tier,
+            passages: volume.index.passages.len(),
+        });
+        Self {
+            mystery_sources: files.collect(),
+            passages: library.len(),
+            skipped,
+            skipped_count,
+            semantic,
+            methodology: methodology(semantic, language).to_owned(),
+            searches,
+            canon: ids(Tier::Canon),
+            developer: ids(Tier::Developer),
+            datamined: ids(Tier::Datamined),
+            community_corroboration: Corroboration {
+                passages: speculation.len(),
+                agree: count(lead, &trail, Tier::Community, Stance::For),
+                disagree: count(lead, &trail, Tier::Community, Stance::Against),
+            },
+            speculation,
+            ciphers,
+            entity_graph: entities,
+            timeline,
+            theory_synthesis: crate::advice::reason(lead, &trail, language).to_owned(),
+            confidence: lead.map(|lead| lead.confidence).unwrap_or_default(),
+            scenarios: lead.map(|lead| Scenarios::of(&lead.judgements, &trail)).unwrap_or_default(),
+            limitations: Vec::new(),
+            hypotheses,
+            evidence_trail: trail,
+        }
+    }
+}
+
+fn methodology(semantic: bool, language: Language) -> &'static str {
+    match semantic {
+        true => language.pick(
+            "Passages were found by their words and their meaning, then reranked. One takes a stance when it states the hypothesis word for word, or when it is relevant and an entailment model is sure of it.",
+            "Các đoạn văn được tìm theo từ ngữ và ý nghĩa, rồi xếp hạng lại. Một đoạn chỉ có lập trường khi nó nêu nguyên văn giả thuyết, hoặc khi nó liên quan và mô hình suy luận chắc chắn về điều đó.",
+        ),
+        false => language.pick(
+            "Passages were found by their words. Shared words are not support: a passage takes a stance only when one of its clauses states or denies the hypothesis word for word.",
+            "Các đoạn văn được tìm theo từ ngữ. Trùng từ không có nghĩa là ủng hộ: một đoạn chỉ có lập trường khi một mệnh đề của nó khẳng định hoặc phủ định nguyên văn giả thuyết.",
+        ),
+    }
+}

@@ -1,0 +1,58 @@
+//! The inverted index: for each term, the passages that hold it.
+
+use foldhash::HashMap;
+use questline_core::monitor::{Cancelled, Monitor};
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::Passage;
+use crate::text::terms::{Analyser, Term};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Postings {
+    /// Sorted, each with the end of its part of `entries`.
+    terms: Vec<(Term, usize)>,
+    /// A passage's number, and the term's count in it.
+    entries: Vec<(u32, u32)>,
+    /// By passage, in terms.
+    pub lengths: Vec<u32>,
+}
+
+impl Postings {
+    /// A passage is found by its title and speaker too.
+    pub(super) fn build(passages: &[Passage], monitor: &dyn Monitor) -> Result<Self, Cancelled> {
+        let (mut postings, mut analyser) = (Self::default(), Analyser::default());
+        let mut lists = HashMap::<Term, Vec<(u32, u32)>>::default();
+        for (number, passage) in (0..).zip(passages) {
+            monitor.advance("indexing", number.into(), passages.len() as u64)?;
+            let mut terms = analyser.terms(&passage.text);
+            for label in [&passage.title, &passage.speaker].into_iter().flatten() {
+                terms.extend(analyser.terms(label));
+            }
+            postings.lengths.push(terms.len() as u32);
+            for term in terms {
+                let list = lists.entry(term).or_default();
+                match list.last_mut() {
+                    Some((last, count)) if *last == number => *count += 1,
+                    _ => list.push((number, 1)),
+                }
+            }
+        }
+        let mut lists: Vec<_> = lists.into_iter().collect();
+        lists.sort_unstable_by_key(|(term, _)| *term);
+        for (term, list) in lists {
+            postings.entries.extend(list);
+            postings.terms.push((term, postings.entries.len()));
+        }
+        Ok(postings)
+    }
+
+    pub(crate) fn of(&self, term: Term) -> &[(u32, u32)] {
+        let Ok(at) = self.terms.binary_search_by_key(&term, |entry| entry.0) else { return &[] };
+        let start = at.checked_sub(1).map_or(0, |before| self.terms[before].1);
+        &self.entries[start..self.terms[at].1]
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.terms) + size_of_val(&*self.entries) + size_of_val(&*self.lengths)
+    }
+}

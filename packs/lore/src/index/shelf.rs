@@ -1,0 +1,97 @@
+//! Where indexes come from: this worker's memory, then the shared store, and only then the file.
+
+use std::any::Any;
+use std::fs::File;
+use std::sync::Arc;
+
+use questline_core::id::ContentHash;
+use questline_core::monitor::{Cancelled, Monitor};
+use questline_core::outcome::{Cause, Failure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Index;
+use super::cache::Cache;
+use crate::corpus::{self, CorpusError, Passage};
+use crate::resources::{IndexStore, Resources};
+use crate::tier::Tier;
+
+const INDEXER: &str = concat!(env!("CARGO_PKG_VERSION"), " ", env!("INDEXER_FINGERPRINT"));
+
+/// A corpus file or folder, as a user gave it.
+pub(crate) struct Upload {
+    pub tier: Tier,
+    pub name: String,
+    pub file: File,
+    pub hash: ContentHash,
+}
+
+pub(crate) struct Shelf {
+    cache: Cache,
+    store: Arc<dyn IndexStore>,
+}
+
+impl Shelf {
+    pub(crate) fn new(resources: &Resources) -> Self {
+        Self { cache: Cache::new(resources.index_cache_bytes), store: resources.store.clone() }
+    }
+
+    pub(crate) fn index(
+        &self,
+        upload: Upload,
+        monitor: &dyn Monitor,
+    ) -> Result<Arc<Index>, Failure> {
+        let Upload { name, file, hash, .. } = upload;
+        // The name picks the format, and is part of each passage's source.
+        let key = ContentHash::of(format!("index {INDEXER} {hash} {name}").as_bytes());
+        let build = || {
+            let corpus = corpus::read(file, &name, monitor).map_err(|error| match error {
+                CorpusError::Cancelled => Cancelled.into(),
+                error => Failure::new(Cause::BadInput, error),
+            })?;
+            Ok(Index::build(corpus, monitor)?)
+        };
+        let size = |index: &Index, stored: usize| {
+            stored + index.postings.bytes() + index.passages.len() * size_of::<Passage>()
+        };
+        self.keep(&key, monitor, build, size)
+    }
+
+    /// The value under `key`. `size` estimates its bytes in memory, given its bytes in the store.
+    pub(crate) fn keep<T: Serialize + DeserializeOwned + Any + Send + Sync>(
+        &self,
+        key: &ContentHash,
+        monitor: &dyn Monitor,
+        make: impl FnOnce() -> Result<T, Failure>,
+        size: impl FnOnce(&T, usize) -> usize,
+    ) -> Result<Arc<T>, Failure> {
+        self.cache.get_or_make(key, monitor, || {
+            let (value, stored) = match self.store.load(key).and_then(|blob| unseal(&blob)) {
+                Some(loaded) => loaded,
+                None => {
+                    let value = make()?;
+                    let blob = seal(&value)?;
+                    self.store.save(key, &blob);
+                    (value, blob.len())
+                }
+            };
+            let size = size(&value, stored) as u64;
+            Ok((value, size))
+        })
+    }
+}
+
+/// A checksum follows the bytes: a damaged index would misquote.
+fn seal(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
+    let mut blob =
+        postcard::to_stdvec(value).map_err(|error| Failure::new(Cause::Permanent, error))?;
+    let checksum = blake3::hash(&blob);
+    blob.extend(checksum.as_bytes());
+    Ok(blob)
+}
+
+fn unseal<T: DeserializeOwned>(blob: &[u8]) -> Option<(T, usize)> {
+    let (bytes, checksum) = blob.split_last_chunk::<32>()?;
+    let sound = (blake3::hash(bytes) == *checksum).then_some(bytes)?;
+    Some((postcard::from_bytes(sound).ok()?, blob.len()))
+}

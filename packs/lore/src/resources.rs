@@ -1,0 +1,23 @@
+//! What the pack needs from the program that hosts it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use questline_core::id::ContentHash;
+
+#[derive(Clone)]
+pub struct Resources {
+    /// Models are kept in its `models` folder, unless `HF_HOME` is set.
+    pub data_dir: PathBuf,
+    /// The bound on the indexes and embeddings that a worker keeps in memory.
+    pub index_cache_bytes: u64,
+    pub store: Arc<dyn IndexStore>,
+    /// Runs the knowledge step beside core analysis, not after it.
+    pub parallel_knowledge: bool,
+}
+
+/// Keeps indexes between runs and workers. It only saves time, so any trouble with it is a miss. Calls may block.
+pub trait IndexStore: Send + Sync {
+    fn load(&self, key: &ContentHash) -> Option<Vec<u8>>;
+    fn save(&self, key: &ContentHash, index: &[u8]);
+}

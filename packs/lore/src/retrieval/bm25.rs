@@ -1,0 +1,68 @@
+//! BM25 over every file at once, then a closer look at the leaders.
+
+use super::{Library, Place, Query, Scored, best};
+use crate::text::sentences::sentences;
+use crate::text::terms::{Analyser, Term};
+
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
+/// How many leaders get the closer look. It does not depend on the limit, so a longer list starts like a shorter one.
+const LEADERS: usize = 50;
+/// What a leader gains from terms close together, from terms side by side as typed, and from a matching neighbour.
+const NEARNESS: f32 = 0.4;
+const PHRASE: f32 = 0.2;
+const CONTEXT: f32 = 0.15;
+
+impl Library {
+    pub(super) fn rarity(&self, term: Term) -> f32 {
+        let holders: usize =
+            self.volumes.iter().map(|volume| volume.index.postings.of(term).len()).sum();
+        libm::log1pf(((self.len() - holders) as f32 + 0.5) / (holders as f32 + 0.5))
+    }
+
+    /// Each passage's BM25 score, by place.
+    pub(crate) fn scores(&self, query: &Query) -> Vec<f32> {
+        let mut scores = vec![0.0; self.len()];
+        for volume in &self.volumes {
+            let postings = &volume.index.postings;
+            for &(term, weight) in &query.weights {
+                for &(number, count) in postings.of(term) {
+                    let (number, count) = (number as usize, count as f32);
+                    let length = postings.lengths[number] as f32 / self.mean_length;
+                    scores[volume.start + number] +=
+                        weight * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length));
+                }
+            }
+        }
+        scores
+    }
+
+    /// The best of the wanted passages that share a term with the query.
+    pub(crate) fn search(
+        &self,
+        query: &Query,
+        limit: usize,
+        is_wanted: impl Fn(Place) -> bool,
+    ) -> Vec<Scored> {
+        let scores = self.scores(query);
+        let matching = scores
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|&(place, score)| score > 0.0 && is_wanted(place));
+        let mut found = best(matching.collect(), limit.max(LEADERS));
+        let mut analyser = Analyser::default();
+        for (place, score) in found.iter_mut().take(LEADERS) {
+            let text = &self.passage(*place).text;
+            let near =
+                query.best_run(text, &sentences(text), &mut analyser).map_or(0.0, |run| run.1);
+            let terms = analyser.terms(text);
+            let phrases =
+                query.sequence.windows(2).filter(|pair| terms.windows(2).any(|own| own == *pair));
+            let phrases: f32 = phrases.map(|pair| query.weight_in(pair) / 2.0).sum();
+            let context = self.neighbours(*place).map(|other| scores[other]).fold(0.0, f32::max);
+            *score += NEARNESS * near + PHRASE * phrases + CONTEXT * context;
+        }
+        best(found, limit)
+    }
+}

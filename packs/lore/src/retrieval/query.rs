@@ -1,0 +1,102 @@
+//! A query as weighted terms, and the part of a passage that answers to it best.
+
+use std::ops::Range;
+
+use super::Library;
+use crate::text::sentences::sentences;
+use crate::text::terms::{Analyser, Term, terms};
+
+/// A name's other names count for less than the words that were typed.
+const ALIAS_WEIGHT: f32 = 0.7;
+const MOST_ALIASES: usize = 8;
+/// A quote grows by whole sentences, up to this many bytes.
+const QUOTE_BYTES: usize = 420;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Query {
+    /// Each term once, with its rarity times its weight.
+    pub(super) weights: Vec<(Term, f32)>,
+    /// The terms as they were typed.
+    pub(super) sequence: Vec<Term>,
+}
+
+impl Query {
+    pub(crate) fn new(text: &str, library: &Library) -> Self {
+        let sequence = terms(text);
+        let mut query = Self::default();
+        query.add_terms(&sequence, 1.0, library);
+        let is_typed = |name: &[Term]| sequence.windows(name.len()).any(|run| run == name);
+        let pairs = library.volumes.iter().flat_map(|volume| &volume.index.aliases);
+        let others = pairs.flat_map(|[a, b]| [(a, b), (b, a)]).filter(|(typed, _)| is_typed(typed));
+        for (_, other) in others.take(MOST_ALIASES) {
+            query.add_terms(other, ALIAS_WEIGHT, library);
+        }
+        Self { sequence, ..query }
+    }
+
+    pub(crate) fn add(&mut self, text: &str, weight: f32, library: &Library) {
+        self.add_terms(&terms(text), weight, library);
+    }
+
+    fn add_terms(&mut self, terms: &[Term], weight: f32, library: &Library) {
+        for &term in terms {
+            if self.weights.iter().all(|(known, _)| *known != term) {
+                self.weights.push((term, weight * library.rarity(term)));
+            }
+        }
+    }
+
+    /// The weight of the query's terms that are among these.
+    pub(super) fn weight_in(&self, terms: &[Term]) -> f32 {
+        self.weights.iter().filter(|(term, _)| terms.contains(term)).map(|(_, weight)| weight).sum()
+    }
+
+    /// The share of the query's weight that a text holds.
+    pub(crate) fn coverage(&self, text: &str) -> f32 {
+        let total: f32 = self.weights.iter().map(|(_, weight)| weight).sum();
+        self.weight_in(&terms(text)) / total.max(f32::MIN_POSITIVE)
+    }
+
+    /// The run of sentences that holds most of the query, with as much of its surroundings as fits a quote.
+    pub(crate) fn quote<'t>(&self, text: &'t str) -> &'t str {
+        let sentences = sentences(text);
+        let Some((mut run, _)) = self.best_run(text, &sentences, &mut Analyser::default()) else {
+            return "";
+        };
+        let bytes = |run: &Range<usize>| sentences[run.start].start..sentences[run.end - 1].end;
+        loop {
+            let wider = [run.start..run.end + 1, run.start.wrapping_sub(1)..run.end];
+            let fits = |run: &Range<usize>| {
+                run.start < run.end && run.end <= sentences.len() && bytes(run).len() <= QUOTE_BYTES
+            };
+            match wider.into_iter().find(fits) {
+                Some(wider) => run = wider,
+                None => return &text[bytes(&run)],
+            }
+        }
+    }
+
+    /// The shortest run of sentences that fits a quote and holds the most weight, with that weight.
+    pub(super) fn best_run(
+        &self,
+        text: &str,
+        sentences: &[Range<usize>],
+        analyser: &mut Analyser,
+    ) -> Option<(Range<usize>, f32)> {
+        const MOST_SENTENCES: usize = 3;
+        let terms: Vec<_> =
+            sentences.iter().map(|range| analyser.terms(&text[range.clone()])).collect();
+        let mut best: Option<(Range<usize>, f32)> = None;
+        for count in 1..=MOST_SENTENCES {
+            for (first, run) in sentences.windows(count).enumerate() {
+                if count == 1 || run[count - 1].end - run[0].start <= QUOTE_BYTES {
+                    let weight = self.weight_in(&terms[first..first + count].concat());
+                    if best.as_ref().is_none_or(|best| weight > best.1) {
+                        best = Some((first..first + count, weight));
+                    }
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,108 @@
+//! Step 2: the texts at hand, and the works that the method rests on. It uses no network.
+
+use std::sync::Arc;
+
+use questline_core::context::StepContext;
+use questline_core::degradation::DATA_UNAVAILABLE;
+use questline_core::id::BlobRef;
+use questline_core::outcome::Failure;
+use questline_core::skill::Skill;
+use questline_toolkit::knowledge::{Knowledge, Note, Source};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{EVIDENCE, require};
+use crate::manifest::PACK;
+use crate::tier::Tier;
+
+/// Every report draws on these, so it keeps its sources even when the knowledge step fails.
+const METHOD_TOPICS: [&str; 4] =
+    ["competing-hypotheses", "canon", "interpretation", "cryptanalysis"];
+const NEWEST_WORKS: usize = 3;
+
+pub(super) struct EvidenceCollector(pub Arc<Knowledge>);
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Brief {
+    object: String,
+    scope: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct EvidenceBundle {
+    object: String,
+    scope: Option<String>,
+    current_data: Vec<SuppliedFile>,
+    authoritative_docs: Vec<Work>,
+    /// The knowledge base's newest works.
+    recent_news: Vec<Work>,
+    /// Works that measure the method's limits.
+    reference_benchmarks: Vec<Work>,
+    access_limitations: Vec<String>,
+    method_notes: Vec<Note>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SuppliedFile {
+    source: String,
+    /// A corpus does not say when it was written.
+    date: &'static str,
+    tier: String,
+    content: BlobRef,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Work {
+    source: String,
+    date: String,
+    #[serde(flatten)]
+    work: Source,
+}
+
+fn work(work: &Source) -> Work {
+    Work { source: work.doi_or_url.clone(), date: work.year.to_string(), work: work.clone() }
+}
+
+impl Skill for EvidenceCollector {
+    type Input = Brief;
+    type Output = EvidenceBundle;
+
+    const NAME: &'static str = EVIDENCE;
+    const DESCRIPTION: &'static str = "Lists the supplied texts by tier, the tiers that are missing, and the works behind the method.";
+    const GATE: &'static str = "Authoritative documents are present.";
+
+    fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
+        let (files, language) = (&context.run().spec.request.files, context.language());
+        let supplied = files.iter().map(|file| SuppliedFile {
+            source: file.name.clone(),
+            date: DATA_UNAVAILABLE,
+            tier: file.role.clone(),
+            content: file.blob.clone(),
+        });
+        let missing =
+            Tier::NAMES.into_iter().filter(|tier| files.iter().all(|file| file.role != *tier));
+        let mut works: Vec<_> =
+            self.0.sources().iter().filter(|source| source.pack == PACK).collect();
+        works.sort_by_key(|source| std::cmp::Reverse(source.year));
+        let on_limits =
+            works.iter().filter(|source| source.topics.iter().any(|topic| topic == "limitations"));
+        let method_notes = self.0.notes(PACK, &METHOD_TOPICS, language);
+        Ok(EvidenceBundle {
+            object: brief.object,
+            scope: brief.scope,
+            current_data: supplied.collect(),
+            authoritative_docs: self.0.sources_of(&method_notes).iter().map(work).collect(),
+            recent_news: works.iter().copied().take(NEWEST_WORKS).map(work).collect(),
+            reference_benchmarks: on_limits.copied().map(work).collect(),
+            access_limitations: missing.map(|tier| format!("{tier}: {DATA_UNAVAILABLE}")).collect(),
+            method_notes,
+        })
+    }
+
+    fn gate(&self, bundle: &EvidenceBundle) -> Result<(), String> {
+        require(
+            !bundle.authoritative_docs.is_empty(),
+            "the knowledge base has no work on the method",
+        )
+    }
+}

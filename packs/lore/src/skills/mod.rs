@@ -1,0 +1,65 @@
+//! The pack's six steps. They move data between the investigation and the report, and compute little.
+
+mod advisor;
+mod analysis;
+mod evidence;
+mod knowledge;
+mod requirements;
+mod review;
+
+use std::sync::Arc;
+
+use questline_core::context::StepContext;
+use questline_core::outcome::Failure;
+use questline_core::pack::{Pack, RegistryError};
+use questline_toolkit::knowledge::Knowledge;
+
+pub(crate) use self::advisor::Conclusion;
+use crate::index::{Shelf, Upload};
+use crate::resources::Resources;
+use crate::retrieval::Library;
+use crate::semantic::Models;
+use crate::tier::Tier;
+
+pub(crate) const REQUIREMENTS: &str = "sub-gather-requirements";
+pub(crate) const EVIDENCE: &str = "sub-evidence-collector";
+pub(crate) const ANALYSIS: &str = "sub-core-analysis";
+pub(crate) const KNOWLEDGE: &str = "sub-knowledge-updater";
+pub(crate) const ADVISOR: &str = "sub-advisor";
+pub(crate) const REVIEW: &str = "sub-quality-review";
+
+pub(crate) fn pack(
+    knowledge: Arc<Knowledge>,
+    resources: &Resources,
+    models: Arc<dyn Models>,
+) -> Result<Pack, RegistryError> {
+    let shelf = Arc::new(Shelf::new(resources));
+    Pack::new(crate::manifest::manifest(resources.parallel_knowledge))
+        .with_skill(requirements::GatherRequirements)?
+        .with_skill(evidence::EvidenceCollector(knowledge.clone()))?
+        .with_skill(analysis::CoreAnalysis { shelf: shelf.clone(), models })?
+        .with_skill(knowledge::KnowledgeUpdater(knowledge))?
+        .with_skill(advisor::Advisor)?
+        .with_skill(review::QualityReview(shelf))
+}
+
+/// The run's corpus, for a step that reads files.
+fn open_library(context: &mut StepContext, shelf: &Shelf) -> Result<Library, Failure> {
+    let mut uploads = Vec::new();
+    for tier in Tier::ALL {
+        while let Some((input, file)) = context.take_file(tier.name()) {
+            uploads.push(Upload {
+                tier,
+                name: input.name.clone(),
+                file,
+                hash: input.blob.hash.clone(),
+            });
+        }
+    }
+    Library::open(uploads, shelf, context.monitor())
+}
+
+/// A skill's gate.
+fn require(holds: bool, problem: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem.to_owned()) }
+}

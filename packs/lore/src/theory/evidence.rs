@@ -1,0 +1,79 @@
+//! A passage as a dossier holds it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::retrieval::{Library, Place};
+use crate::tier::Tier;
+
+/// How much of a long passage is kept on each side of its quote, in bytes.
+const SURROUNDINGS: usize = 1_500;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Evidence {
+    /// The passage's id.
+    pub id: String,
+    /// Verbatim from the passage.
+    pub quote: String,
+    pub source: String,
+    pub location: String,
+    pub tier: Tier,
+    pub title: Option<String>,
+    pub speaker: Option<String>,
+    pub found_by: Round,
+    /// The passage's text or, of a long one, the part around the quote.
+    pub passage: String,
+    /// The ciphers in the passage that were solved.
+    pub decoded: Vec<Reading>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Round {
+    /// The question's own words.
+    Question,
+    /// Names that the first round turned up.
+    Names,
+    /// Denials, reversals and opposites.
+    Counter,
+    /// Ciphers and what they say.
+    Cipher,
+}
+
+/// What a cipher says. The plaintext is the solver's work, and never a quote.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Reading {
+    pub ciphertext: String,
+    pub plaintext: String,
+}
+
+impl Evidence {
+    /// `quote` is a part of the passage's text.
+    pub(super) fn new(library: &Library, place: Place, quote: &str, found_by: Round) -> Self {
+        let passage = library.passage(place);
+        Self {
+            id: passage.id.clone(),
+            quote: quote.to_owned(),
+            source: passage.source.clone(),
+            location: passage.location.clone(),
+            tier: library.tier(place),
+            title: passage.title.clone(),
+            speaker: passage.speaker.clone(),
+            found_by,
+            passage: around(quote, &passage.text).to_owned(),
+            decoded: Vec::new(),
+        }
+    }
+}
+
+/// Whole sentences only: half of one could say the opposite of the whole.
+fn around<'t>(quote: &str, text: &'t str) -> &'t str {
+    let at = text.find(quote).unwrap_or_default();
+    let (mut start, mut end) = (at, at + quote.len());
+    for sentence in crate::text::sentences::sentences(text) {
+        if sentence.end + SURROUNDINGS > at && sentence.start < at + quote.len() + SURROUNDINGS {
+            (start, end) = (start.min(sentence.start), end.max(sentence.end));
+        }
+    }
+    text.get(start..end).unwrap_or(text)
+}

@@ -1,0 +1,197 @@
+//! What a question asks: a theory to test, a person to find, or something open.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::lexicon::{AUXILIARY, Class};
+use crate::text::sentences::sentences;
+use crate::text::{lower, words};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Question {
+    /// Without the words that only frame it.
+    pub text: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Kind {
+    /// One statement, or several to choose between.
+    Theories(Vec<String>),
+    /// What someone did: a name before it makes a statement.
+    Who(String),
+    Open,
+}
+
+static OPENER: Class = Class::new(
+    "what what's when where which who who's whom whose why how decode decipher decrypt solve crack explain tell \
+    describe list show summarise summarize analyse analyze compare find give investigate trace map help please",
+);
+static DETERMINER: Class = Class::new(
+    "the a an this that these those all any every some both his her their its our my your",
+);
+static MODIFIER: Class =
+    Class::new("old young first last new real great little ancient dead lost original");
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+/// Words around a theory that are no part of it.
+static FRAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?ix)^(?:
+          (?:(?:my\ |fan\ )?theory|claim|hypothesis|question|explain|compare|risks?|offline|degraded|local\ only
+            |giả\ thuyết|giải\ thích|so\ sánh|rủi\ ro|ngoại\ tuyến)\s*[:,]
+          | (?:is\ it\ (?:true|canon)|my\ theory\ is|i\ (?:think|believe|suspect))(?:\ that)?\s
+          | (?:test|check|verify|explain|what\ are\ the\ risks\ (?:of|in|to))\ (?:the|my)\ (?:theory|claim)\ that\s
+          | (?:test|check|verify|explain)\ (?:whether|if|that)\s
+          | (?:có\ phải(?:\ là)?|có\ đúng\ là|liệu|tôi\ nghĩ(?:\ rằng)?)\s
+        )\s*",
+    )
+});
+static TAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)(?:, right|,? (?:phải|đúng|hay) không| không)\s*\?$"));
+static VIETNAMESE_OPEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:ai|gì|nào|đâu|tại sao|vì sao|bao nhiêu|bao lâu|giải mã|giải thích|phân tích|so sánh|hãy)\b",
+    )
+});
+static VERSUS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i),? (?:vs\.?|versus) "));
+static EITHER_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let name = r"\p{Lu}[\p{L}'’-]*(?: \p{Lu}[\p{L}'’-]*)*";
+    pattern(&format!("({name}) (?:or|hay) ({name})"))
+});
+
+impl Question {
+    pub(crate) fn parse(query: &str) -> Self {
+        let composed: String = query.trim().nfc().collect();
+        let text = unframed(&composed);
+        // "Some background. Did she do it?" asks only its last question.
+        let all = sentences(text);
+        let asking =
+            all.into_iter().map(|range| &text[range]).rfind(|sentence| sentence.ends_with('?'));
+        let is_framed = text.len() < composed.len();
+        Self { text: text.to_owned(), kind: kind(asking.map_or(text, unframed), is_framed) }
+    }
+}
+
+fn unframed(mut text: &str) -> &str {
+    while let Some(frame) = FRAME.find(text).filter(|frame| frame.end() < text.len()) {
+        text = &text[frame.end()..];
+    }
+    text
+}
+
+fn kind(sentence: &str, is_framed: bool) -> Kind {
+    let untagged = TAG.replace(sentence, "");
+    let is_tagged = untagged.len() < sentence.len();
+    let body = untagged.trim_end_matches(['?', '.', '!', ' ']);
+    let Some((first, rest)) = body.split_once(' ') else { return Kind::Open };
+    let opener = lower(first);
+    let second = words(rest).next().map(lower).unwrap_or_default();
+    if (opener == "who" && !matches!(&*second, "do" | "does" | "did")) || opener == "ai" {
+        return Kind::Who(rest.to_owned());
+    }
+    if OPENER.has(&opener) && (sentence.ends_with('?') || !body.contains(','))
+        || VIETNAMESE_OPEN.is_match(&body.replace("AI", "")) && !body.is_ascii()
+        || words(body).all(|word| !word.starts_with(char::is_lowercase))
+    {
+        return Kind::Open;
+    }
+    // "Will" and "May" open statements too, as names.
+    let is_inverted =
+        AUXILIARY.has(&opener) && (sentence.ends_with('?') || !matches!(&*opener, "will" | "may"));
+    if !is_inverted && sentence.ends_with('?') && !is_framed && !is_tagged {
+        return Kind::Open;
+    }
+    let alternatives = VERSUS.split(if is_inverted { rest } else { body }).flat_map(either);
+    let statements: Vec<_> = alternatives
+        .map(|words| if is_inverted { uninvert(&opener, &words) } else { words })
+        .map(|statement| if is_tagged { statement.replacen(" có ", " ", 1) } else { statement })
+        .collect();
+    // "Ilse vs Tobin" names two subjects, and states nothing.
+    let says_something = |statement: &String| {
+        words(statement).skip(1).any(|word| word.starts_with(char::is_lowercase))
+    };
+    if statements.iter().all(says_something) { Kind::Theories(statements) } else { Kind::Open }
+}
+
+/// "Ilse or Tobin lied" is two statements.
+fn either(statement: &str) -> Vec<String> {
+    let is_denial = words(statement)
+        .any(|word| matches!(word, "not" | "never" | "no") || word.ends_with("n't"));
+    match EITHER_NAME.is_match(statement) && !is_denial {
+        true => ["$1", "$2"].map(|name| EITHER_NAME.replace(statement, name).into_owned()).into(),
+        false => vec![statement.to_owned()],
+    }
+}
+
+/// Puts the auxiliary of a yes-or-no question back after its subject.
+fn uninvert(auxiliary: &str, rest: &str) -> String {
+    let mut words: Vec<_> =
+        rest.split_whitespace().filter(|word| !matches!(*word, "ever" | "really")).collect();
+    let is_name =
+        |at: usize| words.get(at).is_some_and(|word| word.starts_with(char::is_uppercase));
+    let leads_on = |word: &str| {
+        DETERMINER.has(&lower(word))
+            || MODIFIER.has(word)
+            || word.ends_with("'s")
+            || word.ends_with("’s")
+    };
+    let mut end = 1;
+    while end < words.len() {
+        let joins = |at: usize| matches!(words[at], "of" | "and");
+        if !(leads_on(words[end - 1])
+            || joins(end - 1)
+            || joins(end)
+            || (is_name(end - 1) && is_name(end)))
+        {
+            break;
+        }
+        end += 1;
+    }
+    words.insert(end.min(words.len()), auxiliary);
+    words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn theories_come_out_as_statements() {
+        for (query, statements) in [
+            ("The keeper lied.", &["The keeper lied"][..]),
+            ("Theory: Ilse lied", &["Ilse lied"]),
+            ("Is it true that Ilse lied?", &["Ilse lied"]),
+            ("I wonder. Did the old keeper ever lie?", &["the old keeper did lie"]),
+            ("Was Ilse Marrow's brother a pilot?", &["Ilse Marrow's brother was a pilot"]),
+            ("Did Ilse or Tobin Reed lie?", &["Ilse did lie", "Tobin Reed did lie"]),
+            ("Compare: Ilse lied vs Tobin lied", &["Ilse lied", "Tobin lied"]),
+            ("When the bell rang, Ilse lied.", &["When the bell rang, Ilse lied"]),
+            ("Có phải Lan đã tắt đèn không?", &["Lan đã tắt đèn"]),
+        ] {
+            let statements = statements.iter().map(|&statement| statement.to_owned()).collect();
+            assert_eq!(Question::parse(query).kind, Kind::Theories(statements), "{query}");
+        }
+    }
+
+    #[test]
+    fn other_questions_state_nothing() {
+        assert_eq!(Question::parse("Who rang the bell?").kind, Kind::Who("rang the bell".into()));
+        assert_eq!(Question::parse("Ai đã tắt đèn?").kind, Kind::Who("đã tắt đèn".into()));
+        for query in [
+            "Why did Ilse lie?",
+            "decode the bell mystery",
+            "Ilse vs Tobin",
+            "Tại sao Lan tắt đèn",
+            "?",
+            "Is ?",
+        ] {
+            assert_eq!(Question::parse(query).kind, Kind::Open, "{query}");
+        }
+    }
+}

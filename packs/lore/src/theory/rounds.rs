@@ -1,0 +1,166 @@
+//! The search: the question's words, then the names that they turn up, then whatever might speak against it.
+
+use questline_core::monitor::Monitor;
+use questline_core::outcome::Failure;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Round;
+use crate::retrieval::{Hybrid, Library, Place, Query, Scored};
+use crate::text::terms::{stem, terms};
+use crate::text::{lower, words};
+use crate::tier::Tier;
+
+/// How many passages the first round gives, and how many of them come before any other round's.
+const FIRST_ROUND: usize = 16;
+pub(super) const LEADING: usize = 12;
+const LATER_ROUND: usize = 4;
+/// Each tier gets a few places, so that a large one cannot hide the others.
+const EACH_TIER: usize = 3;
+const NAMES_FOLLOWED: usize = 3;
+
+/// Words with which a story takes something back.
+const REVERSALS: &str = "never actually truth truly really lie false wrong mistaken secretly confess deny admit \
+    pretend forged framed innocent instead contrary however although despite thật dối nhầm oan";
+const OPPOSITES: &str = "alive dead,live die,survive perish,kill spare,friend enemy,ally enemy,peace war,\
+    peaceful violent,win lose,victory defeat,loyal betray,trust suspect,love hate,guilty innocent,create destroy,\
+    build destroy,first last,always never,stay leave,accept refuse,allow forbid,attack defend,open close,young old,\
+    rich poor,strong weak,large small,common rare,safe dangerous,succeed fail,sống chết,bạn thù,thắng thua";
+
+/// One search, as the report accounts for it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Search {
+    pub round: Round,
+    pub query: String,
+    /// The passages that it added to the evidence.
+    pub added: usize,
+}
+
+pub(super) struct Find {
+    pub place: Place,
+    pub round: Round,
+    /// Picks its quote.
+    pub query: Query,
+}
+
+pub(super) struct Rounds<'a> {
+    library: &'a Library,
+    hybrid: Option<&'a Hybrid>,
+    monitor: &'a dyn Monitor,
+    pub finds: Vec<Find>,
+    pub searches: Vec<Search>,
+}
+
+impl<'a> Rounds<'a> {
+    pub(super) fn new(
+        library: &'a Library,
+        hybrid: Option<&'a Hybrid>,
+        monitor: &'a dyn Monitor,
+    ) -> Self {
+        Self { library, hybrid, monitor, finds: Vec::new(), searches: Vec::new() }
+    }
+
+    fn is_new(&self, place: Place) -> bool {
+        self.finds.iter().all(|find| find.place != place)
+    }
+
+    fn record(
+        &mut self,
+        round: Round,
+        text: String,
+        query: &Query,
+        found: Vec<Scored>,
+    ) -> Result<(), Failure> {
+        let before = self.finds.len();
+        for (place, _) in found {
+            if self.is_new(place) {
+                self.finds.push(Find { place, round, query: query.clone() });
+            }
+        }
+        self.searches.push(Search { round, query: text, added: self.finds.len() - before });
+        Ok(self.monitor.check()?)
+    }
+
+    pub(super) fn ask(&mut self, text: &str) -> Result<(), Failure> {
+        let (library, query) = (self.library, Query::new(text, self.library));
+        let mut found = match self.hybrid {
+            Some(hybrid) => hybrid.search(library, text, FIRST_ROUND, self.monitor)?,
+            None => library.search(&query, FIRST_ROUND, |_| true),
+        };
+        for tier in Tier::ALL {
+            found.extend(library.search(&query, EACH_TIER, |place| library.tier(place) == tier));
+        }
+        self.record(Round::Question, text.to_owned(), &query, found)
+    }
+
+    /// A short search for a rival theory, or for what a cipher says.
+    pub(super) fn also_ask(&mut self, round: Round, text: &str) -> Result<(), Failure> {
+        let query = Query::new(text, self.library);
+        let found = self.library.search(&query, LATER_ROUND, |_| true);
+        self.record(round, text.to_owned(), &query, found)
+    }
+
+    /// The names in the leading quotes that the question does not use, most prominent first.
+    pub(super) fn new_names(&self, question: &str, readings: &[&'a str]) -> Vec<&'a str> {
+        let (library, asked) = (self.library, terms(question));
+        let leading = self.finds.iter().take(LEADING / 2);
+        let quotes = leading.map(|find| find.query.quote(&library.passage(find.place).text));
+        let mut names: Vec<(&str, f32)> = Vec::new();
+        for (rank, quote) in readings.iter().copied().chain(quotes).enumerate() {
+            for name in library.names_in(quote) {
+                let weight = 1.0 / (rank + 2) as f32;
+                match names.iter_mut().find(|known| known.0 == name) {
+                    Some(known) => known.1 += weight,
+                    None => names.push((name, weight)),
+                }
+            }
+        }
+        names.retain(|(name, _)| !terms(name).iter().any(|term| asked.contains(term)));
+        names.sort_by(|a, b| b.1.total_cmp(&a.1));
+        names.into_iter().map(|(name, _)| name).collect()
+    }
+
+    pub(super) fn follow(&mut self, question: &str, names: &[&str]) -> Result<(), Failure> {
+        for name in names.iter().take(NAMES_FOLLOWED) {
+            let mut query = Query::new(name, self.library);
+            let mentions = self.library.scores(&query);
+            query.add(question, 0.5, self.library);
+            let found =
+                self.library.search(&query, 2, |place| mentions[place] > 0.0 && self.is_new(place));
+            self.record(Round::Names, (*name).to_owned(), &query, found)?;
+        }
+        Ok(())
+    }
+
+    /// Looks for reversals and opposites beside the question's names, and beside the passages that led.
+    pub(super) fn counter(&mut self, question: &str, followed: &[&str]) -> Result<(), Failure> {
+        let library = self.library;
+        let mut names = library.names_in(question);
+        names.extend(followed.iter().take(NAMES_FOLLOWED));
+        let subject = if names.is_empty() { question.to_owned() } else { names.join(" ") };
+        let cues =
+            opposites(question).chain(REVERSALS.split_whitespace()).collect::<Vec<_>>().join(" ");
+        let mut query = Query::new(&subject, library);
+        let mut on_subject: Vec<_> =
+            library.scores(&query).into_iter().map(|score| score > 0.0).collect();
+        for find in self.finds.iter().take(LATER_ROUND) {
+            library.neighbours(find.place).for_each(|place| on_subject[place] = true);
+        }
+        let reverses = library.scores(&Query::new(&cues, library));
+        opposites(question).for_each(|opposite| query.add(opposite, 1.0, library));
+        query.add(question, 0.6, library);
+        query.add(&cues, 0.4, library);
+        let is_wanted = |place| on_subject[place] && reverses[place] > 0.0 && self.is_new(place);
+        let found = library.search(&query, LATER_ROUND, is_wanted);
+        self.record(Round::Counter, format!("{subject} + {cues}"), &query, found)
+    }
+}
+
+fn opposites(text: &str) -> impl Iterator<Item = &'static str> {
+    let stems: Vec<_> = words(text).map(|word| stem(&lower(word))).collect();
+    let pairs = OPPOSITES.split(',').filter_map(|pair| pair.split_once(' '));
+    pairs
+        .flat_map(|(a, b)| [(a, b), (b, a)])
+        .filter(move |(own, _)| stems.contains(&stem(own)))
+        .map(|pair| pair.1)
+}

@@ -1,0 +1,135 @@
+//! The evidence's dated sentences, in order. Dates on different scales are never compared.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Evidence;
+use crate::text::sentences::sentences;
+
+const MOST_EVENTS: usize = 12;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Event {
+    /// As the text words it.
+    pub when: String,
+    /// `year`, `day`, `ago`, or an era's letters.
+    pub scale: String,
+    /// Orders the events of one scale.
+    pub value: f64,
+    pub quote: String,
+    /// A position in the evidence trail.
+    pub evidence: usize,
+}
+
+static DATE: LazyLock<Regex> = LazyLock::new(|| {
+    let count = "(?:[0-9][0-9,]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty\
+        |forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million|billion)";
+    let forms = [
+        format!(r"(?i:(?<count>{count}(?:[ -]{count})*) (?<unit>years?|decades?|century|centuries|millenni(?:um|a)|năm) (?:ago|trước))"),
+        r"(?<numbered>[0-9]{1,5}) (?<era>BCE?|AD|CE|[AB][A-Z]{1,2}|[1-9]E)".to_owned(),
+        r"(?<age>[1-9]E) ?(?<of_age>[0-9]{1,4})".to_owned(),
+        r"(?i:(?:year|năm) (?<year>[0-9]{1,5}))".to_owned(),
+        r"(?i:(?:in|since|until|(?:spring|summer|autumn|fall|winter) of) (?<bare>[0-9]{3,4}))(?<next>,[0-9]| [a-z]+s\b| [A-Z]{2,3}\b)?".to_owned(),
+        r"(?i:(?:day|ngày) (?<day>[0-9]{1,4}))".to_owned(),
+    ];
+    Regex::new(&format!(r"\b(?:{})\b", forms.join("|"))).expect("the pattern is valid")
+});
+
+fn count(words: &str) -> Option<f64> {
+    const SMALL: [&str; 12] = [
+        "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+        "twelve",
+    ];
+    const TENS: [&str; 8] =
+        ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+    let (mut total, mut group) = (0.0, 0.0_f64);
+    for word in words.to_lowercase().split([' ', '-']) {
+        let place =
+            |list: &[&str]| list.iter().position(|known| *known == word).map(|at| at as f64);
+        match word {
+            "a" | "an" => group += 1.0,
+            "hundred" => group = group.max(1.0) * 1e2,
+            "thousand" => (total, group) = (total + group.max(1.0) * 1e3, 0.0),
+            "million" => (total, group) = (total + group.max(1.0) * 1e6, 0.0),
+            "billion" => (total, group) = (total + group.max(1.0) * 1e9, 0.0),
+            _ => {
+                let named =
+                    place(&SMALL).map(|at| at + 1.0).or(place(&TENS).map(|at| at * 10.0 + 20.0));
+                group += named.or_else(|| word.replace(',', "").parse().ok())?;
+            }
+        }
+    }
+    Some(total + group).filter(|count| count.is_finite())
+}
+
+/// A sentence's first date: its words, scale and value.
+fn date(sentence: &str) -> Option<(&str, &str, f64)> {
+    let found = DATE.captures(sentence)?;
+    let part = |name| found.name(name).map(|part| part.as_str());
+    let in_era = |era, number| {
+        Some((era, count(number)? * if str::starts_with(era, 'B') { -1.0 } else { 1.0 }))
+    };
+    let (scale, value) = if let Some(unit) = part("unit") {
+        let years = [("dec", 10.0), ("cen", 100.0), ("mil", 1000.0)];
+        let years = years.iter().find(|(start, _)| unit.to_lowercase().starts_with(start));
+        ("ago", -count(part("count")?)? * years.map_or(1.0, |unit| unit.1))
+    } else if let Some(era) = part("era").or(part("age")) {
+        in_era(era, part("numbered").or(part("of_age"))?)?
+    } else if let Some(day) = part("day") {
+        ("day", count(day)?)
+    } else if let Some(next) = part("next") {
+        // "In 300 BC" is a date, and "in 300 days" is none.
+        in_era(Some(next.trim()).filter(|era| era.starts_with(char::is_uppercase))?, part("bare")?)?
+    } else {
+        ("year", count(part("year").or(part("bare"))?)?)
+    };
+    Some((found.get(0)?.as_str(), scale, value))
+}
+
+pub(super) fn events(trail: &[Evidence]) -> Vec<Event> {
+    let dated = trail.iter().enumerate().flat_map(|(evidence, item)| {
+        sentences(&item.passage).into_iter().filter_map(move |range| {
+            let quote = &item.passage[range];
+            let (when, scale, value) = date(quote)?;
+            Some(Event {
+                when: when.to_owned(),
+                scale: scale.to_owned(),
+                value,
+                quote: quote.to_owned(),
+                evidence,
+            })
+        })
+    });
+    let mut events: Vec<_> = dated.take(MOST_EVENTS).collect();
+    events.sort_by(|a, b| a.scale.cmp(&b.scale).then(a.value.total_cmp(&b.value)));
+    events
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dates_are_read_with_their_scale() {
+        for (sentence, expected) in [
+            ("It fell two hundred thousand years ago.", Some(("ago", -200_000.0))),
+            ("Three centuries ago it stood.", Some(("ago", -300.0))),
+            ("Built in the year 412, it leans.", Some(("year", 412.0))),
+            ("It burned in 300 BC.", Some(("BC", -300.0))),
+            ("Crowned 3E 433.", Some(("3E", 433.0))),
+            ("Day 9: no ships.", Some(("day", 9.0))),
+            ("Cầu được xây năm 1802.", Some(("year", 1802.0))),
+            ("We sail in 300 days.", None),
+            ("Paid in 100,000 coins.", None),
+        ] {
+            assert_eq!(
+                date(sentence).map(|(_, scale, value)| (scale, value)),
+                expected,
+                "{sentence}"
+            );
+        }
+    }
+}
