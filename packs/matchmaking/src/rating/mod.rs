@@ -1,6 +1,7 @@
 //! Replays rating systems over a log, and ranks them on matches that tuned none of them.
 
 pub(crate) mod advantage;
+mod calibration;
 mod elo;
 mod findings;
 mod glicko2;
@@ -12,14 +13,15 @@ mod sceptic;
 mod scoring;
 mod settings;
 mod sides;
-pub(crate) mod tools;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tools;
 mod tuning;
 mod weng_lin;
 
 use questline_core::monitor::{Cancelled, Monitor};
 
+use self::calibration::Calibrated;
 pub(crate) use self::findings::{RatingFindings, System, SystemScore};
 use self::logged::{Logged, LoggedScale};
 use self::model::{DrawModel, Model, Shape};
@@ -35,6 +37,9 @@ use crate::skill_history::SkillHistory;
 const STAGE: &str = "ratings";
 const STAGE_UNITS: u64 = 10;
 const CENTRE: f64 = 1500.0;
+/// See [`Trial::favouring_recent`]. The fitted model has terms for a cold start, so early matches mislead it less.
+const FITTED_RECENCY: f64 = 0.5;
+const BASELINE_RECENCY: f64 = 3.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Ratings {
@@ -82,6 +87,7 @@ pub(crate) fn analyse(log: &MatchLog, monitor: &dyn Monitor) -> Result<Ratings, 
     let (mut ratings, fitted) = fit(log, first_held_out, &trial, monitor)?;
     monitor.advance(STAGE, 6, STAGE_UNITS)?;
 
+    let trial = trial.favouring_recent(BASELINE_RECENCY);
     let contest = Contest { log, first_held_out, trial: &trial, fitted: &fitted, monitor };
     let systems = &mut ratings.findings.systems;
     systems.extend(contest.enter(System::Elo, &elo::KNOBS, &elo::KNOBS, elo::Elo::new)?);
@@ -126,17 +132,19 @@ pub(crate) fn analyse(log: &MatchLog, monitor: &dyn Monitor) -> Result<Ratings, 
 fn fit<'a>(
     log: &'a MatchLog,
     first_held_out: usize,
-    trial: &Trial,
+    trial: &Trial<'a>,
     monitor: &dyn Monitor,
 ) -> Result<(Ratings, Scorecard<'a>), Cancelled> {
     let training = Prefix::new(log, first_held_out);
     let shape = Shape::learn(training);
-    let settings =
-        trial.tune(&shape.knobs, |prefix, settings| Model::new(prefix, &shape, settings))?;
+    let build = |prefix: Prefix<'a>, settings: &Settings| {
+        Calibrated::new(prefix, Model::new(prefix, &shape, settings), settings)
+    };
+    let settings = trial.favouring_recent(FITTED_RECENCY).tune(&shape.knobs, build)?;
     monitor.advance(STAGE, 5, STAGE_UNITS)?;
 
     let whole = Prefix::whole(log);
-    let mut model = Model::new(whole, &shape, &settings);
+    let mut model = build(whole, &settings);
     let mut card = Scorecard::new(log, first_held_out);
     let mut history = SkillHistory {
         skill: Vec::with_capacity(log.seat_player.len()),
@@ -149,11 +157,13 @@ fn fit<'a>(
         beliefs.extend_from_slice(teams);
         push_win_probabilities(&mut history.win_probability, model, teams);
         for &player in &log.seat_player[log.seats_of_match(match_index)] {
-            let player = &model.players[player as usize];
+            let player = &model.inner.players[player as usize];
             history.skill.push((player.mean * ELO_PER_LOGIT) as f32);
             history.deviation.push((player.variance.sqrt() * ELO_PER_LOGIT) as f32);
         }
     })?;
+
+    let model = model.inner;
 
     // Only gaps in skill are known. The level is set by the training seats, so no held-out result moves it.
     let level: Mean = history.skill[training.seats()].iter().map(|&skill| skill.into()).collect();
@@ -199,7 +209,7 @@ fn fit<'a>(
     Ok((Ratings { findings, history, players, first_held_out, fit }, card))
 }
 
-fn push_win_probabilities(probabilities: &mut Vec<f64>, model: &Model, teams: &[Belief]) {
+fn push_win_probabilities(probabilities: &mut Vec<f64>, model: &impl Rater, teams: &[Belief]) {
     if let &[first, second] = teams {
         let chance = replay::bounded(model.chance(first, second));
         return probabilities.extend([chance, 1.0 - chance]);
@@ -239,6 +249,12 @@ impl<'a> Contest<'a> {
             || score(true, self.trial.tune(knobs, &build)?),
             || score(false, Settings::defaults(published)),
         );
-        Ok([tuned?, untuned?])
+        let (tuned, untuned): (SystemScore, SystemScore) = (tuned?, untuned?);
+        // Settings that lose to the defaults on the latest training matches are not worth recommending.
+        let defaults_win = untuned.validation_log_loss < tuned.validation_log_loss;
+        Ok([
+            if defaults_win { SystemScore { tuned: true, ..untuned.clone() } } else { tuned },
+            untuned,
+        ])
     }
 }

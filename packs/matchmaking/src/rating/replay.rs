@@ -20,6 +20,14 @@ pub(crate) struct Belief {
     pub variance: f64,
 }
 
+impl Belief {
+    /// Updates a term that many matches share, by the slope and curvature of one result's log likelihood.
+    pub(super) fn absorb(&mut self, slope: f64, curvature: f64) {
+        self.variance /= 1.0 + self.variance * curvature;
+        self.mean += self.variance * slope;
+    }
+}
+
 pub(super) trait Rater {
     /// Pushes one belief a team. It must not read the match's ranks.
     fn assess(&mut self, match_index: usize, beliefs: &mut Vec<Belief>);

@@ -45,6 +45,8 @@ pub(crate) enum Setting {
     SizeExponent,
     /// The worth of having twice as many players.
     SizeBonus,
+    /// How far the factor on the forecasts' log-odds, which starts at 1, moves from one match to the next.
+    ConfidenceDrift,
     /// Elo points of skill for one standard deviation of the logged rating.
     LoggedWeight,
     /// The standard deviation of skill around a player's first logged rating.

@@ -58,6 +58,18 @@ impl<'a> Trial<'a> {
         Self::new(Prefix::new(log, affordable.count()), monitor)
     }
 
+    /// The same trial, with each result weighted by its position to this power. The total weight stays about the same.
+    ///
+    /// At the start of a log every player is unrated, which favours timid settings that a running game does not need.
+    pub(super) fn favouring_recent(&self, power: f64) -> Self {
+        let count = self.results.len() as f64;
+        let results = self.results.iter().enumerate().map(|(index, &(score, weight))| {
+            let recency = (1.0 + power) * libm::pow((index as f64 + 0.5) / count, power);
+            (score, weight * recency as f32)
+        });
+        Self { results: results.collect(), ..*self }
+    }
+
     /// One chance for each of `results`.
     pub(super) fn forecast(&self, mut rater: impl Rater) -> Result<Vec<f64>, Cancelled> {
         let mut chances = Vec::with_capacity(self.results.len());

@@ -149,7 +149,7 @@ impl<'a> Model<'a> {
     fn update_starting_skill(&mut self, slope: f64, curvature: f64) {
         self.starting_skill.variance +=
             (self.settings[Setting::StartingSkillDrift] / ELO_PER_LOGIT).powi(2);
-        absorb(&mut self.starting_skill, slope, curvature);
+        self.starting_skill.absorb(slope, curvature);
     }
 
     fn learn_two_teams(&mut self, match_index: usize, [first, second]: [Belief; 2]) {
@@ -169,7 +169,7 @@ impl<'a> Model<'a> {
         }
         if let Some((pair, sign)) = self.shape.sides.of_match(self.log, match_index) {
             self.sides[pair].variance += self.side_drift;
-            absorb(&mut self.sides[pair], sign * slope, curvature);
+            self.sides[pair].absorb(sign * slope, curvature);
         }
     }
 
@@ -243,10 +243,4 @@ impl Rater for Model<'_> {
 pub(super) fn premade_share(log: &MatchLog, seats: Range<usize>) -> f64 {
     let Some(sizes) = &log.seats.party_size else { return 0.0 };
     sizes[seats.clone()].iter().filter(|&&size| size > 1).count() as f64 / seats.len() as f64
-}
-
-/// Updates a term that many matches share.
-fn absorb(belief: &mut Belief, slope: f64, curvature: f64) {
-    belief.variance /= 1.0 + belief.variance * curvature;
-    belief.mean += belief.variance * slope;
 }

@@ -31,6 +31,7 @@ impl Shape {
             Knob::positive(Setting::DriftPerMatch, 4.0, 1.2),
             Knob::signed(Setting::Growth, 0.0, 150.0),
             Knob::positive(Setting::GrowthMatches, 10.0, 1.0),
+            Knob::positive(Setting::ConfidenceDrift, 0.001, 1.5),
         ];
         if log.time_precision != TimePrecision::None {
             knobs.extend([

@@ -17,9 +17,22 @@ const TWO_TEAM_LOGS: [(&str, f64, f64); 6] = [
 ];
 
 fn read(name: &str) -> MatchLog {
-    let folder = PathBuf::from(std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR")).join("data/matches");
-    let path = ["csv", "csv.gz"].map(|ending| folder.join(format!("{name}.{ending}"))).into_iter().find(|path| path.exists()).unwrap();
-    read_matches(File::open(&path).unwrap(), &path.to_string_lossy(), &Default::default(), &Unwatched).unwrap().0
+    let folder =
+        PathBuf::from(std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR"))
+            .join("data/matches");
+    let path = ["csv", "csv.gz"]
+        .map(|ending| folder.join(format!("{name}.{ending}")))
+        .into_iter()
+        .find(|path| path.exists())
+        .unwrap();
+    read_matches(
+        File::open(&path).unwrap(),
+        &path.to_string_lossy(),
+        &Default::default(),
+        &Unwatched,
+    )
+    .unwrap()
+    .0
 }
 
 #[test]
@@ -40,19 +53,28 @@ fn the_fitted_model_beats_every_library() {
 fn on_lichess_it_is_no_worse_than_the_logged_rating_by_paired_bootstrap() {
     let log = read("lichess");
     let (ratings, logged) = (rate(&log), log.seats.rating_before.as_ref().unwrap());
-    let decisive = (ratings.first_held_out..log.match_count()).filter(|game| log.team_rank[2 * game] != log.team_rank[2 * game + 1]);
+    let decisive = (ratings.first_held_out..log.match_count())
+        .filter(|game| log.team_rank[2 * game] != log.team_rank[2 * game + 1]);
     let gaps: Vec<f64> = decisive
         .map(|game| {
-            let winner = 2 * game + usize::from(log.team_rank[2 * game] > log.team_rank[2 * game + 1]);
-            let by_rating = 1.0 / (1.0 + 10_f64.powf(f64::from(logged[winner ^ 1] - logged[winner]) / 400.0));
+            let winner =
+                2 * game + usize::from(log.team_rank[2 * game] > log.team_rank[2 * game + 1]);
+            let by_rating =
+                1.0 / (1.0 + 10_f64.powf(f64::from(logged[winner ^ 1] - logged[winner]) / 400.0));
             by_rating.ln() - ratings.history.win_probability[winner].ln()
         })
         .collect();
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let mut resample = || (0..gaps.len()).map(|_| gaps[rng.random_range(0..gaps.len())]).sum::<f64>() / gaps.len() as f64;
+    let mut resample = || {
+        (0..gaps.len()).map(|_| gaps[rng.random_range(0..gaps.len())]).sum::<f64>()
+            / gaps.len() as f64
+    };
     let mut means: Vec<f64> = (0..2000).map(|_| resample()).collect();
     means.sort_by(f64::total_cmp);
-    println!("lichess, fitted less logged: {:.4} ({:.4} to {:.4})", means[1000], means[50], means[1950]);
+    println!(
+        "lichess, fitted less logged: {:.4} ({:.4} to {:.4})",
+        means[1000], means[50], means[1950]
+    );
     assert!(means[1000] <= 0.0);
 }
 

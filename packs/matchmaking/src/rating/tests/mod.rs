@@ -21,8 +21,20 @@ fn loss(ratings: &Ratings, system: System) -> f64 {
 
 fn ladder() -> MatchLog {
     let (side_advantage, party_share, party_bonus, draw_share) = (40.0, 0.3, 50.0, 0.1);
-    let (matches, players, team_size, pairing, columns) = (3000, 100, 2, Pairing::Random, Columns::ALL);
-    let ladder = Ladder { matches, players, team_size, pairing, columns, side_advantage, party_share, party_bonus, draw_share, ..Ladder::default() };
+    let (matches, players, team_size, pairing, columns) =
+        (3000, 100, 2, Pairing::Random, Columns::ALL);
+    let ladder = Ladder {
+        matches,
+        players,
+        team_size,
+        pairing,
+        columns,
+        side_advantage,
+        party_share,
+        party_bonus,
+        draw_share,
+        ..Ladder::default()
+    };
     ladder.simulate().unwrap().log
 }
 
@@ -34,7 +46,11 @@ fn swap_result(log: &mut MatchLog, game: usize) {
 /// With results decided by coins, no system may do better than chance allows.
 fn assert_no_leak(mut log: MatchLog) {
     let mut coin = ChaCha8Rng::seed_from_u64(7);
-    (0..log.match_count()).filter(|_| coin.random()).collect::<Vec<_>>().into_iter().for_each(|game| swap_result(&mut log, game));
+    (0..log.match_count())
+        .filter(|_| coin.random())
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|game| swap_result(&mut log, game));
     for system in rate(&log).findings.systems {
         let loss = system.log_loss.unwrap();
         let standard_error = (loss.high - loss.value) / crate::estimate::Z_95;
@@ -52,10 +68,12 @@ fn a_held_out_result_changes_no_prediction_up_to_its_own() {
     let log = ladder();
     let before = rate(&log);
     for start in [before.first_held_out, 2700] {
-        let game = (start..).find(|&game| log.team_rank[2 * game] != log.team_rank[2 * game + 1]).unwrap();
+        let game =
+            (start..).find(|&game| log.team_rank[2 * game] != log.team_rank[2 * game + 1]).unwrap();
         let mut changed = log.clone();
         swap_result(&mut changed, game);
-        let [before, after] = [&before, &rate(&changed)].map(|ratings| ratings.history.win_probability.clone());
+        let [before, after] =
+            [&before, &rate(&changed)].map(|ratings| ratings.history.win_probability.clone());
         assert_eq!(before[..2 * game + 2], after[..2 * game + 2]);
         assert_ne!(before, after);
     }
@@ -63,7 +81,13 @@ fn a_held_out_result_changes_no_prediction_up_to_its_own() {
 
 #[test]
 fn the_fitted_model_nears_the_truth_and_beats_tuned_elo() {
-    let settings = Ladder { matches: 20_000, players: 200, pairing: Pairing::Random, side_advantage: 60.0, ..Ladder::default() };
+    let settings = Ladder {
+        matches: 20_000,
+        players: 200,
+        pairing: Pairing::Random,
+        side_advantage: 60.0,
+        ..Ladder::default()
+    };
     let simulated = settings.simulate().unwrap();
     let (log, ratings) = (&simulated.log, rate(&simulated.log));
     let truth = (16_000..20_000).map(|game| {
@@ -71,7 +95,10 @@ fn the_fitted_model_nears_the_truth_and_beats_tuned_elo() {
         -(if log.team_rank[2 * game] == 1 { chance } else { 1.0 - chance }).ln() / 4000.0
     });
     let (fitted, best_possible) = (loss(&ratings, System::Fitted), truth.sum::<f64>());
-    assert!(fitted < loss(&ratings, System::Elo) && (fitted - best_possible).abs() < 0.01, "{fitted} {best_possible}");
+    assert!(
+        fitted < loss(&ratings, System::Elo) && (fitted - best_possible).abs() < 0.01,
+        "{fitted} {best_possible}"
+    );
 }
 
 #[test]
@@ -79,13 +106,19 @@ fn free_for_all_and_uneven_teams_rank_players_by_their_results() {
     let mut log = MatchLog::default();
     let [a, b, c, d] = ["a", "b", "c", "d"].map(|name| log.players.intern(name));
     for game in 0..60 {
-        log.push_match(&format!("f{game}"), 0, &[("", 3, &[c]), ("", 1, &[a]), ("", 2, &[b]), ("", 3, &[d])]);
+        log.push_match(
+            &format!("f{game}"),
+            0,
+            &[("", 3, &[c]), ("", 1, &[a]), ("", 2, &[b]), ("", 3, &[d])],
+        );
         log.push_match(&format!("u{game}"), 0, &[("", 1, &[a]), ("", 2, &[c, d])]);
     }
     let ratings = rate(&log);
     let [a, b, c, _] = [a, b, c, d].map(|player| ratings.players[player as usize].rating);
     assert!(a > b && b > c);
-    assert!(ratings.findings.systems.iter().all(|system| system.log_loss.unwrap().value.is_finite()));
+    assert!(
+        ratings.findings.systems.iter().all(|system| system.log_loss.unwrap().value.is_finite())
+    );
 }
 
 #[test]

@@ -13,15 +13,22 @@ use crate::rating::{Setting, weng_lin as ours};
 
 fn period(player: [f64; 3], games: &[[f64; 3]]) -> Option<[f64; 3]> {
     let player = Glicko2Rating { rating: player[0], rd: player[1], volatility: player[2] };
-    let opponents = games.iter().map(|&[rating, rd, score]| Glicko2Game { rating, rd, score }).collect();
-    glicko2(&Glicko2Input { player, opponents, tau: None }).ok().map(|after| [after.rating, after.rd, after.volatility])
+    let opponents =
+        games.iter().map(|&[rating, rd, score]| Glicko2Game { rating, rd, score }).collect();
+    glicko2(&Glicko2Input { player, opponents, tau: None })
+        .ok()
+        .map(|after| [after.rating, after.rd, after.volatility])
 }
 
 #[test]
 fn glickmans_worked_example() {
     let games = [[1400.0, 30.0, 1.0], [1550.0, 100.0, 0.0], [1700.0, 300.0, 0.0]];
     let [rating, rd, volatility] = period([1500.0, 200.0, 0.06], &games).unwrap();
-    assert!((rating - 1464.06).abs() < 0.01 && (rd - 151.52).abs() < 0.01 && (volatility - 0.05999).abs() < 1e-5);
+    assert!(
+        (rating - 1464.06).abs() < 0.01
+            && (rd - 151.52).abs() < 0.01
+            && (volatility - 0.05999).abs() < 1e-5
+    );
 }
 
 #[test]
@@ -32,9 +39,13 @@ fn an_idle_period_only_widens_the_deviation() {
 
 #[test]
 fn elo_moves_by_k_times_the_surprise() {
-    let after = elo(&EloInput { ratings: [1400.0, 1800.0], result: 1.0, k_factor: Some(22.0) }).unwrap();
+    let after =
+        elo(&EloInput { ratings: [1400.0, 1800.0], result: 1.0, k_factor: Some(22.0) }).unwrap();
     assert!((after.ratings[0] - 1420.0).abs() < 1e-9 && (after.ratings[1] - 1780.0).abs() < 1e-9);
-    assert_eq!(elo(&EloInput { ratings: [0.0, 1e9], result: 1.0, k_factor: None }).unwrap().ratings[0], 32.0);
+    assert_eq!(
+        elo(&EloInput { ratings: [0.0, 1e9], result: 1.0, k_factor: None }).unwrap().ratings[0],
+        32.0
+    );
 }
 
 #[test]
@@ -43,14 +54,21 @@ fn weng_lin_agrees_with_another_library() {
     let [a, b] = ["a", "b"].map(|name| log.players.intern(name));
     let (mut theirs, config) = ((WengLinRating::new(), WengLinRating::new()), WengLinConfig::new());
     let mut expected = Vec::new();
-    for (ranks, outcome) in [([1, 2], Outcomes::WIN), ([1, 2], Outcomes::WIN), ([1, 1], Outcomes::DRAW), ([2, 1], Outcomes::LOSS)] {
+    for (ranks, outcome) in [
+        ([1, 2], Outcomes::WIN),
+        ([1, 2], Outcomes::WIN),
+        ([1, 1], Outcomes::DRAW),
+        ([2, 1], Outcomes::LOSS),
+    ] {
         log.push_match("", 0, &[("", ranks[0], &[a]), ("", ranks[1], &[b])]);
         expected.push(expected_score(&theirs.0, &theirs.1, &config).0);
         theirs = weng_lin(&theirs.0, &theirs.1, &outcome, &config);
     }
     let (whole, mut settings) = (Prefix::whole(&log), Settings::defaults(&ours::KNOBS));
     settings[Setting::Tau] = 0.0;
-    let compare = |game: usize, rater: &ours::WengLin, teams: &[Belief]| assert!((rater.chance(teams[0], teams[1]) - expected[game]).abs() < 1e-3);
+    let compare = |game: usize, rater: &ours::WengLin, teams: &[Belief]| {
+        assert!((rater.chance(teams[0], teams[1]) - expected[game]).abs() < 1e-3)
+    };
     whole.replay(&mut ours::WengLin::new(whole, &settings), &Unwatched, compare).unwrap();
 }
 
