@@ -10,6 +10,9 @@ use crate::skill_history::SkillHistory;
 
 /// Players between two checks for cancellation.
 const CHUNK: usize = 2048;
+/// The population's level is measured over this many periods, if each then has enough seats.
+const ERAS: usize = 16;
+const MIN_SEATS_AN_ERA: usize = 1000;
 
 /// One team in one match.
 #[derive(Clone, Copy)]
@@ -29,6 +32,9 @@ pub(super) struct Careers<'a> {
     /// Each player's teams in time order, one player after another.
     teams: Vec<u32>,
     starts: Vec<usize>,
+    seats_an_era: usize,
+    /// By era: its mean skill less that of the whole log.
+    inflation: Vec<f64>,
 }
 
 impl<'a> Careers<'a> {
@@ -59,7 +65,20 @@ impl<'a> Careers<'a> {
                 }
             }
         }
-        Self { log, history, appearances, teams, starts }
+        let seats = history.skill.len();
+        let seats_an_era = seats.div_ceil((seats / MIN_SEATS_AN_ERA).clamp(1, ERAS)).max(1);
+        let mean = |skills: &[f32]| {
+            skills.iter().map(|&skill| f64::from(skill)).sum::<f64>() / skills.len() as f64
+        };
+        let overall = mean(&history.skill);
+        let inflation = history.skill.chunks(seats_an_era).map(|era| mean(era) - overall).collect();
+        Self { log, history, appearances, teams, starts, seats_an_era, inflation }
+    }
+
+    /// A seat's skill among the players of its time. Where each generation beats the one before, the latest
+    /// newcomers would otherwise all look like smurfs beside the earliest.
+    pub(super) fn skill_in_its_era(&self, seat: usize) -> f64 {
+        f64::from(self.history.skill[seat]) - self.inflation[seat / self.seats_an_era]
     }
 
     /// Those who played: a name may be known only from a row that was dropped.

@@ -53,7 +53,7 @@ impl Performance {
             let seats = log.seats_of(team).filter(|&seat| Some(log.seat_player[seat]) != except);
             seats.fold((0.0, 0.0), |(skill, variance), seat| {
                 (
-                    skill + f64::from(history.skill[seat]) - centre,
+                    skill + careers.skill_in_its_era(seat) - centre,
                     variance + f64::from(history.deviation[seat]).powi(2),
                 )
             })

@@ -86,7 +86,7 @@ fn latest_skills(careers: &Careers, players: &[u32]) -> (f64, f64) {
         let teams = careers.teams_of(player);
         let seat = careers.seat(teams[teams.len() - 1], player);
         let (skill, deviation) =
-            (f64::from(careers.history.skill[seat]), f64::from(careers.history.deviation[seat]));
+            (careers.skill_in_its_era(seat), f64::from(careers.history.deviation[seat]));
         sum += skill;
         squares += skill * skill + deviation * deviation;
     }

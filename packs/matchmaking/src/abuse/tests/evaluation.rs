@@ -21,22 +21,6 @@ fn real_logs_get_few_flags() {
         let (players, new) = (log.players.len(), smurfs.new_accounts);
         let flags = [smurfs.flagged, win_trading.flagged, deranking.flagged];
         println!("| `{name}` | {players} | {new} | {} | {} | {} |", flags[0], flags[1], flags[2]);
-        println!(
-            "DBG {:?} {:?} {} {}",
-            smurfs.recognised_by,
-            smurfs.population,
-            win_trading.pairs_examined,
-            deranking.players_examined
-        );
-        for l in smurfs.leads.iter().take(3) {
-            println!("DBG {l:?}")
-        }
-        for l in win_trading.leads.iter().take(3) {
-            println!("DBG {l:?}")
-        }
-        for l in deranking.leads.iter().take(3) {
-            println!("DBG {l:?}")
-        }
         flags.iter().sum::<usize>() > 2.max(players / 200)
     });
     assert_eq!(crowded.collect::<Vec<_>>(), [""; 0]);

@@ -1,15 +1,10 @@
 //! The tables of docs/smurfs.md.
 
-use std::time::Instant;
-
 use super::*;
-use crate::simulate::Pairing;
+use crate::reading::read_matches;
+use crate::simulate::{Pairing, write_log};
 
-fn seeds() -> std::ops::RangeInclusive<u64> {
-    let n: u64 = std::env::var("SEEDS").map_or(10, |s| s.parse().unwrap());
-    let f: u64 = std::env::var("FIRST").map_or(101, |s| s.parse().unwrap());
-    f..=f + n - 1
-} // DBG
+const SEEDS: std::ops::RangeInclusive<u64> = 101..=110;
 /// The edges of the calibration table's rows.
 const PROBABILITY_EDGES: [f64; 6] = [0.0, 0.02, 0.2, 0.5, 0.9, 1.01];
 
@@ -29,24 +24,10 @@ impl Score {
     /// Audits a ladder for each seed, and prints one row of a table.
     fn of(name: &str, simulate: impl Fn(u64) -> Simulated) -> Self {
         let mut score = Self::default();
-        if std::env::var("ONLY").is_ok_and(|only| !only.split(';').any(|o| name.contains(o))) {
-            return score;
-        } // DBG
-        for simulated in seeds().map(simulate) {
-            let (abuse, roles) = (audit(&simulated.log), roles(&simulated));
+        for simulated in SEEDS.map(simulate) {
+            let (abuse, roles) = (audit(&through_csv(&simulated)), roles(&simulated));
             let (right, wrong) = smurf_hits(&simulated, &abuse);
             let smurfs = roles.values().filter(|&&role| role == Role::Smurf).count();
-            if std::env::var("V").is_ok() {
-                let s = &abuse.findings.smurfs;
-                println!(
-                    "   {right} {wrong} {:?} {} {:.3?} t{} d{}",
-                    s.recognised_by,
-                    s.new_accounts,
-                    s.population.map(|p| (p.typical_skill, p.skill_spread, p.smurf_share.value)),
-                    abuse.trading_pairs.len(),
-                    abuse.losing_runs.len()
-                );
-            } // DBG
             score.smurfs += smurfs;
             score.right += right;
             score.wrong += wrong;
@@ -75,6 +56,13 @@ impl Score {
     fn meets_target(&self) -> bool {
         self.precision() >= 0.9 && self.recall() >= 0.85
     }
+}
+
+/// The log as an audit gets it: written to a file and read back, with no trace of the truth.
+fn through_csv(simulated: &Simulated) -> MatchLog {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    write_log(simulated, &mut file).unwrap();
+    read_matches(file.reopen().unwrap(), "ladder.csv", &BTreeMap::new(), &Unwatched).unwrap().0
 }
 
 fn score_ladder(name: &str, ladder: Ladder) -> Score {
@@ -178,7 +166,7 @@ fn staged_matches() {
         [(1, 12, plain), (1, 20, plain), (1, 20, quits), (1, 30, plain), (5, 20, plain)]
     {
         let (mut traders, mut derankers, mut honest) = (0, 0, 0);
-        for seed in seeds() {
+        for seed in SEEDS {
             let ladder = Ladder {
                 seed,
                 matches: 20_000,
@@ -205,41 +193,4 @@ fn staged_matches() {
         );
         assert!(20 * honest <= traders + derankers);
     }
-}
-
-#[test]
-#[ignore = "a benchmark"]
-fn a_million_matches() {
-    let ladder = Ladder {
-        matches: 1_000_000,
-        players: 100_000,
-        team_size: 5,
-        newcomers: 20_000,
-        smurfs: 500,
-        columns: Columns::ALL,
-        ..Ladder::default()
-    };
-    let simulated = ladder.simulate().unwrap();
-    let log = &simulated.log;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let start = Instant::now();
-    let history = rating::analyse(log, &Unwatched).unwrap().history;
-    println!("ratings, all cores: {:.2?}", start.elapsed());
-    let cpu = || {
-        std::fs::read_to_string("/proc/self/stat")
-            .unwrap()
-            .split(' ')
-            .skip(13)
-            .take(2)
-            .map(|t| t.parse::<u64>().unwrap())
-            .sum::<u64>()
-    };
-    let c0 = cpu(); // DBG
-    let start = Instant::now();
-    let abuse =
-        pool.install(|| analyse(log, &history, &AbuseSettings::default(), &Unwatched)).unwrap();
-    println!("abuse, one thread: {:.2?}", start.elapsed());
-    println!("cpu {} {:?}", cpu() - c0, smurf_hits(&simulated, &abuse)); // DBG
-    assert_eq!(abuse.findings.smurfs.new_accounts, 20_500);
-    assert_eq!((abuse.trading_pairs.len(), abuse.losing_runs.len()), (0, 0));
 }

@@ -104,7 +104,7 @@ impl Stream {
             let (first_rank, second_rank) = if won { (1, 2) } else { (2, 1) };
             log.push_match(
                 &format!("m{index}"),
-                60 * index as i64,
+                1_735_689_600 + 60 * index as i64,
                 &[("a", first_rank, &[first as u32]), ("b", second_rank, &[second as u32])],
             );
             for (player, surprise) in [(first, surprise), (second, -surprise)] {
