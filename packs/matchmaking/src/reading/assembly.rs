@@ -33,6 +33,9 @@ pub(super) fn assemble(
         seat_player: kept.seats.iter().map(|&seat| draft.seats[seat as usize].player).collect(),
         ..MatchLog::default()
     };
+    if log.seat_player.iter().all(|&player| player == NONE) {
+        return Err(format!("no row names a player. {}", draft.reading.how_read()).into());
+    }
     (draft.seats, draft.opens_row) = Default::default();
 
     let (mut modes, mut has_sides) = (Vec::new(), Vec::new());

@@ -1,6 +1,7 @@
 //! A log as its rows come in: unsorted, unchecked, and compact.
 
 use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::summary::{DropReason, Reading};
 use crate::match_log::Names;
@@ -23,7 +24,7 @@ impl Measure {
         [Self::Rating, Self::Wait, Self::Latency, Self::Kills, Self::Deaths];
 }
 
-/// Names that are the same in any letter case. Each keeps its first spelling.
+/// Names that are the same in any letter case or Unicode form. Each keeps its first spelling.
 #[derive(Default)]
 pub(super) struct Spellings {
     names: Vec<Box<str>>,
@@ -31,7 +32,7 @@ pub(super) struct Spellings {
     /// How many spellings joined an earlier one.
     pub(super) merged: u64,
     pub(super) exact_case: bool,
-    by_lowercase: HashMap<Box<str>, u32>,
+    by_folded: HashMap<Box<str>, u32>,
 }
 
 impl Spellings {
@@ -43,7 +44,7 @@ impl Spellings {
         let id = if self.exact_case {
             next
         } else {
-            *self.by_lowercase.entry(name.to_lowercase().into()).or_insert(next)
+            *self.by_folded.entry(folded(name).into()).or_insert(next)
         };
         if id == next {
             self.names.push(name.into());
@@ -78,6 +79,15 @@ impl Spellings {
             *id = *new_id;
         }
         names
+    }
+}
+
+/// A name in lower case, with one encoding for each accent and letter.
+pub(super) fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_lowercase()
+    } else {
+        name.nfc().collect::<String>().to_lowercase()
     }
 }
 

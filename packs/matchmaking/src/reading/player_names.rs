@@ -38,12 +38,11 @@ impl PlayerNames {
                 .any(|name| !seen.insert((game.clone(), name)))
         });
         let has_slots = which.len() > 2;
+        let are_numbers = columns.table.sample_values(which[0]).next().is_some()
+            && columns.mostly(which[0], cells::is_number);
         Self {
             exact_case: columns.options.exact_player_case.unwrap_or(has_ids),
-            null_words_are_names: !(has_ids
-                || has_slots
-                || is_ever_twice
-                || columns.mostly(which[0], cells::is_number)),
+            null_words_are_names: !(has_ids || has_slots || is_ever_twice || are_numbers),
         }
     }
 

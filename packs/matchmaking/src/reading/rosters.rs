@@ -52,7 +52,12 @@ impl Roster {
         let separator = if bracketed {
             Some(',')
         } else {
-            [';', '|', ',', '/', '+', '&', ' '].into_iter().find(separates)
+            // One stray `;` in a name must not outvote the `|` or `,` in every other cell.
+            let marks = [';', '|', ',', '/', '+', '&', ' '].into_iter().filter(separates);
+            let is_common = |&mark: &char| mark != ' ' && share(&|cell| cell.contains(mark)) > 0.5;
+            let first = marks.clone().next();
+            let is_stray = |&mark: &char| share(&|cell| cell.contains(mark)) < 0.05;
+            first.filter(is_stray).and_then(|_| marks.clone().find(is_common)).or(first)
         };
         Self { separator, bracketed }
     }

@@ -4,7 +4,7 @@ use questline_core::monitor::Monitor;
 
 use super::cells::{LOSS, WIN};
 use super::columns::shorten;
-use super::draft::{Draft, DraftMatch, NONE, Seat, scramble, stable_hash};
+use super::draft::{Draft, DraftMatch, NONE, Seat, folded, scramble, stable_hash};
 use super::error::Fault;
 use super::summary::{DropReason, Layout, Reading};
 use super::times::DAY_MS;
@@ -43,7 +43,8 @@ pub(super) fn screen(draft: &mut Draft, monitor: &dyn Monitor) -> Result<Kept, F
     order.sort_by_key(|&index| {
         draft.matches[index as usize].times.map_or(i64::MAX, |(first, _)| first)
     });
-    let hashes: Vec<u64> = draft.players.names().iter().map(|name| stable_hash(name)).collect();
+    let hashes: Vec<u64> =
+        draft.players.names().iter().map(|name| stable_hash(&folded(name))).collect();
     let mut screener = Screener {
         has_times: draft.matches.iter().any(|game| game.times.is_some()),
         results_are_wins: draft.results_are_wins,

@@ -186,7 +186,17 @@ impl<'a> Table<'a> {
             row.cell(column).trim_start_matches('\u{feff}') == name
         };
         let lone_cell = || (1..row.cells.len()).all(|column| row.cell(column).is_empty());
-        self.header.iter().enumerate().all(is_header) || (self.header.len() > 2 && lone_cell())
+        // A player may be called Total, but then the row names an opponent, a team or a time too.
+        let is_total = || {
+            let mut others = (1..row.cells.len()).map(|column| row.cell(column));
+            vocabulary::is_one_of(row.cell(0), &["total", "totals", "grandtotal"])
+                && others.clone().any(str::is_empty)
+                && others.all(|cell| {
+                    !cell.contains(|letter: char| letter.is_alphabetic() || letter == ':')
+                })
+        };
+        self.header.iter().enumerate().all(is_header)
+            || (self.header.len() > 2 && (lone_cell() || is_total()))
     }
 
     /// Visits the rows from the first on, leaving out empty ones.

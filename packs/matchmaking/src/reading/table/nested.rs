@@ -65,7 +65,7 @@ fn wrapped_matches(object: &Object) -> Option<Vec<&Object>> {
         return None;
     }
     let holds_match = |value: &Value| value.as_object().is_some_and(is_match);
-    if object.len() > 1 && object.values().all(holds_match) {
+    if object.values().all(holds_match) && is_keyed_by_match(object) {
         return Some(object.values().filter_map(Value::as_object).collect());
     }
     object.values().find_map(|value| match value {
@@ -75,6 +75,15 @@ fn wrapped_matches(object: &Object) -> Option<Vec<&Object>> {
         Value::Object(inner) => wrapped_matches(inner),
         _ => None,
     })
+}
+
+/// Whether an object's values are like one another, and not the sides or the sections of one match.
+fn is_keyed_by_match(object: &Object) -> bool {
+    let mut values = object.values().filter_map(Value::as_object);
+    let (Some(first), Some(second)) = (values.next(), values.next()) else { return false };
+    let shared = first.keys().filter(|&key| second.contains_key(key)).count();
+    let is_side = |key: &String| key.parse::<u64>().is_err() && vocabulary::names_a_side(key);
+    2 * shared > first.len().min(second.len()) && !object.keys().all(is_side)
 }
 
 /// The rows of a table as pandas writes it by default: `{"winner": {"0": "ann", "1": "bob"}, ..}`.

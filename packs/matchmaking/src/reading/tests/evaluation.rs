@@ -98,7 +98,7 @@ fn raw_football_has_no_home_side_on_neutral_ground() {
 fn raw_lichess_is_the_canonical_log_and_its_duplicates() {
     let (log, reading) = read(content("raw/lichess.csv"));
     println!("{reading:?}");
-    assert_eq!(reading.dropped, [(DropReason::Duplicate, 945)].into());
+    assert_eq!(reading.dropped, [(DropReason::Duplicate, 945), (DropReason::SelfMatch, 2)].into());
     assert!(matches!(reading.warnings[..], [Warning::RoundedTimes { .. }]));
     assert!(log.seats.rating_before.is_some());
     let games = |log: &MatchLog| -> BTreeSet<_> {

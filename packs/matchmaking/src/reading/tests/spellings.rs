@@ -102,7 +102,7 @@ fn a_player_may_be_named_like_an_empty_cell() {
     assert_results(&[
         ("winner,loser\nNA,bob\nNone,ann\nann,Null", "", "NA > bob; None > ann; ann > Null"),
         ("match_id,player,rank\n1,None,1\n1,nan,2", "", "None > nan"),
-        ("p1,p2,winner\nNone,bob,None", "", "1:None > 2:bob"),
+        ("p1,p2,winner\nNone,bob,None\ncy,bob,bob", "", "1:None > 2:bob; 2:bob > 1:cy"),
         ("a1,a2,b1,b2,a_won\nann,NA,cy,di,1", "", "a:ann > b:cy+di"),
         ("winner,loser\n7,NA\n7,8", "", "7 > 8"),
         (
@@ -124,4 +124,24 @@ fn waits_are_seconds_whatever_their_unit() {
         let log = read(format!("match_id,player,rank,{column}\n1,ann,1,{value}\n1,bob,2,")).0;
         assert_eq!(values_of(&log, &log.seats.wait_seconds, "ann"), [90.0], "{column}");
     }
+}
+
+#[test]
+fn stray_marks_totals_and_accents_change_nothing() {
+    let rosters = format!("team_a,team_b,winner\n{}a;n|bob,cy,a", "ann|bob,cy|di,a\n".repeat(20));
+    assert_eq!(read(rosters).0.players.len(), 5);
+    assert_results(&[
+        (
+            "id,blue1,red1,blue_win\n1,ann,bob,1\n2,cy,di,1\nTotal,,,2",
+            "",
+            "blue:ann > red:bob; blue:cy > red:di",
+        ),
+        ("winner,loser\nZo\u{e9},bob\ncy,Zoe\u{301}", "", "Zo\u{e9} > bob; cy > Zo\u{e9}"),
+    ]);
+}
+
+#[test]
+fn letter_case_does_not_reorder_the_teams() {
+    let log = "winner,loser\nann,bob\ncy,di\neve,fay\ngus,hal\nivy,jo\nkim,lee";
+    assert_eq!(read(log).0.team_rank, read(log.to_uppercase()).0.team_rank);
 }
