@@ -75,10 +75,9 @@ pub(super) fn each(material: &Material) -> Vec<Block> {
             }
         };
         if hypothesis.label == Origin::Denial {
-            for (stance, english, vietnamese) in [
-                (Stance::For, "· For:", "· Ủng hộ:"),
-                (Stance::Against, "· Against:", "· Phản bác:"),
-            ] {
+            for (stance, english, vietnamese) in
+                [(Stance::For, "For:", "Ủng hộ:"), (Stance::Against, "Against:", "Phản bác:")]
+            {
                 let links = material.links(
                     judgements.iter().filter(|own| own.stance == stance).map(|own| own.evidence),
                 );

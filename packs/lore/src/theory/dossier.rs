@@ -1,7 +1,5 @@
 //! One investigation from end to end: search, decode, propose, judge and rank.
 
-use std::collections::BTreeSet;
-
 use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 
@@ -73,7 +71,7 @@ pub(crate) fn investigate(
     let mut trail = gather(library, &rounds, &solved);
     let items: Vec<_> = trail.iter().map(|(_, item)| item.clone()).collect();
     let mut proposals = Vec::new();
-    for (origin, statement) in statements(&question.kind, &names, inquiry.rivals) {
+    for (origin, statement) in statements(&question.kind, &names, inquiry.rivals, &items) {
         let judgements =
             super::judge(&statement, &items, hybrid.map(|hybrid| &*hybrid.models), monitor)?;
         proposals.push((origin, statement, judgements));
@@ -130,14 +128,18 @@ fn gather(
     trail
 }
 
-fn statements(kind: &Kind, names: &[&str], rivals: &[String]) -> Vec<(Origin, String)> {
+fn statements(
+    kind: &Kind,
+    names: &[&str],
+    rivals: &[String],
+    items: &[Evidence],
+) -> Vec<(Origin, String)> {
     let asked = match kind {
         Kind::Theories(theories) => {
             theories.iter().map(|theory| (Origin::Theory, theory.clone())).collect()
         }
         Kind::Who(deed) => {
-            let all: BTreeSet<_> = names.iter().copied().collect();
-            let suspects = names.iter().filter(|name| entities::full_name(name, &all) == **name);
+            let suspects = entities::agents(names, items).into_iter();
             suspects.map(|name| (Origin::Suspect, format!("{name} {deed}"))).collect()
         }
         Kind::Open => Vec::new(),

@@ -39,13 +39,31 @@ pub(crate) struct Link {
 }
 
 /// "Ilse" is "Ilse Marrow" when no other of these names holds it.
-pub(super) fn full_name<'n>(name: &'n str, names: &BTreeSet<&'n str>) -> &'n str {
+fn full_name<'n>(name: &'n str, names: &BTreeSet<&'n str>) -> &'n str {
     let mut longer =
         names.iter().filter(|full| **full != name && full.split(' ').any(|part| part == name));
     match (longer.next(), longer.next()) {
         (Some(only), None) => only,
         _ => name,
     }
+}
+
+/// The names that could answer "who", each once: no places, and people before "the" things and groups.
+pub(super) fn agents(names: &[&str], trail: &[Evidence]) -> Vec<String> {
+    let all: BTreeSet<_> = names.iter().copied().collect();
+    let follows = |word: &str, name: &str| {
+        trail.iter().any(|item| item.passage.contains(&format!("{word} {name}")))
+    };
+    let is_place =
+        |name: &str| [" in", " at", " on", " ở", " tại"].iter().any(|word| follows(word, name));
+    let agents = names.iter().filter(|name| full_name(name, &all) == **name && !is_place(name));
+    let (things, people): (Vec<&str>, Vec<&str>) =
+        agents.partition(|name| follows("the", name) || follows("The", name));
+    people
+        .into_iter()
+        .map(str::to_owned)
+        .chain(things.into_iter().map(|name| format!("the {name}")))
+        .collect()
 }
 
 pub(super) fn graph(library: &Library, trail: &[Evidence]) -> EntityGraph {

@@ -106,8 +106,10 @@ impl<'a> Rounds<'a> {
         let leading = self.finds.iter().take(LEADING / 2);
         let quotes = leading.map(|find| find.query.quote(&library.passage(find.place).text));
         let mut names: Vec<(&str, f32)> = Vec::new();
-        for (rank, quote) in readings.iter().copied().chain(quotes).enumerate() {
-            for name in library.names_in(quote) {
+        let decoded = readings.iter().map(|reading| library.names_in_any_case(reading));
+        for (rank, found) in decoded.chain(quotes.map(|quote| library.names_in(quote))).enumerate()
+        {
+            for name in found {
                 let weight = 1.0 / (rank + 2) as f32;
                 match names.iter_mut().find(|known| known.0 == name) {
                     Some(known) => known.1 += weight,

@@ -32,7 +32,7 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?<numbered>[0-9]{1,5}) (?<era>BCE?|AD|CE|[AB][A-Z]{1,2}|[1-9]E)".to_owned(),
         r"(?<age>[1-9]E) ?(?<of_age>[0-9]{1,4})".to_owned(),
         r"(?i:(?:year|năm) (?<year>[0-9]{1,5}))".to_owned(),
-        r"(?i:(?:in|since|until|(?:spring|summer|autumn|fall|winter) of) (?<bare>[0-9]{3,4}))(?<next>,[0-9]| [a-z]+s\b| [A-Z]{2,3}\b)?".to_owned(),
+        r"(?i:(?:in|since|until|(?:spring|summer|autumn|fall|winter) of) (?<bare>[0-9]{3,4}))(?<next>,[0-9]+| [a-z]+s\b| [A-Z]{2,3}\b)?".to_owned(),
         r"(?i:(?:day|ngày) (?<day>[0-9]{1,4}))".to_owned(),
     ];
     Regex::new(&format!(r"\b(?:{})\b", forms.join("|"))).expect("the pattern is valid")
@@ -84,7 +84,10 @@ fn date(sentence: &str) -> Option<(&str, &str, f64)> {
         // "In 300 BC" is a date, and "in 300 days" is none.
         in_era(Some(next.trim()).filter(|era| era.starts_with(char::is_uppercase))?, part("bare")?)?
     } else {
-        ("year", count(part("year").or(part("bare"))?)?)
+        let seasons =
+            [("spring", 0.2), ("summer", 0.4), ("autumn", 0.6), ("fall", 0.6), ("winter", 0.8)];
+        let season = seasons.iter().find(|(name, _)| found[0].to_lowercase().starts_with(name));
+        ("year", count(part("year").or(part("bare"))?)? + season.map_or(0.0, |season| season.1))
     };
     Some((found.get(0)?.as_str(), scale, value))
 }

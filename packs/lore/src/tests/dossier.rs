@@ -1,0 +1,188 @@
+use questline_core::plan::Intent;
+use questline_core::request::Language;
+use serde_json::json;
+
+use super::*;
+use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE};
+
+#[test]
+fn the_red_herring_is_contradicted_by_canon_whatever_the_forum_says() {
+    let report = Desk::mystery().ask("Did Tobin Reed put out the lamp?");
+    assert_eq!((report.verdict(), report.mended()), ("Contradicted", vec![]));
+    assert_eq!(report.json["degradation"]["level"], 0, "{}", report.json["degradation"]);
+    assert_eq!(report.json["evidence"][0]["quote"], "Tobin Reed did not put out the lamp.");
+    assert_eq!(report.output(ANALYSIS)["community_corroboration"]["agree"], 1);
+    assert_eq!(report.output(ADVISOR)["hypotheses"][1]["verdict"], "Confirmed");
+    let years: Vec<_> = list(&report.output(ANALYSIS)["timeline"])
+        .iter()
+        .map(|event| event["value"].as_f64())
+        .collect();
+    assert!(years.len() > 2 && years.is_sorted(), "{years:?}");
+    assert!(report.html.contains("<svg class=\"graph\""));
+}
+
+#[test]
+fn the_planted_cipher_names_the_culprit_but_cannot_confirm() {
+    let report = Desk::mystery().ask("Who put out the lamp?");
+    let lead = &report.output(ADVISOR)["hypotheses"]
+        [report.output(ADVISOR)["leader"].as_u64().unwrap() as usize];
+    assert_eq!(
+        (report.verdict(), &lead["statement"]),
+        ("Supported", &json!("Corvin Ashe put out the lamp"))
+    );
+    assert_eq!(report.output(ANALYSIS)["ciphers"]["read"][0]["steps"][0]["cipher"], "vigenere");
+    assert!(report.mended().is_empty());
+}
+
+#[test]
+fn the_tier_decides_how_far_a_statement_goes() {
+    let (says, denies) = ("The Orm fought at the ford.", "The Orm never fought.");
+    for (texts, verdict) in [
+        (&[("canon", says)][..], "Confirmed"),
+        (&[("canon", denies)], "Contradicted"),
+        (&[("canon", says), ("canon", denies)], "Contested"),
+        (&[("canon", denies), ("datamined", says)], "Contradicted"),
+        (&[("developer", says)], "Supported"),
+        (&[("datamined", denies)], "Contested"),
+        (&[("community", says)], "Undetermined"),
+        (&[("canon", "Nobody knows whether the Orm fought.")], "Undetermined"),
+    ] {
+        let write = |desk: Desk, (at, (tier, text)): (usize, &(&str, &str))| {
+            desk.write(tier, &format!("{at}.txt"), text)
+        };
+        let report = texts.iter().enumerate().fold(Desk::empty(), write).ask("The Orm fought");
+        assert_eq!((report.verdict(), report.mended()), (verdict, vec![]), "{texts:?}");
+    }
+}
+
+#[test]
+fn later_rounds_reach_passages_that_share_no_word_with_the_question() {
+    let lines = [
+        "The bell was stolen from the chapel of Varn.",
+        "Old maps place Varn beside a marsh.",
+        "Rain is rare.",
+    ];
+    let twist = "In truth the monks of Varn had melted it down.";
+    let far = (0..3).map(|number| format!("Pilgrims praise Varn, Varn, Varn {number}."));
+    let texts = lines.into_iter().map(str::to_owned).chain(far).chain([twist.to_owned()]);
+    let corpus: String = texts
+        .enumerate()
+        .map(|(id, text)| format!("{}\n", json!({"id": id.to_string(), "text": text})))
+        .collect();
+    let report = Desk::empty().write("canon", "a.jsonl", &corpus).ask("Why was the bell stolen?");
+    let trail = list(&report.output(ANALYSIS)["evidence_trail"]);
+    assert!(trail.iter().any(|item| item["found_by"] == "names"));
+    assert!(trail.iter().any(|item| item["found_by"] == "counter" && item["quote"] == twist));
+    assert!(trail.iter().all(|item| item["id"] != "2"));
+    assert_eq!(report.verdict(), "Undetermined");
+}
+
+#[test]
+fn each_intent_changes_the_report_in_both_languages() {
+    let desk = Desk::mystery();
+    for (intent, third) in [
+        (Intent::Standard, "hypotheses"),
+        (Intent::Compare, "comparison"),
+        (Intent::Risk, "risks"),
+        (Intent::Explain, "working"),
+        (Intent::Degraded, "hypotheses"),
+    ] {
+        for language in [Language::En, Language::Vi] {
+            let report = desk.ask_with("Local only: Corvin Ashe owned the Petrel", |spec| {
+                (spec.decision.intent, spec.decision.language) = (intent, language);
+            });
+            assert_eq!(
+                (report.verdict(), report.sections()[2], report.mended()),
+                ("Confirmed", third, vec![])
+            );
+            assert_eq!(
+                report.json["degradation"]["level"],
+                if intent == Intent::Degraded { 2 } else { 0 }
+            );
+            assert!(
+                report
+                    .markdown
+                    .contains(language.pick("## Canon evidence", "## Bằng chứng chính thống"))
+            );
+        }
+    }
+}
+
+#[test]
+fn without_a_corpus_a_given_cipher_is_still_read() {
+    let report = Desk::empty().ask_with("What does the note say?", |spec| {
+        spec.request
+            .inputs
+            .insert("cipher_candidates".into(), json!("VGhlIGtleSBpcyB1bmRlciB0aGUgYmVsbA=="));
+    });
+    assert_eq!(
+        (report.verdict(), &report.json["ok"], report.mended()),
+        ("Undetermined", &json!(true), vec![])
+    );
+    assert_eq!(
+        (&report.json["degradation"]["level"], &report.json["evidence"]),
+        (&json!(3), &json!([]))
+    );
+    assert!(
+        report.markdown.contains("The key is under the bell")
+            && report.markdown.contains("Supply the game's own text")
+    );
+}
+
+#[test]
+fn rivals_are_tested_and_bad_ones_refused() {
+    let desk = Desk::mystery();
+    let with = |rivals: Value| {
+        let plan = |spec: &mut RunSpec| drop(spec.request.inputs.insert("rivals".into(), rivals));
+        desk.run("Wren owned the Petrel", plan, |_, _| {})
+    };
+    let report = with(json!(["Corvin Ashe owned the Petrel"])).unwrap();
+    assert_eq!(
+        (report.verdict(), &report.output(ADVISOR)["hypotheses"][2]["verdict"]),
+        ("Undetermined", &json!("Confirmed"))
+    );
+    assert_eq!(with(json!([{}])).err().unwrap().cause, Cause::BadInput);
+}
+
+#[test]
+fn a_failed_step_still_gives_a_report() {
+    let desk = Desk::mystery();
+    for (failed, verdict, level) in [
+        (ANALYSIS, "Undetermined", 4),
+        (ADVISOR, "Undetermined", 4),
+        (EVIDENCE, "Confirmed", 1),
+        (KNOWLEDGE, "Confirmed", 1),
+    ] {
+        let fail = |skill: &str, output: &mut Value| drop((skill == failed).then(|| output.take()));
+        let report = desk.run("Corvin Ashe owned the Petrel", |_| {}, fail).unwrap();
+        assert_eq!((report.verdict(), report.mended()), (verdict, vec![]), "{failed}");
+        assert_eq!(
+            (&report.json["ok"], &report.json["degradation"]["level"]),
+            (&json!(level < 4), &json!(level))
+        );
+    }
+}
+
+#[test]
+fn quotes_stay_text_and_link_to_their_passages() {
+    let text = "The bell <script>x</script> rang for [Ilse](https://a.example) and Tobin.\n# Then silence.";
+    let corpus = json!({"id": "a", "title": "<img src=x>", "text": text}).to_string();
+    let report = Desk::empty().write("canon", "a.jsonl", &corpus).ask("Why did the bell ring?");
+    assert_eq!(report.json["evidence"][0]["quote"], text);
+    assert!(
+        !report.html.contains("<script")
+            && !report.html.contains("<img")
+            && !report.markdown.contains("\n# Then")
+    );
+    assert!(
+        report.html.contains("href=\"#passage-1\"") && report.html.contains("id=\"passage-1\"")
+    );
+}
+
+#[test]
+fn knowledge_runs_beside_core_analysis_only_when_asked() {
+    let waits = |is_parallel| {
+        crate::manifest::manifest(is_parallel).step(KNOWLEDGE).unwrap().after.contains(&ANALYSIS)
+    };
+    assert_eq!((waits(true), waits(false)), (false, true));
+}

@@ -1,0 +1,1 @@
+//! The rules around the models, tested with stand-ins for them.
