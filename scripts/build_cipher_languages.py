@@ -11,8 +11,9 @@ Each language gets three zlib streams. A cost is one byte, in eighths of a bit.
             the count of letters shared with the word before (a byte under 32)
             and the rest; a cost a word; a back-off cost a word; then, for n word
             pairs, n u32 first words, n u32 second words and n costs
-  .spaced   the cost of a symbol after three others; symbol 26 is the space
-  .joined   the same for text without spaces; symbol 26 is "not known"
+  .spaced   the cost of a symbol after three others; symbol 26 is the space,
+            and after symbol 27, "not known", only the later symbols count
+  .joined   the same for text without spaces
 """
 
 import html
@@ -34,7 +35,7 @@ Ints = NDArray[np.int64]
 
 DATA = Path(__file__).resolve().parent.parent / "packs/lore-ciphers/data"
 GAP = 26
-SYMBOLS = 27
+SYMBOLS = 28
 KEPT_PAIRS = 60_000
 
 

@@ -25,12 +25,37 @@ pub struct Request {
     pub wordlist: Vec<String>,
 }
 
+impl Request {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let key = self.key.as_ref().map(Key::to_string).unwrap_or_default();
+        let sizes = [
+            ("text", self.text.chars().count(), MAX_TEXT_CHARS, "characters"),
+            ("key", key.chars().count(), MAX_TEXT_CHARS, "characters"),
+            ("word list", self.wordlist.len(), MAX_WORDLIST, "entries"),
+        ];
+        match sizes.into_iter().find(|(_, size, limit, _)| size > limit) {
+            Some((what, _, limit, unit)) => Err(Error::TooLong { what, limit, unit }),
+            None if self.text.trim().is_empty() => Err(Error::Empty),
+            None => Ok(()),
+        }
+    }
+}
+
 /// A key: a shift, a number of rails, a keyword, an affine `a,b` or a cipher alphabet.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Key {
     Number(i64),
     Text(String),
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
 }
 
 /// The outcome of a search.

@@ -1,32 +1,46 @@
 //! Finds and removes classical ciphers and encodings, with or without a key.
+//!
+//! Solvers propose layers to remove. A judge then counts the bits by which each result reads
+//! better than chance, less the bits spent on choosing its ciphers and keys.
 
+mod a1z26;
 mod api;
+mod bytes;
+mod judge;
+mod keys;
+mod language;
+mod layer;
+mod letters;
+mod morse;
+mod scan;
+mod search;
+mod solvers;
+mod transposition;
 
-use std::ops::Range;
+#[cfg(test)]
+mod evaluation;
+#[cfg(test)]
+mod tests;
 
 pub use api::{Candidate, Decoded, Error, Key, MAX_TEXT_CHARS, MAX_WORDLIST, Request, Step};
+pub use scan::cipher_like;
 
-/// Decodes a text. So far only Base64 is recognised.
+use layer::Cipher;
+use search::Search;
+
+/// Decodes a text through up to three layers. The same request always gives the same answer.
 pub fn decode(request: &Request) -> Result<Decoded, Error> {
-    if request.text.trim().is_empty() {
-        return Err(Error::Empty);
+    request.check()?;
+    let cipher = Cipher::named(request.cipher.as_deref().unwrap_or_default())?;
+    let key = request.key.as_ref().map(Key::to_string).filter(|key| !key.trim().is_empty());
+    let search = Search::new(&request.wordlist);
+    match (cipher, key) {
+        (Some(cipher), key) if key.is_some() || !cipher.has_key() => {
+            let variants = keys::layers(cipher, key.as_deref())?;
+            search
+                .under(&request.text, variants)
+                .ok_or(Error::NotThisCipher { cipher: cipher.name() })
+        }
+        (cipher, key) => Ok(search.blind(&request.text, cipher, key.as_deref())),
     }
-    let plaintext = base64(request.text.trim());
-    let step = |output| Step { cipher: "base64".into(), key: None, output };
-    let steps = plaintext.clone().map(step).into_iter().collect();
-    Ok(Decoded { plaintext, steps, candidates: Vec::new() })
-}
-
-/// The byte ranges of the cipher-like strings in some prose.
-pub fn cipher_like(text: &str) -> Vec<Range<usize>> {
-    let words = text.split_whitespace().filter(|word| word.len() >= 16 && base64(word).is_some());
-    let range = |word: &str| {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        start..start + word.len()
-    };
-    words.map(range).collect()
-}
-
-fn base64(text: &str) -> Option<String> {
-    String::from_utf8(data_encoding::BASE64.decode(text.as_bytes()).ok()?).ok()
 }

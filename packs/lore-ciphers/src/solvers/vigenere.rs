@@ -1,0 +1,196 @@
+//! Vigenère without a key: a beam search over the key's letters, then a polish by whole words.
+
+use super::{Guess, MAX_RAILS, Puzzle, Shortlist, small_keys};
+use crate::language::{self, EIGHTHS, ENGLISH, Language, Quadgrams, Reader};
+use crate::layer::{Layer, unshifted};
+use crate::letters::{GAP, LETTER_BITS, Letters, UNKNOWN};
+
+const MAX_PERIOD: usize = 20;
+const MIN_LETTERS_A_COLUMN: usize = 3;
+const SAMPLE_SYMBOLS: usize = 400;
+/// The beam's width times the sample's length. Short texts are the hard ones, and get wide beams.
+const BEAM_WORK: usize = 2400;
+const SHORTLIST: usize = 60;
+const POLISHED: usize = 3;
+const MAX_POLISH_PASSES: usize = 4;
+
+pub(super) fn deciphered(symbols: &[u8], key: &[u8]) -> impl Iterator<Item = u8> {
+    let mut shifts = key.iter().cycle();
+    symbols
+        .iter()
+        .map(move |&s| if s < GAP { unshifted(s, *shifts.next().unwrap_or(&0)) } else { s })
+}
+
+/// A key that reads as words is cheaper to name than a random one.
+pub(super) fn key_bits(key: &[u8], reader: &Reader) -> f32 {
+    let random = key.len() as f32 * LETTER_BITS + 4.0;
+    if let Some(bits) = ENGLISH.lexicon.word_bits(key) {
+        // Keys are seldom the commonest words, and often rare ones.
+        return random.min(bits.clamp(14.0, 18.0));
+    }
+    let as_words = reader.fit_in(&ENGLISH, &Letters { symbols: key.to_vec(), is_spaced: false });
+    random - (as_words.gain - 1.0).max(0.0)
+}
+
+pub(crate) fn vigenere(puzzle: &Puzzle) -> Vec<Guess> {
+    let mut guesses = solve(puzzle, &Guess::default(), BEAM_WORK);
+    if puzzle.room > 1 {
+        // Either order of these with Vigenère is the other order with another key.
+        for outer in [Guess::reverse(), Guess::affine(25, 25)] {
+            guesses.extend(solve(puzzle, &outer, BEAM_WORK / 4));
+        }
+    }
+    guesses
+}
+
+fn solve(puzzle: &Puzzle, outer: &Guess, work: usize) -> Vec<Guess> {
+    let text = Letters::of(outer.apply(puzzle.text).chars(), SAMPLE_SYMBOLS);
+    let stream = text.stream(SAMPLE_SYMBOLS);
+    let length = text.counts().iter().sum::<u32>() as usize;
+    let mut guesses = Vec::new();
+    for language in language::all() {
+        let table = language.quadgrams(text.is_spaced);
+        let mut rough = Shortlist::new(SHORTLIST);
+        for period in 2..=MAX_PERIOD.min(length / MIN_LETTERS_A_COLUMN) {
+            for key in beam(&stream, period, table, (work / stream.len()).max(3)) {
+                let bits = table.total(deciphered(&stream, &key)) as f32 / EIGHTHS;
+                rough.offer(bits + period as f32 * LETTER_BITS, || key);
+            }
+        }
+        let polisher = Polisher { text: &text, language, reader: puzzle.reader };
+        let mut best = Shortlist::new(POLISHED);
+        rough.into_items().for_each(|key| best.offer(polisher.cost(&key), || key));
+        for key in best.into_items().flat_map(|key| polisher.polish(key)) {
+            let bits = key_bits(&key, puzzle.reader);
+            guesses.push(outer.then(&Guess::of(Layer::Vigenere(key), bits)));
+        }
+    }
+    guesses
+}
+
+/// Chooses the key from left to right. Each letter is priced after what is known before it.
+fn beam(stream: &[u8], period: usize, table: &Quadgrams, width: usize) -> Vec<Vec<u8>> {
+    let mut columns = (0..period).cycle();
+    let column_of: Vec<Option<usize>> =
+        stream.iter().map(|&s| if s < GAP { columns.next() } else { None }).collect();
+    let mut keys = vec![(0.0, [0; MAX_PERIOD])];
+    for column in 0..period {
+        let places: Vec<usize> =
+            (0..stream.len()).filter(|&at| column_of[at] == Some(column)).collect();
+        let mut next = Shortlist::new(width);
+        for (so_far, mut key) in keys {
+            let plain =
+                |at: usize, back: usize| match at.checked_sub(back).map(|at| (at, column_of[at])) {
+                    None => table.opening[3 + at - back],
+                    Some((at, None)) => stream[at],
+                    Some((at, Some(other))) if other < column => unshifted(stream[at], key[other]),
+                    Some(_) => UNKNOWN,
+                };
+            let mut costs = [0; 26];
+            for &at in &places {
+                let [a, b, c] = [3, 2, 1].map(|back| plain(at, back));
+                let follower = stream.get(at + 1).filter(|&&s| s >= GAP);
+                for (shift, cost) in (0..).zip(&mut costs) {
+                    let d = unshifted(stream[at], shift);
+                    *cost += table.cost([a, b, c, d])
+                        + follower.map_or(0, |&e| table.cost([b, c, d, e]));
+                }
+            }
+            for (shift, cost) in (0..).zip(costs) {
+                key[column] = shift;
+                next.offer(so_far + cost as f32, || key);
+            }
+        }
+        keys = next.entries;
+    }
+    keys.into_iter().map(|(_, key)| key[..period].to_vec()).collect()
+}
+
+struct Polisher<'a> {
+    text: &'a Letters,
+    language: &'a Language,
+    reader: &'a Reader,
+}
+
+impl Polisher<'_> {
+    fn cost(&self, key: &[u8]) -> f32 {
+        let plain = self.text.with(deciphered(&self.text.symbols, key).collect());
+        key_bits(key, self.reader) - self.reader.fit_in(self.language, &plain).gain
+    }
+
+    /// The best key near this one, and its closest rival, so that the judge sees any doubt.
+    fn polish(&self, mut key: Vec<u8>) -> Vec<Vec<u8>> {
+        let mut cost = self.cost(&key);
+        let mut rival = Shortlist::new(1);
+        // A key this far off is not a letter or two from the answer.
+        let passes = if cost < 10.0 { MAX_POLISH_PASSES } else { 0 };
+        for _ in 0..passes {
+            let before = cost;
+            rival = Shortlist::new(1);
+            for column in 0..key.len() {
+                for shift in 0..26 {
+                    let mut other = key.clone();
+                    other[column] = shift;
+                    let other_cost = self.cost(&other);
+                    if other_cost < cost {
+                        (key, cost) = (other, other_cost);
+                    } else if other != key {
+                        rival.offer(other_cost, || other);
+                    }
+                }
+            }
+            if cost == before {
+                break;
+            }
+        }
+        rival.into_items().chain([key]).collect()
+    }
+}
+
+/// Vigenère over or under a rail fence. Letter frequencies alone must give the key away,
+/// so this needs a long text.
+pub(crate) fn vigenere_with_fence(puzzle: &Puzzle) -> Vec<Guess> {
+    if puzzle.room < 2 {
+        return Vec::new();
+    }
+    let mut guesses = Vec::new();
+    if let Some((_, key)) = key_by_frequency(puzzle.text) {
+        let bits = key_bits(&key, puzzle.reader);
+        let outer = Guess::of(Layer::Vigenere(key), bits);
+        let inner = Puzzle { text: &outer.apply(puzzle.text), room: 1, required: None, ..*puzzle };
+        guesses.extend(small_keys(&inner).iter().take(2).map(|inner| outer.then(inner)));
+    }
+    let mut fences = Shortlist::new(2);
+    for fence in (2..=MAX_RAILS).map(|rails| Guess::fence(rails, 0, true)) {
+        if let Some((gain, _)) = key_by_frequency(&fence.apply(puzzle.text)) {
+            fences.offer(-gain, || fence);
+        }
+    }
+    guesses.extend(fences.into_items().flat_map(|fence| solve(puzzle, &fence, BEAM_WORK / 4)));
+    guesses
+}
+
+/// The key that best restores a language's letter frequencies, if it gains more than it costs.
+fn key_by_frequency(text: &str) -> Option<(f32, Vec<u8>)> {
+    let mut letters = Letters::of(text.chars(), SAMPLE_SYMBOLS).symbols;
+    letters.retain(|&s| s < GAP);
+    let mut best = Shortlist::new(1);
+    for table in language::all().map(|language| language.quadgrams(false)) {
+        for period in 2..=MAX_PERIOD.min(letters.len() / 8) {
+            let column = |first: usize| {
+                let cost = |shift| {
+                    letters[first..]
+                        .iter()
+                        .step_by(period)
+                        .map(|&s| table.alone(unshifted(s, shift)))
+                        .sum::<u32>()
+                };
+                (0..26).map(|shift| (cost(shift), shift)).min().unwrap_or_default()
+            };
+            let (costs, key): (Vec<u32>, Vec<u8>) = (0..period).map(column).unzip();
+            let bits = costs.iter().sum::<u32>() as f32 / EIGHTHS;
+            best.offer(bits - (letters.len() - period) as f32 * LETTER_BITS, || key);
+        }
+    }
+    best.entries.pop().map(|(cost, key)| (-cost, key)).filter(|(gain, _)| *gain > 0.0)
+}
