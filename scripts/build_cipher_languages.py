@@ -114,17 +114,23 @@ def english(root: Path) -> Model:
         if len(word) <= 2:
             return share > 4e-5 or word in {"ye", "ox", "ax", "lo", "ma", "pa"}
         if len(word) == 3:
-            return share > 1e-5 or (word in common and bool(re.search("[aeiouy]", word)))
+            return share > 1e-5 or (
+                word in common and bool(re.search("[aeiouy]", word))
+            )
         return word in common or word in names or share > 1e-6
 
     folded = [fold(word) for word in sphinx.words]
     kept = [is_word(word, share) for word, share in zip(folded, sphinx.prior)]
-    weights = {word: 1e-7 for word in sorted(common) if len(word) > 3 and is_word(word, 0)}
+    weights = {
+        word: 1e-7 for word in sorted(common) if len(word) > 3 and is_word(word, 0)
+    }
     for word, share in itertools.compress(zip(folded, sphinx.prior), kept):
         weights[word] = weights.get(word, 0) + share
     joint: dict[tuple[str, str], float] = {}
     shares = sphinx.prior[sphinx.first] * sphinx.follows
-    for a, b, share in zip(sphinx.first.tolist(), sphinx.second.tolist(), shares.tolist()):
+    for a, b, share in zip(
+        sphinx.first.tolist(), sphinx.second.tolist(), shares.tolist()
+    ):
         if kept[a] and kept[b]:
             pair = folded[a], folded[b]
             joint[pair] = joint.get(pair, 0) + 0.8 * share
@@ -158,7 +164,9 @@ def vietnamese_syllables() -> set[str]:
 
 
 def vietnamese(root: Path) -> Model:
-    cldr = (root / "usr/share/unicode/cldr/common/annotations/vi.xml").read_text("utf-8")
+    cldr = (root / "usr/share/unicode/cldr/common/annotations/vi.xml").read_text(
+        "utf-8"
+    )
     labels = "|".join(re.findall(r">([^<>]+)</annotation>", cldr))
     phrases = sorted({label.strip() for label in html.unescape(labels).split("|")})
     prose = re.split(r"[.?!]", (DATA / "vietnamese.txt").read_text("utf-8"))
@@ -203,7 +211,9 @@ def letter_table(text: str, spaced: bool) -> bytes:
     probability = np.full(SYMBOLS, 1 / SYMBOLS)
     grams = symbols
     for order in range(1, 5):
-        counts = np.bincount(grams, minlength=SYMBOLS**order).reshape((SYMBOLS,) * order)
+        counts = np.bincount(grams, minlength=SYMBOLS**order).reshape(
+            (SYMBOLS,) * order
+        )
         # The sample repeats its source, so its counts overstate what is known.
         unseen = 12 * (counts > 0).sum(-1, keepdims=True) + 1
         seen = counts.sum(-1, keepdims=True)
@@ -215,7 +225,9 @@ def letter_table(text: str, spaced: bool) -> bytes:
 def word_table(model: Model) -> bytes:
     spelled = bytearray()
     for before, word in itertools.pairwise(["", *model.words]):
-        shared = len(list(itertools.takewhile(lambda p: p[0] == p[1], zip(before, word))))
+        shared = len(
+            list(itertools.takewhile(lambda p: p[0] == p[1], zip(before, word)))
+        )
         spelled += bytes([shared]) + word[shared:].encode()
     lift = np.log2(model.follows / model.prior[model.second])
     worth = model.prior[model.first] * model.follows * lift

@@ -33,14 +33,14 @@ fn by_file<'a>(name: &str, corpus: &'a Corpus) -> Vec<(String, Vec<&'a Passage>)
     files.map(|passages| (text(&passages[0]), passages.iter().collect())).collect()
 }
 
-/// Every word of `source`, outside what `unshown` matches, is in a passage or its labels.
-fn assert_words_kept(source: &str, unshown: &str, passages: &[&Passage]) {
+/// The words of `source`, outside what `unshown` matches, that no passage or label holds.
+fn lost_words(source: &str, unshown: &str, passages: &[&Passage]) -> Vec<String> {
     let label = |p: &&Passage| format!("{} {} {:?}\n", p.text, p.location, p.title);
     let kept: String = passages.iter().map(label).collect();
     let shown = pattern(unshown).replace_all(source, " ");
     let words = shown.split(|c: char| !c.is_alphanumeric());
-    let lost: Vec<&str> = words.filter(|word| !kept.contains(word)).collect();
-    assert!(lost.is_empty(), "{} lost {lost:?}", passages[0].source);
+    let lost = words.filter(|word| !kept.contains(word));
+    lost.map(|word| format!("{}: {word}", passages[0].source)).collect()
 }
 
 #[test]
@@ -74,21 +74,23 @@ fn no_markup_is_left() {
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn no_words_are_lost() {
+    let mut lost = Vec::new();
     let wiki = read_set("cosmatic-drift");
     for (text, passages) in by_file("cosmatic-drift", &wiki) {
         let unshown = r#"\[\[[^\]|]*\||\[http\S*|<[^>]*>|&#?\w+;|\{\|.*|style="[^"]*"|\{\{\{\d|(?m)^=+ ?(References|Notes) ?=+"#;
-        assert_words_kept(&text, unshown, &passages);
+        lost.extend(lost_words(&text, unshown, &passages));
     }
     let catalogues = read_set("wesnoth-po");
     for (text, passages) in by_file("wesnoth-po", &catalogues) {
         let entries = text.split_once("\n\n").unwrap().1.replace("\"\n\"", "");
         let unshown = r"(?m)^msg\S+|^#.*|\\n|<[^>]*>|dst='[^']*'|dst=\S+|text=|[\w+ ]+\^";
-        assert_words_kept(&entries, unshown, &passages);
+        lost.extend(lost_words(&entries, unshown, &passages));
     }
     let snippets = read_set("cataclysm");
     for (text, passages) in by_file("cataclysm", &snippets) {
         let unshown =
             r#""(id|type|category|ctxt|//[^"]*)": "[^"]*"|"\w+":|</?color[^>]*>|\\u\w{4}|\\[nt]"#;
-        assert_words_kept(&text, unshown, &passages);
+        lost.extend(lost_words(&text, unshown, &passages));
     }
+    assert!(lost.is_empty(), "{lost:?}");
 }

@@ -2,8 +2,11 @@
 
 use super::Fault;
 use super::collector::{Collector, Labels};
-use super::markup::one_line;
+use super::markup::{listed, one_line};
 use super::split::{LineSpan, MAX_PASSAGE_BYTES};
+
+/// Sections that a wiki fills by itself.
+const APPENDICES: &str = "references notes gallery navigation contents";
 
 struct Heading {
     level: usize,
@@ -98,7 +101,7 @@ impl<'a, 'b> Page<'a, 'b> {
         self.flush()?;
         while let Some(heading) = self.headings.pop_if(|heading| heading.level >= level) {
             // With nothing under it, the heading itself may be the message.
-            if !heading.has_text && heading.text.split(' ').count() > 2 {
+            if !heading.has_text && !listed(APPENDICES, &heading.text.to_lowercase()) {
                 self.write(&heading.text, None, heading.lines)?;
             }
         }

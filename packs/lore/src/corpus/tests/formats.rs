@@ -1,0 +1,111 @@
+//! One sample of each format, and the passages that it gives.
+
+use super::read_bytes;
+
+const TEXT: &str =
+    "The lamp was lit at dusk, as it had been on every\nnight before.\n\nMARA: Ai đó?\n";
+const MARKDOWN: &str = "# Vale\n\nA *keeper* of [the light](x.md).\n\n## Ships\n\n| Name | Crew |\n|-|-|\n| Heron | 12 |\n";
+const HTML: &str = "<title>Vale</title><script>x</script><nav>Home</nav>\n<p>A <b>keeper</b> &amp; liar.\n\
+    <table><tr><th>Born</th><td>1203</td></tr></table>";
+const WIKI: &str = "{{Infobox person\n| image = a.png\n| born = 1203\n| ships = [[Heron]]<br>Tern\n}}\n\
+    '''Vale''' served [[Mara Voss|the Admiral]].<ref>Log, day 3.</ref>\n== Words ==\n\
+    {{Quote|I saw ''nothing''.|Vale}}\n{|\n! Ship !! Crew\n|-\n| style=\"x\" | Heron || 12\n|}\n";
+const DUMP: &str = "<mediawiki><page><title>Vale</title><ns>0</ns><revision>\n\
+    <text>A &lt;b&gt;keeper&lt;/b&gt;.</text></revision></page>\n\
+    <page><title>Keeper</title><ns>0</ns><revision><text>#REDIRECT [[Vale]]</text></revision></page>\n\
+    <page><title>Talk:Vale</title><ns>1</ns><revision><text>He lied!</text></revision></page></mediawiki>";
+const JSON: &str = r#"{"npcs": [{"name": "Vale", "born": 1203, "icon": "ui/vale.png", // a note
+    "lines": [{"speaker": "Mara", "text": "<color=red>Run</color>, <first_name>!"},]}]}"#;
+const CSV: &str = "Act one;;\nID;Speaker;Text\n\nl1;Mara;Run, Vale, run!\n";
+const ANDROID: &str =
+    "<resources>\n<string name=\"warn\">Don\\'t <b>look</b> down.</string></resources>";
+const XLIFF: &str = "<xliff version=\"1.2\"><file original=\"a\"><body><trans-unit id=\"1\">\n\
+    <source>Run!</source><target>Chạy đi!</target><note>Shouted</note></trans-unit></body></file></xliff>";
+const GETTEXT: &str = "msgid \"\"\nmsgstr \"Language: vi\\n\"\n\n#. [message]: speaker=Mara\n\
+    msgid \"One <i>ship</i>\"\nmsgid_plural \"Many ships\"\nmsgstr[0] \"Con \"\n\"tàu\"\n";
+const SUBRIP: &str = "1\n00:00:01,000 --> 00:00:02,000\n<i>I saw the</i>\n\n2\n00:00:02,000 --> 00:00:03,000\nlight go out.\n";
+const WEBVTT: &str = "WEBVTT\n\nNOTE draft\n\n00:01.000 --> 00:02.000 line:0\n<v Mara>Run!</v>\n";
+const SUBSTATION: &str =
+    "[Events]\nDialogue: 0,0:00:01.00,0:00:02.00,Main,Mara,0,0,0,,{\\i1}Run,\\NVale!\n";
+
+pub(super) const SAMPLES: [(&str, &str); 13] = [
+    ("log.txt", TEXT),
+    ("a.md", MARKDOWN),
+    ("a.html", HTML),
+    ("Vale.wiki", WIKI),
+    ("dump.xml", DUMP),
+    ("a.json", JSON),
+    ("a.csv", CSV),
+    ("strings.xml", ANDROID),
+    ("a.xlf", XLIFF),
+    ("a.po", GETTEXT),
+    ("a.srt", SUBRIP),
+    ("a.vtt", WEBVTT),
+    ("a.ass", SUBSTATION),
+];
+
+/// Each passage as `title | speaker | location | text`, in the order of the samples.
+const PASSAGES: [&[&str]; 13] = [
+    &[
+        "log |  | lines 1-2 | The lamp was lit at dusk, as it had been on every night before.",
+        "log | MARA | line 4 | MARA: Ai đó?",
+    ],
+    &[
+        "Vale |  | line 3 | A keeper of the light.",
+        "Vale: Ships |  | section \"Ships\", line 9 | Name: Heron; Crew: 12",
+    ],
+    &["Vale |  | line 2 | A keeper & liar.", "Vale |  | line 3 | Born: 1203"],
+    &[
+        "Vale |  | lines 1-5 | born: 1203\nships: Heron, Tern",
+        "Vale |  | line 6 | Vale served the Admiral.",
+        "Vale |  | line 6 | Log, day 3.",
+        "Vale: Words | Vale | section \"Words\", line 8 | I saw nothing.",
+        "Vale: Words |  | section \"Words\", line 12 | Ship: Heron; Crew: 12",
+    ],
+    &["Vale |  | page \"Vale\", line 2 | A keeper."],
+    &[
+        "Vale |  | $.npcs[0] | name: Vale\nborn: 1203",
+        "Vale | Mara | $.npcs[0].lines[0].text | Run, [first name]!",
+    ],
+    &[" |  | line 1, column 1 | Act one", " | Mara | line 4, column \"Text\" | Run, Vale, run!"],
+    &["warn |  | line 2, /resources/string[@name=\"warn\"] | Don't look down."],
+    &[
+        " |  | line 2, /xliff/file/body/trans-unit[@id=\"1\"]/source | Run!",
+        " |  | line 2, /xliff/file/body/trans-unit[@id=\"1\"]/target | Chạy đi!",
+    ],
+    &[
+        " | Mara | line 5, msgid | One ship",
+        " | Mara | line 6, msgid_plural | Many ships",
+        " | Mara | lines 7-8, msgstr[0] | Con tàu",
+    ],
+    &["a |  | 00:00:01,000 to 00:00:03,000, lines 3-7 | I saw the light go out."],
+    &["a | Mara | 00:01.000 to 00:02.000, line 6 | Run!"],
+    &["a | Mara | 0:00:01.00 to 0:00:02.00, line 2 | Run, Vale!"],
+];
+
+#[test]
+fn each_format_gives_clean_located_passages() {
+    let mut differences = Vec::new();
+    for ((name, text), expected) in SAMPLES.into_iter().zip(PASSAGES) {
+        let passages = read_bytes(name, text.as_bytes()).unwrap().passages.into_iter();
+        let rows = passages.map(|p| {
+            [p.title.unwrap_or_default(), p.speaker.unwrap_or_default(), p.location, p.text]
+                .join(" | ")
+        });
+        let rows: Vec<String> = rows.collect();
+        if rows != expected {
+            differences.push((name, rows));
+        }
+    }
+    assert!(differences.is_empty(), "{differences:#?}");
+}
+
+#[test]
+fn wikis_give_aliases_and_leave_out_talk_pages() {
+    let pair = |alias: &str, name: &str| (alias.to_owned(), name.to_owned());
+    let page = read_bytes("Vale.wiki", WIKI.as_bytes()).unwrap();
+    assert_eq!(page.aliases, [pair("the Admiral", "Mara Voss")]);
+    let dump = read_bytes("dump.xml", DUMP.as_bytes()).unwrap();
+    assert_eq!(dump.aliases, [pair("Keeper", "Vale")]);
+    assert!(dump.skipped[0].reason.contains("Talk namespace"));
+}
