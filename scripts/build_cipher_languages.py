@@ -88,14 +88,15 @@ def read_sphinx(path: Path) -> Model:
         value = np.zeros(len(starts), np.int64)
         for k in range(4):
             value |= octets[byte + k].astype(np.int64) << 8 * k
-        return value >> bit & (1 << width) - 1
+        return np.asarray(value >> bit & (1 << width) - 1, np.int64)
 
+    children = np.diff(np.asarray(table["next"], np.int64))
     # The trie is keyed on the last word, so its children are the words before.
     return Model(
         words=[w.decode("latin-1") for w in raw.split(b"\0")[-unigrams - 1 : -1]],
         prior=1.0001 ** table["log"][:-1].astype(np.float64),
         first=field(0, word_bits),
-        second=np.repeat(np.arange(unigrams), np.diff(table["next"].astype(np.int64))),
+        second=np.repeat(np.arange(unigrams), children.tolist()),
         follows=1.0001 ** bins[field(word_bits + 16, 16)],
     )
 
@@ -201,7 +202,7 @@ def sample(model: Model, chains: int = 3000, length: int = 1000) -> str:
 
 def costs(probability: Floats, step: int = 1) -> bytes:
     eighths = np.round(-8 * np.log2(probability) / step) * step
-    return eighths.clip(0, 255).astype(np.uint8).tobytes()
+    return bytes(eighths.clip(0, 255).astype(np.uint8).tobytes())
 
 
 def letter_table(text: str, spaced: bool) -> bytes:

@@ -14,6 +14,18 @@ const MAX_TEXTS: usize = 16;
 const MAX_SLOW_TEXTS: usize = 2;
 const MAX_READINGS: usize = 64;
 
+type Solver = fn(&Puzzle) -> Vec<Guess>;
+
+/// The search ends after the first stage that gives a clean reading.
+const STAGES: [(&[Solver], usize); 5] = [
+    (&[solvers::small_keys], MAX_TEXTS),
+    (&[solvers::rail_fence], MAX_TEXTS),
+    // A keyword's result is checked against the free search, which may improve a letter.
+    (&[solvers::keywords, solvers::vigenere], MAX_SLOW_TEXTS),
+    (&[solvers::vigenere_with_fence], MAX_SLOW_TEXTS),
+    (&[solvers::substitution], MAX_SLOW_TEXTS),
+];
+
 pub(crate) struct Search {
     reader: Reader,
     keywords: Keywords,
@@ -77,22 +89,13 @@ impl Search {
         });
         // What lies deepest is likeliest to be the message.
         texts.sort_by_key(|text| text.peeled.text.len());
-        for text in &texts {
-            self.solve(text, solvers::small_keys);
-        }
-        let slow: [fn(&Puzzle) -> Vec<Guess>; 4] = [
-            solvers::keywords,
-            solvers::vigenere,
-            solvers::vigenere_with_fence,
-            solvers::substitution,
-        ];
-        for text in texts.iter().take(MAX_SLOW_TEXTS) {
-            let is_plain = judge::reads_cleanly(text.fit);
-            // A keyword's result is checked against the free search, which may improve a letter.
-            for stage in [&slow[..2], &slow[2..3], &slow[3..]] {
-                if !is_plain && !self.readings.iter().any(Reading::is_clean) {
-                    stage.iter().for_each(|solver| self.solve(text, *solver));
+        texts.retain(|text| !judge::reads_cleanly(text.fit));
+        for (solvers, most_texts) in STAGES {
+            for text in texts.iter().take(most_texts) {
+                if self.readings.iter().any(Reading::is_clean) {
+                    return;
                 }
+                solvers.iter().for_each(|solver| self.solve(text, *solver));
             }
         }
     }
@@ -126,7 +129,7 @@ impl Search {
         self.texts.push(Text { peeled, fit, baseline });
     }
 
-    fn solve(&mut self, text: &Text, solver: fn(&Puzzle) -> Vec<Guess>) {
+    fn solve(&mut self, text: &Text, solver: Solver) {
         let room = MAX_LAYERS - text.peeled.steps.len();
         let Self { reader, keywords, keyed, required, .. } = &*self;
         let required = required.filter(|cipher| !text.peeled.uses(*cipher));

@@ -8,13 +8,19 @@ const MIN_DISGUISED_CHARS: usize = 12;
 
 pub(crate) fn encodings(text: &str, room: usize, keyed: &[Layer]) -> Vec<Guess> {
     let mut found = Vec::new();
+    // A text that decodes as it stands wears no further disguise.
+    let mut is_bytes = false;
     for disguise in disguises(text, keyed).iter().filter(|guess| guess.layers.len() < room) {
+        let is_simple = disguise.layers.is_empty() || disguise.layers == [Layer::REVERSE];
+        if !is_simple && is_bytes {
+            break;
+        }
         let bare = disguise.apply(text);
         for encoding in Layer::encodings() {
             // Morse and A1Z26 decode whatever is done to them, which shows nothing.
             let is_telling = matches!(encoding, Layer::Bytes(_));
-            let is_simple = disguise.layers.is_empty() || disguise.layers == [Layer::REVERSE];
             if (is_telling || is_simple) && encoding.remove(&bare).is_some() {
+                is_bytes |= is_telling && disguise.layers.is_empty();
                 found.push(disguise.then(&Guess { layers: vec![encoding], bits: 0.0 }));
             }
         }

@@ -8,7 +8,7 @@ mod vigenere;
 
 pub(crate) use encodings::encodings;
 pub(crate) use keywords::{Keywords, keywords};
-pub(crate) use small_keys::small_keys;
+pub(crate) use small_keys::{rail_fence, small_keys};
 pub(crate) use substitution::substitution;
 pub(crate) use vigenere::{vigenere, vigenere_with_fence};
 

@@ -12,14 +12,28 @@ const SHORTLIST: usize = 12;
 const ALPHABETS_WITH_A_FENCE: usize = 3;
 
 pub(crate) fn small_keys(puzzle: &Puzzle) -> Vec<Guess> {
-    let keys = AFFINE_MULTIPLIERS.into_iter().flat_map(|a| (0..26).map(move |b| (a, b)));
-    let alphabets: Vec<_> =
-        keys.map(|(a, b)| (Guess::affine(a, b), affine_alphabet(a, b))).collect();
-    let all: Vec<_> = alphabets.iter().collect();
-    let likely = likely_alphabets(puzzle.text, &alphabets);
+    let each_word = Guess::of(Layer::Transposition(Transposition::EachWord), 2.0);
+    let orders = [Guess::default(), Guess::reverse(), each_word];
+    let mut guesses = best(puzzle, &orders, &alphabets().iter().collect::<Vec<_>>());
+    for guess in puzzle.keyed.iter().map(|layer| Guess::of(layer.clone(), 0.0)) {
+        guesses.extend([Guess::reverse().then(&guess), guess.then(&Guess::reverse()), guess]);
+    }
+    guesses
+}
 
+pub(crate) fn rail_fence(puzzle: &Puzzle) -> Vec<Guess> {
+    best(puzzle, &fences(puzzle.text), &likely_alphabets(puzzle.text, &alphabets()))
+}
+
+/// Every affine alphabet. The first changes nothing.
+fn alphabets() -> Vec<(Guess, Alphabet)> {
+    let keys = AFFINE_MULTIPLIERS.into_iter().flat_map(|a| (0..26).map(move |b| (a, b)));
+    keys.map(|(a, b)| (Guess::affine(a, b), affine_alphabet(a, b))).collect()
+}
+
+fn best(puzzle: &Puzzle, orders: &[Guess], alphabets: &[&(Guess, Alphabet)]) -> Vec<Guess> {
     let mut shortlist = Shortlist::new(SHORTLIST);
-    let mut try_order = |order: &Guess, alphabets: &[&(Guess, Alphabet)]| {
+    for order in orders {
         let letters = Letters::of(order.apply(puzzle.text).chars(), SAMPLE_SYMBOLS);
         let stream = letters.stream(SAMPLE_SYMBOLS);
         let chance = chance(&stream, letters.is_spaced);
@@ -36,18 +50,8 @@ pub(crate) fn small_keys(puzzle: &Puzzle) -> Vec<Guess> {
                 shortlist.offer(bits - chance, || order.then(guess));
             }
         }
-    };
-    let each_word = Guess::of(Layer::Transposition(Transposition::EachWord), 2.0);
-    for order in [Guess::default(), Guess::reverse(), each_word] {
-        try_order(&order, &all);
     }
-    for fence in fences(puzzle.text) {
-        try_order(&fence, &likely);
-    }
-    let keyed = puzzle.keyed.iter().map(|layer| Guess::of(layer.clone(), 0.0));
-    let keyed = keyed
-        .flat_map(|guess| [Guess::reverse().then(&guess), guess.then(&Guess::reverse()), guess]);
-    shortlist.into_items().chain(keyed).collect()
+    shortlist.into_items().collect()
 }
 
 fn chance(stream: &[u8], is_spaced: bool) -> f32 {

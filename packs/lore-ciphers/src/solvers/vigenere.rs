@@ -1,6 +1,6 @@
 //! Vigenère without a key: a beam search over the key's letters, then a polish by whole words.
 
-use super::{Guess, MAX_RAILS, Puzzle, Shortlist, small_keys};
+use super::{Guess, MAX_RAILS, Puzzle, Shortlist, rail_fence};
 use crate::language::{self, EIGHTHS, ENGLISH, Language, Quadgrams, Reader};
 use crate::layer::{Layer, unshifted};
 use crate::letters::{GAP, LETTER_BITS, Letters, UNKNOWN};
@@ -158,7 +158,7 @@ pub(crate) fn vigenere_with_fence(puzzle: &Puzzle) -> Vec<Guess> {
         let bits = key_bits(&key, puzzle.reader);
         let outer = Guess::of(Layer::Vigenere(key), bits);
         let inner = Puzzle { text: &outer.apply(puzzle.text), room: 1, required: None, ..*puzzle };
-        guesses.extend(small_keys(&inner).iter().take(2).map(|inner| outer.then(inner)));
+        guesses.extend(rail_fence(&inner).iter().take(2).map(|inner| outer.then(inner)));
     }
     let mut fences = Shortlist::new(2);
     for fence in (2..=MAX_RAILS).map(|rails| Guess::fence(rails, 0, true)) {
