@@ -14,7 +14,11 @@ use crate::semantic::Models;
 /// Embeddings are stored in lots of this many passages, so that interrupted work is not lost.
 const LOT: usize = 512;
 /// How many passages the reranker reads.
-const POOL: usize = 30;
+const POOL: usize = 20;
+/// How far down each ranking counts.
+const DEPTH: usize = 100;
+/// The reranker has as much say as the two rankings together.
+const RERANKER_WEIGHT: f32 = 2.0;
 /// Damps reciprocal-rank fusion.
 const FUSION: f32 = 10.0;
 
@@ -94,7 +98,7 @@ impl Hybrid {
         limit: usize,
         monitor: &dyn Monitor,
     ) -> Result<Vec<Scored>, Failure> {
-        let depth = limit.max(POOL * 4);
+        let depth = limit.max(DEPTH);
         let by_words = library.search(&Query::new(text, library), depth, |_| true);
         let mut fused = std::collections::BTreeMap::<Place, f32>::new();
         for ranking in [by_words, self.nearest(text, depth, |_| true)?] {
@@ -107,7 +111,7 @@ impl Hybrid {
         let relevance = self.relevance(library, text, &pool, monitor)?;
         let reranked = best(relevance.into_iter().enumerate().collect(), POOL);
         for (rank, (at, _)) in reranked.into_iter().enumerate() {
-            found[at].1 += 4.0 / (FUSION + rank as f32);
+            found[at].1 += RERANKER_WEIGHT / (FUSION + rank as f32);
         }
         Ok(best(found, limit))
     }

@@ -1,9 +1,14 @@
 //! The optional models: embedding, reranking and entailment. Each is fetched and loaded on its first use.
 
+#[cfg(not(feature = "semantic"))]
+mod absent;
+#[cfg(feature = "semantic")]
+mod local;
+
 use std::sync::Arc;
 
 use questline_core::monitor::Monitor;
-use questline_core::outcome::{Cause, Failure};
+use questline_core::outcome::Failure;
 
 use crate::resources::Resources;
 
@@ -43,43 +48,12 @@ pub(crate) trait Models: Send + Sync {
     ) -> Result<Vec<Entailment>, Failure>;
 }
 
+#[cfg(feature = "semantic")]
+pub(crate) fn models(resources: &Resources) -> Arc<dyn Models> {
+    Arc::new(local::LocalModels::new(&resources.data_dir))
+}
+
+#[cfg(not(feature = "semantic"))]
 pub(crate) fn models(_: &Resources) -> Arc<dyn Models> {
-    Arc::new(Absent)
-}
-
-/// Stands in for the models in a build without them.
-struct Absent;
-
-fn absent<T>() -> Result<T, Failure> {
-    Err(Failure::new(
-        Cause::Permanent,
-        "this build has no models; build it with the `semantic` feature",
-    ))
-}
-
-impl Models for Absent {
-    fn embedder(&self) -> &'static str {
-        "none"
-    }
-
-    fn embed_query(&self, _: &str) -> Result<Vec<f32>, Failure> {
-        absent()
-    }
-
-    fn embed_passages(&self, _: &[String], _: &dyn Monitor) -> Result<Vec<Vec<f32>>, Failure> {
-        absent()
-    }
-
-    fn relevance(&self, _: &str, _: &[String], _: &dyn Monitor) -> Result<Vec<f32>, Failure> {
-        absent()
-    }
-
-    fn entailment(
-        &self,
-        _: &str,
-        _: &[String],
-        _: &dyn Monitor,
-    ) -> Result<Vec<Entailment>, Failure> {
-        absent()
-    }
+    Arc::new(absent::Absent)
 }

@@ -48,7 +48,7 @@ impl IndexStore for FolderStore {
     }
 }
 
-fn store(semantic: bool) -> Arc<dyn IndexStore> {
+pub(super) fn store(semantic: bool) -> Arc<dyn IndexStore> {
     match semantic {
         true => Arc::new(FolderStore(in_repository("target/lore-indexes"))),
         false => Arc::new(MemoryStore::default()),
@@ -56,7 +56,8 @@ fn store(semantic: bool) -> Arc<dyn IndexStore> {
 }
 
 fn desk(set: &str, semantic: bool) -> Desk {
-    Desk::with(None, store(semantic)).add("canon", data(set, "docs.jsonl"))
+    Desk::with(semantic.then(super::long::models), store(semantic))
+        .add("canon", data(set, "docs.jsonl"))
 }
 
 fn ask(desk: &Desk, query: &str, semantic: bool) -> Published {
@@ -71,7 +72,7 @@ fn ask(desk: &Desk, query: &str, semantic: bool) -> Published {
 }
 
 /// Recall@5 on every `step`th answerable question.
-fn recall(set: &str, semantic: bool, step: usize) -> f64 {
+pub(super) fn recall(set: &str, semantic: bool, step: usize) -> f64 {
     let searcher = desk(set, semantic).searcher(semantic, store(semantic));
     let mut questions: Vec<Question> = lines(data(set, "questions.jsonl"));
     questions.retain(|question| !question.gold.is_empty());
@@ -84,7 +85,7 @@ fn recall(set: &str, semantic: bool, step: usize) -> f64 {
     recall
 }
 
-fn abstentions(semantic: bool) -> usize {
+pub(super) fn abstentions(semantic: bool) -> usize {
     let (desk, questions) =
         (desk("endless-sky", semantic), lines::<Question>(data("endless-sky", "questions.jsonl")));
     let unanswerable = questions.iter().filter(|question| question.gold.is_empty());
@@ -96,19 +97,19 @@ fn abstentions(semantic: bool) -> usize {
 }
 
 #[derive(Debug, Default)]
-struct Score {
+pub(super) struct Score {
     /// True and false claims.
-    claims: usize,
-    right: usize,
-    wrong: usize,
-    in_first_twenty: usize,
-    in_bm25_top_ten: usize,
-    unstated: usize,
-    unstated_decided: usize,
+    pub claims: usize,
+    pub right: usize,
+    pub wrong: usize,
+    pub in_first_twenty: usize,
+    pub in_bm25_top_ten: usize,
+    pub unstated: usize,
+    pub unstated_decided: usize,
 }
 
 /// `Contested` counts as an abstention.
-fn score(split: &str, semantic: bool) -> Score {
+pub(super) fn score(split: &str, semantic: bool) -> Score {
     let claims: Vec<Claim> = lines(in_repository("packs/lore/evaluation/claims.jsonl"));
     let mut score = Score::default();
     for set in ["endless-sky", "fairytaleqa"] {

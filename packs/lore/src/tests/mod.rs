@@ -3,6 +3,7 @@
 mod dossier;
 mod evaluation;
 mod gates;
+mod long;
 mod models;
 mod search;
 
@@ -129,8 +130,13 @@ impl Desk {
     }
 
     fn searcher(&self, semantic: bool, store: Arc<dyn IndexStore>) -> Searcher {
-        Searcher::open(self.uploads(), semantic, &resources(self.folder.path(), store), &Unwatched)
-            .unwrap()
+        Searcher::open(
+            self.uploads(),
+            semantic,
+            &resources(&in_repository("target"), store),
+            &Unwatched,
+        )
+        .unwrap()
     }
 
     fn ask(&self, query: &str) -> Published {

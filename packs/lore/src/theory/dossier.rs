@@ -157,7 +157,11 @@ fn rank(
     let mut judged: Vec<_> = proposals.iter().flat_map(|proposal| &proposal.2).collect();
     judged.sort_by_key(|judgement| (trail[judgement.evidence].1.tier, judgement.evidence));
     for judgement in judged.iter().rev() {
-        trail[judgement.evidence].1.quote.clone_from(&judgement.quote);
+        let item = &mut trail[judgement.evidence].1;
+        // A cipher may lie outside the part of a long passage that was kept.
+        if item.passage.contains(&judgement.quote) {
+            item.quote.clone_from(&judgement.quote);
+        }
     }
     let deciding = judged.iter().map(|judgement| judgement.evidence);
     let deciding = deciding.filter(|&at| trail[at].1.tier != Tier::Community);

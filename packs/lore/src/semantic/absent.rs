@@ -1,0 +1,42 @@
+//! Stands in for the models in a build without them.
+
+use questline_core::monitor::Monitor;
+use questline_core::outcome::{Cause, Failure};
+
+use super::{Entailment, Models};
+
+pub(super) struct Absent;
+
+fn absent<T>() -> Result<T, Failure> {
+    Err(Failure::new(
+        Cause::Permanent,
+        "this build has no models; build it with the `semantic` feature",
+    ))
+}
+
+impl Models for Absent {
+    fn embedder(&self) -> &'static str {
+        "none"
+    }
+
+    fn embed_query(&self, _: &str) -> Result<Vec<f32>, Failure> {
+        absent()
+    }
+
+    fn embed_passages(&self, _: &[String], _: &dyn Monitor) -> Result<Vec<Vec<f32>>, Failure> {
+        absent()
+    }
+
+    fn relevance(&self, _: &str, _: &[String], _: &dyn Monitor) -> Result<Vec<f32>, Failure> {
+        absent()
+    }
+
+    fn entailment(
+        &self,
+        _: &str,
+        _: &[String],
+        _: &dyn Monitor,
+    ) -> Result<Vec<Entailment>, Failure> {
+        absent()
+    }
+}
