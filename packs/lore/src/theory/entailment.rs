@@ -20,10 +20,14 @@ const OTHERS_READ: usize = 2;
 const EXCERPT_BYTES: usize = 320;
 const MOST_EXCERPTS: usize = 12;
 /// The reranker's logit that an excerpt needs, and how far it may trail its tier's best.
-const RELEVANT: f32 = -4.0;
+const RELEVANT: f32 = -2.0;
 const MARGIN: f32 = 6.0;
-const SURE_FOR: f32 = 0.9;
-const SURE_AGAINST: f32 = 0.9;
+const SURE: f32 = 0.9;
+/// False contradictions are the model's common mistake, so they must clear higher bars.
+const RELEVANT_AGAINST: f32 = 2.0;
+const MARGIN_AGAINST: f32 = 3.0;
+const SURE_AGAINST: f32 = 0.98;
+const LEANING: f32 = 0.5;
 
 struct Excerpt<'a> {
     evidence: usize,
@@ -140,23 +144,51 @@ pub(super) fn judge(
     });
 
     let readings = models.entailment(&statement, &premises(&leaders), monitor)?;
-    let judge = |((excerpt, _), Entailment { entails, contradicts }): ((Excerpt, f32), _)| {
-        let names_all = names.iter().all(|name| mentions(&evidence[excerpt.evidence], name));
-        let stance = if entails >= SURE_FOR && names_all {
-            Stance::For
-        } else if contradicts >= SURE_AGAINST {
-            Stance::Against
+    let weighed = leaders.iter().zip(readings).map(|((excerpt, relevance), reading)| {
+        let item = &evidence[excerpt.evidence];
+        let bar_against = RELEVANT_AGAINST.max(best[item.tier as usize] - MARGIN_AGAINST);
+        let stance = if reading.entails >= SURE && names.iter().all(|name| mentions(item, name)) {
+            Some(Stance::For)
         } else {
-            return None;
+            (reading.contradicts >= SURE_AGAINST && *relevance >= bar_against)
+                .then_some(Stance::Against)
         };
-        let (quote, plaintext) = (excerpt.quote.to_owned(), excerpt.plaintext.map(str::to_owned));
+        Weighed { excerpt, tier: item.tier, relevance: *relevance, reading, stance }
+    });
+    let weighed: Vec<_> = weighed.collect();
+    let undoubted =
+        weighed.iter().filter(|own| !weighed.iter().any(|other| other.casts_doubt_on(own)));
+    Ok(undoubted.filter_map(Weighed::judgement).collect())
+}
+
+struct Weighed<'a> {
+    excerpt: &'a Excerpt<'a>,
+    tier: Tier,
+    relevance: f32,
+    reading: Entailment,
+    stance: Option<Stance>,
+}
+
+impl Weighed<'_> {
+    /// Too unsure for a stance of its own, it still leans against the other's.
+    fn casts_doubt_on(&self, other: &Self) -> bool {
+        let leans_away = match other.stance {
+            Some(Stance::For) => {
+                self.reading.contradicts > LEANING && self.relevance > other.relevance
+            }
+            Some(Stance::Against) => self.reading.entails > LEANING,
+            None => false,
+        };
+        leans_away && self.stance.is_none() && self.tier == other.tier
+    }
+
+    fn judgement(&self) -> Option<Judgement> {
         Some(Judgement {
-            evidence: excerpt.evidence,
-            stance,
-            quote,
-            plaintext,
+            evidence: self.excerpt.evidence,
+            stance: self.stance?,
+            quote: self.excerpt.quote.to_owned(),
+            plaintext: self.excerpt.plaintext.map(str::to_owned),
             method: Method::Entailment,
         })
-    };
-    Ok(leaders.into_iter().zip(readings).filter_map(judge).collect())
+    }
 }
