@@ -57,6 +57,22 @@ impl Shelf {
         self.keep(&key, monitor, build, size)
     }
 
+    /// A small value, kept in this worker's memory only.
+    pub(crate) fn remember<T: Serialize + Any + Send + Sync>(
+        &self,
+        key: &ContentHash,
+        monitor: &dyn Monitor,
+        make: impl FnOnce() -> Result<T, Failure>,
+    ) -> Result<Arc<T>, Failure> {
+        // It also bounds how many there can be, and so the time to find one.
+        const LEAST_BYTES: usize = 64 << 10;
+        self.cache.get_or_make(key, monitor, || {
+            let value = make()?;
+            let size = seal(&value)?.len().max(LEAST_BYTES);
+            Ok((value, size as u64))
+        })
+    }
+
     /// The value under `key`. `size` estimates its bytes in memory, given its bytes in the store.
     pub(crate) fn keep<T: Serialize + DeserializeOwned + Any + Send + Sync>(
         &self,

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use questline_ciphers::{Decoded, Request};
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
+use questline_core::id::ContentHash;
 use questline_core::outcome::Failure;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
@@ -57,7 +59,9 @@ impl Skill for CoreAnalysis {
             && suits_models(context, &brief.query)
         {
             let opened = Hybrid::open(&library, self.models.clone(), &self.shelf, monitor);
-            match opened.and_then(|hybrid| search(context, &brief, &library, Some(&hybrid))) {
+            match opened
+                .and_then(|hybrid| search(context, &brief, &library, &self.shelf, Some(&hybrid)))
+            {
                 Ok(found) => dossier = Some(found),
                 Err(failure) => {
                     monitor.check()?;
@@ -72,7 +76,8 @@ impl Skill for CoreAnalysis {
             }
         }
         let semantic = dossier.is_some();
-        let dossier = dossier.map_or_else(|| search(context, &brief, &library, None), Ok)?;
+        let dossier =
+            dossier.map_or_else(|| search(context, &brief, &library, &self.shelf, None), Ok)?;
         let mut findings = Findings::new(dossier, &library, semantic, language);
         declare_limits(context, &findings);
         findings.limitations = context.degradation().limitations;
@@ -101,6 +106,7 @@ fn search(
     context: &mut StepContext,
     brief: &Brief,
     library: &Library,
+    shelf: &Shelf,
     hybrid: Option<&Hybrid>,
 ) -> Result<Dossier, Failure> {
     let inquiry = Inquiry {
@@ -110,9 +116,12 @@ fn search(
         is_about_ciphers: context.run().spec.decision.analysis_type == CIPHER,
     };
     let monitor = context.monitor();
-    let mut solve = |request| {
+    let mut solve = |request: Request| {
         monitor.check()?;
-        Ok(context.call_tool(CipherDecode::NAME, &request)?)
+        // Every question on a corpus meets the same strings.
+        let key = ContentHash::of(format!("{request:?}").as_bytes());
+        let decode = || Ok(context.call_tool::<Decoded>(CipherDecode::NAME, &request)?);
+        shelf.remember(&key, monitor, decode).map(Arc::unwrap_or_clone)
     };
     investigate(&inquiry, library, hybrid, &mut solve, monitor)
 }

@@ -40,8 +40,8 @@ pub(super) struct Codebreaker<'a, 's> {
 }
 
 impl<'a, 's> Codebreaker<'a, 's> {
-    pub(super) fn new(library: &Library, question: &str, solve: &'a mut Solver<'s>) -> Self {
-        let names = library.names_in(question).into_iter().chain(library.names());
+    pub(super) fn new(library: &Library, solve: &'a mut Solver<'s>) -> Self {
+        let names = library.names().into_iter();
         Self { solve, keys: names.take(MOST_KEYS).map(str::to_owned).collect() }
     }
 
@@ -55,6 +55,7 @@ impl<'a, 's> Codebreaker<'a, 's> {
 
     pub(super) fn given(
         &mut self,
+        library: &Library,
         question: &str,
         candidates: &[String],
     ) -> Result<Vec<Cipher>, Failure> {
@@ -64,7 +65,7 @@ impl<'a, 's> Codebreaker<'a, 's> {
                 texts.push(text);
             }
         }
-        texts.into_iter().map(|text| self.read(text, &[])).collect()
+        texts.into_iter().map(|text| self.read(text, &library.names_in(question))).collect()
     }
 
     /// Tries the corpus's strings, first those in or beside the passages `found`, and gives the solved ones.

@@ -49,8 +49,8 @@ pub(crate) fn investigate(
 ) -> Result<Dossier, Failure> {
     let question = Question::parse(inquiry.query);
     let query = Query::new(&question.text, library);
-    let mut codebreaker = Codebreaker::new(library, inquiry.query, solve);
-    let given = codebreaker.given(inquiry.query, inquiry.cipher_candidates)?;
+    let mut codebreaker = Codebreaker::new(library, solve);
+    let given = codebreaker.given(library, inquiry.query, inquiry.cipher_candidates)?;
     let mut ciphers = Ciphers::default();
 
     let mut rounds = Rounds::new(library, hybrid, monitor);
