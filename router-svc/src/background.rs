@@ -1,5 +1,7 @@
 //! What a router does unasked: hear workers, sweep, watch the servers and tidy up.
 
+use questline_core::trace;
+use tracing::Instrument;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -66,12 +68,20 @@ impl Router {
     }
 
     async fn hear(&self, delivery: Box<dyn Delivery>) {
-        let id = match decode::<DoneMessage>(delivery.payload()) {
-            Ok(message) => message.run_id,
+        let DoneMessage { run_id: id, traceparent, .. } = match decode(delivery.payload()) {
+Ok(message) => message,
             Err(DecodeError::Newer(_)) => return delivery.nak(FOR_A_NEWER_RELEASE).await,
             Err(error) => return delivery.park(&error.to_string()).await,
         };
-        match self.advance(&id, Occasion::StepDone).await {
+        let span = questline_core::span!(
+            "process questline.done",
+            otel.kind = "consumer",
+            messaging.system = "nats",
+            messaging.operation.name = "process",
+            messaging.operation.type = "process",
+            messaging.destination.name = "questline.done",
+        );
+        match self.advance(&id, Occasion::StepDone).instrument(trace::under(&traceparent, span)).await {
             Ok(_) => delivery.ack().await,
             Err(RouterError::NoSuchRun(_)) => {
                 self.report_missing(&id);

@@ -5,32 +5,34 @@ use questline_core::hook::{HookResult, Patch};
 use questline_core::state::Run;
 
 /// Logs the end of a run and its troubles at `info`, and every other event at `debug`.
-pub fn log_events(event: &Event, _run: &Run) -> HookResult {
+pub fn log_events(event: &Event, run: &Run) -> HookResult {
+let trace_id = run.spec.traceparent.trace_id();
     let (run_id, skill, kind) = (event.run_id.as_str(), event.skill.as_deref(), event.kind.name());
     match &event.kind {
         EventKind::RunEnd { status, ok, verdict } => {
-            tracing::info!(run_id, status, ok, verdict, "{kind}")
+            tracing::info!(run_id, trace_id, status, ok, verdict, "{kind}")
         }
         EventKind::Error { error, will_retry } => {
-            tracing::info!(run_id, skill, %error, will_retry, "{kind}")
+            tracing::info!(run_id, trace_id, skill, %error, will_retry, "{kind}")
         }
-        detail => tracing::debug!(run_id, skill, ?detail, "{kind}"),
+        detail => tracing::debug!(run_id, trace_id, skill, ?detail, "{kind}"),
     }
     Ok(None)
 }
 
 /// Logs each gate that failed or needed a fix.
-pub fn audit_gates(event: &Event, _run: &Run) -> HookResult {
+pub fn audit_gates(event: &Event, run: &Run) -> HookResult {
+let trace_id = run.spec.traceparent.trace_id();
     let (run_id, skill) = (event.run_id.as_str(), event.skill.as_deref());
     match &event.kind {
         EventKind::GatePost { gate, passed: false, fixes } => {
-            tracing::warn!(run_id, gate, fixes, "a gate failed")
+            tracing::warn!(run_id, trace_id, gate, fixes, "a gate failed")
         }
         EventKind::GatePost { gate, fixes: fixes @ 1.., .. } => {
-            tracing::info!(run_id, gate, fixes, "a gate was fixed")
+            tracing::info!(run_id, trace_id, gate, fixes, "a gate was fixed")
         }
         EventKind::StepPost { ok: true, gate_passed: false, .. } => {
-            tracing::warn!(run_id, skill, "a skill's gate failed")
+            tracing::warn!(run_id, trace_id, skill, "a skill's gate failed")
         }
         _ => {}
     }

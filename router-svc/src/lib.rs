@@ -1,13 +1,16 @@
 //! Questline's planner, run state machine and HTTP API.
 
 mod background;
+mod census;
 mod driver;
 mod error;
 mod files;
 pub mod hooks;
 pub mod http;
+mod gaps;
 mod machine;
 mod metrics;
+mod model_planner;
 mod planner;
 mod publish;
 mod runs;
@@ -16,10 +19,12 @@ mod submit;
 mod view;
 mod waiters;
 
+use questline_toolkit::knowledge::Library;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 pub use error::RouterError;
+pub use model_planner::ModelPlanner;
 pub use planner::KeywordPlanner;
 use questline_core::hook::Hooks;
 use questline_core::id::SkillId;
@@ -38,6 +43,7 @@ pub struct RouterParts {
     pub hooks: Hooks,
     pub settings: RouterSettings,
     pub pinned: Pinned,
+pub library: Arc<Library>,
 }
 
 /// Decides what runs next. Replicas are interchangeable: nothing here outlasts a request but caches and locks.
@@ -48,7 +54,9 @@ pub struct Router {
     hooks: Hooks,
     settings: RouterSettings,
     pinned: Pinned,
-    /// The bus's epoch, as last seen.
+library: Arc<Library>,
+gaps: gaps::Noted,
+/// The bus's epoch, as last seen.
     epoch: AtomicU64,
     /// Unfinished runs: the store's last count, plus those accepted here since.
     active: AtomicUsize,
@@ -60,15 +68,14 @@ pub struct Router {
 impl Router {
     /// Creates the queues. Runs move only while [`Router::run`] does.
     pub async fn start(parts: RouterParts) -> PortResult<Arc<Self>> {
-        let RouterParts { ports, packs, planner, hooks, settings, pinned } = parts;
+        let RouterParts { ports, packs, planner, hooks, settings, pinned, library } = parts;
         let router = Self {
             ports,
             packs,
             planner,
             hooks,
             settings,
-            pinned,
-            epoch: AtomicU64::default(),
+            pinned, library, gaps: gaps::Noted::default(), epoch: AtomicU64::default(),
             active: AtomicUsize::default(),
             turns: driver::Turns::default(),
             waiters: waiters::Waiters::default(),

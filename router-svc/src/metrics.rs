@@ -3,11 +3,14 @@
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
-use prometheus_client::registry::{Metric, Registry};
+use prometheus_client::registry::Registry;
+use questline_core::metrics::{self, add};
 use questline_core::event::{Event, EventKind};
 use questline_core::state::Run;
 
 type Counters = Family<[(&'static str, String); 2], Counter>;
+
+type Gauges = Family<[(&'static str, String); 2], Gauge<f64, std::sync::atomic::AtomicU64>>;
 
 pub(crate) struct Metrics {
     pub(crate) registry: Registry,
@@ -20,16 +23,15 @@ pub(crate) struct Metrics {
     retries: Counters,
     cache_hits: Counters,
     gate_failures: Counters,
+degraded: Counters,
+pub(crate) queue_waiting: Gauges,
+pub(crate) queue_in_progress: Gauges,
+pub(crate) queue_age: Gauges,
 }
 
 impl Default for Metrics {
     fn default() -> Self {
-        fn add<M: Metric + Default + Clone>(registry: &mut Registry, name: &str, help: &str) -> M {
-            let metric = M::default();
-            registry.register(name, help, metric.clone());
-            metric
-        }
-        let mut registry = Registry::with_prefix("questline");
+        let mut registry = metrics::registry();
         Self {
             active_runs: add(&mut registry, "active_runs", "Unfinished runs, over all routers"),
             resends: add(
@@ -60,6 +62,10 @@ impl Default for Metrics {
                 "gate_failures",
                 "Gates that failed after their fixes",
             ),
+            degraded: add(&mut registry, "degraded_runs", "Runs that ended degraded, by level"),
+            queue_waiting: add(&mut registry, "queue_depth", "Steps that wait for a worker"),
+            queue_in_progress: add(&mut registry, "queue_in_progress", "Steps that workers hold"),
+            queue_age: add(&mut registry, "queue_age_seconds", "How long the first waiting step has waited"),
             registry,
         }
     }
@@ -82,7 +88,10 @@ impl Metrics {
                 EventKind::RunStart { .. } => self.accepted.inc(),
                 EventKind::RunEnd { status, .. } => {
                     self.dead_letters.inc_by(run.is_dead_letter().into());
-                    count(&self.ended, "status", status)
+                    if let level @ 1.. = u8::from(run.degradation().level) {
+count(&self.degraded, "level", &level.to_string());
+}
+count(&self.ended, "status", status)
                 }
                 EventKind::Error { will_retry: true, .. } => count(&self.retries, "skill", skill),
                 EventKind::StepPost { cached: true, .. } => count(&self.cache_hits, "skill", skill),

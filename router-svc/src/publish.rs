@@ -1,5 +1,7 @@
 //! Publishing what a committed state calls for, and noting that it was done.
 
+use questline_core::trace;
+use tracing::Instrument;
 use std::sync::atomic::Ordering;
 
 use futures::future::try_join_all;
@@ -7,7 +9,7 @@ use questline_core::FORMAT;
 use questline_core::event::Event;
 use questline_core::id::SkillId;
 use questline_core::message::{StepMessage, encode};
-use questline_core::port::{Epoch, PortError};
+use questline_core::port::{Bus, Epoch, PortError};
 use questline_core::state::{Run, StepStatus};
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +52,21 @@ impl Receipt {
     }
 }
 
+async fn send_traced(bus: &dyn Bus, mut message: StepMessage) -> Result<u64, PortError> {
+    let span = questline_core::span!(
+        format_args!("send {}", message.subject()),
+        otel.kind = "producer",
+        messaging.system = "nats",
+        messaging.operation.name = "send",
+        messaging.operation.type = "send",
+        messaging.destination.name = message.subject(),
+        messaging.message.id = message.id(),
+    );
+    let span = trace::under(&message.traceparent, span);
+    message.traceparent = trace::traceparent(&span).unwrap_or(message.traceparent);
+    bus.send_step(&message).instrument(span).await
+}
+
 impl Router {
     pub(crate) fn epoch(&self) -> Epoch {
         self.epoch.load(Ordering::Relaxed)
@@ -69,7 +86,7 @@ impl Router {
             resends,
             needs: spec.ancestors(step),
             input_bytes: files.map(|file| file.blob.size).sum(),
-            alone: state.alone,
+            alone: state.alone, sent_at: questline_core::now(),
             traceparent: spec.traceparent.clone(),
         })
     }
@@ -99,7 +116,7 @@ impl Router {
                 let sequence = if let Some(sequence) = known {
                     sequence
                 } else {
-                    bus.send_step(&message).await?
+                    send_traced(&**bus, message.clone()).await?
                 };
                 let StepMessage { step, dispatch, resends, .. } = message;
                 Ok::<_, PortError>(SentStep { step, dispatch, resends, sequence })

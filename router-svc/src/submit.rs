@@ -1,5 +1,8 @@
 //! Accepting a run.
 
+use questline_core::trace;
+use tracing::Instrument;
+use questline_core::plan::{Decision, PlanError};
 use std::sync::atomic::Ordering;
 
 use questline_core::id::{RunId, Traceparent};
@@ -30,10 +33,22 @@ pub struct Submission {
 
 impl Router {
     pub async fn submit(&self, submission: Submission) -> Result<RunView, RouterError> {
+        let span = questline_core::span!("accept run", otel.kind = "server", questline.run_id = tracing::field::Empty);
+        let span = match &submission.traceparent {
+            Some(parent) => trace::under(parent, span),
+            None => span,
+        };
+        let traceparent = trace::traceparent(&span).or(submission.traceparent.clone());
+        let run = self.accept(Submission { traceparent, ..submission }).instrument(span.clone()).await?;
+        span.record("questline.run_id", run.run_id.as_str());
+        Ok(run)
+    }
+
+    async fn accept(&self, submission: Submission) -> Result<RunView, RouterError> {
         let Submission { request, idempotency_key, traceparent } = submission;
         let key = idempotency_key.unwrap_or_else(|| rand::random::<u128>().to_string());
         let id = RunId::for_key(&key, request.batch.as_deref());
-        let spec = self.specify(request, traceparent)?;
+        let spec = self.specify(request, traceparent).await?;
         self.check_inputs(&spec.request).await?;
 
         let (created_at, batch_window) = (spec.created_at, self.settings.batch_window);
@@ -67,14 +82,23 @@ impl Router {
         }
     }
 
-    fn specify(
+    async fn plan(&self, request: &RunRequest) -> Result<Decision, PlanError> {
+        if !self.planner.blocks() {
+            return self.planner.plan(request, &self.packs);
+        }
+        let (planner, request, packs) = (self.planner.clone(), request.clone(), self.packs.clone());
+        let planned = tokio::task::spawn_blocking(move || planner.plan(&request, &packs)).await;
+        planned.map_err(|error| PlanError(error.to_string()))?
+    }
+
+    async fn specify(
         &self,
         request: RunRequest,
         traceparent: Option<Traceparent>,
     ) -> Result<RunSpec, RouterError> {
         check_sizes(&request)?;
         let decision =
-            self.planner.plan(&request, &self.packs).map_err(|error| Invalid(error.0))?;
+            self.plan(&request).await.map_err(|error| Invalid(error.0))?;
         let pack = self.packs.iter().find(|pack| pack.name == decision.pack);
         let pack = pack.ok_or_else(|| {
             Invalid(format!("the planner chose an unknown pack, {}", decision.pack))
@@ -98,7 +122,7 @@ impl Router {
             decision,
             settings,
             budget: self.pinned.budget,
-            knowledge_version: self.pinned.knowledge_version.clone(),
+            knowledge_version: self.library.latest_version().await?,
         })
     }
 

@@ -1,5 +1,7 @@
 //! One message: claim its step, hold the lease while it runs, store the outcome, tell the router, ack.
 
+use questline_core::trace;
+use tracing::Instrument;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,6 +29,22 @@ enum Settlement {
     Later(Duration),
 }
 
+fn process_span(message: &StepMessage) -> tracing::Span {
+    questline_core::span!(
+        format_args!("process {}", message.subject()),
+        otel.kind = "consumer",
+        otel.status_code = tracing::field::Empty,
+        error.type = tracing::field::Empty,
+        messaging.system = "nats",
+        messaging.operation.name = "process",
+        messaging.operation.type = "process",
+        messaging.destination.name = message.subject(),
+        messaging.message.id = message.id(),
+        questline.run_id = message.run_id.as_str(),
+        questline.dispatch = message.dispatch,
+    )
+}
+
 impl Worker {
     pub(crate) async fn handle(self: Arc<Self>, delivery: Box<dyn Delivery>) {
         let message = match decode::<StepMessage>(delivery.payload()) {
@@ -37,15 +55,18 @@ impl Worker {
             }
             Err(error) => return delivery.park(&error.to_string()).await,
         };
+        trace::pause("queue wait", &message.traceparent, message.skill.as_str(), [message.sent_at, questline_core::now()]);
+        let span = trace::under(&message.traceparent, process_span(&message));
+        let traceparent = trace::traceparent(&span).unwrap_or_else(|| message.traceparent.clone());
         let settlement = tokio::select! {
             biased;
-            settlement = self.attempt(&message) => settlement,
+            settlement = self.attempt(&message).instrument(span) => settlement,
             never = self.keep(delivery.as_ref()) => match never {},
         };
         let done = DoneMessage {
             format: FORMAT,
             run_id: message.run_id,
-            traceparent: message.traceparent,
+            traceparent,
         };
         match settlement {
             Ok(Settlement::Over) if self.ports.bus.send_done(&done).await.is_ok() => {
@@ -54,7 +75,7 @@ impl Worker {
             Ok(Settlement::Over) => delivery.nak(AFTER_A_FAULT).await,
             Ok(Settlement::Later(delay)) => delivery.nak(delay).await,
             Err(error) => {
-                tracing::warn!(run_id = %done.run_id, skill = %message.skill, %error, "handed a step back");
+                tracing::warn!(run_id = %done.run_id, trace_id = done.traceparent.trace_id(), skill = %message.skill, %error, "handed a step back");
                 delivery.nak(AFTER_A_FAULT).await;
             }
         }
@@ -122,7 +143,10 @@ impl Worker {
             Outcome::Succeeded { .. } => "succeeded",
             _ => "failed",
         };
-        tracing::debug!(run_id = %lease.run_id, skill = %message.skill, result, "attempted a step");
+        if result != "succeeded" {
+tracing::Span::current().record("otel.status_code", "ERROR").record("error.type", result);
+}
+tracing::debug!(run_id = %lease.run_id, trace_id = message.traceparent.trace_id(), skill = %message.skill, result, "attempted a step");
         self.metrics.observe(&message.skill, result, started.elapsed());
         Ok(())
     }

@@ -165,7 +165,9 @@ impl Worker {
         watch: &Arc<Watch>,
     ) -> Result<Packed, Failure> {
         let (registry, skill) = (self.registry.clone(), message.skill.clone());
-        let called = watch.on_thread(move |monitor| {
+        let span = tracing::Span::current();
+let called = watch.on_thread(move |monitor| {
+let _in_the_step = span.enter();
             run.spec
                 .request
                 .files
@@ -189,7 +191,7 @@ impl Worker {
 }
 
 fn pack(
-    Product { output, gate_problem, files, limitations, events }: Product,
+    Product { output, gate_problem, files, limitations, events, gaps }: Product,
 ) -> Result<Packed, Failure> {
     let json = serde_json::value::to_raw_value(&output).map_err(permanent)?;
     let summary = StepSummary {
@@ -197,9 +199,7 @@ fn pack(
         cached: false,
         verdict: output["verdict"].as_str().map(str::to_owned),
         files: files.keys().cloned().collect(),
-        gate_problem,
-        limitations,
-    };
+        gate_problem, limitations, gaps, };
     let mut blobs = Vec::new();
     let mut set_aside = |text: String| {
         let blob = BlobRef::of(text.as_bytes());

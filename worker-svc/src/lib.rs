@@ -125,6 +125,7 @@ impl Worker {
         let result = tokio::select! {
             () = stop.cancelled() => Ok(()),
             () = self.draining.cancelled() => Err(TooManyHung),
+            never = self.attend() => match never {},
         };
         self.draining.cancel();
         if tokio::time::timeout(self.settings.drain_seconds.duration(), tasks.wait()).await.is_err()
@@ -133,6 +134,22 @@ impl Worker {
             tasks.wait().await;
         }
         result
+    }
+
+    async fn attend(&self) -> std::convert::Infallible {
+        let host = std::env::var("HOSTNAME").unwrap_or_else(|_| "worker".to_owned());
+        let card = questline_core::port::WorkerCard {
+            name: format!("{host}, process {}", std::process::id()),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            started_at: questline_core::now(),
+            skills: self.skills.iter().map(|(skill, _)| skill.clone()).collect(),
+        };
+        loop {
+            if let Err(error) = self.ports.bus.attend(&card).await {
+                tracing::debug!(%error, "cannot answer roll calls");
+            }
+            tokio::time::sleep(AFTER_A_FAULT).await;
+        }
     }
 
     /// Whether it can take work, or why not.

@@ -20,14 +20,14 @@ mod tickets;
 mod tools;
 mod verdict;
 
-use std::sync::Arc;
+
 
 use questline_core::pack::{Registry, RegistryError};
-use questline_toolkit::knowledge::Knowledge;
+use questline_toolkit::Toolkit;
 pub use reading::is_log_file_name;
 
 /// Adds the pack and its tools. Add the toolkit's tools first.
-pub fn register(registry: &mut Registry, knowledge: Arc<Knowledge>) -> Result<(), RegistryError> {
+pub fn register(registry: &mut Registry, toolkit: &Toolkit) -> Result<(), RegistryError> {
     tools::register(registry)?;
-    registry.add_pack(skills::pack(knowledge)?)
+    registry.add_pack(skills::pack(toolkit)?)
 }

@@ -12,6 +12,13 @@ use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW
 pub(crate) const PACK: &str = "matchmaking";
 pub(crate) const MATCHES: &str = "matches";
 pub(crate) const TICKETS: &str = "tickets";
+/// Worst first.
+pub(crate) const VERDICTS: &[&str] = &[
+            "Low Match Quality",
+            "Conditional (queue-time)",
+            "Inconclusive",
+            "Optimal Matchmaking",
+        ];
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -59,7 +66,7 @@ pub(crate) fn manifest() -> PackManifest {
         steps: vec![
             step(REQUIREMENTS, &[], Phase::Intake, OnFailure::FailRun),
             StepManifest {
-                background: &["finding"],
+                background: &["key_finding"],
                 ..step(EVIDENCE, &[REQUIREMENTS], Phase::Intake, OnFailure::Degrade)
             },
             StepManifest {
@@ -68,19 +75,14 @@ pub(crate) fn manifest() -> PackManifest {
                 ..step(ANALYSIS, &[EVIDENCE], Phase::Analysis, OnFailure::WithholdVerdict)
             },
             StepManifest {
-                background: &["finding", "text"],
+                background: &["key_finding", "text"],
                 ..step(KNOWLEDGE, &[ANALYSIS], Phase::Analysis, OnFailure::Degrade)
             },
             step(ADVISOR, &[KNOWLEDGE], Phase::Analysis, OnFailure::WithholdVerdict),
             step(REVIEW, &[ADVISOR], Phase::Review, OnFailure::FailRun),
         ],
         gates: universal_gates().chain(own_gates).collect(),
-        verdicts: &[
-            "Low Match Quality",
-            "Conditional (queue-time)",
-            "Inconclusive",
-            "Optimal Matchmaking",
-        ],
+        verdicts: VERDICTS,
         settings_schema: Some(schema::Schema::new(schema::of_input::<Settings>()).into()),
     }
 }

@@ -1,6 +1,8 @@
 //! The HTTP API.
 
+mod console;
 mod error;
+mod knowledge;
 mod openapi;
 mod routes;
 
@@ -13,13 +15,13 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 pub use error::{ErrorCode, Problem};
+pub use knowledge::Listing;
 pub use openapi::document as openapi;
 pub use routes::Info;
 
 use crate::Router;
 
-/// The media type of `/metrics`.
-pub const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
 /// The most bytes in a request, other than an upload.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
@@ -38,8 +40,14 @@ pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
         .route("/v1/runs/{id}/cancel", post(routes::cancel))
         .route("/v1/runs/{id}/retry", post(routes::retry))
         .route("/v1/events", get(routes::follow))
+        .route("/v1/queues", get(routes::queues))
+        .route("/v1/workers", get(routes::workers))
+        .route("/v1/knowledge", get(knowledge::list).post(knowledge::add).layer(DefaultBodyLimit::max(knowledge::MAX_BYTES)))
+        .route("/v1/knowledge/search", get(knowledge::search))
+        .route("/v1/crawl", get(knowledge::crawl))
         .route_layer(middleware::from_fn_with_state(tokens, authorise))
-        .route("/healthz", get(async || "ok\n"))
+        .merge(console::routes())
+.route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(routes::ready))
         .route("/metrics", get(routes::metrics))
         .route("/openapi.json", get(async || axum::Json(openapi())))
@@ -59,6 +67,10 @@ async fn authorise(
     request: Request,
     next: Next,
 ) -> Response {
+    // With no token to ask for, nothing else keeps another site's page from using a visitor's browser.
+    if request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none") {
+        return Problem::new(StatusCode::FORBIDDEN, ErrorCode::Unauthorized, "another site may not call this API").into_response();
+    }
     let header = request.headers().get(AUTHORIZATION).and_then(|header| header.to_str().ok());
     let token = header
         .and_then(|header| header.split_once(' '))

@@ -1,5 +1,9 @@
 //! The OpenAPI document. Its schemas come from the types that the routes use.
 
+use crate::census::QueueView;
+use questline_core::port::WorkerCard;
+use super::knowledge::{Crawl, Listing, Search};
+use questline_toolkit::knowledge::{Added, Found, Source};
 use questline_core::event::Event;
 use questline_core::id::BlobRef;
 use questline_core::request::RunRequest;
@@ -58,6 +62,14 @@ pub fn document() -> Value {
         "/v1/runs/{id}/files/{name}": {"get": operation("One of its files", vec![text("path", "id"), text("path", "name")], &any)},
         "/v1/runs/{id}/cancel": {"post": operation("Cancel it", id(), &run)},
         "/v1/runs/{id}/retry": {"post": operation("Retry a dead letter or a cancelled run", id(), &run)},
+        "/v1/queues": {"get": operation("Each skill's queue", Vec::new(), &json_of::<Vec<QueueView>>(schemas))},
+        "/v1/workers": {"get": operation("The workers that answer now", Vec::new(), &json_of::<Vec<WorkerCard>>(schemas))},
+        "/v1/knowledge": {
+            "get": operation("Every entry", Vec::new(), &json_of::<Listing>(schemas)),
+            "post": with_body(operation("Add entries", Vec::new(), &json_of::<Added>(schemas)), json_of::<Vec<Source>>(schemas)),
+        },
+        "/v1/knowledge/search": {"get": operation("Search the entries", in_query::<Search>(schemas), &json_of::<Found>(schemas))},
+        "/v1/crawl": {"get": operation("Each source's last crawl, and the open gaps", Vec::new(), &json_of::<Crawl>(schemas))},
         "/v1/events": {"get": operation("Follow events, one JSON object a line", in_query::<Following>(schemas), &any)},
     });
     json!({

@@ -1,5 +1,7 @@
 //! The handlers: each reads a request, calls the router, and words the answer.
 
+use crate::census::QueueView;
+use questline_core::port::WorkerCard;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,10 +32,10 @@ const LONGEST_WAIT_SECONDS: f64 = 60.0;
 const DEFAULT_PAGE: usize = 50;
 const LARGEST_PAGE: usize = 1_000;
 
-type App = State<Arc<Router>>;
-type Answer<T> = Result<Json<T>, Problem>;
-type InPath<T> = Result<Path<T>, PathRejection>;
-type InQuery<T> = Result<Query<T>, QueryRejection>;
+pub(super) type App = State<Arc<Router>>;
+pub(super) type Answer<T> = Result<Json<T>, Problem>;
+pub(super) type InPath<T> = Result<Path<T>, PathRejection>;
+pub(super) type InQuery<T> = Result<Query<T>, QueryRejection>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -42,6 +44,9 @@ pub struct Info {
     /// How many unfinished runs a batch may have.
     pub batch_window: usize,
     pub max_upload_bytes: u64,
+/// Where a trace can be seen. `{trace_id}` stands for its id.
+#[serde(default)]
+pub trace_url: Option<String>,
 }
 
 impl Router {
@@ -50,6 +55,7 @@ impl Router {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             batch_window: self.settings.batch_window,
             max_upload_bytes: self.settings.max_upload_bytes,
+trace_url: self.settings.trace_url.clone(),
         }
     }
 }
@@ -96,11 +102,16 @@ pub(super) async fn ready(State(router): App) -> Result<&'static str, Problem> {
     Ok(router.ports.check().await.map(|()| "ready\n")?)
 }
 
-pub(super) async fn metrics(State(router): App) -> Result<impl IntoResponse, Problem> {
-    let mut text = String::new();
-    prometheus_client::encoding::text::encode(&mut text, &router.metrics.registry)
-        .map_err(Problem::unavailable)?;
-    Ok(([(CONTENT_TYPE, super::OPEN_METRICS)], text))
+pub(super) async fn metrics(State(router): App) -> impl IntoResponse {
+    ([(CONTENT_TYPE, questline_core::metrics::MEDIA_TYPE)], router.metrics_text().await)
+}
+
+pub(super) async fn queues(State(router): App) -> Answer<Vec<QueueView>> {
+    Ok(Json(router.queues().await?))
+}
+
+pub(super) async fn workers(State(router): App) -> Answer<Vec<WorkerCard>> {
+    Ok(Json(router.ports.bus.roll_call().await?))
 }
 
 pub(super) async fn upload(State(router): App, headers: HeaderMap, body: Body) -> Answer<BlobRef> {

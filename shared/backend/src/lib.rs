@@ -4,7 +4,7 @@ mod local;
 mod nats;
 mod redis;
 mod s3;
-mod secret;
+
 mod settings;
 pub mod telemetry;
 
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 pub use local::Local;
 use questline_core::port::{Blobs, Bus, PortResult, Ports};
-pub use secret::Secret;
+pub use questline_core::secret::Secret;
 pub use settings::{Cluster, NatsSettings, RedisSettings, Retention, S3Settings};
 
 /// How long a service waits at its start for servers that are starting too.
@@ -47,11 +47,17 @@ pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
     Ok(Ports {
         bus: Arc::new(bus),
         runs: store.clone(),
-        leases: store,
+        leases: store.clone(), shelf: store,
         inputs,
         outputs,
         cache: redis_blobs,
     })
+}
+
+/// The shelf alone, for the knowledge base and the crawler.
+pub async fn connect_shelf(settings: &RedisSettings) -> PortResult<Arc<dyn questline_core::port::Shelf>> {
+    use_ring();
+    Ok(Arc::new(redis::RedisStore::new(patiently(|| redis::Redis::connect(settings)).await?)))
 }
 
 /// The bus alone, for following events.

@@ -1,5 +1,6 @@
 //! What a skill can see and do while it runs.
 
+use crate::plan::ModelUse;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -37,6 +38,7 @@ pub struct Product {
     pub files: BTreeMap<String, String>,
     pub limitations: Vec<Limitation>,
     pub events: Vec<EventKind>,
+pub gaps: Vec<String>,
 }
 
 pub struct StepContext<'a> {
@@ -46,14 +48,15 @@ pub struct StepContext<'a> {
     monitor: &'a dyn Monitor,
     pack: &'a PackManifest,
     tools: &'a Tools,
-    product: Product,
+documentation: &'a str,
+product: Product,
 }
 
 impl<'a> StepContext<'a> {
     pub fn new(inputs: StepInputs<'a>, pack: &'a PackManifest, tools: &'a Tools) -> Self {
         let StepInputs { run, outputs, files, monitor } = inputs;
         let files = files.into_iter().map(Some).collect();
-        Self { run, outputs, files, monitor, pack, tools, product: Product::default() }
+        Self { run, outputs, files, monitor, pack, tools, documentation: "", product: Product::default() }
     }
 
     pub fn run(&self) -> &'a Run {
@@ -104,6 +107,22 @@ impl<'a> StepContext<'a> {
         output
     }
 
+    /// What the planner and earlier steps spent on a language model.
+    pub fn model_use(&self) -> Option<ModelUse> {
+        let of_steps = self.outputs.values().filter_map(|output| serde::Deserialize::deserialize(output.get("llm")?).ok());
+        self.run.spec.decision.llm.clone().into_iter().chain(of_steps).reduce(ModelUse::plus)
+    }
+
+    /// The section headed `Prompt` in this skill's documentation.
+    pub fn prompt(&self) -> &'a str {
+        let section = self.documentation.split_once("## Prompt").map_or("", |(_, rest)| rest);
+        section.split("\n## ").next().unwrap_or_default().trim()
+    }
+
+    pub(crate) fn documented(self, documentation: &'a str) -> Self {
+        Self { documentation, ..self }
+    }
+
     pub fn call_tool<T: DeserializeOwned>(
         &mut self,
         tool: &str,
@@ -119,6 +138,11 @@ impl<'a> StepContext<'a> {
     /// The router sends the event once the step's output is accepted.
     pub fn emit(&mut self, event: EventKind) {
         self.product.events.push(event);
+    }
+
+    /// Names topics on which the knowledge base has nothing. The crawler searches for them.
+    pub fn flag_gaps(&mut self, topics: &[String]) {
+        self.product.gaps.extend_from_slice(topics);
     }
 
     /// Declares a shortfall, worded in the run's language.

@@ -117,6 +117,11 @@ impl SkillId {
         format!("{pack}/{skill}").try_into()
     }
 
+    /// Where its steps are published.
+    pub fn subject(&self) -> String {
+        format!("questline.step.{}.{}", self.pack(), self.skill())
+    }
+
     pub fn pack(&self) -> &str {
         self.0.split_once('/').unwrap_or_default().0
     }
@@ -133,6 +138,14 @@ impl Traceparent {
 
     pub fn trace_id(&self) -> &str {
         &self.0[3..35]
+    }
+
+    pub(crate) fn span_id(&self) -> &str {
+        &self.0[36..52]
+    }
+
+    pub(crate) fn is_sampled(&self) -> bool {
+        u8::from_str_radix(&self.0[53..], 16).is_ok_and(|flags| flags & 1 == 1)
     }
 }
 

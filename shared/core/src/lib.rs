@@ -9,6 +9,7 @@ pub mod hook;
 pub mod id;
 pub mod manifest;
 pub mod message;
+pub mod metrics;
 pub mod monitor;
 pub mod outcome;
 pub mod pack;
@@ -17,11 +18,13 @@ pub mod port;
 pub mod request;
 pub mod schema;
 pub mod seconds;
+pub mod secret;
 pub mod skill;
 pub mod state;
 #[cfg(test)]
 mod tests;
 pub mod tool;
+pub mod trace;
 
 /// The version of messages and stored runs that this release writes, and the newest that it reads.
 pub const FORMAT: u32 = 1;

@@ -21,10 +21,16 @@ pub struct StepMessage {
     /// The size of the files that it will open.
     pub input_bytes: u64,
     pub alone: bool,
+#[serde(default)]
+pub sent_at: crate::Timestamp,
     pub traceparent: Traceparent,
 }
 
 impl StepMessage {
+    pub fn subject(&self) -> String {
+        self.skill.subject()
+    }
+
     /// The same for a repeated publish, and new for a retry or a resend.
     pub fn id(&self) -> String {
         format!("{}-{}-{}-{}", self.run_id, self.step, self.dispatch, self.resends)

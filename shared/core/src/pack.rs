@@ -96,6 +96,13 @@ impl Registry {
         Ok(())
     }
 
+    /// Gives each skill the Markdown that `find` has for it.
+    pub fn document(&mut self, find: impl Fn(&SkillId) -> Option<&'static str>) {
+        for (id, skill) in &mut self.skills {
+            skill.manifest.documentation = find(id).unwrap_or(skill.manifest.documentation);
+        }
+    }
+
     pub fn packs(&self) -> &[PackManifest] {
         &self.packs
     }
@@ -124,6 +131,6 @@ impl Registry {
     /// Runs a skill between the checks on its input and output. It blocks.
     pub fn execute(&self, id: &SkillId, inputs: StepInputs) -> Result<Product, Failure> {
         let skill = self.entry(id).map_err(|error| Failure::new(Cause::Permanent, error))?;
-        (skill.execute)(StepContext::new(inputs, &self.packs[skill.pack], &self.tools))
+        (skill.execute)(StepContext::new(inputs, &self.packs[skill.pack], &self.tools).documented(skill.manifest.documentation))
     }
 }

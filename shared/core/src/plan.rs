@@ -33,6 +33,39 @@ pub struct Decision {
     pub language: Language,
     pub pipeline: Vec<String>,
     pub reasoning: Vec<String>,
+    /// What a language model's help with the plan took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub llm: Option<ModelUse>,
+    /// Why a planner had to fall back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limitation: Option<crate::degradation::Limitation>,
+}
+
+/// Calls to a language model, as its provider counted them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ModelUse {
+    pub model: String,
+    pub calls: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+    /// Null unless prices are set.
+    pub cost_usd: Option<f64>,
+}
+
+impl ModelUse {
+    pub fn tokens(&self) -> u64 {
+        self.input_tokens + self.output_tokens
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            calls: self.calls + other.calls,
+            input_tokens: self.input_tokens + other.input_tokens,
+            output_tokens: self.output_tokens + other.output_tokens,
+            cost_usd: self.cost_usd.zip(other.cost_usd).map(|(own, other)| own + other),
+            ..other
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -41,6 +74,11 @@ pub struct PlanError(pub String);
 
 pub trait Planner: Send + Sync {
     fn plan(&self, request: &RunRequest, packs: &[PackManifest]) -> Result<Decision, PlanError>;
+
+    /// A planner that waits on a network is called off the async threads.
+    fn blocks(&self) -> bool {
+        false
+    }
 }
 
 /// A step of the run's graph. A run keeps its own copy, so an upgrade cannot change it halfway.

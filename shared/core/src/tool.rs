@@ -24,6 +24,8 @@ pub trait Tool: Send + Sync + 'static {
     /// Whether it is safe to call again after a transient failure.
     const RETRYABLE: bool = true;
     const MAX_RETRIES: u32 = 2;
+/// It changes stored state, so agents get it only when allowed.
+const DESTRUCTIVE: bool = false;
 
     fn call(&self, input: Self::Input) -> Result<Self::Output, ToolError>;
 }
@@ -35,6 +37,9 @@ pub enum ToolError {
     Invalid(String),
     #[error("{0}")]
     Transient(String),
+/// The input is sound, and another call would fail too.
+#[error("{0}")]
+Failed(String),
 }
 
 impl From<Violation> for ToolError {
@@ -62,7 +67,8 @@ impl ToolResult {
         let source = tool.to_owned();
         match result {
             Ok(data) => {
-                Self { ok: true, data, error: None, source, degradation_level: Level::Full }
+                let degradation_level = Level::deserialize(&data["degradation_level"]).unwrap_or_default();
+Self { ok: true, data, error: None, source, degradation_level }
             }
             Err(error) => {
                 let error = Some(error.to_string());
@@ -85,6 +91,7 @@ pub struct ToolManifest {
     pub description: &'static str,
     pub retryable: bool,
     pub max_retries: u32,
+pub destructive: bool,
     pub input_schema: Value,
     pub output_schema: Value,
 }
@@ -108,6 +115,7 @@ impl Tools {
             description: T::DESCRIPTION,
             retryable: T::RETRYABLE,
             max_retries: T::MAX_RETRIES,
+destructive: T::DESTRUCTIVE,
             input_schema: input.json().clone(),
             output_schema: output.json().clone(),
         };
@@ -138,7 +146,8 @@ impl Tools {
     pub fn call(&self, name: &str, input: &Value) -> Result<Value, ToolError> {
         let (manifest, call) =
             self.entry(name).map_err(|error| ToolError::Invalid(error.to_string()))?;
-        let mut delay = FIRST_RETRY_DELAY;
+        let call = |input| crate::span!(format_args!("tool {name}")).in_scope(|| call(input));
+let mut delay = FIRST_RETRY_DELAY;
         for _ in 0..if manifest.retryable { manifest.max_retries } else { 0 } {
             match call(input) {
                 Err(ToolError::Transient(error)) => {

@@ -1,9 +1,12 @@
-//! Knowledge search, language and report rendering for Questline's packs.
+//! Knowledge, the web, language models and report rendering, for Questline's packs.
 
+pub mod blocking;
 pub mod knowledge;
 pub mod language;
+pub mod llm;
 pub mod report;
 pub mod spreadsheet;
 mod tools;
+pub mod web;
 
-pub use tools::register_tools;
+pub use tools::Toolkit;

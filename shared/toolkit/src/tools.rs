@@ -8,19 +8,57 @@ use questline_core::tool::{Tool, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::knowledge::{Found, Knowledge};
+use crate::blocking;
+use crate::knowledge::{Added, Found, Library, LibraryError, Provenance, Source};
+use crate::llm::Llm;
+use crate::web::{Web, WebFetch, WebSearch};
 use crate::language;
 
-/// Adds `knowledge_query` and `language_detect`. Call it before adding packs.
-pub fn register_tools(
-    registry: &mut Registry,
-    knowledge: Arc<Knowledge>,
-) -> Result<(), RegistryError> {
-    registry.add_tool(KnowledgeQuery(knowledge))?;
-    registry.add_tool(LanguageDetect)
+/// What every pack is given.
+#[derive(Clone)]
+pub struct Toolkit {
+    pub library: Arc<Library>,
+    pub web: Arc<Web>,
+    pub llm: Option<Arc<Llm>>,
 }
 
-struct KnowledgeQuery(Arc<Knowledge>);
+impl Toolkit {
+    /// Call it before adding packs.
+    pub fn register_tools(&self, registry: &mut Registry) -> Result<(), RegistryError> {
+        registry.add_tool(KnowledgeQuery(self.library.clone()))?;
+        registry.add_tool(KnowledgeAppend(self.library.clone()))?;
+        registry.add_tool(WebSearch(self.web.clone()))?;
+        registry.add_tool(WebFetch(self.web.clone()))?;
+        registry.add_tool(LanguageDetect)
+    }
+}
+
+impl From<LibraryError> for ToolError {
+    fn from(error: LibraryError) -> Self {
+        match error {
+            LibraryError::Refused(problem) => Self::Invalid(problem),
+            LibraryError::Unavailable(_) => Self::Transient(error.to_string()),
+            LibraryError::Unreadable(..) => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+struct KnowledgeAppend(Arc<Library>);
+
+impl Tool for KnowledgeAppend {
+    type Input = Source;
+    type Output = Added;
+    const NAME: &'static str = "knowledge_append";
+    const DESCRIPTION: &'static str = "Adds an entry to the knowledge base for good, unless it is there already.";
+    const DESTRUCTIVE: bool = true;
+
+    fn call(&self, mut entry: Source) -> Result<Added, ToolError> {
+        entry.found = Some(Provenance::now(Self::NAME));
+        Ok(blocking::wait(self.0.add(&[entry]))?)
+    }
+}
+
+struct KnowledgeQuery(Arc<Library>);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +69,8 @@ struct Query {
     limit: usize,
     /// Searches only this pack's sources.
     pack: Option<String>,
+/// A report's `knowledge_version`. The latest by default.
+version: Option<String>,
 }
 
 fn default_limit() -> usize {
@@ -66,7 +106,11 @@ impl Tool for KnowledgeQuery {
                 "tool[knowledge_query].input.keywords: {problem}"
             )));
         }
-        Ok(self.0.search(&keywords, query.pack.as_deref(), query.limit))
+        let knowledge = match &query.version {
+            Some(version) => self.0.blocking_at(version)?,
+            None => blocking::wait(self.0.latest())?,
+        };
+        Ok(knowledge.search(&keywords, query.pack.as_deref(), query.limit))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Composes the audit. Every figure is read from a step's output by its place there.
 
 mod abuse;
+mod background;
 mod comparison;
 mod files;
 mod gates;
@@ -69,7 +70,7 @@ impl<'a> Material<'a> {
             document,
             outline: topics.iter().map(|topic| topic.empty_section(language)).collect(),
             outputs: outputs.map(Cursor::clone).into(),
-            sources: sources.chain(self.evidence.each("authoritative_docs")).collect(),
+            sources: sources.chain(self.evidence.each("authoritative_docs")).chain(self.evidence.each("recent_news")).collect(),
             notes: self.notes(),
             disclosure: self.advisor.at("disclosure"),
         }
@@ -87,10 +88,7 @@ impl<'a> Material<'a> {
             Topic::Stated => stated::write(self, section),
             Topic::Files => files::write(&self.analysis, section),
             Topic::Part(part) => self.fill_part(part, section),
-            Topic::Background => {
-                let notes = self.notes().iter().map(Draft::quote_note).collect();
-                section.blocks.push(Block::Claims(notes));
-            }
+            Topic::Background => background::write(self, section),
         }
     }
 

@@ -102,6 +102,12 @@ pub(super) fn actions(material: &Material, section: &mut Section) {
     let mut top: Vec<_> = worded.collect();
     let further = top.split_off(top.len().min(TOP_ACTIONS));
     section.blocks.push(Block::Ranked(top));
+    section.blocks.extend(material.advisor.has("model_summary").then(|| {
+        Block::Remark(material.advisor.say(
+            "In a language model's words, with its figures checked against the above: {model_summary}",
+            "Theo lời một mô hình ngôn ngữ, với số liệu đã đối chiếu với phần trên: {model_summary}",
+        ))
+    }));
     if !further.is_empty() {
         section.detail.push(Block::Subheading(analysis.say("Also worth doing", "Cũng nên làm")));
         let joined = |(title, body): (Line, Line)| title + Line::term("—") + body;

@@ -1,5 +1,8 @@
 //! Step 5: the verdict with its reasons, the risks, and what to do.
 
+use std::sync::Arc;
+use questline_toolkit::llm::Llm;
+use questline_core::plan::ModelUse;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
@@ -15,7 +18,7 @@ use crate::report::TOP_ACTIONS;
 use crate::settings::Settings;
 use crate::verdict::{self, Scenarios, Verdict};
 
-pub(super) struct Advisor;
+pub(super) struct Advisor(pub Option<Arc<Llm>>);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Case {
@@ -30,8 +33,7 @@ pub(super) struct Case {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Conclusion {
     object: String,
-    verdict: Verdict,
-    pub reason: Statement,
+    pub verdict: Verdict, pub reason: Statement,
     scenarios: Scenarios,
     #[schemars(length(min = 1))]
     pub key_risks: Vec<Risk>,
@@ -42,6 +44,9 @@ pub(crate) struct Conclusion {
     remediation: Vec<String>,
     #[schemars(length(min = 1))]
     disclosure: String,
+/// A language model's summary, once it has passed its gate.
+model_summary: Option<String>,
+llm: Option<ModelUse>,
 }
 
 impl Skill for Advisor {
@@ -81,7 +86,7 @@ impl Skill for Advisor {
                 action.title, action.change.text, action.expected_effect.text
             )
         };
-        Ok(Conclusion {
+        let mut conclusion = Conclusion { model_summary: None, llm: None,
             object: findings.object.clone(),
             verdict: decision.verdict,
             reason: advice::reason(findings, &analysis),
@@ -90,8 +95,11 @@ impl Skill for Advisor {
             evidence_chain: advice::evidence_chain(findings, &analysis),
             remediation: actions.iter().map(as_text).collect(),
             actions,
-            disclosure: advice::disclosure(findings.quality().is_some(), language).to_owned(),
-        })
+            disclosure: advice::disclosure(findings.quality().is_some(), language).to_owned(), };
+        if let Some(llm) = &self.0 {
+            (conclusion.model_summary, conclusion.llm) = super::wording::summarise(llm, context, &conclusion);
+        }
+        Ok(conclusion)
     }
 
     fn gate(&self, conclusion: &Conclusion) -> Result<(), String> {

@@ -1,14 +1,14 @@
-//! Step 2: the data at hand, and the works that the methods rest on. It uses no network.
+//! Step 2: the data at hand, and the works that the methods rest on.
 
-use std::sync::Arc;
 
+use questline_toolkit::{Toolkit, web};
 use questline_core::context::StepContext;
 use questline_core::degradation::DATA_UNAVAILABLE;
 use questline_core::id::BlobRef;
 use questline_core::outcome::Failure;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Knowledge, Note, Source};
+use questline_toolkit::knowledge::{Note, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +18,8 @@ use crate::settings::Settings;
 
 /// Every report draws on these, so it keeps its sources even when the knowledge step fails.
 const METHOD_TOPICS: [&str; 2] = ["uncertainty", "population"];
-const NEWEST_WORKS: usize = 3;
 
-pub(super) struct EvidenceCollector(pub Arc<Knowledge>);
+pub(super) struct EvidenceCollector(pub Toolkit);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Brief {
@@ -32,8 +31,8 @@ pub(super) struct EvidenceBundle {
     /// One for each kind of file, supplied or not.
     current_data: Vec<DataFile>,
     authoritative_docs: Vec<Source>,
-    /// The knowledge base's newest works.
-    recent_news: Vec<Work>,
+    /// The title's news: crawled and, with the network on, searched for.
+    recent_news: Vec<Source>,
     reference_benchmarks: Vec<Benchmark>,
     method_notes: Vec<Note>,
 }
@@ -44,13 +43,6 @@ struct DataFile {
     status: &'static str,
     name: Option<String>,
     content: Option<BlobRef>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Work {
-    id: String,
-    year: u16,
-    title: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -65,8 +57,9 @@ impl Skill for EvidenceCollector {
 
     const NAME: &'static str = EVIDENCE;
     const DESCRIPTION: &'static str =
-        "Lists the supplied data, the works behind the methods, and the reference figures.";
-    const GATE: &'static str = "Current data and authoritative documents are present.";
+        "Lists the supplied data, the title's news, the works behind the methods, and reference figures.";
+    const TOOLS: &'static [&'static str] = &["web_search", "web_fetch"];
+const GATE: &'static str = "Current data and authoritative documents are present.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
         let settings = Settings::of(context)?;
@@ -79,24 +72,17 @@ impl Skill for EvidenceCollector {
                 content: file.map(|file| file.blob.clone()),
             }
         };
-        let mut works: Vec<_> =
-            self.0.sources().iter().filter(|source| source.pack == PACK).collect();
-        works.sort_by_key(|source| std::cmp::Reverse(source.year));
-        let work = |source: &Source| Work {
-            id: source.id.clone(),
-            year: source.year,
-            title: source.title.clone(),
-        };
+        let knowledge = self.0.library.of_run(context)?;
         let benchmarks = [
             ("coin_log_loss", std::f64::consts::LN_2),
             ("max_lopsided_share", settings.max_lopsided_share),
             ("wait_target_seconds", settings.wait_target_seconds),
         ];
-        let method_notes = self.0.notes(PACK, &METHOD_TOPICS, brief.language);
+        let method_notes = knowledge.notes(PACK, &METHOD_TOPICS, brief.language);
         Ok(EvidenceBundle {
             current_data: [MATCHES, TICKETS].map(data_file).into(),
-            authoritative_docs: self.0.sources_of(&method_notes),
-            recent_news: works.into_iter().take(NEWEST_WORKS).map(work).collect(),
+            authoritative_docs: knowledge.sources_of(&method_notes),
+            recent_news: web::recent_news(&self.0.web, &knowledge, context, "matchmaking patch notes"),
             reference_benchmarks: benchmarks.map(|(name, value)| Benchmark { name, value }).into(),
             method_notes,
         })

@@ -1,11 +1,12 @@
 //! Step 4: the sources that the findings call for, and the topics on which there are none.
 
+use questline_toolkit::language;
 use std::sync::Arc;
 
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Coverage, Found, Knowledge, Note, Source};
+use questline_toolkit::knowledge::{Coverage, Found, Library, Note, Source};
 use questline_toolkit::report::Cursor;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,13 +21,18 @@ use crate::report::Part;
 /// Sources beyond those that the notes rest on.
 const FURTHER_READING: usize = 3;
 
-pub(super) struct KnowledgeUpdater(pub Arc<Knowledge>);
+/// Looked up when the question names them.
+const ASKED_TOPICS: [&str; 12] = ["win trading", "boosting", "deranking", "backfill", "cheating", "toxicity", "churn", "latency", "crossplay", "role queue", "rating decay", "placement matches"];
+
+pub(super) struct KnowledgeUpdater(pub Arc<Library>);
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct KnowledgeEvidence {
     #[schemars(length(min = 1))]
     citations: Vec<Source>,
-    /// Topics that the findings raise and no source covers.
+    /// The ids of the citations that no note rests on.
+further_reading: Vec<String>,
+/// Topics that the findings raise and no source covers.
     gaps: Vec<String>,
     coverage: Coverage,
     notes: Vec<Note>,
@@ -54,25 +60,30 @@ impl Skill for KnowledgeUpdater {
             part.topics().iter().take(if is_design_review { usize::MAX } else { 1 })
         });
         let free_for_all = findings.rating().filter(|rating| rating.free_for_all_matches > 0);
+        let (knowledge, words) = (self.0.of_run(context)?, language::words(&context.run().spec.request.query));
+        let asked = ASKED_TOPICS.into_iter().filter(|topic| language::mentions(&words, topic));
         let mut topics = Vec::new();
         for topic in
-            of_parts.copied().chain(advice.topics()).chain(free_for_all.map(|_| "free-for-all"))
+            of_parts.copied().chain(advice.topics()).chain(asked).chain(free_for_all.map(|_| "free-for-all"))
         {
             if !topics.contains(&topic) {
                 topics.push(topic);
             }
         }
-        let query = json!({"keywords": topics, "pack": PACK, "limit": FURTHER_READING});
-        let Found { citations: hits, gaps, coverage } =
-            context.call_tool("knowledge_query", &query)?;
-        let notes = self.0.notes(PACK, &topics, context.language());
-        let mut citations = self.0.sources_of(&notes);
-        for hit in hits {
-            if citations.iter().all(|cited| cited.id != hit.source.id) {
-                citations.push(hit.source);
+        let query = json!({"keywords": topics, "pack": PACK, "limit": FURTHER_READING, "version": knowledge.version()});
+        let Found { citations: best, gaps, coverage } = context.call_tool("knowledge_query", &query)?;
+        context.flag_gaps(&gaps);
+        let notes = knowledge.notes(PACK, &topics, context.language());
+        let (mut citations, mut further_reading) = (knowledge.sources_of(&notes), Vec::new());
+        // What was added on a topic would seldom outrank the built-in classics, so it is looked for by itself.
+        let added_on = |topic: &&str| knowledge.covering(topic, PACK).into_iter().find(|source| source.found.is_some());
+        for source in topics.iter().filter_map(added_on).chain(best.into_iter().map(|hit| hit.source)) {
+            if citations.iter().all(|cited| cited.id != source.id) {
+                further_reading.push(source.id.clone());
+                citations.push(source);
             }
         }
-        Ok(KnowledgeEvidence { citations, gaps, coverage, notes })
+        Ok(KnowledgeEvidence { citations, further_reading, gaps, coverage, notes })
     }
 
     fn gate(&self, evidence: &KnowledgeEvidence) -> Result<(), String> {

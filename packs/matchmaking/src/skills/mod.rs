@@ -8,11 +8,12 @@ mod knowledge;
 mod requirements;
 mod review;
 mod stated;
+mod wording;
 
-use std::sync::Arc;
+
 
 use questline_core::pack::{Pack, RegistryError};
-use questline_toolkit::knowledge::Knowledge;
+use questline_toolkit::Toolkit;
 
 pub(crate) use self::advisor::Conclusion;
 
@@ -23,13 +24,13 @@ pub(crate) const KNOWLEDGE: &str = "sub-knowledge-updater";
 pub(crate) const ADVISOR: &str = "sub-advisor";
 pub(crate) const REVIEW: &str = "sub-quality-review";
 
-pub(crate) fn pack(knowledge: Arc<Knowledge>) -> Result<Pack, RegistryError> {
+pub(crate) fn pack(toolkit: &Toolkit) -> Result<Pack, RegistryError> {
     Pack::new(crate::manifest::manifest())
         .with_skill(requirements::GatherRequirements)?
-        .with_skill(evidence::EvidenceCollector(knowledge.clone()))?
+        .with_skill(evidence::EvidenceCollector(toolkit.clone()))?
         .with_skill(analysis::CoreAnalysis)?
-        .with_skill(knowledge::KnowledgeUpdater(knowledge))?
-        .with_skill(advisor::Advisor)?
+        .with_skill(knowledge::KnowledgeUpdater(toolkit.library.clone()))?
+        .with_skill(advisor::Advisor(toolkit.llm.clone()))?
         .with_skill(review::QualityReview)
 }
 

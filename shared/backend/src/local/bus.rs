@@ -13,18 +13,20 @@ use futures::{StreamExt, stream};
 use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
-use questline_core::port::{Bus, Delivery, Epoch, EventFilter, PortResult, Queue, QueueName};
+use questline_core::port::{Backlog, WorkerCard, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, QueueName};
 use tokio::sync::Notify;
 
 use super::lock;
 
 const PULL_LENGTH: Duration = Duration::from_millis(250);
+static EPOCH: std::sync::LazyLock<Epoch> = std::sync::LazyLock::new(questline_core::now);
 const EVENTS_KEPT: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct MemoryBus {
     queues: Mutex<HashMap<QueueName, Arc<MemoryQueue>>>,
     events: Mutex<Events>,
+workers: Mutex<Vec<WorkerCard>>,
 }
 
 #[derive(Default)]
@@ -56,8 +58,8 @@ impl MemoryBus {
 #[async_trait]
 impl Bus for MemoryBus {
     async fn prepare(&self, _skills: &[SkillId]) -> PortResult<Epoch> {
-        Ok(1)
-    }
+        // Its messages go with the process.
+Ok(*EPOCH) }
 
     async fn send_step(&self, message: &StepMessage) -> PortResult<u64> {
         Ok(self.named(QueueName::Steps(message.skill.clone())).push(encode(message)))
@@ -97,6 +99,26 @@ impl Bus for MemoryBus {
 
     fn queue(&self, name: QueueName) -> Box<dyn Queue> {
         Box::new(Puller(self.named(name)))
+    }
+
+    async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog> {
+        let queue = self.named(QueueName::Steps(skill.clone()));
+        let Contents { ready, unsettled, .. } = &*lock(&queue.contents);
+        let oldest = ready.front().and_then(|(_, payload)| serde_json::from_slice::<StepMessage>(payload).ok());
+        Ok(Backlog {
+            waiting: ready.len() as u64,
+            in_progress: unsettled.len().saturating_sub(ready.len()) as u64,
+            oldest_seconds: oldest.map_or(0.0, |step| questline_core::now().saturating_sub(step.sent_at) as f64 / 1e3),
+        })
+    }
+
+    async fn attend(&self, card: &WorkerCard) -> PortResult<()> {
+        lock(&self.workers).push(card.clone());
+        std::future::pending().await
+    }
+
+    async fn roll_call(&self) -> PortResult<Vec<WorkerCard>> {
+        Ok(lock(&self.workers).clone())
     }
 
     async fn check(&self) -> PortResult<()> {

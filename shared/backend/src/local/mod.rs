@@ -1,9 +1,11 @@
 //! The ports inside one process: queues and runs in memory, blobs and the step cache in a folder.
 
+mod archive;
 mod bus;
 mod files;
 mod leases;
 mod runs;
+mod shelf;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,6 +20,7 @@ pub struct Local {
     store: Arc<runs::MemoryStore>,
     inputs: Arc<files::Folder>,
     outputs: Arc<files::Folder>,
+shelf: Arc<shelf::FileShelf>,
 }
 
 impl Local {
@@ -31,7 +34,14 @@ impl Local {
             store: Arc::default(),
             inputs: folder("inputs"),
             outputs: folder("cache"),
-        }
+shelf: Arc::new(shelf::FileShelf(data_dir.join("shelf"))), }
+    }
+
+    /// Keeps runs and their files across restarts, apart from the files that one-off commands let expire.
+    pub fn keeping_runs(data_dir: &Path, retention: &Retention) -> questline_core::port::PortResult<Self> {
+        let own = data_dir.join("serve");
+        let store = Arc::new(runs::MemoryStore::kept_in(own.join("runs"))?);
+        Ok(Self { store, shelf: Self::new(data_dir, retention).shelf, ..Self::new(&own, retention) })
     }
 
     pub fn ports(&self) -> Ports {
@@ -42,6 +52,7 @@ impl Local {
             inputs: self.inputs.clone(),
             outputs: self.outputs.clone(),
             cache: self.outputs.clone(),
+shelf: self.shelf.clone(),
         }
     }
 
@@ -59,4 +70,11 @@ impl Local {
 /// No lock here is held across anything that can leave its data half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Replaces a file in one move, so that no reader or crash finds half of it.
+fn replace(path: &Path, content: &[u8]) -> std::io::Result<std::fs::File> {
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    std::io::Write::write_all(&mut draft, content)?;
+    Ok(draft.persist(path)?)
 }

@@ -1,5 +1,7 @@
 //! The router's side of the store, in memory.
 
+use serde::{Deserialize, Serialize};
+use super::archive::{Archive, Text};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -17,6 +19,7 @@ use super::lock;
 #[derive(Default)]
 pub(super) struct MemoryStore {
     pub(super) tables: Mutex<Tables>,
+archive: Option<Archive>,
 }
 
 #[derive(Default)]
@@ -26,28 +29,31 @@ pub(super) struct Tables {
     epoch: Option<Epoch>,
 }
 
-#[derive(Default)]
-pub(super) struct Entry {
-    pub(super) spec: Vec<u8>,
-    pub(super) state: Vec<u8>,
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Entry { pub(super) spec: Text, pub(super) state: Text,
     pub(super) slots: BTreeMap<usize, Slot>,
-    pub(super) outputs: BTreeMap<usize, Vec<u8>>,
+    pub(super) outputs: BTreeMap<usize, Text>,
     /// One for each version.
-    events: Vec<Vec<u8>>,
-    receipt: Option<Vec<u8>>,
+    events: Vec<Text>,
+#[serde(skip)]
+receipt: Option<Vec<u8>>,
     created_at: Timestamp,
     retired_at: Option<Timestamp>,
     counts_against: Option<ContentHash>,
     is_dead: bool,
 }
 
-#[derive(Default)]
+/// Only the dispatch is archived. After a restart, the step simply runs again.
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Slot {
     pub(super) dispatch: u32,
     /// A token and its expiry.
-    pub(super) holder: Option<(u64, Instant)>,
-    pub(super) progress: Progress,
-    pub(super) outcome: Option<Vec<u8>>,
+    #[serde(skip)]
+pub(super) holder: Option<(u64, Instant)>,
+    #[serde(skip)]
+pub(super) progress: Progress,
+    #[serde(skip)]
+pub(super) outcome: Option<Vec<u8>>,
 }
 
 impl Entry {
@@ -56,8 +62,8 @@ impl Entry {
     }
 
     fn apply(&mut self, change: &Change) {
-        self.state.clone_from(&change.state);
-        self.events.push(change.events.clone());
+        self.state.0.clone_from(&change.state);
+        self.events.push(Text(change.events.clone()));
         for &(step, slot) in &change.slots {
             match slot {
                 SlotChange::Open(dispatch) => {
@@ -73,6 +79,15 @@ impl Entry {
 }
 
 impl MemoryStore {
+    pub(super) fn kept_in(folder: std::path::PathBuf) -> PortResult<Self> {
+        let (archive, runs) = Archive::open(folder)?;
+        Ok(Self { tables: Mutex::new(Tables { runs, ..Tables::default() }), archive: Some(archive) })
+    }
+
+    fn save(&self, id: &RunId, run: &Entry) -> PortResult<()> {
+        self.archive.as_ref().map_or(Ok(()), |archive| archive.save(id, run))
+    }
+
     pub(super) fn discard_outputs(&self, id: &RunId) {
         self.with_run(id, |run| run.outputs.clear());
     }
@@ -102,9 +117,10 @@ impl RunStore for MemoryStore {
             return Ok(Creation::Full);
         }
         let (spec, created_at, counts_against) =
-            (spec.to_vec(), admission.created_at, change.batch.clone());
+            (Text(spec.to_vec()), admission.created_at, change.batch.clone());
         let mut entry = Entry { spec, created_at, counts_against, ..Default::default() };
         entry.apply(change);
+self.save(id, &entry)?;
         tables.runs.insert(id.clone(), entry);
         tables.due.insert(id.clone(), change.due);
         Ok(Creation::Created)
@@ -113,8 +129,8 @@ impl RunStore for MemoryStore {
     async fn load(&self, id: &RunId) -> PortResult<Option<Snapshot>> {
         Ok(self.with_run(id, |run| Snapshot {
             version: run.version(),
-            spec: run.spec.clone(),
-            state: run.state.clone(),
+            spec: run.spec.0.clone(),
+            state: run.state.0.clone(),
             receipt: run.receipt.clone(),
             outcomes: run
                 .slots
@@ -130,8 +146,9 @@ impl RunStore for MemoryStore {
             return Ok(false);
         };
         run.apply(change);
-        tables.due.insert(id.clone(), change.due);
-        Ok(true)
+let saved = self.save(id, run);
+tables.due.insert(id.clone(), change.due);
+saved.map(|()| true)
     }
 
     async fn note_receipt(&self, id: &RunId, receipt: &[u8]) -> PortResult<()> {
@@ -151,6 +168,7 @@ impl RunStore for MemoryStore {
         if let Some(run) = tables.runs.get_mut(id).filter(|run| run.version() == version) {
             run.receipt = Some(receipt.to_vec());
             run.retired_at.get_or_insert_with(questline_core::now);
+self.save(id, run)?;
             tables.due.remove(id);
         }
         Ok(())
@@ -163,13 +181,13 @@ impl RunStore for MemoryStore {
 
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>> {
         let between = |run: &mut Entry| {
-            run.events.iter().take(through as usize).skip(after as usize).cloned().collect()
+            run.events.iter().take(through as usize).skip(after as usize).map(|events| events.0.clone()).collect()
         };
         Ok(self.with_run(id, between).unwrap_or_default())
     }
 
     async fn output(&self, id: &RunId, step: usize) -> PortResult<Option<Vec<u8>>> {
-        Ok(self.with_run(id, |run| run.outputs.get(&step).cloned()).flatten())
+        Ok(self.with_run(id, |run| run.outputs.get(&step).map(|output| output.0.clone())).flatten())
     }
 
     async fn progress(&self, id: &RunId, steps: usize) -> PortResult<Vec<Option<Progress>>> {
@@ -222,10 +240,9 @@ impl RunStore for MemoryStore {
     }
 
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()> {
-        lock(&self.tables)
-            .runs
-            .retain(|_, run| run.retired_at.is_none_or(|at| at > retired_before));
-        Ok(())
+        let mut tables = lock(&self.tables);
+        let mut expired = tables.runs.extract_if(|_, run| run.retired_at.is_some_and(|at| at <= retired_before));
+        expired.try_for_each(|(id, _)| self.archive.as_ref().map_or(Ok(()), |archive| archive.remove(&id)))
     }
 
     async fn check(&self) -> PortResult<()> {

@@ -1,6 +1,7 @@
 //! The bus on NATS JetStream.
 
 mod blobs;
+mod census;
 mod events;
 mod queue;
 mod topology;
@@ -18,7 +19,7 @@ use percent_encoding::percent_decode_str;
 use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
-use questline_core::port::{Bus, Epoch, EventFilter, PortError, PortResult, Queue, QueueName};
+use questline_core::port::{Backlog, WorkerCard, Bus, Epoch, EventFilter, PortError, PortResult, Queue, QueueName};
 
 use self::topology::Topology;
 use crate::{Cluster, ConnectError, NatsSettings};
@@ -129,7 +130,7 @@ impl Bus for NatsBus {
     }
 
     async fn send_step(&self, message: &StepMessage) -> PortResult<u64> {
-        let subject = topology::step_subject(&message.skill);
+        let subject = message.subject();
         self.publish(subject, json(encode(message)).message_id(message.id()), &message.traceparent)
             .await
     }
@@ -175,6 +176,18 @@ impl Bus for NatsBus {
 
     fn queue(&self, name: QueueName) -> Box<dyn Queue> {
         Box::new(queue::NatsQueue::new(self.jetstream.clone(), name))
+    }
+
+    async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog> {
+        census::backlog(&self.jetstream, skill).await
+    }
+
+    async fn attend(&self, card: &WorkerCard) -> PortResult<()> {
+        census::attend(self.jetstream.client(), card).await
+    }
+
+    async fn roll_call(&self) -> PortResult<Vec<WorkerCard>> {
+        census::roll_call(self.jetstream.client()).await
     }
 
     async fn check(&self) -> PortResult<()> {

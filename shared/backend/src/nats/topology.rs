@@ -27,9 +27,7 @@ const MAX_ACK_PENDING: i64 = 100_000;
 /// Each worker keeps one pull open on each of its skills.
 const MAX_WAITING_PULLS: i64 = 16_384;
 
-pub(super) fn step_subject(skill: &SkillId) -> String {
-    format!("questline.step.{}.{}", skill.pack(), skill.skill())
-}
+
 
 pub(super) fn event_subject(kind: Option<&str>, run: Option<&RunId>) -> String {
     format!("questline.event.{}.{}", kind.unwrap_or("*"), run.map_or("*", RunId::as_str))
@@ -157,7 +155,7 @@ impl Topology {
         pull::Config {
             durable_name: Some(locate(queue).1),
             filter_subject: match queue {
-                QueueName::Steps(skill) => step_subject(skill),
+                QueueName::Steps(skill) => skill.subject(),
                 QueueName::Done => String::new(),
             },
             ack_policy: AckPolicy::Explicit,

@@ -45,3 +45,7 @@ pub(super) fn blob(hash: &ContentHash) -> String {
 pub(super) fn cached_step(key: &ContentHash) -> String {
     format!("ql:cache:{key}")
 }
+
+pub(super) fn shelf(key: &str) -> String {
+    format!("ql:shelf:{key}")
+}

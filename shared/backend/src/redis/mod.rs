@@ -4,6 +4,7 @@ mod blobs;
 mod keys;
 mod leases;
 mod runs;
+mod shelf;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,3 +1,5 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -26,6 +28,23 @@ pub struct EventFilter {
     pub replay: bool,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Backlog {
+    pub waiting: u64,
+    pub in_progress: u64,
+    /// How long the first of the waiting steps has waited.
+    pub oldest_seconds: f64,
+}
+
+/// What a worker says of itself.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WorkerCard {
+    pub name: String,
+    pub version: String,
+    pub started_at: crate::Timestamp,
+    pub skills: Vec<SkillId>,
+}
+
 /// Each `send` returns once the bus has stored the message.
 #[async_trait]
 pub trait Bus: Send + Sync {
@@ -49,6 +68,13 @@ pub trait Bus: Send + Sync {
     async fn run_ends(&self) -> PortResult<BoxStream<'static, RunId>>;
 
     fn queue(&self, name: QueueName) -> Box<dyn Queue>;
+
+    async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog>;
+
+    /// Answers roll calls for a worker, until the call is dropped.
+    async fn attend(&self, card: &WorkerCard) -> PortResult<()>;
+
+    async fn roll_call(&self) -> PortResult<Vec<WorkerCard>>;
 
     async fn check(&self) -> PortResult<()>;
 }

@@ -2,13 +2,15 @@
 
 mod blobs;
 mod bus;
+mod shelf;
 mod store;
 
 use std::fmt::Display;
 use std::sync::Arc;
 
 pub use blobs::{Blobs, ByteStream, StepCache};
-pub use bus::{Bus, Delivery, Epoch, EventFilter, Queue, QueueName};
+pub use shelf::Shelf;
+pub use bus::{Backlog, WorkerCard, Bus, Delivery, Epoch, EventFilter, Queue, QueueName};
 pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,
     StepLeases,
@@ -40,6 +42,7 @@ pub struct Ports {
     /// Large outputs and reports.
     pub outputs: Arc<dyn Blobs>,
     pub cache: Arc<dyn StepCache>,
+pub shelf: Arc<dyn Shelf>,
 }
 
 impl Ports {

@@ -51,23 +51,89 @@ impl TryFrom<u8> for Tier {
 /// A work that a report may cite.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Source {
-    pub id: String,
+/// Made from the work's identity when it is left out.
+#[serde(default)]
+pub id: String,
+#[serde(default)]
+pub kind: Kind,
     pub tier: Tier,
     pub pack: String,
-    pub authors: Vec<String>,
+    #[serde(default)]
+pub authors: Vec<String>,
     pub year: u16,
     pub title: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub venue: Option<String>,
     pub doi_or_url: String,
+    #[serde(default)]
     pub topics: Vec<String>,
-    /// A model-written summary.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// A built-in entry's is a model-written summary. A crawled entry's is the start of its own abstract or text.
+    #[serde(rename = "key_finding", default, skip_serializing_if = "Option::is_none")]
     pub finding: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subcategory: Option<String>,
+    /// How it bears on the pack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub application: Option<String>,
+    /// `YYYY-MM-DD`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published: Option<String>,
+    /// `arXiv:ID`, or a news item's id at its source.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub external_id: Option<String>,
+    /// A built-in entry has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found: Option<Provenance>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Paper,
+    News,
+}
+
+/// Where and when an entry was found.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Provenance {
+    pub source: String,
+    /// RFC 3339.
+    pub at: String,
+}
+
+impl Provenance {
+    pub fn now(source: &str) -> Self {
+        Self { source: source.to_owned(), at: chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true) }
+    }
+}
+
+impl Source {
+    /// Of the lowest tier, and of this year.
+    pub fn new(pack: &str, title: &str, doi_or_url: &str) -> Self {
+        Self {
+            id: String::new(),
+            kind: Kind::Paper,
+            tier: Tier::Community,
+            pack: pack.to_owned(),
+            authors: Vec::new(),
+            year: chrono::Datelike::year(&chrono::Utc::now()) as u16,
+            title: title.to_owned(),
+            venue: None,
+            doi_or_url: doi_or_url.to_owned(),
+            topics: Vec::new(),
+            finding: None,
+            subcategory: None,
+            application: None,
+            published: None,
+            external_id: None,
+            found: None,
+        }
+    }
 }
 
 /// A domain note as it is stored, in both languages.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct StoredNote {
     pub(super) id: String,

@@ -1,6 +1,9 @@
 //! The knowledge base: sources with their tiers, and domain notes in English and Vietnamese.
 
+pub mod crawl;
 mod entry;
+mod identity;
+mod library;
 mod search;
 
 use std::collections::BTreeMap;
@@ -8,9 +11,12 @@ use std::collections::BTreeMap;
 use questline_core::request::Language;
 
 use self::entry::StoredNote;
-pub use self::entry::{Note, Source, Tier};
+pub use self::library::{Added, Library, LibraryError};
+pub use self::entry::{Kind, Provenance, Note, Source, Tier};
 use self::search::Index;
 pub use self::search::{Coverage, Found, Hit};
+
+const MAX_COVERING: usize = 60;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {problem}")]
@@ -69,6 +75,18 @@ impl Knowledge {
         Ok(Self { version, index: Index::new(&sources, &notes), sources, by_id, notes })
     }
 
+    /// An addition gives way to a built-in entry of the same id, which a later release may bring.
+    fn with(&self, added: impl Iterator<Item = Source>, version: String) -> Self {
+        let (mut sources, mut by_id) = (self.sources.clone(), self.by_id.clone());
+        for source in added {
+            by_id.entry(source.id.clone()).or_insert_with(|| {
+                sources.push(source);
+                sources.len() - 1
+            });
+        }
+        Self { version, index: Index::new(&sources, &self.notes), sources, by_id, notes: self.notes.clone() }
+    }
+
     /// A hash of the content.
     pub fn version(&self) -> &str {
         &self.version
@@ -102,6 +120,12 @@ impl Knowledge {
             }
         }
         sources
+    }
+
+    /// A pack's sources that hold every word of a topic, best first.
+    pub fn covering(&self, topic: &str, pack: &str) -> Vec<Source> {
+        let hits = self.search(&[topic], Some(pack), MAX_COVERING).citations.into_iter().map(|hit| hit.source);
+        hits.filter(|source| self.index.covers(self.by_id[&source.id], topic)).collect()
     }
 
     /// Keywords are words or phrases in English or Vietnamese.

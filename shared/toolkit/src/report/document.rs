@@ -314,7 +314,7 @@ pub(super) fn reference(source: &Source) -> String {
     };
     let venue = source.venue.as_ref().map(|venue| format!(" {venue}.")).unwrap_or_default();
     let stop = if source.title.ends_with(['.', '?', '!']) { "" } else { "." };
-    format!("{authors} ({}). {}{stop}{venue}", source.year, source.title)
+    format!("{authors} ({}). {}{stop}{venue}", source.year, source.title).trim_start().to_owned()
 }
 
 /// Only a plain web address becomes a link.

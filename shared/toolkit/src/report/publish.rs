@@ -83,7 +83,8 @@ pub fn publish<'a>(
         evidence: summary.evidence,
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
-        steps: steps(context, &own_output),
+        llm: context.model_use(),
+steps: steps(context, &own_output),
     };
     // These two describe the run, gates included, so they are added once the gates are done.
     document.banner = banner(&report.degradation, language);
@@ -133,6 +134,12 @@ fn banner(degradation: &Degradation, language: Language) -> Option<(String, Vec<
     Some((title, degradation.limitations.clone()))
 }
 
+fn model_use(used: &questline_core::plan::ModelUse, language: Language) -> String {
+    let cost = used.cost_usd.map_or(questline_core::degradation::DATA_UNAVAILABLE.to_owned(), |cost| format!("{cost:.4} USD"));
+    let (calls, tokens, price) = language.pick(("calls", "tokens", "cost"), ("lượt gọi", "token", "chi phí"));
+    format!("{}; {calls}: {}; {tokens}: {}; {price}: {cost}", used.model, used.calls, used.tokens())
+}
+
 fn about(report: &Report<&Value>) -> Section {
     let words = Cursor::new("", None, report.language);
     let gates = |is_wanted: fn(&GateResult) -> bool| {
@@ -153,6 +160,8 @@ fn about(report: &Report<&Value>) -> Section {
             "Lấy lại từ bộ nhớ đệm, với cùng dữ liệu và thiết lập:",
             cached.collect::<Vec<_>>().join(", "),
         ),
+        ("Language model:", "Mô hình ngôn ngữ:", report.llm.as_ref().map(|used| model_use(used, report.language)).unwrap_or_default()),
+        ("Trace:", "Mã truy vết:", report.trace_id.clone()),
         ("Knowledge version:", "Phiên bản tri thức:", report.knowledge_version.clone()),
         ("Run:", "Lượt chạy:", report.run_id.to_string()),
     ];

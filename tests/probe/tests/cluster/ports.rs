@@ -18,7 +18,8 @@ pub(crate) async fn suite(ports: &Ports) {
     a_batch_keeps_to_its_window(ports).await;
     only_the_lease_holder_writes(ports).await;
     a_message_stays_until_it_is_acked(ports).await;
-    blobs_come_back_whole(&*ports.inputs).await;
+    a_swap_needs_the_value_that_is_there(ports).await;
+blobs_come_back_whole(&*ports.inputs).await;
     blobs_come_back_whole(&*ports.outputs).await;
 }
 
@@ -70,6 +71,15 @@ async fn only_the_lease_holder_writes(Ports { runs, leases, .. }: &Ports) {
     assert_eq!(runs.output(&id, 0).await, Ok(Some(b"[]".into())));
 }
 
+async fn a_swap_needs_the_value_that_is_there(Ports { shelf, .. }: &Ports) {
+    for (expected, value, is_stored) in [(Some(&b""[..]), b"a", false), (None, b"b", true), (None, b"c", false), (Some(b"b"), b"d", true)] {
+        assert_eq!(shelf.swap("key", expected, value).await, Ok(is_stored));
+    }
+    assert_eq!(shelf.get("key").await, Ok(Some(b"d".into())));
+    shelf.put("key", b"e", Some(LONG)).await.unwrap();
+    assert_eq!(shelf.get("key").await, Ok(Some(b"e".into())));
+}
+
 async fn next(queue: &mut dyn Queue) -> Box<dyn Delivery> {
     eventually("a message comes", async || queue.pull(1).await.ok()?.next().await).await
 }
@@ -86,11 +96,12 @@ async fn a_message_stays_until_it_is_acked(Ports { bus, .. }: &Ports) {
         resends: 0,
         needs: vec![],
         input_bytes: 0,
-        alone: false,
+        alone: false, sent_at: 0,
         traceparent: Traceparent::new(1, 2),
     };
     let sequence = eventually("the stream has a leader", async || bus.send_step(&message).await.ok()).await;
-    let mut queue = bus.queue(QueueName::Steps(skill));
+    eventually("it is counted", async || (bus.backlog(&skill).await.ok()?.waiting == 1).then_some(())).await;
+let mut queue = bus.queue(QueueName::Steps(skill));
     next(&mut *queue).await.nak(Duration::ZERO).await;
     let again = next(&mut *queue).await;
     assert_eq!(decode(again.payload()), Ok(message.clone()));

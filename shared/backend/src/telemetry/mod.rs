@@ -1,5 +1,8 @@
-//! Logs: JSON lines on stderr, and in rotating files if asked.
+//! Logs, as JSON lines on stderr and in rotating files if asked, and spans.
 
+mod spans;
+
+use opentelemetry::trace::TracerProvider;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -9,6 +12,8 @@ use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::{Layer, fmt};
+
+pub use self::spans::Spans;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,13 +39,13 @@ pub enum LogFormat {
     Text,
 }
 
-/// `program` names the files. Where there are files, they get `info` by default.
-pub fn start_logging(
+/// `program` names the log files and the traced service. Keep what this returns until the exit.
+pub fn start(
     settings: &LogSettings,
     program: &str,
     default_level: LevelFilter,
-) -> PortResult<()> {
-    let failed = |problem: &dyn std::fmt::Display| PortError::new("log settings", problem);
+) -> PortResult<Option<Spans>> {
+    let failed = |problem: &dyn std::fmt::Display| PortError::new("telemetry", problem);
     let level = settings
         .level
         .as_deref()
@@ -49,7 +54,7 @@ pub fn start_logging(
         .map_err(|error| failed(&error))?;
     // Libraries' own debug logs can hold connection strings.
     let only = |level: LevelFilter| {
-        Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("questline", level)
+        Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("opentelemetry", LevelFilter::OFF).with_target("questline", level)
     };
     let stderr = fmt::layer().with_writer(std::io::stderr);
     let stderr = match settings.format {
@@ -76,5 +81,11 @@ pub fn start_logging(
     });
     let subscriber = tracing_subscriber::registry()
         .with(stderr.with_filter(only(level.unwrap_or(default_level))));
-    subscriber.with(files).try_init().map_err(|error| failed(&error))
+    let spans = spans::start(program).map_err(|problem| failed(&problem))?;
+    let export = spans.as_ref().map(|spans| {
+        let layer = tracing_opentelemetry::layer().with_tracer(spans.provider.tracer("questline"));
+        let bare = layer.with_location(false).with_threads(false).with_target(false).with_tracked_inactivity(false);
+        bare.with_filter(Targets::new().with_target(questline_core::trace::TARGET, LevelFilter::INFO))
+    });
+    subscriber.with(files).with(export).try_init().map(|()| spans).map_err(|error| failed(&error))
 }

@@ -1,0 +1,68 @@
+//! The knowledge base and the crawler's status.
+
+use axum::Json;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{Query, State};
+use questline_toolkit::knowledge::crawl::{self, Gap, SourceStatus};
+use questline_toolkit::knowledge::{Added, Found, LibraryError, Source};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Problem;
+use super::routes::{Answer, App, InQuery};
+use crate::RouterError;
+
+pub(super) const MAX_BYTES: usize = 128 << 20;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Listing {
+    pub version: String,
+    pub entries: Vec<Source>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Search {
+    /// Words or phrases, joined by commas.
+    keywords: String,
+    pack: Option<String>,
+    /// 20 by default.
+    limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Crawl {
+    sources: Vec<SourceStatus>,
+    gaps: Vec<Gap>,
+}
+
+impl From<LibraryError> for Problem {
+    fn from(error: LibraryError) -> Self {
+        match error {
+            LibraryError::Refused(problem) => RouterError::Invalid(problem).into(),
+            other => Self::unavailable(other),
+        }
+    }
+}
+
+pub(super) async fn list(State(router): App) -> Answer<Listing> {
+    let knowledge = router.library.latest().await?;
+    Ok(Json(Listing { version: knowledge.version().to_owned(), entries: knowledge.sources().to_vec() }))
+}
+
+pub(super) async fn add(State(router): App, entries: Result<Json<Vec<Source>>, JsonRejection>) -> Answer<Added> {
+    let Json(entries) = entries?;
+    Ok(Json(router.library.add(&entries).await?))
+}
+
+pub(super) async fn search(State(router): App, search: InQuery<Search>) -> Answer<Found> {
+    let Query(Search { keywords, pack, limit }) = search?;
+    let keywords: Vec<_> = keywords.split(',').map(str::trim).collect();
+    Ok(Json(router.library.latest().await?.search(&keywords, pack.as_deref(), limit.unwrap_or(20))))
+}
+
+pub(super) async fn crawl(State(router): App) -> Answer<Crawl> {
+    let (shelf, knowledge) = (&*router.ports.shelf, router.library.latest().await?);
+    Ok(Json(Crawl { sources: crawl::statuses(shelf).await?, gaps: crawl::open_gaps(shelf, &knowledge).await? }))
+}
