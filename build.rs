@@ -1,4 +1,6 @@
 fn main() {
     // Cargo does not otherwise notice a file added to an embedded folder.
-    println!("cargo::rerun-if-changed=knowledge");
+    for folder in ["examples", "knowledge", "skills"] {
+println!("cargo::rerun-if-changed={folder}");
+}
 }

@@ -8,13 +8,13 @@ language: # en or vi. Default: the question's language.
 patience_seconds: 300 # How long a client waits out a router's outage.
 
 nats:
-  url: nats://127.0.0.1:4222 # Join several with commas. USER:PASSWORD@ or TOKEN@ signs in.
+  url: # Default: nats://127.0.0.1:4222. Join several with commas. USER:PASSWORD@ or TOKEN@ signs in.
   credentials_file:
   ca_file: # Turns on TLS, with this certificate authority.
   replicas: 1 # Copies of each stream: 3 on a NATS cluster.
 
 redis:
-  url: redis://127.0.0.1:6379 # rediss:// is TLS. Any one node of a Redis Cluster will do.
+  url: # Default: redis://127.0.0.1:6379. rediss:// is TLS. Any one node of a Redis Cluster will do.
   ca_file:
   require_durable: false # Refuse to start, rather than warn, without AOF and noeviction.
 
@@ -39,6 +39,7 @@ router:
   max_active_runs: 20000 # Past this, submissions get 429.
   batch_window: 128 # Unfinished runs of one batch.
   max_upload_bytes: 8589934592
+  trace_url: # For the console's links, such as http://localhost:16686/trace/{trace_id}.
 
 worker:
   slots: 64 # Steps at once, for each skill that reads no files.
@@ -69,6 +70,31 @@ features:
   log_events: true
   audit_gates: true
   compress_context: true
+
+web:
+  enabled: false # Lets the evidence step and the web tools use the network.
+  searxng_url: # Your own SearXNG, with JSON output turned on.
+  brave_key: # Or a Brave Search key.
+  brave_url: https://api.search.brave.com
+  contact: # Your email address, sent in the User-Agent. Crossref and wikis ask for it.
+  allow_hosts: # Private hosts that may be fetched, as HOST or HOST:PORT, joined by commas.
+  allow_private: false # Allow them all.
+  max_bytes: 16777216 # In one reply.
+  timeout_seconds: 20
+
+llm:
+  enabled: false
+  provider: # anthropic, openai or openai-compatible. Default: from base_url or the keys.
+  model: # Default: claude-haiku-4-5 or gpt-4.1-mini.
+  base_url:
+  api_key: # Default: ANTHROPIC_API_KEY or OPENAI_API_KEY.
+  plan: true # The model also plans each run's route.
+  timeout_seconds: 60
+  max_retries: 2
+  max_output_tokens: 700
+  run_tokens: 30000 # Over all of one run's calls.
+  input_price: 0 # US dollars for a million tokens. With both at 0, no cost is reported.
+  output_price: 0
 
 packs: # Each pack's page lists its settings.
   # matchmaking:

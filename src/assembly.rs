@@ -8,7 +8,9 @@ use questline_core::id::SkillId;
 use questline_core::pack::Registry;
 use questline_core::port::Ports;
 use questline_router::{KeywordPlanner, Pinned, Router, RouterParts, hooks};
-use questline_toolkit::knowledge::Knowledge;
+use questline_toolkit::Toolkit;
+use questline_core::{manifest::PackManifest, pack::RegistryError, plan::Planner, port::Shelf};
+use questline_router::ModelPlanner;
 use questline_worker::{Worker, WorkerParts};
 
 use crate::{Error, Settings};
@@ -16,24 +18,51 @@ use crate::{Error, Settings};
 pub(crate) struct Assembly {
     pub(crate) settings: Settings,
     pub(crate) registry: Arc<Registry>,
-    pub(crate) knowledge: Arc<Knowledge>,
+    pub(crate) toolkit: Toolkit,
     pub(crate) hooks: Hooks,
     pub(crate) wrap_ports: fn(Ports) -> Ports,
 }
 
 impl Assembly {
+    pub(crate) fn pack(&self, name: &str) -> Result<&PackManifest, RegistryError> {
+        let packs = self.registry.packs();
+        packs.iter().find(|pack| pack.name == name).ok_or_else(|| RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name)))
+    }
+
+    /// For commands that start no service: Redis when one is named, and otherwise the data folder.
+    pub(crate) async fn open_shelf(&self) -> Result<Arc<dyn Shelf>, Error> {
+        let shelf = match self.settings.names_servers {
+            true => questline_backend::connect_shelf(&self.settings.redis).await?,
+            false => questline_backend::Local::new(&self.settings.data_folder(), &self.settings.retention).ports().shelf,
+        };
+        self.keep_knowledge_on(&shelf);
+        Ok(shelf)
+    }
+
+    fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
+        self.toolkit.library.open(shelf.clone(), self.registry.packs().iter().map(|pack| pack.name.to_owned()).collect());
+    }
+
+    fn planner(&self) -> Arc<dyn Planner> {
+        match &self.toolkit.llm {
+            Some(llm) if self.settings.llm.plan => Arc::new(ModelPlanner(llm.clone())),
+            _ => Arc::new(KeywordPlanner),
+        }
+    }
+
     pub(crate) async fn router(&self, ports: Ports) -> Result<Arc<Router>, Error> {
         let settings = &self.settings;
-        let parts = RouterParts {
+        self.keep_knowledge_on(&ports.shelf);
+let parts = RouterParts { library: self.toolkit.library.clone(),
             ports: (self.wrap_ports)(ports),
             packs: self.registry.packs().to_vec(),
-            planner: Arc::new(KeywordPlanner),
+            planner: self.planner(),
             hooks: self.all_hooks(),
             settings: settings.router.clone(),
             pinned: Pinned {
                 budget: settings.budget,
                 pack_settings: settings.packs.clone(),
-                knowledge_version: self.knowledge.version().to_owned(),
+                
                 retention: settings.retention.runs_seconds,
             },
         };
@@ -41,7 +70,8 @@ impl Assembly {
     }
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {
-        Ok(Worker::new(WorkerParts {
+        self.keep_knowledge_on(&ports.shelf);
+Ok(Worker::new(WorkerParts {
             ports: (self.wrap_ports)(ports),
             registry: self.registry.clone(),
             skills,

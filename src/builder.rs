@@ -1,3 +1,4 @@
+use questline_toolkit::{Toolkit, knowledge::Library, llm::Llm, web::Web};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -57,18 +58,21 @@ impl Builder {
     }
 
     pub(crate) fn assemble(self, settings: Settings) -> Result<Assembly, Error> {
-        let knowledge = Arc::new(embedded::knowledge()?);
+        let library = Arc::new(Library::new(embedded::knowledge()?));
+        let llm = Llm::new(&settings.llm, |name| std::env::var(name).ok()).map_err(Error::Invalid)?.map(Arc::new);
+        let toolkit = Toolkit { web: Arc::new(Web::new(settings.web.clone(), library.clone())), library, llm };
+        questline_backend::use_ring();
         let mut registry = Registry::default();
-        questline_toolkit::register_tools(&mut registry, knowledge.clone())?;
-        questline_matchmaking::register(&mut registry, knowledge.clone())?;
+        toolkit.register_tools(&mut registry)?;
+        questline_matchmaking::register(&mut registry, &toolkit)?;
         self.additions.into_iter().try_for_each(|add| add(&mut registry))?;
-        settings.check_packs(registry.packs())?;
+        registry.document(|id| embedded::skill(&format!("{}-{}", id.pack(), id.skill())));
+settings.check_packs(registry.packs())?;
         let wrap_ports = self.wrap_ports.unwrap_or(|ports| ports);
         Ok(Assembly {
             settings,
             registry: Arc::new(registry),
-            knowledge,
-            hooks: self.hooks,
+            toolkit, hooks: self.hooks,
             wrap_ports,
         })
     }

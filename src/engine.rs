@@ -1,3 +1,4 @@
+use tracing::Instrument;
 use std::sync::Arc;
 
 use questline_core::plan::Planner;
@@ -15,6 +16,8 @@ const SEMANTIC: &str = "semantic";
 pub struct Questline {
     pub(crate) assembly: Assembly,
     pub(crate) api: Box<dyn Api>,
+/// An in-process run's files stay readable after it has answered.
+pub(crate) keeps_runs: bool,
 }
 
 /// A job whose files are hashed.
@@ -39,7 +42,7 @@ impl Questline {
             Some(_) => Box::new(Remote::connect(&assembly.settings).await?),
             None => Box::new(InProcess::start(&assembly).await?),
         };
-        Ok(Self { assembly, api })
+        Ok(Self { assembly, api, keeps_runs: false })
     }
 
     pub(crate) async fn prepare(&self, job: Job, opened: &LocalFiles) -> Result<Prepared, Error> {
@@ -104,8 +107,13 @@ impl Questline {
         observer: Option<Observer<'_>>,
     ) -> Result<Answer, Error> {
         let idempotency_key = Some(key.unwrap_or_else(|| rand::random::<u128>().to_string()));
-        let submission = Submission { request: job.request, idempotency_key, traceparent: None };
+        let span = questline_core::span!("run", otel.kind = "client");
+let submission = Submission { request: job.request, idempotency_key, traceparent: questline_core::trace::traceparent(&span) };
         let patience = self.assembly.settings.patience_seconds.duration();
-        Errand { api: &*self.api, files: &job.files, patience, observer }.run(submission).await
+        let answer = Errand { api: &*self.api, files: &job.files, patience, observer }.run(submission).instrument(span).await?;
+if !self.keeps_runs {
+self.api.release(&answer.run.run_id);
+}
+Ok(answer)
     }
 }

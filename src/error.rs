@@ -1,3 +1,4 @@
+use questline_toolkit::knowledge::LibraryError;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -53,6 +54,12 @@ impl From<Problem> for Error {
 impl From<PortError> for Error {
     fn from(error: PortError) -> Self {
         Self::Unavailable(error.to_string())
+    }
+}
+
+impl From<LibraryError> for Error {
+    fn from(error: LibraryError) -> Self {
+        Problem::from(error).into()
     }
 }
 

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use questline_core::request::{Language, Values};
 use serde_json::Value;
@@ -97,6 +99,71 @@ impl Job {
         self.settings.insert(key.into(), value.into());
         self
     }
+}
+
+/// A job as a jobs file or an agent writes it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Written {
+    /// The question or theory, in English or Vietnamese.
+    query: Option<String>,
+    title: Option<String>,
+    pack: Option<String>,
+    language: Option<Language>,
+    /// The path of a match log.
+    matches: Option<PathBuf>,
+    tickets: Option<PathBuf>,
+    /// Files or folders of game text, each as `[TIER=]PATH`.
+    corpus: Option<Names>,
+    /// Which column holds which field.
+    map: Option<BTreeMap<String, Names>>,
+    /// Stated facts, reported as not measured.
+    inputs: Option<Values>,
+    settings: Option<Values>,
+    semantic: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Names {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Names {
+    fn into_list(self) -> Vec<String> {
+        match self {
+            Self::One(name) => vec![name],
+            Self::Many(names) => names,
+        }
+    }
+}
+
+impl Written {
+/// Paths are relative to `folder`, and `defaults` fills what is left out.
+pub(crate) fn job(self, folder: &Path, defaults: &Job) -> Result<Job, String> {
+let mut job = defaults.clone();
+    job.query = self.query.unwrap_or(job.query);
+    if job.query.trim().is_empty() {
+        return Err("it needs a query".to_owned());
+    }
+    (job.title, job.pack, job.language) =
+        (self.title, self.pack.or(job.pack), self.language.or(job.language));
+    job.files.extend(self.matches.map(|path| JobFile::new("matches", path)));
+    job.files.extend(self.tickets.map(|path| JobFile::new("tickets", path)));
+    job.files.extend(
+        self.corpus.into_iter().flat_map(Names::into_list).map(|corpus| JobFile::corpus(&corpus)),
+    );
+    job.files.iter_mut().for_each(|file| file.path = folder.join(&file.path));
+    job.map.extend(
+        self.map.into_iter().flatten().map(|(field, names)| (field, names.into_list().join(","))),
+    );
+    job.inputs.extend(self.inputs.into_iter().flatten());
+    job.settings.extend(self.settings.into_iter().flatten());
+    job.semantic = self.semantic.unwrap_or(job.semantic);
+    Ok(job)
+}
+
 }
 
 #[cfg(test)]

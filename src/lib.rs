@@ -17,7 +17,9 @@ mod embedded;
 mod engine;
 mod error;
 mod job;
+mod kb;
 mod local_file;
+mod mcp;
 mod settings;
 mod text_file;
 

@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use questline_core::request::{Language, Values};
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::{INDEX, RECORD, SUMMARY};
 use crate::answer::is_plain_name;
-use crate::job::JobFile;
+use crate::job::Written;
 use crate::{Error, Job, text_file};
 
 const MAX_JOBS_BYTES: u64 = 1 << 30;
@@ -22,40 +20,6 @@ pub(super) struct Entry {
     pub job: Result<Job, Error>,
     /// The id is safe as a folder's name, and is this job's alone.
     pub owns_folder: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Line {
-    #[serde(rename = "id")]
-    _id: Value,
-    query: Option<String>,
-    title: Option<String>,
-    pack: Option<String>,
-    language: Option<Language>,
-    matches: Option<PathBuf>,
-    tickets: Option<PathBuf>,
-    corpus: Option<Names>,
-    map: Option<BTreeMap<String, Names>>,
-    inputs: Option<Values>,
-    settings: Option<Values>,
-    semantic: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string or a list of strings")]
-enum Names {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl Names {
-    fn into_list(self) -> Vec<String> {
-        match self {
-            Self::One(name) => vec![name],
-            Self::Many(names) => names,
-        }
-    }
 }
 
 /// `defaults` fills what a job leaves out.
@@ -112,28 +76,9 @@ fn of_file(path: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
     Ok(lines.into_iter().map(entry).collect())
 }
 
-fn job_of(line: Value, folder: &Path, defaults: &Job) -> Result<Job, String> {
-    let line: Line = serde_path_to_error::deserialize(line).map_err(|error| error.to_string())?;
-    let mut job = defaults.clone();
-    job.query = line.query.unwrap_or(job.query);
-    if job.query.trim().is_empty() {
-        return Err("it needs a query".to_owned());
-    }
-    (job.title, job.pack, job.language) =
-        (line.title, line.pack.or(job.pack), line.language.or(job.language));
-    job.files.extend(line.matches.map(|path| JobFile::new("matches", path)));
-    job.files.extend(line.tickets.map(|path| JobFile::new("tickets", path)));
-    job.files.extend(
-        line.corpus.into_iter().flat_map(Names::into_list).map(|corpus| JobFile::corpus(&corpus)),
-    );
-    job.files.iter_mut().for_each(|file| file.path = folder.join(&file.path));
-    job.map.extend(
-        line.map.into_iter().flatten().map(|(field, names)| (field, names.into_list().join(","))),
-    );
-    job.inputs.extend(line.inputs.into_iter().flatten());
-    job.settings.extend(line.settings.into_iter().flatten());
-    job.semantic = line.semantic.unwrap_or(job.semantic);
-    Ok(job)
+fn job_of(mut line: Value, folder: &Path, defaults: &Job) -> Result<Job, String> {
+    line.as_object_mut().map(|fields| fields.remove("id"));
+    serde_path_to_error::deserialize::<_, Written>(line).map_err(|error| error.to_string())?.job(folder, defaults)
 }
 
 fn of_folder(folder: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {

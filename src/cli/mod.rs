@@ -3,12 +3,17 @@
 mod batch;
 mod catalogue;
 mod config;
+mod crawler;
+mod demo;
+mod doctor;
 mod events;
 mod input;
 mod job_flags;
+mod kb;
 mod output;
 mod run;
 mod runs;
+mod serve;
 mod services;
 mod simulate;
 mod tool;
@@ -20,10 +25,11 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use questline_backend::telemetry;
 use tracing::level_filters::LevelFilter;
 
-use crate::{Builder, Error, Settings};
+use crate::{Builder, Error, Questline, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
+  questline demo
   questline run \"Is our matchmaking fair?\" --matches matches.csv --out audit
   questline batch logs --out nightly
 
@@ -63,12 +69,26 @@ enum Command {
     Run(run::Run),
     /// Run many jobs, and compare their results
     Batch(batch::Batch),
-    /// Write a simulated match log, and its truth
+    /// Write the examples, and report on them
+Demo(demo::Demo),
+/// Open the console on this machine, with no servers
+Serve(serve::Serve),
+/// Write a simulated match log, and its truth
     Simulate(simulate::Simulate),
     /// Serve the HTTP API, and move runs along
     Router(services::RouterFlags),
     /// Run steps for a cluster
     Worker(services::WorkerFlags),
+    /// Keep the knowledge base current
+    Crawler(crawler::CrawlerFlags),
+    /// List, search, add to, import and export the knowledge base
+    Kb(kb::Kb),
+    /// Offer the tools, runs and knowledge to an AI assistant, on stdin and stdout
+    Mcp {
+        /// Also offer knowledge_append
+        #[arg(long)]
+        allow_writes: bool,
+    },
     /// List, show, cancel and retry a cluster's runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -84,7 +104,9 @@ enum Command {
     Schemas(catalogue::Schemas),
     /// Show the settings in force
     Config(config::Config),
-    /// Print a shell's completion script
+    /// Check the settings, and the servers that they name
+Doctor,
+/// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
 
@@ -116,13 +138,15 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
     let (program, level) = match command {
         Command::Router(_) => ("router", LevelFilter::INFO),
         Command::Worker(_) => ("worker", LevelFilter::INFO),
-        _ => ("questline", LevelFilter::WARN),
+        Command::Crawler(_) => ("crawler", LevelFilter::INFO),
+_ => ("cli", LevelFilter::WARN),
     };
-    telemetry::start_logging(&loaded.settings.log, program, level).map_err(Error::invalid)?;
+    let _spans = telemetry::start(&loaded.settings.log, program, level).map_err(Error::invalid)?;
     loaded.warn();
     let mut settings = loaded.settings;
     settings.server = connection.server.map(Into::into).or(settings.server);
-    settings.nats.url = connection.nats_url.map_or(settings.nats.url, Into::into);
+    settings.names_servers |= connection.nats_url.is_some() || connection.redis_url.is_some();
+settings.nats.url = connection.nats_url.map_or(settings.nats.url, Into::into);
     settings.redis.url = connection.redis_url.map_or(settings.redis.url, Into::into);
     let assembly = builder.assemble(settings)?;
 
@@ -142,7 +166,17 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
             Command::Events(events) => events.execute(&assembly.settings).await,
             Command::Skills(listing) => listing.skills(&assembly.registry),
             Command::Tools(listing) => listing.tools(&assembly.registry),
-            Command::Tool(tool) => tool.execute(&assembly.registry),
+            Command::Tool(tool) => tool.execute(&assembly).await,
+            Command::Demo(demo) => demo.execute(assembly).await,
+            Command::Serve(serve) => serve.execute(assembly).await,
+            Command::Crawler(crawler) => crawler.execute(&assembly).await,
+            Command::Kb(kb) => kb.execute(&assembly).await,
+            Command::Doctor => doctor::execute(&assembly).await,
+            Command::Mcp { allow_writes } => {
+                assembly.open_shelf().await?;
+                let engine = Questline { keeps_runs: true, ..Questline::on(assembly).await? };
+                crate::mcp::serve(engine, allow_writes).await.map(|()| Exit::Ok)
+            }
             Command::Schemas(schemas) => schemas.execute(&assembly.registry),
             Command::Config(config) => config.execute(&assembly.settings),
             Command::Completions { shell } => {

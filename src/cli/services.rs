@@ -10,7 +10,7 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use clap::Args;
 use questline_core::id::SkillId;
-use questline_router::http::{self, OPEN_METRICS};
+use questline_router::http;
 use questline_worker::Worker;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -90,31 +90,43 @@ impl WorkerFlags {
             .worker(questline_backend::connect(assembly.settings.cluster()).await?, self.skill)?;
         let stop = stop_token()?;
         if let Some(address) = &self.listen {
-            // It answers until the drain is over.
-            tokio::spawn(serve(
-                bind(address).await?,
-                probes(worker.clone()),
-                CancellationToken::new(),
-            ));
+            serve_probes(address, worker.clone()).await?;
         }
         tracing::info!("the worker is taking steps");
         worker.run(stop).await.map(|()| Exit::Ok).map_err(Error::failed)
     }
 }
 
-fn probes(worker: Arc<Worker>) -> axum::Router {
-    let ready = async |State(worker): State<Arc<Worker>>| {
-        worker
-            .readiness()
-            .await
-            .map(|()| "ready\n")
-            .map_err(|why| (StatusCode::SERVICE_UNAVAILABLE, why))
-    };
-    let metrics = async |State(worker): State<Arc<Worker>>| {
-        ([(CONTENT_TYPE, OPEN_METRICS)], worker.metrics())
+/// A service with no API of its own.
+#[async_trait::async_trait]
+pub(super) trait Probed: Send + Sync {
+    async fn readiness(&self) -> Result<(), String>;
+
+    async fn metrics(&self) -> Result<String, String>;
+}
+
+#[async_trait::async_trait]
+impl Probed for Worker {
+    async fn readiness(&self) -> Result<(), String> {
+        Worker::readiness(self).await
+    }
+
+    async fn metrics(&self) -> Result<String, String> {
+        Ok(Worker::metrics(self))
+    }
+}
+
+/// It answers until the process ends, through any drain.
+pub(super) async fn serve_probes(address: &str, service: Arc<dyn Probed>) -> Result<(), Error> {
+    let refuse = |why| (StatusCode::SERVICE_UNAVAILABLE, why);
+    let ready = async move |State(service): State<Arc<dyn Probed>>| service.readiness().await.map(|()| "ready\n").map_err(refuse);
+    let metrics = async move |State(service): State<Arc<dyn Probed>>| {
+        service.metrics().await.map(|text| ([(CONTENT_TYPE, questline_core::metrics::MEDIA_TYPE)], text)).map_err(refuse)
     };
     let routes = axum::Router::new().route("/healthz", get(async || "ok\n"));
-    routes.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(worker)
+    let routes = routes.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(service);
+    tokio::spawn(serve(bind(address).await?, routes, CancellationToken::new()));
+    Ok(())
 }
 
 pub(super) async fn bind(address: &str) -> Result<TcpListener, Error> {

@@ -1,5 +1,6 @@
 //! `questline tool`.
 
+use crate::assembly::Assembly;
 use clap::Args;
 use questline_core::pack::Registry;
 use questline_core::tool::{ToolError, ToolResult};
@@ -17,8 +18,15 @@ pub(super) struct Tool {
 }
 
 impl Tool {
+    
+    pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
+        assembly.open_shelf().await?;
+        let registry = assembly.registry.clone();
+        tokio::task::spawn_blocking(move || self.answer_each_line(&registry)).await.map_err(Error::failed)?
+    }
+
     /// A bad line gets its own result, and the next line is still read.
-    pub(super) fn execute(self, registry: &Registry) -> Result<Exit, Error> {
+    fn answer_each_line(self, registry: &Registry) -> Result<Exit, Error> {
         registry.tools().resolve(&self.name)?;
         let mut exit = Exit::Ok;
         for line in input::lines() {

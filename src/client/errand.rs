@@ -99,13 +99,11 @@ impl Errand<'_> {
             run.files.iter().map(|name| self.patiently(|| self.api.file(&run.run_id, name))),
         )
         .await?;
-        self.api.release(&run.run_id);
         let files: BTreeMap<_, _> = run.files.iter().cloned().zip(contents).collect();
         Ok(Answer { run, files })
     }
 
     fn failure(&self, run: &RunView) -> Error {
-        self.api.release(&run.run_id);
         match &run.error {
             Some(failure) if failure.cause == Cause::BadInput => {
                 Error::Invalid(self.with_path(&failure.message))

@@ -64,7 +64,11 @@ impl Api for InProcess {
         Ok(content.into())
     }
 
-    async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
+    async fn list(&self, filter: questline_core::port::RunFilter) -> Result<Vec<RunView>, Problem> {
+Ok(self.router.list(filter).await?)
+}
+
+async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
         Ok(self.router.cancel(id).await?)
     }
 

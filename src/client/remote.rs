@@ -1,5 +1,8 @@
 //! A router's HTTP API.
 
+use questline_core::port::WorkerCard;
+use questline_router::http::Listing;
+use questline_toolkit::knowledge::{Added, Found, Source};
 use std::error::Error as _;
 use std::net::IpAddr;
 use std::time::Duration;
@@ -48,11 +51,26 @@ impl Remote {
         Ok(Self { server, info, upload_lanes: Default::default() })
     }
 
-    pub(crate) async fn list(&self, filter: RunFilter) -> Result<Vec<RunView>, Problem> {
-        let request = self.server.request(Method::GET, &["runs"]).query(&[("limit", filter.limit)]);
-        let request =
-            request.query(&[("dead", filter.dead_only)]).query(&[("before", filter.before)]);
-        self.server.json(request, Duration::ZERO).await
+    pub(crate) async fn ready(&self) -> Result<(), Problem> {
+        let url = self.server.url(&["readyz"]);
+        self.server.send(self.server.http.get(url).timeout(ANSWER_TIMEOUT)).await.map(drop)
+    }
+
+    pub(crate) async fn workers(&self) -> Result<Vec<WorkerCard>, Problem> {
+        self.server.json(self.server.request(Method::GET, &["workers"]), Duration::ZERO).await
+    }
+
+    pub(crate) async fn knowledge(&self) -> Result<Listing, Problem> {
+        self.server.json(self.server.request(Method::GET, &["knowledge"]), ANSWER_TIMEOUT).await
+    }
+
+    pub(crate) async fn search_knowledge(&self, keywords: &str, pack: Option<&str>, limit: usize) -> Result<Found, Problem> {
+        let request = self.server.request(Method::GET, &["knowledge", "search"]).query(&[("limit", limit)]);
+        self.server.json(request.query(&[("keywords", Some(keywords)), ("pack", pack)]), Duration::ZERO).await
+    }
+
+    pub(crate) async fn add_knowledge(&self, entries: &[Source]) -> Result<Added, Problem> {
+        self.server.json(self.server.request(Method::POST, &["knowledge"]).json(entries), ANSWER_TIMEOUT).await
     }
 
     pub(crate) async fn retry(&self, id: &RunId) -> Result<RunView, Problem> {
@@ -149,6 +167,13 @@ impl Api for Remote {
         self.server.bytes(request.timeout(DOWNLOAD_TIMEOUT)).await
     }
 
+    async fn list(&self, filter: RunFilter) -> Result<Vec<RunView>, Problem> {
+        let request = self.server.request(Method::GET, &["runs"]).query(&[("limit", filter.limit)]);
+        let request =
+            request.query(&[("dead", filter.dead_only)]).query(&[("before", filter.before)]);
+        self.server.json(request, Duration::ZERO).await
+    }
+
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
         self.server
             .json(
@@ -188,12 +213,16 @@ impl Server {
         Ok(Self { http, base, shown, token: settings.token.clone() })
     }
 
-    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+    fn url(&self, path: &[&str]) -> Url {
         let mut url = self.base.clone();
         if let Ok(mut segments) = url.path_segments_mut() {
-            segments.pop_if_empty().push("v1").extend(path);
+            segments.pop_if_empty().extend(path);
         }
-        let request = self.http.request(method, url);
+        url
+}
+
+fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+let request = self.http.request(method, self.url(&[&["v1"], path].concat()));
         match self.token.as_ref().and_then(|tokens| tokens.expose().split(',').next()) {
             Some(token) => request.bearer_auth(token.trim()),
             None => request,

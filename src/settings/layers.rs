@@ -96,7 +96,8 @@ pub(super) fn load(
         })? = value;
         origins.insert(path.join("."), whole_name);
     }
-    let settings: Settings = serde_path_to_error::deserialize(given).map_err(|error| {
+    let names_servers = ["/nats/url", "/redis/url"].iter().any(|url| given.pointer(url).is_some());
+let settings: Settings = serde_path_to_error::deserialize(given).map_err(|error| {
         let path = error.path().to_string();
         Error::Invalid(format!(
             "{}: {}",
@@ -105,7 +106,7 @@ pub(super) fn load(
         ))
     })?;
     settings.check_counts()?;
-    Ok(Loaded { settings, unknown_variables })
+    Ok(Loaded { settings: Settings { names_servers, ..settings }, unknown_variables })
 }
 
 /// Reads a variable's text as its default's type.

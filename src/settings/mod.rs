@@ -4,6 +4,7 @@ mod layers;
 #[cfg(test)]
 mod tests;
 
+use questline_toolkit::{llm::LlmSettings, web::WebSettings};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -42,8 +43,13 @@ pub struct Settings {
     pub budget: Budget,
     pub log: LogSettings,
     pub features: Features,
+pub web: WebSettings,
+pub llm: LlmSettings,
     /// Each pack's own settings, by its name.
     pub packs: BTreeMap<String, Values>,
+/// A NATS or Redis URL was given, and is not just the default.
+#[serde(skip)]
+pub(crate) names_servers: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -86,7 +92,7 @@ impl Default for Settings {
             budget: Budget::default(),
             log: LogSettings::default(),
             features: Features::default(),
-            packs: BTreeMap::new(),
+            packs: BTreeMap::new(), web: WebSettings::default(), llm: LlmSettings::default(), names_servers: false,
         }
     }
 }

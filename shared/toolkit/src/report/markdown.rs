@@ -30,6 +30,13 @@ pub(super) fn render(document: &Document) -> String {
     page.text
 }
 
+/// Text that stays text, on one line of Markdown that it does not start.
+pub fn markdown_text(text: &str) -> String {
+    let mut page = Page { document: &Document::default(), text: String::new() };
+    page.escaped(text);
+    page.text
+}
+
 struct Page<'a> {
     document: &'a Document,
     text: String,

@@ -25,5 +25,6 @@ pub use self::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatu
 pub use self::figure::{Figure, Format};
 pub use self::gates::{Shows, universal_gates};
 pub use self::graph::Graph;
+pub use self::markdown::markdown_text;
 pub use self::publish::{Review, Summary, publish};
 pub use self::quote::{Passage, Quote};

@@ -1,0 +1,178 @@
+//! `questline kb`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use questline_toolkit::knowledge::{Added, Found, Kind, Provenance, Source, Tier};
+
+use super::{Exit, input, output};
+use crate::assembly::Assembly;
+use crate::client::Remote;
+use crate::kb::{self, Format};
+use crate::{Error, text_file};
+
+const EXAMPLES: &str = "\
+It works on a cluster with --server or --redis-url, and otherwise in the data folder.
+
+Examples:
+  questline kb search \"win trading\"
+  questline kb add --pack matchmaking --title \"Season notes\" --url https://example.org/notes --news
+  questline kb export SECOND-KNOWLEDGE-BRAIN.md";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Kb {
+    #[command(subcommand)]
+    action: Action,
+    /// Only this pack's entries or, for add and import, the pack to add to
+    #[arg(long, global = true)]
+    pack: Option<String>,
+    /// Print JSON, one entry a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// List the entries
+    List,
+    /// Rank entries by relevance, tier and age
+    Search {
+        /// Each is a word or a phrase
+        #[arg(required = true)]
+        keywords: Vec<String>,
+        #[arg(long, default_value_t = 10)]
+        limit: usize,
+    },
+    /// Add one entry or, with no --title, the JSON entries on stdin
+    Add(Entry),
+    /// Add the entries of a .jsonl or .bib file
+    Import { file: PathBuf },
+    /// Write every entry, as .jsonl, .bib or .md
+    Export {
+        /// [default: stdout]
+        file: Option<PathBuf>,
+        #[arg(long, hide = true, conflicts_with = "file")]
+        out: Option<PathBuf>,
+        /// [default: from the file's name, or jsonl]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+}
+
+#[derive(Args)]
+struct Entry {
+    #[arg(long, requires = "url", requires = "pack")]
+    title: Option<String>,
+    /// A URL or a DOI
+    #[arg(long, alias = "doi", requires = "title")]
+    url: Option<String>,
+    #[arg(long)]
+    author: Vec<String>,
+    /// [default: this year]
+    #[arg(long)]
+    year: Option<u16>,
+    #[arg(long)]
+    venue: Option<String>,
+    /// 1 peer-reviewed, 2 official or preprint, 3 industry, 4 community
+    #[arg(long, default_value_t = 4)]
+    tier: u8,
+    #[arg(long)]
+    topic: Vec<String>,
+    /// What it found, in a sentence or two
+    #[arg(long)]
+    finding: Option<String>,
+    /// It is news, and is matched by its URL and not its title
+    #[arg(long)]
+    news: bool,
+}
+
+impl Entry {
+    fn sources(self, pack: Option<&str>) -> Result<Vec<Source>, Error> {
+        let Some(((title, url), pack)) = self.title.zip(self.url).zip(pack) else {
+            let text = input::lines().collect::<Result<Vec<_>, _>>()?.join("\n");
+            return kb::read_json(&text).map_err(|problem| Error::Invalid(format!("stdin: {problem}")));
+        };
+        let usual = Source::new(pack, &title, &url);
+        Ok(vec![Source {
+            kind: if self.news { Kind::News } else { Kind::Paper },
+            tier: Tier::try_from(self.tier).map_err(Error::invalid)?,
+            authors: self.author,
+            year: self.year.unwrap_or(usual.year),
+            venue: self.venue,
+            topics: self.topic,
+            finding: self.finding,
+            ..usual
+        }])
+    }
+}
+
+enum Store<'a> {
+    Router(Box<Remote>),
+    Direct(&'a questline_toolkit::knowledge::Library),
+}
+
+impl Store<'_> {
+    async fn entries(&self, pack: Option<&str>) -> Result<(Vec<Source>, String), Error> {
+        let (mut entries, version) = match self {
+            Self::Router(router) => router.knowledge().await.map(|listing| (listing.entries, listing.version))?,
+            Self::Direct(library) => library.latest().await.map(|all| (all.sources().to_vec(), all.version().to_owned()))?,
+        };
+        entries.retain(|entry| pack.is_none_or(|pack| entry.pack == pack));
+        Ok((entries, version))
+    }
+
+    async fn search(&self, keywords: &str, pack: Option<&str>, limit: usize) -> Result<Found, Error> {
+        Ok(match self {
+            Self::Router(router) => router.search_knowledge(keywords, pack, limit).await?,
+            Self::Direct(library) => library.latest().await?.search(&keywords.split(',').map(str::trim).collect::<Vec<_>>(), pack, limit),
+        })
+    }
+
+    async fn add(&self, mut entries: Vec<Source>, how: &str) -> Result<Added, Error> {
+        entries.iter_mut().for_each(|entry| drop(entry.found.get_or_insert_with(|| Provenance::now(how))));
+        Ok(match self {
+            Self::Router(router) => router.add_knowledge(&entries).await?,
+            Self::Direct(library) => library.add(&entries).await?,
+        })
+    }
+}
+
+impl Kb {
+    pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
+        let (pack, json) = (self.pack.as_deref(), self.json);
+        pack.map(|pack| assembly.pack(pack)).transpose()?;
+        let store = match assembly.settings.server {
+            Some(_) => Store::Router(Box::new(Remote::connect(&assembly.settings).await?)),
+            None => assembly.open_shelf().await.map(|_| Store::Direct(&assembly.toolkit.library))?,
+        };
+        let show = |entry: &Source| output::line(format_args!("{:24}  tier {}  {}  {}", entry.id, u8::from(entry.tier), entry.year, entry.title));
+        let report = |added: Added| match json {
+            true => output::json_line(&added),
+            false => output::line(format_args!("{} added, {} already known; the version is {}", added.added, added.known, added.version)),
+        };
+        match self.action {
+            Action::List => {
+                for entry in store.entries(pack).await?.0 {
+                    if json { output::json_line(&entry)? } else { show(&entry)? };
+                }
+            }
+            Action::Search { keywords, limit } => {
+                let found = store.search(&keywords.join(","), pack, limit).await?;
+                for hit in &found.citations {
+                    if json { output::json_line(hit)? } else { show(&hit.source)? };
+                }
+                let gaps = if found.gaps.is_empty() { String::new() } else { format!(" No one entry covers: {}", found.gaps.join(", ")) };
+                output::note(format_args!("Coverage: {:?}.{gaps}", found.coverage));
+            }
+            Action::Add(entry) => drop(report(store.add(entry.sources(pack)?, "kb add").await?)?),
+            Action::Import { file } => drop(report(store.add(kb::read(&file, pack)?, "kb import").await?)?),
+            Action::Export { file, out, format } => {
+                let ((entries, version), file) = (store.entries(pack).await?, file.or(out));
+                let text = format.or(file.as_deref().map(Format::of)).unwrap_or(Format::Jsonl).write(&entries, &version);
+                file.map_or_else(|| output::print(text.as_bytes()).map(drop), |file| text_file::replace(&file, text.as_bytes()))?;
+            }
+        }
+        Ok(Exit::Ok)
+    }
+}

@@ -1,0 +1,63 @@
+//! `questline serve`: the router, a worker and the console in one process.
+
+use std::net::IpAddr;
+
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::http::header::HOST;
+use axum::http::uri::Authority;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use clap::Args;
+use questline_backend::{Local, Retention};
+use questline_core::seconds::Seconds;
+
+use super::services::{self, Listen};
+use super::{Exit, output};
+use crate::Error;
+use crate::assembly::Assembly;
+
+const TEN_YEARS: Seconds = Seconds::new(10 * 365 * 86_400);
+
+#[derive(Args)]
+#[command(after_help = "Runs are kept in the data folder, for good unless retention.runs_seconds is changed.")]
+pub(super) struct Serve {
+    #[command(flatten)]
+    listen: Listen,
+}
+
+impl Serve {
+    pub(super) async fn execute(self, mut assembly: Assembly) -> Result<Exit, Error> {
+        let retention = &mut assembly.settings.retention;
+        if retention.runs_seconds == Retention::default().runs_seconds {
+            (retention.runs_seconds, retention.blobs_seconds) = (TEN_YEARS, TEN_YEARS);
+        }
+        let (settings, tokens) = (&assembly.settings, assembly.settings.tokens());
+        let listener = self.listen.bind(&tokens).await?;
+        let address = listener.local_addr().map_err(Error::failed)?;
+        let ports = Local::keeping_runs(&settings.data_folder(), &settings.retention)?.ports();
+        let (router, worker, stop) = (assembly.router(ports.clone()).await?, assembly.worker(ports, Vec::new())?, services::stop_token()?);
+        let mut routes = questline_router::http::api(router.clone(), &tokens);
+        if tokens.is_empty() && address.ip().is_loopback() {
+            routes = routes.layer(middleware::from_fn(only_by_address));
+        }
+        output::note(format_args!("The console is at http://{address}/"));
+        let work = async {
+            let _all_stop_with_it = stop.clone().drop_guard();
+            worker.run(stop.clone()).await
+        };
+        let (_, (), worked) = tokio::join!(router.run(stop.clone()), services::serve(listener, routes, stop.clone()), work);
+        worked.map(|()| Exit::Ok).map_err(Error::failed)
+    }
+}
+
+/// Another site could point its own name at this machine, and then read the runs.
+async fn only_by_address(request: Request, next: Next) -> Response {
+    let named = request.headers().get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    match named.as_ref().map(|named| named.host().trim_matches(['[', ']'])) {
+        Some(host) if host != "localhost" && host.parse::<IpAddr>().is_err() => {
+            (StatusCode::FORBIDDEN, "Use localhost, or set QUESTLINE_TOKEN to serve under another name.\n").into_response()
+        }
+        _ => next.run(request).await,
+    }
+}
