@@ -45,6 +45,7 @@ worker:
   slots: 64 # Steps at once, for each skill that reads no files.
   file_slots: 2 # The same, for each skill that does.
   max_input_bytes: 1073741824 # Input that running steps may hold between them.
+  index_cache_bytes: 536870912 # Corpus indexes and embeddings kept in memory.
   lease_seconds: 15 # How long a silent worker keeps its steps. Give routers the same value.
   step_deadline_seconds: 1800
   drain_seconds: 20 # After SIGTERM, before running steps are handed back.
@@ -66,6 +67,7 @@ log:
 
 features:
   cache: true # Reuse a step's result for the same input, settings and build.
+  parallel_knowledge: true # Lore looks up knowledge beside core analysis, not after it.
   strict_hooks: false # A failing hook fails the run.
   log_events: true
   audit_gates: true

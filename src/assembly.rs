@@ -1,5 +1,6 @@
 //! Wires the packs and the settings into the services, on whichever ports they are given.
 
+use crate::index_store::BlobIndexes;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -19,6 +20,8 @@ pub(crate) struct Assembly {
     pub(crate) settings: Settings,
     pub(crate) registry: Arc<Registry>,
     pub(crate) toolkit: Toolkit,
+pub(crate) indexes: Arc<BlobIndexes>,
+pub(crate) lore: questline_lore::Resources,
     pub(crate) hooks: Hooks,
     pub(crate) wrap_ports: fn(Ports) -> Ports,
 }
@@ -33,13 +36,17 @@ impl Assembly {
     pub(crate) async fn open_shelf(&self) -> Result<Arc<dyn Shelf>, Error> {
         let shelf = match self.settings.names_servers {
             true => questline_backend::connect_shelf(&self.settings.redis).await?,
-            false => questline_backend::Local::new(&self.settings.data_folder(), &self.settings.retention).ports().shelf,
+            false => self.local_ports().shelf,
         };
         self.keep_knowledge_on(&shelf);
         Ok(shelf)
     }
 
-    fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
+    pub(crate) fn local_ports(&self) -> Ports {
+questline_backend::Local::new(&self.settings.data_folder(), &self.settings.retention).ports()
+}
+
+fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
         self.toolkit.library.open(shelf.clone(), self.registry.packs().iter().map(|pack| pack.name.to_owned()).collect());
     }
 
@@ -71,6 +78,7 @@ let parts = RouterParts { library: self.toolkit.library.clone(),
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {
         self.keep_knowledge_on(&ports.shelf);
+self.indexes.open(&ports);
 Ok(Worker::new(WorkerParts {
             ports: (self.wrap_ports)(ports),
             registry: self.registry.clone(),

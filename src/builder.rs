@@ -1,3 +1,4 @@
+use crate::index_store::BlobIndexes;
 use questline_toolkit::{Toolkit, knowledge::Library, llm::Llm, web::Web};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -65,6 +66,14 @@ impl Builder {
         let mut registry = Registry::default();
         toolkit.register_tools(&mut registry)?;
         questline_matchmaking::register(&mut registry, &toolkit)?;
+        let indexes = Arc::<BlobIndexes>::default();
+        let lore = questline_lore::Resources {
+            data_dir: settings.data_folder(),
+            index_cache_bytes: settings.worker.index_cache_bytes,
+            store: indexes.clone(),
+            parallel_knowledge: settings.features.parallel_knowledge,
+        };
+        questline_lore::register(&mut registry, toolkit.library.built_in().clone(), lore.clone())?;
         self.additions.into_iter().try_for_each(|add| add(&mut registry))?;
         registry.document(|id| embedded::skill(&format!("{}-{}", id.pack(), id.skill())));
 settings.check_packs(registry.packs())?;
@@ -72,7 +81,7 @@ settings.check_packs(registry.packs())?;
         Ok(Assembly {
             settings,
             registry: Arc::new(registry),
-            toolkit, hooks: self.hooks,
+            toolkit, indexes, lore, hooks: self.hooks,
             wrap_ports,
         })
     }

@@ -16,6 +16,7 @@ mod client;
 mod embedded;
 mod engine;
 mod error;
+mod index_store;
 mod job;
 mod kb;
 mod local_file;

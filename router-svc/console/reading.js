@@ -7,8 +7,8 @@ import { el, fill } from "./dom.js";
  * @typedef {{rows: number, matches: number, players: number, layout: string, columns: Record<string, string[]>,
  *   dropped: Record<string, number>, ignored_columns: string[]}} Reading
  * @typedef {{name: string, reading: Reading, messages: string[]}} FileRead
- * @typedef {{passages: number, skipped: {name: string, reason: string}[]}} CorpusRead
- * @typedef {{steps: {skill: string, output: ?{log?: FileRead, tickets?: FileRead, corpus?: CorpusRead}}[]}} Report
+ * @typedef {{log?: FileRead, tickets?: FileRead, passages?: number, skipped?: {name: string, reason: string}[]}} Analysis
+ * @typedef {{steps: {skill: string, output: ?Analysis}[]}} Report
  */
 
 const FIELDS = `match_id played_at team player rank winner loser team_a team_b score_a score_b a_won
@@ -96,11 +96,11 @@ export async function describeReading(run, columns) {
   }
   /** @type {Report} */
   const report = await get(`runs/${run.run_id}/files/report.json`);
-  const { log, tickets, corpus } = report.steps.find((step) => step.skill === "sub-core-analysis")?.output ?? {};
+  const { log, tickets, passages, skipped = [] } = report.steps.find((step) => step.skill === "sub-core-analysis")?.output ?? {};
   if (log) columns.show(log.reading);
   return [
     ...[log, tickets].flatMap((file) => (file ? describeFile(file) : [])),
-    corpus && el("p", {}, `${corpus.passages} passages.`),
-    ...(corpus?.skipped ?? []).map(({ name, reason }) => el("p", { className: "warning" }, `Skipped ${name}: ${reason}`)),
+    passages !== undefined && el("p", {}, `${passages} passages.`),
+    ...skipped.map(({ name, reason }) => el("p", { className: "warning" }, `Skipped ${name}: ${reason}`)),
   ];
 }

@@ -23,7 +23,9 @@ impl Demo {
             let written = std::fs::create_dir_all(path.parent().unwrap_or(&self.out)).and_then(|()| std::fs::write(&path, content));
             written.map_err(|error| Error::in_file(&path, error))?;
         }
-        let jobs = [
+        let theory = Job::new("Corvin Ashe owned the Petrel").title("The bundled mystery");
+        let tiers = ["canon", "datamined", "community"].into_iter();
+        let jobs = [("dossier", tiers.fold(theory, |job, tier| job.file(tier, self.out.join("mystery").join(tier)))),
             ("audit", Job::new("Is our matchmaking fair?").title("Simulated ladder").matches(self.out.join("ladder.csv"))),
         ];
         let (engine, mut is_ok) = (Questline::on(assembly).await?, true);

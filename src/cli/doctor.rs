@@ -34,7 +34,7 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         findings.push(("servers", Ok("none is set, so work is done in this process".to_owned())));
     }
     if findings.iter().all(|(what, result)| *what != "Redis" || result.is_ok()) {
-        let knowledge = async { Ok::<_, Error>(assembly.open_shelf().await.and(assembly.toolkit.library.latest().await.map_err(Error::from))?) };
+        let knowledge = async { assembly.open_shelf().await.and(assembly.toolkit.library.latest().await.map_err(Error::from)) };
         findings.push(found("knowledge", knowledge.await.map(|all| format!("{} entries, version {}", all.sources().len(), all.version()))));
     }
     for (what, result) in &findings {

@@ -130,7 +130,9 @@ impl Store<'_> {
     }
 
     async fn add(&self, mut entries: Vec<Source>, how: &str) -> Result<Added, Error> {
-        entries.iter_mut().for_each(|entry| drop(entry.found.get_or_insert_with(|| Provenance::now(how))));
+        for entry in &mut entries {
+entry.found.get_or_insert_with(|| Provenance::now(how));
+}
         Ok(match self {
             Self::Router(router) => router.add_knowledge(&entries).await?,
             Self::Direct(library) => library.add(&entries).await?,

@@ -4,6 +4,7 @@ mod batch;
 mod catalogue;
 mod config;
 mod crawler;
+mod decode;
 mod demo;
 mod doctor;
 mod events;
@@ -13,6 +14,7 @@ mod kb;
 mod output;
 mod run;
 mod runs;
+mod search;
 mod serve;
 mod services;
 mod simulate;
@@ -69,7 +71,11 @@ enum Command {
     Run(run::Run),
     /// Run many jobs, and compare their results
     Batch(batch::Batch),
-    /// Write the examples, and report on them
+    /// Find passages in a game's text
+Search(search::Search),
+/// Crack a cipher
+Decode(decode::Decode),
+/// Write the examples, and report on them
 Demo(demo::Demo),
 /// Open the console on this machine, with no servers
 Serve(serve::Serve),
@@ -167,7 +173,9 @@ settings.nats.url = connection.nats_url.map_or(settings.nats.url, Into::into);
             Command::Skills(listing) => listing.skills(&assembly.registry),
             Command::Tools(listing) => listing.tools(&assembly.registry),
             Command::Tool(tool) => tool.execute(&assembly).await,
-            Command::Demo(demo) => demo.execute(assembly).await,
+            Command::Search(search) => search.execute(&assembly).await,
+Command::Decode(decode) => decode.execute(&assembly.registry),
+Command::Demo(demo) => demo.execute(assembly).await,
             Command::Serve(serve) => serve.execute(assembly).await,
             Command::Crawler(crawler) => crawler.execute(&assembly).await,
             Command::Kb(kb) => kb.execute(&assembly).await,

@@ -57,6 +57,7 @@ pub(crate) names_servers: bool,
 #[non_exhaustive]
 pub struct Features {
     pub cache: bool,
+pub parallel_knowledge: bool,
     pub strict_hooks: bool,
     pub log_events: bool,
     pub audit_gates: bool,
@@ -66,7 +67,7 @@ pub struct Features {
 impl Default for Features {
     fn default() -> Self {
         Self {
-            cache: true,
+            cache: true, parallel_knowledge: true,
             strict_hooks: false,
             log_events: true,
             audit_gates: true,
