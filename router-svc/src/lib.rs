@@ -81,7 +81,8 @@ impl Router {
             waiters: waiters::Waiters::default(),
             metrics: metrics::Metrics::default(),
         };
-        router.watch_servers().await?;
+        router.packs.iter().for_each(|pack| router.metrics.declare(pack));
+router.watch_servers().await?;
         Ok(Arc::new(router))
     }
 

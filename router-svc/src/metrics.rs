@@ -1,5 +1,6 @@
 //! Prometheus metrics. Labels come from manifests and enums, never from users.
 
+use questline_core::manifest::PackManifest;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -72,6 +73,21 @@ impl Default for Metrics {
 }
 
 impl Metrics {
+    /// Prometheus sees no increase in a series' first sample, so each starts at zero.
+    pub(crate) fn declare(&self, pack: &PackManifest) {
+        let (skills, gates): (Vec<_>, Vec<_>) = (pack.steps.iter().map(|step| step.skill).collect(), pack.gates.iter().map(|gate| gate.id).collect());
+        let families: [(_, _, &[&str]); 5] = [
+            (&self.ended, "status", &["finished", "failed", "cancelled"]),
+            (&self.degraded, "level", &["1", "2", "3", "4"]),
+            (&self.retries, "skill", &skills),
+            (&self.cache_hits, "skill", &skills),
+            (&self.gate_failures, "gate", &gates),
+        ];
+        for (family, label, values) in families {
+            values.iter().for_each(|&value| drop(family.get_or_create(&[("pack", pack.name.to_owned()), (label, value.to_owned())])));
+        }
+    }
+
     /// Counts events that have just been committed.
     pub(crate) fn observe(&self, run: &Run, events: &[Event]) {
         let count = |counters: &Counters, label, value: &str| {

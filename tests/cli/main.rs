@@ -1,9 +1,16 @@
 //! The `questline` command, as its users run it.
 
+mod agents;
 mod batches;
-mod browser;
 mod catalogue;
+mod crawler;
+mod knowledge;
+mod llm;
+mod outside;
 mod reports;
+mod stand_in;
+mod traces;
+mod web;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! Real servers on loopback, for tests. Each is killed when it is dropped, and trouble is a panic.
 
+mod browser;
 mod cluster;
 mod http;
 mod process;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
+pub use browser::{Browser, ENTER, TAB};
 pub use cluster::{Cluster, Service, bare_command};
 pub use http::Http;
 pub use process::{Process, Signal, cpu_seconds};

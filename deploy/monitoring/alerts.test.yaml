@@ -1,0 +1,66 @@
+# promtool test rules alerts.test.yaml
+rule_files: [alerts.yaml]
+tests:
+  - interval: 1m
+    input_series: [{ series: 'questline_queue_age_seconds{pack="p",skill="s"}', values: 0x9 700x20 }]
+    alert_rule_test:
+      - { alertname: QuestlineQueueStalled, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineQueueStalled
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, pack: p, skill: s }
+            exp_annotations: { summary: "Steps have waited over ten minutes. Check that workers serve the skill." }
+  - interval: 1m
+    input_series: [{ series: 'questline_dead_letters_total', values: 0x14 1x15 }]
+    alert_rule_test:
+      - { alertname: QuestlineDeadLetters, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineDeadLetters
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Steps failed for good. See `questline runs list --dead`." }
+  - interval: 1m
+    input_series: [{ series: 'questline_missing_runs_total', values: 0x14 1x15 }]
+    alert_rule_test:
+      - { alertname: QuestlineRunStateMissing, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineRunStateMissing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Redis lost runs. Check its AOF and eviction settings." }
+  - interval: 1m
+    input_series: [{ series: 'questline_gate_failures_total{pack="p",gate="U1"}', values: 0x14 1x15 }]
+    alert_rule_test:
+      - { alertname: QuestlineGatesFailing, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineGatesFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, pack: p, gate: U1 }
+            exp_annotations: { summary: "Reports are failing a quality gate." }
+  - interval: 1m
+    input_series: [{ series: 'questline_crawl_failing{source="a"}', values: 0x7 1x22 }]
+    alert_rule_test:
+      - { alertname: QuestlineCrawlFailing, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineCrawlFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, source: a }
+            exp_annotations: { summary: "A source's last crawl failed. See `questline crawler --status`." }
+  - interval: 1m
+    input_series: [{ series: 'questline_dropped_spans_total', values: 0x14 9x15 }]
+    alert_rule_test:
+      - { alertname: QuestlineSpansDropped, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineSpansDropped
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Traces are incomplete. Check the collector." }
+  - interval: 1m
+    input_series: [{ series: 'questline_active_runs', values: 1x8 stale }]
+    alert_rule_test:
+      - { alertname: QuestlineNoRouter, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineNoRouter
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "No router is being scraped." }

@@ -1,0 +1,34 @@
+groups:
+  - name: questline
+    rules:
+      - alert: QuestlineQueueStalled
+        expr: max by (pack, skill) (questline_queue_age_seconds) > 600
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "Steps have waited over ten minutes. Check that workers serve the skill." }
+      - alert: QuestlineDeadLetters
+        expr: sum(increase(questline_dead_letters_total[10m])) > 0
+        labels: { severity: warning }
+        annotations: { summary: "Steps failed for good. See `questline runs list --dead`." }
+      - alert: QuestlineRunStateMissing
+        expr: sum(increase(questline_missing_runs_total[10m])) > 0
+        labels: { severity: warning }
+        annotations: { summary: "Redis lost runs. Check its AOF and eviction settings." }
+      - alert: QuestlineGatesFailing
+        expr: sum by (pack, gate) (increase(questline_gate_failures_total[10m])) > 0
+        labels: { severity: warning }
+        annotations: { summary: "Reports are failing a quality gate." }
+      - alert: QuestlineCrawlFailing
+        expr: max by (source) (questline_crawl_failing) == 1
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: "A source's last crawl failed. See `questline crawler --status`." }
+      - alert: QuestlineSpansDropped
+        expr: sum(increase(questline_dropped_spans_total[10m])) > 0
+        labels: { severity: warning }
+        annotations: { summary: "Traces are incomplete. Check the collector." }
+      - alert: QuestlineNoRouter
+        expr: absent(questline_active_runs)
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "No router is being scraped." }

@@ -1,0 +1,199 @@
+//! The crawler, against stand-ins for every kind of source.
+
+use std::time::Duration;
+
+use axum::response::Response;
+use questline_servers::{Cluster, Process, Service, eventually, in_repository};
+use serde_json::{Value, json};
+
+use crate::stand_in::{Asked, StandIn, reply};
+use crate::{Desk, QUESTLINE, output, said};
+
+fn rss(items: &[(&str, &str)]) -> String {
+    let item = |(path, text): &(&str, &str)| format!("<item><title>Arena update</title><link>/{path}</link><description>{text}</description></item>");
+    format!("<rss version=\"2.0\"><channel><title>News</title>{}</channel></rss>", items.iter().map(item).collect::<String>())
+}
+
+fn atom(total: usize, entries: &str) -> String {
+    let head = r#"<feed xmlns="http://www.w3.org/2005/Atom" xmlns:o="http://a9.com/-/spec/opensearch/1.1/">"#;
+    format!("{head}<o:totalResults>{total}</o:totalResults>{entries}</feed>")
+}
+
+/// One paper comes from three services, under one DOI.
+fn services(asked: &Asked) -> Response {
+    let paper = |id, title| format!("<entry><id>http://arxiv.org/abs/{id}v1</id><title>{title}</title><published>2026-01-02T00:00:00Z</published></entry>");
+    let shared = "Matchmaking in a team game";
+    let body = match asked.path.as_str() {
+        "/api/query" if asked.get("search_query").contains("trading") => atom(1, &paper("2601.2", "Detecting win trading in ranked games")),
+        "/api/query" => atom(1, &paper("2601.1", "Matchmaking of kidney donors")),
+        "/crossref" => json!({"message": {"next-cursor": "a+b", "items": [{"DOI": "10.9/X", "title": [shared], "issued": {"date-parts": [[null]]}}]}}).to_string(),
+        "/openalex" => json!({"meta": {}, "results": [{"doi": "https://doi.org/10.9/x", "title": shared, "abstract_inverted_index": null}]}).to_string(),
+        "/scholar" => json!({"total": 1, "data": [{"title": shared, "externalIds": {"DOI": "10.9/x"}}]}).to_string(),
+        "/steam" => json!({"appnews": {"newsitems": [{"gid": "1", "title": "Season two", "url": "http://example.org/a b", "contents": "[b]Faster[/b] [Ranked]", "date": 1_790_000_000}]}}).to_string(),
+        "/feed" => rss(&[("1", "Ranked &lt;b&gt;matchmaking&lt;/b&gt;"), ("2", "A shorter queue"), ("3", "New hats")]),
+        "/api.php" if asked.earlier == 0 => return reply(200, &[("retry-after", "0.2")], json!({"error": {"code": "maxlag"}})),
+        "/api.php" if asked.get("prop") == "info" && asked.get("gapcontinue").is_empty() => json!({"continue": {"gapcontinue": "B"}}).to_string(),
+        "/api.php" => json!({"query": {"pages": {"7": {"pageid": 7, "lastrevid": 3, "title": "../Keeper", "revisions": [{"slots": {"main": {"*": "The '''keeper''' hid."}}}]}}}}).to_string(),
+        _ => return reply(404, &[], "<html>Not found</html>"),
+    };
+    reply(200, &[], body)
+}
+
+/// Each is a name, a kind, a URL and more fields.
+fn sources(list: &[(&str, &str, String, Value)]) -> String {
+    let source = |(name, kind, url, more): &(&str, &str, String, Value)| {
+        let mut source = json!({"name": name, "kind": kind, "url": url, "pack": "matchmaking", "schedule": "* * * * * *", "interval_seconds": 0.001});
+        source.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+        source
+    };
+    json!({"sources": list.iter().map(source).collect::<Vec<_>>()}).to_string()
+}
+
+fn crawl(desk: &Desk, list: &[(&str, &str, String, Value)]) -> Vec<Value> {
+    desk.write("sources.yaml", sources(list));
+    let said = desk.run(&["crawler", "--sources", "sources.yaml", "--once", "--json"]);
+    let statuses: Vec<Value> = said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((statuses.len(), said.code == 0), (list.len(), statuses.iter().all(|status| status["error"].is_null())), "{}", said.stderr);
+    statuses
+}
+
+#[tokio::test]
+async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
+    let (web, cluster) = (StandIn::start(services), Cluster::start(QUESTLINE, 1, &[]).await);
+    let report = || said(cluster.client(&["run", "Is there win trading?", "--title", "Arena", "--json"]), "").json();
+    let before = report();
+    assert_eq!(output(&before, "sub-knowledge-updater")["gaps"], json!(["win trading"]));
+
+    let (at, query) = (|path: &str| format!("{}{path}", web.url), json!({"query": "matchmaking"}));
+    let list = [
+        ("arxiv", "arxiv", at(""), query.clone()),
+        ("crossref", "crossref", at("/crossref"), query.clone()),
+        ("openalex", "openalex", at("/openalex"), query.clone()),
+        ("scholar", "semantic_scholar", at("/scholar"), query),
+        ("steam", "steam", at("/steam"), json!({"appid": 1, "title": "Arena"})),
+        ("feed", "feed", at("/feed"), json!({})),
+        ("wiki", "mediawiki", at("/api.php"), json!({"pack": "lore", "corpus": "wiki"})),
+        ("broken", "crossref", at("/absent"), json!({"query": "x"})),
+    ];
+    std::fs::write(cluster.folder.path().join("sources.yaml"), sources(&list)).unwrap();
+    let crawler = || Service::start(cluster.command(&["crawler", "--sources", "sources.yaml"]));
+    let replicas = [crawler().await, crawler().await];
+    let crawled_since = async |time: u64| {
+        let look = async || {
+            let crawl = cluster.api().get("/v1/crawl").await;
+            let is_fresh = |source: &&Value| source["last_attempt"].as_u64() > Some(time);
+            (crawl["sources"].as_array()?.iter().filter(is_fresh).count() == list.len()).then_some(crawl)
+        };
+        eventually("every source is crawled", look).await
+    };
+    crawled_since(0).await;
+    let first = cluster.api().get("/v1/knowledge").await;
+    let again = crawled_since(questline::core::now()).await;
+    assert_eq!((cluster.api().get("/v1/knowledge").await == first, &again["gaps"]), (true, &json!([])));
+    assert_eq!(replicas[0].metric("questline_crawl_failing").await, 1.0);
+
+    let found = first["entries"].as_array().unwrap().iter().filter(|entry| entry["found"]["at"].is_string());
+    let mut titles: Vec<_> = found.map(|entry| entry["title"].as_str().unwrap()).collect();
+    titles.sort_unstable();
+    assert_eq!(titles, ["Arena update", "Arena update", "Detecting win trading in ranked games", "Matchmaking in a team game", "Season two", "wiki wiki"]);
+    let after = report();
+    assert!(after["knowledge_version"] == first["version"] && before["knowledge_version"] != first["version"]);
+    let text = said(cluster.client(&["run", "Is there win trading?", "--title", "Arena"]), "").ok();
+    assert!(text.contains("Detecting win trading in ranked games (2026-01-02) [") && text.contains("Season two"), "{text}");
+    assert!(said(cluster.command(&["search", "--corpus", "wiki", "keeper"]), "").ok().contains("The keeper hid."));
+    assert_eq!(web.asked("/api.php").iter().filter(|asked| asked.get("prop") == "revisions").count(), 1);
+}
+
+#[test]
+fn a_feed_is_asked_as_its_server_wishes() {
+    let web = StandIn::start(|asked| match asked.path.as_str() {
+        "/robots.txt" => reply(200, &[], "User-agent: *\nDisallow: /private"),
+        "/old" => reply(301, &[("location", "/new")], ""),
+        "/new" if asked.earlier == 0 => reply(429, &[("retry-after", "1")], ""),
+        "/new" if asked.headers.get("if-none-match").is_some_and(|tag| tag == "\"v1\"") => reply(304, &[], ""),
+        "/new" => reply(200, &[("etag", "\"v1\"")], rss(&[("1", "matchmaking")])),
+        "/gone" => reply(410, &[], ""),
+        "/away" => reply(302, &[("location", &format!("http://{}/new", asked.headers["host"].to_str().unwrap().replace("127.0.0.1", "localhost")))], ""),
+        _ => reply(200, &[], "<html><title>Matchmaking is down</title></html>"),
+    });
+    let (desk, list) = (Desk::new(), ["old", "private", "gone", "page", "away"].map(|name| (name, "feed", format!("{}/{name}", web.url), json!({}))));
+    let first = crawl(&desk, &list);
+    for (status, cause) in first[1..].iter().zip(["robots.txt", "410", "not a feed", "loopback"]) {
+        assert!(status["error"].as_str().unwrap().contains(cause), "{status}");
+    }
+    let second = crawl(&desk, &list);
+    assert_eq!(json!([first[0]["added"], second[0]["known"], second[0]["error"]]), json!([1, 0, null]));
+    assert_eq!(["/private", "/gone", "/old", "/new"].map(|path| web.asked(path).len()), [0, 1, 2, 3]);
+    assert!(web.asked("/new")[1].at - web.asked("/new")[0].at >= Duration::from_secs(1));
+}
+
+#[tokio::test]
+async fn a_cursor_survives_a_kill() {
+    let web = StandIn::start(|asked| {
+        let work = |name: &str| json!({"doi": format!("10.1/{name}"), "title": format!("Game matchmaking, {name}")});
+        if asked.earlier == 1 {
+            return reply(429, &[("retry-after", "2")], "");
+        }
+        let next = (asked.get("cursor") == "*").then_some("p 2");
+        reply(200, &[], json!({"meta": {"next_cursor": next}, "results": [work(if next.is_some() { "one" } else { "two" })]}))
+    });
+    let (desk, list) = (Desk::new(), [("works", "openalex", web.url.clone(), json!({"query": "matchmaking"}))]);
+    desk.write("sources.yaml", sources(&list));
+    let mut crawler = Process::start(desk.command(&["crawler", "--sources", "sources.yaml", "--once"]));
+    eventually("the second page is asked for", async || (web.asked("/").len() == 2).then_some(())).await;
+    crawler.restart();
+    // A dead replica keeps its turn at the source until its lease runs out.
+    let finished = async || desk.run(&["crawler", "--sources", "sources.yaml", "--once"]).stdout.contains("1 added").then_some(());
+    eventually("the crawl goes on", finished).await;
+    assert_eq!(web.asked("/").iter().map(|asked| asked.get("cursor")).collect::<Vec<_>>(), ["*", "p 2", "p 2"]);
+}
+
+#[tokio::test]
+async fn replicas_share_a_hosts_pace_and_never_a_source() {
+    let web = StandIn::start(|_| reply(200, &[], rss(&[])));
+    let (desk, slow) = (Desk::new(), json!({"interval_seconds": 0.3, "robots": false, "schedule": "0 0 1 1 *"}));
+    desk.write("sources.yaml", sources(&["a", "b", "c", "d"].map(|name| (name, "feed", format!("{}/{name}", web.url), slow.clone()))));
+    let _replicas = [(); 2].map(|()| Process::start(desk.command(&["crawler", "--sources", "sources.yaml"])));
+    let is_done = async || (desk.run(&["crawler", "--sources", "sources.yaml", "--status"]).ok().matches("0 added").count() == 4).then_some(());
+    eventually("all are crawled", is_done).await;
+    let asked = web.asked("/");
+    assert!(asked.len() == 4 && asked.windows(2).all(|pair| pair[1].at - pair[0].at >= Duration::from_millis(300)));
+}
+
+#[test]
+fn the_shipped_sources_file_is_valid() {
+    let file = in_repository("config/sources.yaml");
+    assert!(Desk::new().run(&["crawler", "--status", "--sources", file.to_str().unwrap()]).ok().contains("arxiv-ciphers: not crawled yet"));
+}
+
+mod evaluation {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs QUESTLINE_EVAL_DIR"]
+    fn recorded_replies_are_read_and_recorded_errors_are_not_stored() {
+        let web = StandIn::start(|asked| match std::fs::read_to_string(questline_servers::in_evaluation(&format!("data/responses{}", asked.path))) {
+            Ok(recorded) => reply(200, &[], recorded),
+            Err(_) => reply(404, &[], ""),
+        });
+        let replies = [
+            ("arxiv_search.xml", "arxiv", Some(10)),
+            ("crossref_works_cursor.json", "crossref", Some(20)),
+            ("openalex_search.json", "openalex", Some(1)),
+            ("semanticscholar_search.json", "semantic_scholar", Some(100)),
+            ("semanticscholar_empty.json", "semantic_scholar", Some(0)),
+            ("steam_news_440.json", "steam", Some(1)),
+            ("rss_rockpapershotgun.xml", "feed", Some(1)),
+            ("atom_reddit.xml", "feed", Some(1)),
+            ("arxiv_error_400.xml", "arxiv", None),
+            ("crossref_404.txt", "crossref", None),
+            ("openalex_404.html", "openalex", None),
+        ];
+        let more = json!({"query": "any", "keep_all": true, "limit": 1, "appid": 440});
+        let statuses = crawl(&Desk::new(), &replies.map(|(file, kind, _)| (file, kind, format!("{}/{file}", web.url), more.clone())));
+        for (status, (.., least)) in statuses.iter().zip(replies) {
+            let read = status["added"].as_u64().unwrap() + status["known"].as_u64().unwrap();
+            assert!(least.map_or(read == 0 && status["error"].is_string(), |least| read >= least && status["error"].is_null()), "{status}");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The optional language model.
+
+use axum::response::Response;
+use serde_json::{Value, json};
+
+use crate::stand_in::{StandIn, reply};
+use crate::{Desk, output};
+
+const SOUND: &str = "The verdict is Low Match Quality, so pair closer in skill first.";
+
+fn completion(text: impl ToString) -> Response {
+    reply(200, &[], json!({"choices": [{"message": {"content": text.to_string()}}], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}))
+}
+
+/// `settings` go over those for a server at `url` that does not plan.
+fn desk_with(url: &str, settings: Value) -> Desk {
+    let mut llm = json!({"enabled": true, "base_url": url, "plan": false, "input_price": 1, "output_price": 10});
+    llm.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
+    let desk = Desk::new();
+    desk.write("questline.yaml", json!({"llm": llm}).to_string());
+    desk
+}
+
+fn audit(desk: &Desk) -> Value {
+    let report = desk.report(&["Audit", "--matches", "ladder.csv", "--out", "out"]);
+    assert!(report["verdict"] == "Low Match Quality" && report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true));
+    report
+}
+
+#[test]
+fn a_model_plans_and_words_after_a_429_and_sees_no_player() {
+    let model = StandIn::start(|asked| match asked.earlier {
+        0 => reply(429, &[("retry-after", "0")], ""),
+        1 => completion(json!({"pack": "matchmaking", "intent": "risk", "analysis_type": "queue"})),
+        _ => completion(format!("```json\n{}\n```", json!({"summary": SOUND}))),
+    });
+    let desk = desk_with(&model.url, json!({"plan": true}));
+    let report = audit(&desk);
+    assert_eq!(json!([report["decision"]["intent"], report["degradation"]["level"], report["llm"]["calls"], report["llm"]["cost_usd"]]), json!(["risk", 0, 3, 0.004]));
+    assert!(desk.read("out/report.md").contains(SOUND));
+    let sent: String = model.asked("/v1/chat/completions").iter().map(|asked| String::from_utf8_lossy(&asked.body).into_owned()).collect();
+    let (words, ratings): (Vec<_>, _) = (sent.split(|letter: char| !letter.is_alphanumeric()).collect(), desk.read("out/ratings.csv"));
+    assert!(sent.contains("Summarise") && ratings.lines().skip(1).all(|row| !words.contains(&row.split(',').next().unwrap())));
+}
+
+#[test]
+fn anthropics_format_is_spoken() {
+    let model = StandIn::start(|_| reply(200, &[], json!({"content": [{"text": json!({"summary": SOUND}).to_string()}], "usage": {"input_tokens": 7, "output_tokens": 3}})));
+    let report = audit(&desk_with(&model.url, json!({"provider": "anthropic", "api_key": "k"})));
+    assert!(output(&report, "sub-advisor")["model_summary"] == SOUND && report["llm"]["input_tokens"] == 7);
+    assert_eq!(model.asked("/v1/messages")[0].headers["x-api-key"], "k");
+}
+
+#[test]
+fn a_poor_answer_is_refused_and_never_shown() {
+    let says = |summary: &str| json!({"summary": summary}).to_string();
+    for (answer, settings, cause) in [
+        (says("Zebra: a full 61.73% of matches are lopsided."), json!({}), "no step computed"),
+        (says("Zebra: players call it \"a coin flip\" all the time."), json!({}), "no source holds"),
+        (says("Zebra: on the whole the matchmaking is optimal."), json!({}), "another verdict"),
+        (json!({"zebra": 1}).to_string(), json!({}), "schema"),
+        (r#"{"summary": "Zebra: the ver"#.to_owned(), json!({"max_retries": 1}), "cut off"),
+        ("slow zebra".to_owned(), json!({"timeout_seconds": 0.2, "max_retries": 0}), "in time"),
+        (says("Zebra would be a sound answer, were it asked."), json!({"run_tokens": 10}), "budget"),
+    ] {
+        let model = StandIn::start(move |_| {
+            std::thread::sleep(std::time::Duration::from_secs(answer.starts_with("slow").into()));
+            completion(&answer)
+        });
+        let report = audit(&desk_with(&model.url, settings));
+        assert!(report["degradation"]["limitations"][0].as_str().unwrap().contains(cause), "{}", report["degradation"]);
+        assert!(!report.to_string().to_lowercase().contains("zebra"));
+    }
+}
+
+#[test]
+fn a_lore_hypothesis_is_judged_only_by_verbatim_quotes() {
+    let dossier = |quote: &'static str| {
+        let hypothesis = json!({"statement": "The keeper left by sea", "judgements": [{"passage": 1, "stance": "for", "quote": quote}]});
+        let model = StandIn::start(move |_| completion(json!({"hypotheses": [hypothesis]})));
+        let desk = desk_with(&model.url, json!({}));
+        desk.write("tale.txt", "At dusk the keeper rowed away from the rock.");
+        let report = desk.report(&["Where did the keeper go?", "--corpus", "tale.txt", "--out", "out"]);
+        assert!(report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true), "{}", report["gates"]);
+        (report["degradation"].to_string(), desk.read("out/report.md"))
+    };
+    assert!(dossier("the keeper rowed away").1.contains("The keeper left by sea"));
+    let (limitations, text) = dossier("the keeper sailed away");
+    assert!(limitations.contains("no source holds") && !text.contains("sailed") && !text.contains("by sea"));
+}
+
+mod long {
+    use questline_servers::{Http, Process, eventually, free_port};
+
+    use super::*;
+
+    #[tokio::test]
+    #[ignore = "needs llama-server, and a chat model's GGUF file in LLAMA_MODEL"]
+    async fn a_tiny_real_model_changes_no_verdict() {
+        let (port, mut server) = (free_port(), std::process::Command::new("llama-server"));
+        server.args(["--port", &port.to_string(), "--ctx-size", "8192", "--model", &std::env::var("LLAMA_MODEL").unwrap()]);
+        let (_server, http) = (Process::start(server), Http::on(port));
+        eventually("the model is loaded", async || (http.text("/health").await.0 == 200).then_some(())).await;
+        let desk = desk_with(&http.base, json!({"plan": true, "max_output_tokens": 200, "max_retries": 0, "timeout_seconds": 200}));
+        let canon = questline_servers::in_repository("examples/mystery/canon");
+        for report in [audit(&desk), desk.report(&["Who owned the Petrel?", "--corpus", canon.to_str().unwrap()])] {
+            println!("{} {} {}", report["llm"], report["degradation"], output(&report, "sub-advisor")["model_summary"]);
+            assert!(report["llm"]["output_tokens"].as_u64() > Some(0) && report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests that drive other programs. `scripts/get-tools` installs them.
+
+mod browser;
+mod helm;
+mod monitoring;
