@@ -29,7 +29,8 @@ export async function knowledgePage(page, left) {
   const [crawl, results] = [el("div"), el("div", { ariaLive: "polite" })];
   const keywords = el("input", { type: "search", name: "keywords" });
   const search = async () => {
-    if (!keywords.value.trim()) return fill(results, el("p", { className: "note" }, "Latest:"), entriesTable(entries.slice(-SHOWN).reverse()));
+    if (!keywords.value.trim())
+      return fill(results, el("p", { className: "note" }, "Latest:"), entriesTable(entries.slice(-SHOWN).reverse()));
     /** @type {{citations: Entry[], coverage: string}} */
     const found = await get(`knowledge/search?${new URLSearchParams({ keywords: keywords.value })}`);
     fill(results, el("p", { className: "note" }, `Coverage: ${found.coverage}.`), entriesTable(found.citations));

@@ -46,7 +46,11 @@ export async function newRunPage(page, left) {
   const [list, reading, columns] = [el("div"), el("div", { ariaLive: "polite" }), new ColumnEditor()];
   const question = el("input", { name: "question", required: true, placeholder: "Is our matchmaking fair?" });
   const title = el("input", { name: "title" });
-  const language = select("language", [["", "As the question"], ["en", "English"], ["vi", "Tiếng Việt"]]);
+  const language = select("language", [
+    ["", "As the question"],
+    ["en", "English"],
+    ["vi", "Tiếng Việt"],
+  ]);
   const hasLog = () => files.some((file) => file.role === "matches" || file.role === "tickets");
   const describe = () => ({
     query: question.value || "How are these files read?",
@@ -105,19 +109,36 @@ export async function newRunPage(page, left) {
   };
 
   const picker = el("input", { type: "file", multiple: true, onchange: () => add([...(picker.files ?? [])]) });
-  const drop = el("div", { className: "drop" }, el("label", {}, "Drop a match log, or a game's text, or choose files", picker), list);
+  const drop = el(
+    "div",
+    { className: "drop" },
+    el("label", {}, "Drop a match log, or a game's text, or choose files", picker),
+    list,
+  );
   drop.ondragover = (event) => event.preventDefault();
   drop.ondrop = async (event) => {
     event.preventDefault();
     const entries = [...(event.dataTransfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
-    await add(entries.length ? (await Promise.all(entries.map(filesIn))).flat() : [...(event.dataTransfer?.files ?? [])]);
+    await add(
+      entries.length ? (await Promise.all(entries.map(filesIn))).flat() : [...(event.dataTransfer?.files ?? [])],
+    );
   };
   columns.element.append(button("Read it again", preview));
 
   const run = async () => {
     location.hash = `#/run?id=${(await post("runs", describe())).run_id}`;
   };
-  const details = el("div", { className: "row" }, el("label", {}, "Game", title), el("label", {}, "Report language", language));
-  const asking = form(run, el("label", {}, "Question or theory", question), details, el("button", { className: "main" }, "Run"));
+  const details = el(
+    "div",
+    { className: "row" },
+    el("label", {}, "Game", title),
+    el("label", {}, "Report language", language),
+  );
+  const asking = form(
+    run,
+    el("label", {}, "Question or theory", question),
+    details,
+    el("button", { className: "main" }, "Run"),
+  );
   fill(page, el("h1", {}, "New run"), drop, reading, columns.element, asking);
 }

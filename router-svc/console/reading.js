@@ -23,7 +23,11 @@ export class ColumnEditor {
     "details",
     { hidden: true },
     el("summary", {}, "Correct the columns"),
-    el("p", { className: "note" }, "Grey names were recognised. Type a column to change one; join a team's slot columns with commas."),
+    el(
+      "p",
+      { className: "note" },
+      "Grey names were recognised. Type a column to change one; join a team's slot columns with commas.",
+    ),
     this.#grid,
     this.#suggestions,
   );
@@ -96,7 +100,12 @@ export async function describeReading(run, columns) {
   }
   /** @type {Report} */
   const report = await get(`runs/${run.run_id}/files/report.json`);
-  const { log, tickets, passages, skipped = [] } = report.steps.find((step) => step.skill === "sub-core-analysis")?.output ?? {};
+  const {
+    log,
+    tickets,
+    passages,
+    skipped = [],
+  } = report.steps.find((step) => step.skill === "sub-core-analysis")?.output ?? {};
   if (log) columns.show(log.reading);
   return [
     ...[log, tickets].flatMap((file) => (file ? describeFile(file) : [])),

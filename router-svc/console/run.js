@@ -45,7 +45,9 @@ export async function runPage(page, left, parameters) {
       isRunning(run) && button("Cancel", () => post(`${path}/cancel`)),
       !isRunning(run) && (failureOf(run) || run.status === "cancelled") && button("Retry", () => post(`${path}/retry`)),
       ...run.files.map((name) => button(name, download(name))),
-      trace ? el("a", { href: trace, target: "_blank" }, "Trace") : el("span", { className: "note" }, `Trace ${run.trace_id}`),
+      trace
+        ? el("a", { href: trace, target: "_blank" }, "Trace")
+        : el("span", { className: "note" }, `Trace ${run.trace_id}`),
     );
   };
 

@@ -36,7 +36,12 @@ async function browse(list, left, draw) {
   const redraw = () => {
     // Runs of the same millisecond may lie on both sides of a page's end.
     const older = () => load(`&before=${(all().at(-1)?.created_at ?? 0) + 1}`);
-    const more = el("p", { className: "note" }, `These are from the newest ${known.size} runs. `, button("Load older", older));
+    const more = el(
+      "p",
+      { className: "note" },
+      `These are from the newest ${known.size} runs. `,
+      button("Load older", older),
+    );
     fill(list, draw(all().filter((run) => run.batch !== PREVIEWS)), hasOlder && more);
   };
   const load = async (before = "") => {
@@ -55,14 +60,25 @@ export async function runsPage(page, left, parameters) {
   const [batch, list] = [parameters.get("batch"), el("div")];
   const words = el("input", { type: "search", name: "words" });
   const statuses = ["running", "needs-input", "finished", "failed", "cancelled"];
-  const status = select("status", [["", "Any"], ...statuses.map((name) => /** @type {[string, string]} */ ([name, name]))]);
-  const filters = el("div", { className: "row" }, el("label", {}, "Title, question, pack or verdict", words), el("label", {}, "Status", status));
+  const status = select("status", [
+    ["", "Any"],
+    ...statuses.map((name) => /** @type {[string, string]} */ ([name, name])),
+  ]);
+  const filters = el(
+    "div",
+    { className: "row" },
+    el("label", {}, "Title, question, pack or verdict", words),
+    el("label", {}, "Status", status),
+  );
   fill(page, el("h1", {}, batch ? `Batch ${batch}` : "Runs"), filters, list);
   /** @param {Run} run */
   const isWanted = (run) =>
     (!batch || run.batch === batch) &&
     (!status.value || run.status === status.value) &&
-    [run.title, run.query, run.verdict, run.decision.pack, run.run_id].join(" ").toLowerCase().includes(words.value.toLowerCase());
+    [run.title, run.query, run.verdict, run.decision.pack, run.run_id]
+      .join(" ")
+      .toLowerCase()
+      .includes(words.value.toLowerCase());
   filters.oninput = await browse(list, left, (runs) => runsTable(runs.filter(isWanted), "No run matches."));
 }
 
@@ -80,6 +96,10 @@ export async function batchesPage(page, left) {
       runs.filter((run) => !run.ok && !isRunning(run)).length,
       time(runs[0]?.created_at ?? null),
     ]);
-    return table(["Batch", "Runs", "Running", "Ok", "Not ok", "Latest run"], rows, "No batch yet. `questline batch --server` starts one.");
+    return table(
+      ["Batch", "Runs", "Running", "Ok", "Not ok", "Latest run"],
+      rows,
+      "No batch yet. `questline batch --server` starts one.",
+    );
   });
 }
