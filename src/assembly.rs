@@ -8,10 +8,10 @@ use questline_core::hook::Hooks;
 use questline_core::id::SkillId;
 use questline_core::pack::Registry;
 use questline_core::port::Ports;
-use questline_router::{KeywordPlanner, Pinned, Router, RouterParts, hooks};
-use questline_toolkit::Toolkit;
 use questline_core::{manifest::PackManifest, pack::RegistryError, plan::Planner, port::Shelf};
 use questline_router::ModelPlanner;
+use questline_router::{KeywordPlanner, Pinned, Router, RouterParts, hooks};
+use questline_toolkit::Toolkit;
 use questline_worker::{Worker, WorkerParts};
 
 use crate::{Error, Settings};
@@ -20,8 +20,8 @@ pub(crate) struct Assembly {
     pub(crate) settings: Settings,
     pub(crate) registry: Arc<Registry>,
     pub(crate) toolkit: Toolkit,
-pub(crate) indexes: Arc<BlobIndexes>,
-pub(crate) lore: questline_lore::Resources,
+    pub(crate) indexes: Arc<BlobIndexes>,
+    pub(crate) lore: questline_lore::Resources,
     pub(crate) hooks: Hooks,
     pub(crate) wrap_ports: fn(Ports) -> Ports,
 }
@@ -29,7 +29,10 @@ pub(crate) lore: questline_lore::Resources,
 impl Assembly {
     pub(crate) fn pack(&self, name: &str) -> Result<&PackManifest, RegistryError> {
         let packs = self.registry.packs();
-        packs.iter().find(|pack| pack.name == name).ok_or_else(|| RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name)))
+        packs
+            .iter()
+            .find(|pack| pack.name == name)
+            .ok_or_else(|| RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name)))
     }
 
     /// For commands that start no service: Redis when one is named, and otherwise the data folder.
@@ -43,11 +46,15 @@ impl Assembly {
     }
 
     pub(crate) fn local_ports(&self) -> Ports {
-questline_backend::Local::new(&self.settings.data_folder(), &self.settings.retention).ports()
-}
+        questline_backend::Local::new(&self.settings.data_folder(), &self.settings.retention)
+            .ports()
+    }
 
-fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
-        self.toolkit.library.open(shelf.clone(), self.registry.packs().iter().map(|pack| pack.name.to_owned()).collect());
+    fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
+        self.toolkit.library.open(
+            shelf.clone(),
+            self.registry.packs().iter().map(|pack| pack.name.to_owned()).collect(),
+        );
     }
 
     fn planner(&self) -> Arc<dyn Planner> {
@@ -60,7 +67,8 @@ fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
     pub(crate) async fn router(&self, ports: Ports) -> Result<Arc<Router>, Error> {
         let settings = &self.settings;
         self.keep_knowledge_on(&ports.shelf);
-let parts = RouterParts { library: self.toolkit.library.clone(),
+        let parts = RouterParts {
+            library: self.toolkit.library.clone(),
             ports: (self.wrap_ports)(ports),
             packs: self.registry.packs().to_vec(),
             planner: self.planner(),
@@ -69,7 +77,7 @@ let parts = RouterParts { library: self.toolkit.library.clone(),
             pinned: Pinned {
                 budget: settings.budget,
                 pack_settings: settings.packs.clone(),
-                
+
                 retention: settings.retention.runs_seconds,
             },
         };
@@ -78,8 +86,8 @@ let parts = RouterParts { library: self.toolkit.library.clone(),
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {
         self.keep_knowledge_on(&ports.shelf);
-self.indexes.open(&ports);
-Ok(Worker::new(WorkerParts {
+        self.indexes.open(&ports);
+        Ok(Worker::new(WorkerParts {
             ports: (self.wrap_ports)(ports),
             registry: self.registry.clone(),
             skills,

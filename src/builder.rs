@@ -60,8 +60,14 @@ impl Builder {
 
     pub(crate) fn assemble(self, settings: Settings) -> Result<Assembly, Error> {
         let library = Arc::new(Library::new(embedded::knowledge()?));
-        let llm = Llm::new(&settings.llm, |name| std::env::var(name).ok()).map_err(Error::Invalid)?.map(Arc::new);
-        let toolkit = Toolkit { web: Arc::new(Web::new(settings.web.clone(), library.clone())), library, llm };
+        let llm = Llm::new(&settings.llm, |name| std::env::var(name).ok())
+            .map_err(Error::Invalid)?
+            .map(Arc::new);
+        let toolkit = Toolkit {
+            web: Arc::new(Web::new(settings.web.clone(), library.clone())),
+            library,
+            llm,
+        };
         questline_backend::use_ring();
         let mut registry = Registry::default();
         toolkit.register_tools(&mut registry)?;
@@ -73,15 +79,18 @@ impl Builder {
             store: indexes.clone(),
             parallel_knowledge: settings.features.parallel_knowledge,
         };
-        questline_lore::register(&mut registry, toolkit.library.built_in().clone(), lore.clone())?;
+        questline_lore::register(&mut registry, &toolkit, lore.clone())?;
         self.additions.into_iter().try_for_each(|add| add(&mut registry))?;
         registry.document(|id| embedded::skill(&format!("{}-{}", id.pack(), id.skill())));
-settings.check_packs(registry.packs())?;
+        settings.check_packs(registry.packs())?;
         let wrap_ports = self.wrap_ports.unwrap_or(|ports| ports);
         Ok(Assembly {
             settings,
             registry: Arc::new(registry),
-            toolkit, indexes, lore, hooks: self.hooks,
+            toolkit,
+            indexes,
+            lore,
+            hooks: self.hooks,
             wrap_ports,
         })
     }

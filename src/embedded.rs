@@ -1,8 +1,8 @@
 //! The files that ship inside the binary.
 
-use std::path::Path;
 use include_dir::{Dir, include_dir};
 use questline_toolkit::knowledge::Knowledge;
+use std::path::Path;
 
 use crate::Error;
 
@@ -29,7 +29,9 @@ pub(crate) fn examples() -> Vec<(&'static Path, &'static [u8])> {
     let (mut folders, mut files) = (vec![&EXAMPLES], Vec::new());
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        let data = folder.files().filter(|file| file.path().extension().is_none_or(|ending| ending != "rs"));
+        let data = folder
+            .files()
+            .filter(|file| file.path().extension().is_none_or(|ending| ending != "rs"));
         files.extend(data.map(|file| (file.path(), file.contents())));
     }
     files

@@ -1,5 +1,5 @@
-use tracing::Instrument;
 use std::sync::Arc;
+use tracing::Instrument;
 
 use questline_core::plan::Planner;
 use questline_core::request::{InputFile, RunRequest};
@@ -16,8 +16,8 @@ const SEMANTIC: &str = "semantic";
 pub struct Questline {
     pub(crate) assembly: Assembly,
     pub(crate) api: Box<dyn Api>,
-/// An in-process run's files stay readable after it has answered.
-pub(crate) keeps_runs: bool,
+    /// An in-process run's files stay readable after it has answered.
+    pub(crate) keeps_runs: bool,
 }
 
 /// A job whose files are hashed.
@@ -108,12 +108,19 @@ impl Questline {
     ) -> Result<Answer, Error> {
         let idempotency_key = Some(key.unwrap_or_else(|| rand::random::<u128>().to_string()));
         let span = questline_core::span!("run", otel.kind = "client");
-let submission = Submission { request: job.request, idempotency_key, traceparent: questline_core::trace::traceparent(&span) };
+        let submission = Submission {
+            request: job.request,
+            idempotency_key,
+            traceparent: questline_core::trace::traceparent(&span),
+        };
         let patience = self.assembly.settings.patience_seconds.duration();
-        let answer = Errand { api: &*self.api, files: &job.files, patience, observer }.run(submission).instrument(span).await?;
-if !self.keeps_runs {
-self.api.release(&answer.run.run_id);
-}
-Ok(answer)
+        let answer = Errand { api: &*self.api, files: &job.files, patience, observer }
+            .run(submission)
+            .instrument(span)
+            .await?;
+        if !self.keeps_runs {
+            self.api.release(&answer.run.run_id);
+        }
+        Ok(answer)
     }
 }

@@ -21,7 +21,8 @@ impl BlobIndexes {
 }
 
 async fn load(ports: &Ports, key: &ContentHash) -> Option<Vec<u8>> {
-    let hash: ContentHash = String::from_utf8(ports.cache.recall(key).await.ok()??).ok()?.parse().ok()?;
+    let hash: ContentHash =
+        String::from_utf8(ports.cache.recall(key).await.ok()??).ok()?.parse().ok()?;
     let chunks: Vec<Bytes> = ports.outputs.get(&hash).await.ok()??.try_collect().await.ok()?;
     Some(chunks.concat()).filter(|index| ContentHash::of(index) == hash)
 }
@@ -38,7 +39,8 @@ impl IndexStore for BlobIndexes {
     }
 
     fn save(&self, key: &ContentHash, index: &[u8]) {
-        if let Some(Err(error)) = self.0.get().map(|ports| blocking::wait(save(ports, key, index))) {
+        if let Some(Err(error)) = self.0.get().map(|ports| blocking::wait(save(ports, key, index)))
+        {
             tracing::warn!(%error, "could not keep an index");
         }
     }

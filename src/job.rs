@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use questline_core::request::{Language, Values};
 use serde_json::Value;
@@ -140,30 +140,35 @@ impl Names {
 }
 
 impl Written {
-/// Paths are relative to `folder`, and `defaults` fills what is left out.
-pub(crate) fn job(self, folder: &Path, defaults: &Job) -> Result<Job, String> {
-let mut job = defaults.clone();
-    job.query = self.query.unwrap_or(job.query);
-    if job.query.trim().is_empty() {
-        return Err("it needs a query".to_owned());
+    /// Paths are relative to `folder`, and `defaults` fills what is left out.
+    pub(crate) fn job(self, folder: &Path, defaults: &Job) -> Result<Job, String> {
+        let mut job = defaults.clone();
+        job.query = self.query.unwrap_or(job.query);
+        if job.query.trim().is_empty() {
+            return Err("it needs a query".to_owned());
+        }
+        (job.title, job.pack, job.language) =
+            (self.title, self.pack.or(job.pack), self.language.or(job.language));
+        job.files.extend(self.matches.map(|path| JobFile::new("matches", path)));
+        job.files.extend(self.tickets.map(|path| JobFile::new("tickets", path)));
+        job.files.extend(
+            self.corpus
+                .into_iter()
+                .flat_map(Names::into_list)
+                .map(|corpus| JobFile::corpus(&corpus)),
+        );
+        job.files.iter_mut().for_each(|file| file.path = folder.join(&file.path));
+        job.map.extend(
+            self.map
+                .into_iter()
+                .flatten()
+                .map(|(field, names)| (field, names.into_list().join(","))),
+        );
+        job.inputs.extend(self.inputs.into_iter().flatten());
+        job.settings.extend(self.settings.into_iter().flatten());
+        job.semantic = self.semantic.unwrap_or(job.semantic);
+        Ok(job)
     }
-    (job.title, job.pack, job.language) =
-        (self.title, self.pack.or(job.pack), self.language.or(job.language));
-    job.files.extend(self.matches.map(|path| JobFile::new("matches", path)));
-    job.files.extend(self.tickets.map(|path| JobFile::new("tickets", path)));
-    job.files.extend(
-        self.corpus.into_iter().flat_map(Names::into_list).map(|corpus| JobFile::corpus(&corpus)),
-    );
-    job.files.iter_mut().for_each(|file| file.path = folder.join(&file.path));
-    job.map.extend(
-        self.map.into_iter().flatten().map(|(field, names)| (field, names.into_list().join(","))),
-    );
-    job.inputs.extend(self.inputs.into_iter().flatten());
-    job.settings.extend(self.settings.into_iter().flatten());
-    job.semantic = self.semantic.unwrap_or(job.semantic);
-    Ok(job)
-}
-
 }
 
 #[cfg(test)]

@@ -67,15 +67,27 @@ pub struct Crawler {
 
 impl Crawler {
     /// An error says what is wrong with the sources file.
-    pub fn new(CrawlerParts { sources, packs, library, shelf, web, corpora }: CrawlerParts) -> Result<Self, String> {
-        let origins = sources::parse(sources, &packs.iter().map(|pack| pack.name).collect::<Vec<_>>())?;
+    pub fn new(
+        CrawlerParts { sources, packs, library, shelf, web, corpora }: CrawlerParts,
+    ) -> Result<Self, String> {
+        let origins =
+            sources::parse(sources, &packs.iter().map(|pack| pack.name).collect::<Vec<_>>())?;
         let keywords = packs.iter().map(|pack| (pack.name.to_owned(), pack.keywords)).collect();
-        Ok(Self { origins, keywords, library, shelf, http: Http::new(web), corpora, room: Semaphore::new(CRAWLS_AT_ONCE) })
+        Ok(Self {
+            origins,
+            keywords,
+            library,
+            shelf,
+            http: Http::new(web),
+            corpora,
+            room: Semaphore::new(CRAWLS_AT_ONCE),
+        })
     }
 
     /// Crawls every source, whatever its schedule. One that another replica is crawling is left out.
     pub async fn once(&self, stop: &CancellationToken) -> PortResult<Vec<SourceStatus>> {
-        let crawls = join_all(self.origins.iter().map(|origin| self.crawl(origin, true, stop))).await;
+        let crawls =
+            join_all(self.origins.iter().map(|origin| self.crawl(origin, true, stop))).await;
         crawls.into_iter().filter_map(Result::transpose).collect()
     }
 
@@ -87,7 +99,9 @@ impl Crawler {
                 if origin.is_due(last, now()) {
                     match self.crawl(origin, false, stop).await {
                         Ok(status) => last = status.map_or(last, |status| status.last_attempt),
-                        Err(error) => tracing::warn!(source = origin.written.name, %error, "cannot use the crawler's state"),
+                        Err(error) => {
+                            tracing::warn!(source = origin.written.name, %error, "cannot use the crawler's state")
+                        }
                     }
                 }
                 stop.run_until_cancelled(tokio::time::sleep(TICK)).await;
@@ -104,20 +118,43 @@ impl Crawler {
     }
 
     /// `None` when another replica has the source.
-    async fn crawl(&self, origin: &Origin, is_forced: bool, stop: &CancellationToken) -> PortResult<Option<SourceStatus>> {
+    async fn crawl(
+        &self,
+        origin: &Origin,
+        is_forced: bool,
+        stop: &CancellationToken,
+    ) -> PortResult<Option<SourceStatus>> {
         let (_room, source) = (self.room.acquire().await, origin.written.name.as_str());
-        let Ok(turn) = Turn::take(&*self.shelf, turns::key("source", source)).await? else { return Ok(None) };
+        let Ok(turn) = Turn::take(&*self.shelf, turns::key("source", source)).await? else {
+            return Ok(None);
+        };
         let mut status = status_of(origin, &statuses(&*self.shelf).await?);
         if is_forced || origin.is_due(status.last_attempt, now()) {
-            let mut fresh = SourceStatus { last_attempt: Some(now()), added: 0, known: 0, left_out: 0, ..status.clone() };
-            let crawled = turn.hold(stop.run_until_cancelled(Crawl::run(self, origin, &mut fresh, is_forced))).await;
+            let mut fresh = SourceStatus {
+                last_attempt: Some(now()),
+                added: 0,
+                known: 0,
+                left_out: 0,
+                ..status.clone()
+            };
+            let crawled = turn
+                .hold(stop.run_until_cancelled(Crawl::run(self, origin, &mut fresh, is_forced)))
+                .await;
             // A crawl that was cut short is still due, and goes on from its cursor.
-            let Some(result) = crawled.flatten() else { return turn.end(Duration::ZERO).await.map(|()| None) };
+            let Some(result) = crawled.flatten() else {
+                return turn.end(Duration::ZERO).await.map(|()| None);
+            };
             let last_success = result.is_ok().then(now).or(fresh.last_success);
-            status = SourceStatus { error: result.err().map(|error| error.to_string()), last_success, ..fresh };
+            status = SourceStatus {
+                error: result.err().map(|error| error.to_string()),
+                last_success,
+                ..fresh
+            };
             match &status.error {
                 Some(error) => tracing::warn!(source, error, "a crawl failed"),
-                None => tracing::info!(source, status.added, status.known, status.left_out, "crawled"),
+                None => {
+                    tracing::info!(source, status.added, status.known, status.left_out, "crawled")
+                }
             }
             note_status(&*self.shelf, &status).await?;
         }
@@ -126,6 +163,12 @@ impl Crawler {
 }
 
 fn status_of(Origin { written, .. }: &Origin, stored: &[SourceStatus]) -> SourceStatus {
-    let stored = stored.iter().find(|status| status.name == written.name).cloned().unwrap_or_default();
-    SourceStatus { name: written.name.clone(), kind: written.kind.name().to_owned(), pack: written.pack.clone(), ..stored }
+    let stored =
+        stored.iter().find(|status| status.name == written.name).cloned().unwrap_or_default();
+    SourceStatus {
+        name: written.name.clone(),
+        kind: written.kind.name().to_owned(),
+        pack: written.pack.clone(),
+        ..stored
+    }
 }

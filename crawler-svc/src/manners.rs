@@ -39,15 +39,29 @@ fn unavailable(error: impl ToString) -> WebError {
 fn host_key(url: &Url) -> String {
     let host = url.host_str().unwrap_or_default();
     let port = url.port().unwrap_or_default();
-    turns::key("host", &if host.ends_with(".arxiv.org") { format!("arxiv.org:{port}") } else { format!("{host}:{port}") })
+    turns::key(
+        "host",
+        &if host.ends_with(".arxiv.org") {
+            format!("arxiv.org:{port}")
+        } else {
+            format!("{host}:{port}")
+        },
+    )
 }
 
 /// The rest that a reply asks for: Retry-After, Crossref's rate, or OpenAlex's spent credits.
 fn rest_asked(reply: &Reply) -> Duration {
     let number = |name| reply.header(name)?.trim().trim_end_matches('s').parse::<f64>().ok();
-    let rate = number("x-rate-limit-interval").zip(number("x-rate-limit-limit")).map(|(seconds, requests)| seconds / requests);
-    let refill = number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0.0));
-    let rests = [rate, refill].into_iter().flatten().flat_map(Duration::try_from_secs_f64).chain(reply.retry_after());
+    let rate = number("x-rate-limit-interval")
+        .zip(number("x-rate-limit-limit"))
+        .map(|(seconds, requests)| seconds / requests);
+    let refill =
+        number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0.0));
+    let rests = [rate, refill]
+        .into_iter()
+        .flatten()
+        .flat_map(Duration::try_from_secs_f64)
+        .chain(reply.retry_after());
     rests.max().unwrap_or_default().min(LONGEST_REST)
 }
 
@@ -57,7 +71,12 @@ impl<'a> Visitor<'a> {
     }
 
     /// `read` judges the reply. A transient failure in either is retried.
-    pub(crate) async fn get<T>(&self, url: &Url, headers: &HeaderMap, read: impl Fn(Reply) -> Result<T, WebError>) -> Result<T, WebError> {
+    pub(crate) async fn get<T>(
+        &self,
+        url: &Url,
+        headers: &HeaderMap,
+        read: impl Fn(Reply) -> Result<T, WebError>,
+    ) -> Result<T, WebError> {
         with_retries(RETRIES, || async { read(self.follow(url.clone(), headers).await?) }).await
     }
 
@@ -87,17 +106,37 @@ impl<'a> Visitor<'a> {
         Err(WebError::Refused(format!("there were more than {MAX_REDIRECTS} redirects")))
     }
 
-    async fn in_turn(&self, url: &Url, delay: Duration, request: impl Future<Output = Result<Reply, WebError>>) -> Result<Reply, WebError> {
+    async fn in_turn(
+        &self,
+        url: &Url,
+        delay: Duration,
+        request: impl Future<Output = Result<Reply, WebError>>,
+    ) -> Result<Reply, WebError> {
         let turn = loop {
             match Turn::take(self.shelf, host_key(url)).await.map_err(unavailable)? {
                 Ok(turn) => break turn,
                 Err(Refusal::Held) => tokio::time::sleep(TURN_POLL).await,
-                Err(Refusal::Resting(left)) if left <= LONGEST_WAIT => tokio::time::sleep(left).await,
-                Err(Refusal::Resting(left)) => return Err(WebError::Refused(format!("the host asked for a rest; {} s are left", left.as_secs()))),
+                Err(Refusal::Resting(left)) if left <= LONGEST_WAIT => {
+                    tokio::time::sleep(left).await
+                }
+                Err(Refusal::Resting(left)) => {
+                    return Err(WebError::Refused(format!(
+                        "the host asked for a rest; {} s are left",
+                        left.as_secs()
+                    )));
+                }
             }
         };
-        let reply = turn.hold(request).await.unwrap_or_else(|| Err(unavailable("the turn at the host was lost")));
-        let rest = reply.as_ref().map(rest_asked).unwrap_or_default().max(delay).max(self.origin.interval());
+        let reply = turn
+            .hold(request)
+            .await
+            .unwrap_or_else(|| Err(unavailable("the turn at the host was lost")));
+        let rest = reply
+            .as_ref()
+            .map(rest_asked)
+            .unwrap_or_default()
+            .max(delay)
+            .max(self.origin.interval());
         turn.end(rest).await.map_err(unavailable)?;
         reply
     }
@@ -112,15 +151,27 @@ impl<'a> Visitor<'a> {
         let robot = if let Some(robot) = known { robot } else { self.read_robots(url).await? };
         self.robots.lock().unwrap_or_else(PoisonError::into_inner).insert(site, robot.clone());
         match robot {
-            Some(robot) if !robot.allowed(url.as_str()) => Err(WebError::Refused("the site's robots.txt forbids this address".to_owned())),
-            robot => Ok(robot.and_then(|robot| Duration::try_from_secs_f32(robot.delay?).ok()).unwrap_or_default().min(LONGEST_REST)),
+            Some(robot) if !robot.allowed(url.as_str()) => {
+                Err(WebError::Refused("the site's robots.txt forbids this address".to_owned()))
+            }
+            robot => Ok(robot
+                .and_then(|robot| Duration::try_from_secs_f32(robot.delay?).ok())
+                .unwrap_or_default()
+                .min(LONGEST_REST)),
         }
     }
 
     /// As RFC 9309 has it: a missing file allows everything, and a failing server nothing.
     async fn read_robots(&self, url: &Url) -> Result<Option<Arc<Robot>>, WebError> {
-        let address = url.join("/robots.txt").map_err(|error| WebError::Refused(error.to_string()))?;
-        let reply = self.in_turn(url, Duration::ZERO, self.http.follow(Http::get(address), Some(&self.origin.url))).await?;
+        let address =
+            url.join("/robots.txt").map_err(|error| WebError::Refused(error.to_string()))?;
+        let reply = self
+            .in_turn(
+                url,
+                Duration::ZERO,
+                self.http.follow(Http::get(address), Some(&self.origin.url)),
+            )
+            .await?;
         match reply.success() {
             Ok(reply) => Ok(Robot::new("Questline", &reply.body).ok().map(Arc::new)),
             Err(error) if error.is_transient() => Err(error),

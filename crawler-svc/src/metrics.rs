@@ -13,8 +13,13 @@ impl Crawler {
     /// In the OpenMetrics text format. Every replica gives the same figures.
     pub async fn metrics(&self) -> PortResult<String> {
         let mut registry = metrics::registry();
-        let succeeded: Gauges = metrics::add(&mut registry, "crawl_last_success_timestamp_seconds", "When a source was last crawled well");
-        let failing: Gauges = metrics::add(&mut registry, "crawl_failing", "1 when a source's last crawl failed");
+        let succeeded: Gauges = metrics::add(
+            &mut registry,
+            "crawl_last_success_timestamp_seconds",
+            "When a source was last crawled well",
+        );
+        let failing: Gauges =
+            metrics::add(&mut registry, "crawl_failing", "1 when a source's last crawl failed");
         for status in self.statuses().await? {
             // The encoder does not escape a label's value.
             let source = [("source", status.name.replace(['"', '\\', '\n'], "_"))];

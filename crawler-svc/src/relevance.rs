@@ -4,8 +4,20 @@ use questline_toolkit::knowledge::Source;
 use questline_toolkit::language::{mentions, words};
 
 /// "Rating" and "queue" alone would let in credit ratings and call centres.
-const OF_GAMES: [&str; 12] =
-    ["game", "gaming", "gamer", "videogame", "player", "esport", "multiplayer", "matchmaking", "elo", "glicko", "cipher", "lore"];
+const OF_GAMES: [&str; 12] = [
+    "game",
+    "gaming",
+    "gamer",
+    "videogame",
+    "player",
+    "esport",
+    "multiplayer",
+    "matchmaking",
+    "elo",
+    "glicko",
+    "cipher",
+    "lore",
+];
 const OF_RELEASES: [&str; 4] = ["patch note", "hotfix", "changelog", "release note"];
 const FILLER: [&str; 10] = ["a", "an", "and", "for", "in", "of", "on", "or", "the", "to"];
 
@@ -15,9 +27,13 @@ fn text_of(entry: &Source) -> Vec<String> {
 
 /// It holds at least two thirds of the query's words.
 fn answers(text: &[String], query: &str) -> bool {
-    let terms: Vec<_> = words(query).into_iter().filter(|word| !FILLER.contains(&word.as_str())).collect();
-    let stem = |term: &'_ String| term.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(term).to_owned();
-    !terms.is_empty() && 3 * terms.iter().filter(|term| mentions(text, &stem(term))).count() >= 2 * terms.len()
+    let terms: Vec<_> =
+        words(query).into_iter().filter(|word| !FILLER.contains(&word.as_str())).collect();
+    let stem = |term: &'_ String| {
+        term.strip_suffix('s').filter(|stem| stem.len() > 3).unwrap_or(term).to_owned()
+    };
+    !terms.is_empty()
+        && 3 * terms.iter().filter(|term| mentions(text, &stem(term))).count() >= 2 * terms.len()
 }
 
 pub(crate) fn is_paper_on(entry: &Source, query: &str) -> bool {
@@ -26,10 +42,16 @@ pub(crate) fn is_paper_on(entry: &Source, query: &str) -> bool {
 }
 
 /// With no query, news must hold one of its pack's keywords, name an open gap, or be about a release.
-pub(crate) fn is_news_on(entry: &Source, query: Option<&str>, keywords: &[&str], gaps: &[String]) -> bool {
+pub(crate) fn is_news_on(
+    entry: &Source,
+    query: Option<&str>,
+    keywords: &[&str],
+    gaps: &[String],
+) -> bool {
     let text = text_of(entry);
     let by_keyword = || keywords.iter().chain(&OF_RELEASES).any(|phrase| mentions(&text, phrase));
-    query.map_or_else(by_keyword, |query| answers(&text, query)) || gaps.iter().any(|gap| mentions(&text, &words(gap).join(" ")))
+    query.map_or_else(by_keyword, |query| answers(&text, query))
+        || gaps.iter().any(|gap| mentions(&text, &words(gap).join(" ")))
 }
 
 #[cfg(test)]

@@ -38,9 +38,15 @@ impl Kind {
             Self::Arxiv => ("arxiv", Some("https://export.arxiv.org/api/query"), 3000),
             Self::Crossref => ("crossref", Some("https://api.crossref.org/works"), 200),
             Self::Openalex => ("openalex", Some("https://api.openalex.org/works"), 100),
-            Self::SemanticScholar => ("semantic_scholar", Some("https://api.semanticscholar.org/graph/v1/paper/search"), 1000),
+            Self::SemanticScholar => (
+                "semantic_scholar",
+                Some("https://api.semanticscholar.org/graph/v1/paper/search"),
+                1000,
+            ),
             Self::Feed => ("feed", None, 200),
-            Self::Steam => ("steam", Some("https://api.steampowered.com/ISteamNews/GetNewsForApp/v2/"), 1000),
+            Self::Steam => {
+                ("steam", Some("https://api.steampowered.com/ISteamNews/GetNewsForApp/v2/"), 1000)
+            }
             Self::Mediawiki => ("mediawiki", None, 1000),
         }
     }
@@ -89,14 +95,19 @@ pub(crate) struct Origin {
 }
 
 pub(crate) fn parse(text: &str, packs: &[&str]) -> Result<Vec<Origin>, String> {
-    let File { sources } = serde_saphyr::from_str(text).map_err(|error| error.without_snippet().to_string())?;
+    let File { sources } =
+        serde_saphyr::from_str(text).map_err(|error| error.without_snippet().to_string())?;
     if sources.len() > MAX_SOURCES {
         return Err(format!("there may be {MAX_SOURCES} sources at most"));
     }
     let mut names = HashSet::new();
     let check = |written: Written| {
         let name = written.name.clone();
-        let origin = if names.insert(name.clone()) { Origin::new(written, packs) } else { Err("the name is used twice".to_owned()) };
+        let origin = if names.insert(name.clone()) {
+            Origin::new(written, packs)
+        } else {
+            Err("the name is used twice".to_owned())
+        };
         origin.map_err(|problem| format!("source {name:?}: {problem}"))
     };
     sources.into_iter().map(check).collect()
@@ -109,8 +120,12 @@ impl Origin {
         }
         let usual = written.kind.rules().1;
         let url = Url::parse(written.url.as_deref().or(usual).ok_or("it needs a url")?.trim()).ok();
-        let mut url = url.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or("its url must start with http:// or https://")?;
-        if let Some(usual) = usual.and_then(|usual| Url::parse(usual).ok()).filter(|_| url.path() == "/") {
+        let mut url = url
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+            .ok_or("its url must start with http:// or https://")?;
+        if let Some(usual) =
+            usual.and_then(|usual| Url::parse(usual).ok()).filter(|_| url.path() == "/")
+        {
             url.set_path(usual.path());
         }
         if written.limit.is_some_and(|limit| !(1..=MAX_RESULTS).contains(&limit)) {
@@ -119,14 +134,21 @@ impl Origin {
         if written.kind == Kind::Steam && written.appid.is_none() {
             return Err("it needs an appid".to_owned());
         }
-        let schedule = written.schedule.parse().map_err(|error| format!("its schedule is not a cron line such as \"0 3 * * *\": {error}"))?;
+        let schedule = written.schedule.parse().map_err(|error| {
+            format!("its schedule is not a cron line such as \"0 3 * * *\": {error}")
+        })?;
         Ok(Self { written, url, schedule })
     }
 
     /// A source that was never crawled is due at once.
     pub(crate) fn is_due(&self, last: Option<Timestamp>, now: Timestamp) -> bool {
-        let Some(last) = last.and_then(|last| DateTime::from_timestamp((last / 1000) as i64, 0)) else { return true };
-        self.schedule.find_next_occurrence(&last, false).is_ok_and(|next| next.timestamp_millis() <= now as i64)
+        let Some(last) = last.and_then(|last| DateTime::from_timestamp((last / 1000) as i64, 0))
+        else {
+            return true;
+        };
+        self.schedule
+            .find_next_occurrence(&last, false)
+            .is_ok_and(|next| next.timestamp_millis() <= now as i64)
     }
 
     /// The most results that one crawl takes for one query.
@@ -135,7 +157,9 @@ impl Origin {
     }
 
     pub(crate) fn interval(&self) -> Duration {
-        self.written.interval_seconds.map_or(Duration::from_millis(self.written.kind.rules().2), Seconds::duration)
+        self.written
+            .interval_seconds
+            .map_or(Duration::from_millis(self.written.kind.rules().2), Seconds::duration)
     }
 
     /// An API's published terms govern it. Its host's robots.txt is written for crawlers of pages.
@@ -160,18 +184,31 @@ mod tests {
 
     #[test]
     fn a_source_is_due_at_its_next_time_after_the_last_crawl() {
-        let origin = parse("sources: [{name: a, kind: arxiv, pack: p, schedule: 0 3 * * *}]", &["p"]).unwrap().remove(0);
+        let origin =
+            parse("sources: [{name: a, kind: arxiv, pack: p, schedule: 0 3 * * *}]", &["p"])
+                .unwrap()
+                .remove(0);
         let hour = 3_600_000;
-        assert!(origin.is_due(None, 0) && origin.is_due(Some(2 * hour), 3 * hour) && origin.is_due(Some(3 * hour + 9), 27 * hour));
+        assert!(
+            origin.is_due(None, 0)
+                && origin.is_due(Some(2 * hour), 3 * hour)
+                && origin.is_due(Some(3 * hour + 9), 27 * hour)
+        );
         assert!(!origin.is_due(Some(3 * hour + 9), 26 * hour));
     }
 
     #[test]
     fn a_bad_source_is_named() {
-        let refusal = |fields| parse(&format!("sources: [{{name: a, {fields}}}]"), &["p"]).err().unwrap();
-        assert_eq!(refusal("kind: feed, pack: p, schedule: '@daily'"), "source \"a\": it needs a url");
+        let refusal =
+            |fields| parse(&format!("sources: [{{name: a, {fields}}}]"), &["p"]).err().unwrap();
+        assert_eq!(
+            refusal("kind: feed, pack: p, schedule: '@daily'"),
+            "source \"a\": it needs a url"
+        );
         assert!(refusal("kind: arxiv, pack: p, schedule: often").contains("cron"));
         assert!(refusal("kind: arxiv, pack: q, schedule: '@daily'").contains("one of: p"));
-        assert!(refusal("kind: feed, pack: p, schedule: '@daily', url: 'file:///etc'").contains("http"));
+        assert!(
+            refusal("kind: feed, pack: p, schedule: '@daily', url: 'file:///etc'").contains("http")
+        );
     }
 }

@@ -39,7 +39,10 @@ fn after(pause: Duration) -> Timestamp {
 }
 
 impl<'a> Turn<'a> {
-    pub(crate) async fn take(shelf: &'a dyn Shelf, key: String) -> PortResult<Result<Self, Refusal>> {
+    pub(crate) async fn take(
+        shelf: &'a dyn Shelf,
+        key: String,
+    ) -> PortResult<Result<Self, Refusal>> {
         let token = rand::random();
         let take = |holding: &mut Holding| match holding.until.saturating_sub(now()) {
             0 => {
@@ -75,7 +78,8 @@ impl<'a> Turn<'a> {
         let set = |holding: &mut Holding| {
             let is_own = holding.holder == Some(self.token);
             if is_own {
-                *holding = Holding { holder, until: if length.is_zero() { 0 } else { after(length) } };
+                *holding =
+                    Holding { holder, until: if length.is_zero() { 0 } else { after(length) } };
             }
             is_own
         };

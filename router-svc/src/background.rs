@@ -1,9 +1,9 @@
 //! What a router does unasked: hear workers, sweep, watch the servers and tidy up.
 
 use questline_core::trace;
-use tracing::Instrument;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
+use tracing::Instrument;
 
 use futures::{FutureExt, StreamExt, stream};
 use questline_core::id::RunId;
@@ -69,7 +69,7 @@ impl Router {
 
     async fn hear(&self, delivery: Box<dyn Delivery>) {
         let DoneMessage { run_id: id, traceparent, .. } = match decode(delivery.payload()) {
-Ok(message) => message,
+            Ok(message) => message,
             Err(DecodeError::Newer(_)) => return delivery.nak(FOR_A_NEWER_RELEASE).await,
             Err(error) => return delivery.park(&error.to_string()).await,
         };
@@ -81,7 +81,11 @@ Ok(message) => message,
             messaging.operation.type = "process",
             messaging.destination.name = "questline.done",
         );
-        match self.advance(&id, Occasion::StepDone).instrument(trace::under(&traceparent, span)).await {
+        match self
+            .advance(&id, Occasion::StepDone)
+            .instrument(trace::under(&traceparent, span))
+            .await
+        {
             Ok(_) => delivery.ack().await,
             Err(RouterError::NoSuchRun(_)) => {
                 self.report_missing(&id);

@@ -17,7 +17,9 @@ pub(crate) struct QueueView {
 
 impl Router {
     pub(crate) async fn queues(&self) -> PortResult<Vec<QueueView>> {
-        let view = |skill| async move { Ok(QueueView { backlog: self.ports.bus.backlog(&skill).await?, skill }) };
+        let view = |skill| async move {
+            Ok(QueueView { backlog: self.ports.bus.backlog(&skill).await?, skill })
+        };
         try_join_all(self.skills().into_iter().map(view)).await
     }
 
@@ -28,7 +30,11 @@ impl Router {
         gauges.iter().for_each(|gauge| gauge.clear());
         for QueueView { skill, backlog } in queues {
             let labels = [("pack", skill.pack().to_owned()), ("skill", skill.skill().to_owned())];
-            for (gauge, value) in gauges.iter().zip([backlog.waiting as f64, backlog.in_progress as f64, backlog.oldest_seconds]) {
+            for (gauge, value) in gauges.iter().zip([
+                backlog.waiting as f64,
+                backlog.in_progress as f64,
+                backlog.oldest_seconds,
+            ]) {
                 gauge.get_or_create(&labels).set(value);
             }
         }

@@ -93,8 +93,8 @@ impl Router {
                 .await?
             {
                 self.metrics.observe(&run, &actions.events);
-trace_retries(&run, &actions.events, now);
-self.note_gaps(&run, &actions.events).await;
+                trace_retries(&run, &actions.events, now);
+                self.note_gaps(&run, &actions.events).await;
                 self.publish(&run, version + 1, Some(actions.events), receipt, false).await?;
                 return Ok(run);
             }
@@ -142,7 +142,10 @@ self.note_gaps(&run, &actions.events).await;
 
 /// A span for each pause before another attempt.
 fn trace_retries(run: &Run, events: &[Event], now: Timestamp) {
-    for event in events.iter().filter(|event| matches!(event.kind, EventKind::Error { will_retry: true, .. })) {
+    for event in events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Error { will_retry: true, .. }))
+    {
         let Some((skill, state)) = step_of(run, event) else { continue };
         let end = if let StepStatus::BackingOff { until } = state.status { until } else { now };
         questline_core::trace::pause("retry", &run.spec.traceparent, skill, [now, end]);
@@ -151,5 +154,7 @@ fn trace_retries(run: &Run, events: &[Event], now: Timestamp) {
 
 pub(crate) fn step_of<'a>(run: &'a Run, event: &Event) -> Option<(&'a str, &'a StepState)> {
     let mut steps = run.spec.steps.iter().zip(&run.state.steps);
-    steps.find(|(plan, _)| Some(&plan.skill) == event.skill.as_ref()).map(|(plan, state)| (plan.skill.as_str(), state))
+    steps
+        .find(|(plan, _)| Some(&plan.skill) == event.skill.as_ref())
+        .map(|(plan, state)| (plan.skill.as_str(), state))
 }

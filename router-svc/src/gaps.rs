@@ -30,8 +30,11 @@ impl Router {
     /// A gap that cannot be stored costs the run nothing.
     pub(crate) async fn note_gaps(&self, run: &Run, events: &[Event]) {
         let ended = events.iter().filter(|event| matches!(event.kind, EventKind::StepPost { .. }));
-        let topics = ended.filter_map(|event| step_of(run, event)?.1.summary()).flat_map(|summary| &summary.gaps);
-        let gaps = topics.map(|topic| Gap { pack: run.spec.decision.pack.clone(), topic: topic.clone() });
+        let topics = ended
+            .filter_map(|event| step_of(run, event)?.1.summary())
+            .flat_map(|summary| &summary.gaps);
+        let gaps =
+            topics.map(|topic| Gap { pack: run.spec.decision.pack.clone(), topic: topic.clone() });
         let gaps: Vec<_> = gaps.filter(|gap| self.gaps.is_new(gap)).collect();
         if !gaps.is_empty()
             && let Err(error) = crawl::flag(&*self.ports.shelf, &gaps).await

@@ -6,7 +6,7 @@ use questline_core::state::Run;
 
 /// Logs the end of a run and its troubles at `info`, and every other event at `debug`.
 pub fn log_events(event: &Event, run: &Run) -> HookResult {
-let trace_id = run.spec.traceparent.trace_id();
+    let trace_id = run.spec.traceparent.trace_id();
     let (run_id, skill, kind) = (event.run_id.as_str(), event.skill.as_deref(), event.kind.name());
     match &event.kind {
         EventKind::RunEnd { status, ok, verdict } => {
@@ -22,7 +22,7 @@ let trace_id = run.spec.traceparent.trace_id();
 
 /// Logs each gate that failed or needed a fix.
 pub fn audit_gates(event: &Event, run: &Run) -> HookResult {
-let trace_id = run.spec.traceparent.trace_id();
+    let trace_id = run.spec.traceparent.trace_id();
     let (run_id, skill) = (event.run_id.as_str(), event.skill.as_deref());
     match &event.kind {
         EventKind::GatePost { gate, passed: false, fixes } => {

@@ -5,9 +5,9 @@ mod census;
 mod driver;
 mod error;
 mod files;
+mod gaps;
 pub mod hooks;
 pub mod http;
-mod gaps;
 mod machine;
 mod metrics;
 mod model_planner;
@@ -43,7 +43,7 @@ pub struct RouterParts {
     pub hooks: Hooks,
     pub settings: RouterSettings,
     pub pinned: Pinned,
-pub library: Arc<Library>,
+    pub library: Arc<Library>,
 }
 
 /// Decides what runs next. Replicas are interchangeable: nothing here outlasts a request but caches and locks.
@@ -54,9 +54,9 @@ pub struct Router {
     hooks: Hooks,
     settings: RouterSettings,
     pinned: Pinned,
-library: Arc<Library>,
-gaps: gaps::Noted,
-/// The bus's epoch, as last seen.
+    library: Arc<Library>,
+    gaps: gaps::Noted,
+    /// The bus's epoch, as last seen.
     epoch: AtomicU64,
     /// Unfinished runs: the store's last count, plus those accepted here since.
     active: AtomicUsize,
@@ -75,14 +75,17 @@ impl Router {
             planner,
             hooks,
             settings,
-            pinned, library, gaps: gaps::Noted::default(), epoch: AtomicU64::default(),
+            pinned,
+            library,
+            gaps: gaps::Noted::default(),
+            epoch: AtomicU64::default(),
             active: AtomicUsize::default(),
             turns: driver::Turns::default(),
             waiters: waiters::Waiters::default(),
             metrics: metrics::Metrics::default(),
         };
         router.packs.iter().for_each(|pack| router.metrics.declare(pack));
-router.watch_servers().await?;
+        router.watch_servers().await?;
         Ok(Arc::new(router))
     }
 

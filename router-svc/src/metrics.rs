@@ -1,12 +1,12 @@
 //! Prometheus metrics. Labels come from manifests and enums, never from users.
 
-use questline_core::manifest::PackManifest;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
-use questline_core::metrics::{self, add};
 use questline_core::event::{Event, EventKind};
+use questline_core::manifest::PackManifest;
+use questline_core::metrics::{self, add};
 use questline_core::state::Run;
 
 type Counters = Family<[(&'static str, String); 2], Counter>;
@@ -24,10 +24,10 @@ pub(crate) struct Metrics {
     retries: Counters,
     cache_hits: Counters,
     gate_failures: Counters,
-degraded: Counters,
-pub(crate) queue_waiting: Gauges,
-pub(crate) queue_in_progress: Gauges,
-pub(crate) queue_age: Gauges,
+    degraded: Counters,
+    pub(crate) queue_waiting: Gauges,
+    pub(crate) queue_in_progress: Gauges,
+    pub(crate) queue_age: Gauges,
 }
 
 impl Default for Metrics {
@@ -66,7 +66,11 @@ impl Default for Metrics {
             degraded: add(&mut registry, "degraded_runs", "Runs that ended degraded, by level"),
             queue_waiting: add(&mut registry, "queue_depth", "Steps that wait for a worker"),
             queue_in_progress: add(&mut registry, "queue_in_progress", "Steps that workers hold"),
-            queue_age: add(&mut registry, "queue_age_seconds", "How long the first waiting step has waited"),
+            queue_age: add(
+                &mut registry,
+                "queue_age_seconds",
+                "How long the first waiting step has waited",
+            ),
             registry,
         }
     }
@@ -75,7 +79,10 @@ impl Default for Metrics {
 impl Metrics {
     /// Prometheus sees no increase in a series' first sample, so each starts at zero.
     pub(crate) fn declare(&self, pack: &PackManifest) {
-        let (skills, gates): (Vec<_>, Vec<_>) = (pack.steps.iter().map(|step| step.skill).collect(), pack.gates.iter().map(|gate| gate.id).collect());
+        let (skills, gates): (Vec<_>, Vec<_>) = (
+            pack.steps.iter().map(|step| step.skill).collect(),
+            pack.gates.iter().map(|gate| gate.id).collect(),
+        );
         let families: [(_, _, &[&str]); 5] = [
             (&self.ended, "status", &["finished", "failed", "cancelled"]),
             (&self.degraded, "level", &["1", "2", "3", "4"]),
@@ -84,7 +91,14 @@ impl Metrics {
             (&self.gate_failures, "gate", &gates),
         ];
         for (family, label, values) in families {
-            values.iter().for_each(|&value| drop(family.get_or_create(&[("pack", pack.name.to_owned()), (label, value.to_owned())])));
+            values.iter().for_each(|&value| {
+                drop(
+                    family.get_or_create(&[
+                        ("pack", pack.name.to_owned()),
+                        (label, value.to_owned()),
+                    ]),
+                )
+            });
         }
     }
 
@@ -105,9 +119,9 @@ impl Metrics {
                 EventKind::RunEnd { status, .. } => {
                     self.dead_letters.inc_by(run.is_dead_letter().into());
                     if let level @ 1.. = u8::from(run.degradation().level) {
-count(&self.degraded, "level", &level.to_string());
-}
-count(&self.ended, "status", status)
+                        count(&self.degraded, "level", &level.to_string());
+                    }
+                    count(&self.ended, "status", status)
                 }
                 EventKind::Error { will_retry: true, .. } => count(&self.retries, "skill", skill),
                 EventKind::StepPost { cached: true, .. } => count(&self.cache_hits, "skill", skill),

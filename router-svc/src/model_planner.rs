@@ -39,16 +39,25 @@ impl Planner for ModelPlanner {
         if by_rule.intent == Intent::Degraded {
             return Ok(by_rule);
         }
-        let is_pack_fixed = request.pack.is_some() || !request.files.is_empty() || !request.settings.is_empty();
-        let open: Vec<_> = packs.iter().filter(|pack| !is_pack_fixed || pack.name == by_rule.pack).collect();
+        let is_pack_fixed =
+            request.pack.is_some() || !request.files.is_empty() || !request.settings.is_empty();
+        let open: Vec<_> =
+            packs.iter().filter(|pack| !is_pack_fixed || pack.name == by_rule.pack).collect();
         let choices = open.iter().map(|pack| json!({"pack": pack.name, "about": pack.description, "analysis_types": analysis_types(pack)}));
         let data = json!({"question": request.query, "packs": choices.collect::<Vec<_>>()});
         let Asked { answer, used } = self.0.ask::<Route>(TASK, &data, 0, PATIENCE);
-        let is_open = |route: &Route| open.iter().any(|pack| pack.name == route.pack && analysis_types(pack).contains(&&*route.analysis_type));
+        let is_open = |route: &Route| {
+            open.iter().any(|pack| {
+                pack.name == route.pack && analysis_types(pack).contains(&&*route.analysis_type)
+            })
+        };
         let language = by_rule.language;
-        let decision = match answer.and_then(|route| Some(route).filter(is_open).ok_or("it chose no route that exists".to_owned())) {
+        let decision = match answer.and_then(|route| {
+            Some(route).filter(is_open).ok_or("it chose no route that exists".to_owned())
+        }) {
             Ok(Route { pack, intent, analysis_type }) => {
-                let of_pack = KeywordPlanner.plan(&RunRequest { pack: Some(pack), ..request.clone() }, packs)?;
+                let of_pack = KeywordPlanner
+                    .plan(&RunRequest { pack: Some(pack), ..request.clone() }, packs)?;
                 let said = language.pick(
                     "A language model chose the route from the question.",
                     "Một mô hình ngôn ngữ đã chọn hướng xử lý từ câu hỏi.",

@@ -117,7 +117,8 @@ impl Planner for KeywordPlanner {
             analysis_type: reasoning.analysis_type(pack).to_owned(),
             language,
             pipeline: pack.steps.iter().map(|step| step.skill.to_owned()).collect(),
-            reasoning: reasoning.lines, ..Decision::default()
+            reasoning: reasoning.lines,
+            ..Decision::default()
         })
     }
 }

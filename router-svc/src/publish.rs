@@ -1,8 +1,8 @@
 //! Publishing what a committed state calls for, and noting that it was done.
 
 use questline_core::trace;
-use tracing::Instrument;
 use std::sync::atomic::Ordering;
+use tracing::Instrument;
 
 use futures::future::try_join_all;
 use questline_core::FORMAT;
@@ -86,7 +86,8 @@ impl Router {
             resends,
             needs: spec.ancestors(step),
             input_bytes: files.map(|file| file.blob.size).sum(),
-            alone: state.alone, sent_at: questline_core::now(),
+            alone: state.alone,
+            sent_at: questline_core::now(),
             traceparent: spec.traceparent.clone(),
         })
     }

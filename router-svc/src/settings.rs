@@ -23,8 +23,8 @@ pub struct RouterSettings {
     /// Unfinished runs of one batch, likewise.
     pub batch_window: usize,
     pub max_upload_bytes: u64,
-/// Where the console finds a trace. `{trace_id}` stands for its id.
-pub trace_url: Option<String>,
+    /// Where the console finds a trace. `{trace_id}` stands for its id.
+    pub trace_url: Option<String>,
 }
 
 impl Default for RouterSettings {
@@ -38,7 +38,7 @@ impl Default for RouterSettings {
             max_active_runs: 20_000,
             batch_window: 128,
             max_upload_bytes: 8 << 30,
-trace_url: None,
+            trace_url: None,
         }
     }
 }
@@ -49,7 +49,7 @@ pub struct Pinned {
     pub budget: Budget,
     /// By pack.
     pub pack_settings: BTreeMap<String, Values>,
-    
+
     /// How long it is kept after its end.
     pub retention: Seconds,
 }

@@ -1,9 +1,9 @@
 //! Accepting a run.
 
-use questline_core::trace;
-use tracing::Instrument;
 use questline_core::plan::{Decision, PlanError};
+use questline_core::trace;
 use std::sync::atomic::Ordering;
+use tracing::Instrument;
 
 use questline_core::id::{RunId, Traceparent};
 use questline_core::message::encode;
@@ -33,13 +33,18 @@ pub struct Submission {
 
 impl Router {
     pub async fn submit(&self, submission: Submission) -> Result<RunView, RouterError> {
-        let span = questline_core::span!("accept run", otel.kind = "server", questline.run_id = tracing::field::Empty);
+        let span = questline_core::span!(
+            "accept run",
+            otel.kind = "server",
+            questline.run_id = tracing::field::Empty
+        );
         let span = match &submission.traceparent {
             Some(parent) => trace::under(parent, span),
             None => span,
         };
         let traceparent = trace::traceparent(&span).or(submission.traceparent.clone());
-        let run = self.accept(Submission { traceparent, ..submission }).instrument(span.clone()).await?;
+        let run =
+            self.accept(Submission { traceparent, ..submission }).instrument(span.clone()).await?;
         span.record("questline.run_id", run.run_id.as_str());
         Ok(run)
     }
@@ -97,8 +102,7 @@ impl Router {
         traceparent: Option<Traceparent>,
     ) -> Result<RunSpec, RouterError> {
         check_sizes(&request)?;
-        let decision =
-            self.plan(&request).await.map_err(|error| Invalid(error.0))?;
+        let decision = self.plan(&request).await.map_err(|error| Invalid(error.0))?;
         let pack = self.packs.iter().find(|pack| pack.name == decision.pack);
         let pack = pack.ok_or_else(|| {
             Invalid(format!("the planner chose an unknown pack, {}", decision.pack))

@@ -78,7 +78,9 @@ fn of_file(path: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
 
 fn job_of(mut line: Value, folder: &Path, defaults: &Job) -> Result<Job, String> {
     line.as_object_mut().map(|fields| fields.remove("id"));
-    serde_path_to_error::deserialize::<_, Written>(line).map_err(|error| error.to_string())?.job(folder, defaults)
+    serde_path_to_error::deserialize::<_, Written>(line)
+        .map_err(|error| error.to_string())?
+        .job(folder, defaults)
 }
 
 fn of_folder(folder: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {

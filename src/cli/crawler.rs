@@ -14,7 +14,9 @@ use crate::{Error, text_file};
 const MAX_SOURCES_BYTES: u64 = 4 << 20;
 
 #[derive(Args)]
-#[command(after_help = "It fills a cluster's knowledge with --redis-url, and otherwise the data folder's.\n\nExample:\n  questline crawler --sources config/sources.yaml --once")]
+#[command(
+    after_help = "It fills a cluster's knowledge with --redis-url, and otherwise the data folder's.\n\nExample:\n  questline crawler --sources config/sources.yaml --once"
+)]
 pub(super) struct CrawlerFlags {
     /// A YAML list of sources
     #[arg(long, value_name = "FILE")]
@@ -43,7 +45,10 @@ impl CrawlerFlags {
             web: assembly.settings.web.clone(),
             corpora: assembly.settings.data_folder().join("corpora"),
         });
-        let (crawler, stop) = (Arc::new(crawler.map_err(|problem| Error::in_file(&self.sources, problem))?), services::stop_token()?);
+        let (crawler, stop) = (
+            Arc::new(crawler.map_err(|problem| Error::in_file(&self.sources, problem))?),
+            services::stop_token()?,
+        );
         if let Some(address) = &self.listen {
             services::serve_probes(address, crawler.clone()).await?;
         }
@@ -56,13 +61,23 @@ impl CrawlerFlags {
             }
         };
         for status in &statuses {
-            if self.json { output::json_line(status)? } else { output::line(one_line(status))? };
+            if self.json {
+                output::json_line(status)?
+            } else {
+                output::line(one_line(status))?
+            };
         }
-        Ok(if stop.is_cancelled() { Exit::Interrupted } else { Exit::ok_if(statuses.iter().all(|status| status.error.is_none())) })
+        Ok(if stop.is_cancelled() {
+            Exit::Interrupted
+        } else {
+            Exit::ok_if(statuses.iter().all(|status| status.error.is_none()))
+        })
     }
 }
 
-fn one_line(SourceStatus { name, added, known, left_out, error, last_attempt, .. }: &SourceStatus) -> String {
+fn one_line(
+    SourceStatus { name, added, known, left_out, error, last_attempt, .. }: &SourceStatus,
+) -> String {
     match (error, last_attempt) {
         (Some(error), _) => format!("{name}: failed: {error}"),
         (None, None) => format!("{name}: not crawled yet"),

@@ -35,10 +35,14 @@ impl Decode {
         if self.json {
             return output::json_line(&answer).map(|_| Exit::Ok);
         }
-        let Decoded { plaintext, steps, candidates } = Decoded::deserialize(&answer).map_err(Error::failed)?;
+        let Decoded { plaintext, steps, candidates } =
+            Decoded::deserialize(&answer).map_err(Error::failed)?;
         output::line(plaintext.as_deref().unwrap_or("No plaintext was found."))?;
         for (number, Step { cipher, key }) in (1..).zip(steps) {
-            output::line(format_args!("  step {number}: {cipher}{}", key.map(|key| format!(", key {key}")).unwrap_or_default()))?;
+            output::line(format_args!(
+                "  step {number}: {cipher}{}",
+                key.map(|key| format!(", key {key}")).unwrap_or_default()
+            ))?;
         }
         for guess in candidates.iter().filter(|_| plaintext.is_none()) {
             output::line(format_args!("  a weak guess: {}", guess.plaintext))?;

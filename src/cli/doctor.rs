@@ -23,7 +23,12 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
     let writable = std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
     let mut findings = vec![
         found("settings", check_settings(settings)),
-        found("data folder", writable.map(|_| folder.display()).map_err(|error| format!("{}: {error}", folder.display()))),
+        found(
+            "data folder",
+            writable
+                .map(|_| folder.display())
+                .map_err(|error| format!("{}: {error}", folder.display())),
+        ),
     ];
     if settings.server.is_some() {
         findings.extend(router(assembly).await);
@@ -34,25 +39,46 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         findings.push(("servers", Ok("none is set, so work is done in this process".to_owned())));
     }
     if findings.iter().all(|(what, result)| *what != "Redis" || result.is_ok()) {
-        let knowledge = async { assembly.open_shelf().await.and(assembly.toolkit.library.latest().await.map_err(Error::from)) };
-        findings.push(found("knowledge", knowledge.await.map(|all| format!("{} entries, version {}", all.sources().len(), all.version()))));
+        let knowledge = async {
+            assembly
+                .open_shelf()
+                .await
+                .and(assembly.toolkit.library.latest().await.map_err(Error::from))
+        };
+        findings.push(found(
+            "knowledge",
+            knowledge
+                .await
+                .map(|all| format!("{} entries, version {}", all.sources().len(), all.version())),
+        ));
     }
     for (what, result) in &findings {
         let (Ok(text) | Err(text)) = result;
-        output::line(format_args!("{}  {what:12} {text}", if result.is_ok() { "ok  " } else { "FAIL" }))?;
+        output::line(format_args!(
+            "{}  {what:12} {text}",
+            if result.is_ok() { "ok  " } else { "FAIL" }
+        ))?;
     }
     Ok(Exit::ok_if(findings.iter().all(|(_, result)| result.is_ok())))
 }
 
 fn check_settings(Settings { retention, web, llm, .. }: &Settings) -> Result<String, &'static str> {
     if retention.blobs_seconds < retention.runs_seconds {
-        return Err("retention.blobs_seconds is below retention.runs_seconds, so reports would expire before their runs");
+        return Err(
+            "retention.blobs_seconds is below retention.runs_seconds, so reports would expire before their runs",
+        );
     }
     if web.enabled && web.searxng_url.is_none() && web.brave_key.is_none() {
-        return Err("web.enabled is on with no web.searxng_url or web.brave_key, so every run would be degraded");
+        return Err(
+            "web.enabled is on with no web.searxng_url or web.brave_key, so every run would be degraded",
+        );
     }
     let state = |is_on| if is_on { "on" } else { "off" };
-    Ok(format!("valid; the web is {} and the language model is {}", state(web.enabled), state(llm.enabled)))
+    Ok(format!(
+        "valid; the web is {} and the language model is {}",
+        state(web.enabled),
+        state(llm.enabled)
+    ))
 }
 
 async fn router(assembly: &Assembly) -> Vec<Finding> {
@@ -62,26 +88,55 @@ async fn router(assembly: &Assembly) -> Vec<Finding> {
     };
     let workers = router.workers().await.map_err(|problem| problem.error).and_then(|workers| {
         let skills = assembly.registry.skills().into_iter().map(|(id, _)| id);
-        let unserved: Vec<_> = skills.filter(|id| workers.iter().all(|worker| !worker.skills.contains(id))).map(|id| id.as_str()).collect();
+        let unserved: Vec<_> = skills
+            .filter(|id| workers.iter().all(|worker| !worker.skills.contains(id)))
+            .map(|id| id.as_str())
+            .collect();
         match unserved.is_empty() {
             true => Ok(format!("{} answer", workers.len())),
-            false => Err(format!("none serves {}; that is expected only if they scale from zero", unserved.join(", "))),
+            false => Err(format!(
+                "none serves {}; that is expected only if they scale from zero",
+                unserved.join(", ")
+            )),
         }
     });
-    let ready = router.ready().await.map(|()| format!("version {}, and it reaches NATS and Redis", router.info().version));
+    let ready = router
+        .ready()
+        .await
+        .map(|()| format!("version {}, and it reaches NATS and Redis", router.info().version));
     vec![found("router", ready), ("workers", workers)]
 }
 
 async fn servers(settings: &Settings) -> Vec<Finding> {
     let durable = RedisSettings { require_durable: true, ..settings.redis.clone() };
-    let (nats, redis) = tokio::join!(questline_backend::connect_bus(settings.cluster()), questline_backend::connect_shelf(&durable));
+    let (nats, redis) = tokio::join!(
+        questline_backend::connect_bus(settings.cluster()),
+        questline_backend::connect_shelf(&durable)
+    );
     let mut findings = vec![
-        found("NATS", nats.map(|_| format!("{} has JetStream, and is new enough", settings.nats.url))),
-        found("Redis", redis.map(|_| format!("{} has AOF on, and evicts nothing", settings.redis.url))),
+        found(
+            "NATS",
+            nats.map(|_| format!("{} has JetStream, and is new enough", settings.nats.url)),
+        ),
+        found(
+            "Redis",
+            redis.map(|_| format!("{} has AOF on, and evicts nothing", settings.redis.url)),
+        ),
     ];
-    if let Some(bucket) = settings.s3.bucket.as_ref().filter(|_| findings.iter().all(|(_, result)| result.is_ok())) {
-        let look = async { questline_backend::connect(settings.cluster()).await?.inputs.fresh_size(&ContentHash::of(b"")).await };
-        findings.push(found("S3", look.await.map(|_| format!("the server of bucket {bucket} answers"))));
+    if let Some(bucket) =
+        settings.s3.bucket.as_ref().filter(|_| findings.iter().all(|(_, result)| result.is_ok()))
+    {
+        let look = async {
+            questline_backend::connect(settings.cluster())
+                .await?
+                .inputs
+                .fresh_size(&ContentHash::of(b""))
+                .await
+        };
+        findings.push(found(
+            "S3",
+            look.await.map(|_| format!("the server of bucket {bucket} answers")),
+        ));
     }
     findings
 }

@@ -91,7 +91,8 @@ impl Entry {
     fn sources(self, pack: Option<&str>) -> Result<Vec<Source>, Error> {
         let Some(((title, url), pack)) = self.title.zip(self.url).zip(pack) else {
             let text = input::lines().collect::<Result<Vec<_>, _>>()?.join("\n");
-            return kb::read_json(&text).map_err(|problem| Error::Invalid(format!("stdin: {problem}")));
+            return kb::read_json(&text)
+                .map_err(|problem| Error::Invalid(format!("stdin: {problem}")));
         };
         let usual = Source::new(pack, &title, &url);
         Ok(vec![Source {
@@ -115,24 +116,38 @@ enum Store<'a> {
 impl Store<'_> {
     async fn entries(&self, pack: Option<&str>) -> Result<(Vec<Source>, String), Error> {
         let (mut entries, version) = match self {
-            Self::Router(router) => router.knowledge().await.map(|listing| (listing.entries, listing.version))?,
-            Self::Direct(library) => library.latest().await.map(|all| (all.sources().to_vec(), all.version().to_owned()))?,
+            Self::Router(router) => {
+                router.knowledge().await.map(|listing| (listing.entries, listing.version))?
+            }
+            Self::Direct(library) => library
+                .latest()
+                .await
+                .map(|all| (all.sources().to_vec(), all.version().to_owned()))?,
         };
         entries.retain(|entry| pack.is_none_or(|pack| entry.pack == pack));
         Ok((entries, version))
     }
 
-    async fn search(&self, keywords: &str, pack: Option<&str>, limit: usize) -> Result<Found, Error> {
+    async fn search(
+        &self,
+        keywords: &str,
+        pack: Option<&str>,
+        limit: usize,
+    ) -> Result<Found, Error> {
         Ok(match self {
             Self::Router(router) => router.search_knowledge(keywords, pack, limit).await?,
-            Self::Direct(library) => library.latest().await?.search(&keywords.split(',').map(str::trim).collect::<Vec<_>>(), pack, limit),
+            Self::Direct(library) => library.latest().await?.search(
+                &keywords.split(',').map(str::trim).collect::<Vec<_>>(),
+                pack,
+                limit,
+            ),
         })
     }
 
     async fn add(&self, mut entries: Vec<Source>, how: &str) -> Result<Added, Error> {
         for entry in &mut entries {
-entry.found.get_or_insert_with(|| Provenance::now(how));
-}
+            entry.found.get_or_insert_with(|| Provenance::now(how));
+        }
         Ok(match self {
             Self::Router(router) => router.add_knowledge(&entries).await?,
             Self::Direct(library) => library.add(&entries).await?,
@@ -146,33 +161,66 @@ impl Kb {
         pack.map(|pack| assembly.pack(pack)).transpose()?;
         let store = match assembly.settings.server {
             Some(_) => Store::Router(Box::new(Remote::connect(&assembly.settings).await?)),
-            None => assembly.open_shelf().await.map(|_| Store::Direct(&assembly.toolkit.library))?,
+            None => {
+                assembly.open_shelf().await.map(|_| Store::Direct(&assembly.toolkit.library))?
+            }
         };
-        let show = |entry: &Source| output::line(format_args!("{:24}  tier {}  {}  {}", entry.id, u8::from(entry.tier), entry.year, entry.title));
+        let show = |entry: &Source| {
+            output::line(format_args!(
+                "{:24}  tier {}  {}  {}",
+                entry.id,
+                u8::from(entry.tier),
+                entry.year,
+                entry.title
+            ))
+        };
         let report = |added: Added| match json {
             true => output::json_line(&added),
-            false => output::line(format_args!("{} added, {} already known; the version is {}", added.added, added.known, added.version)),
+            false => output::line(format_args!(
+                "{} added, {} already known; the version is {}",
+                added.added, added.known, added.version
+            )),
         };
         match self.action {
             Action::List => {
                 for entry in store.entries(pack).await?.0 {
-                    if json { output::json_line(&entry)? } else { show(&entry)? };
+                    if json {
+                        output::json_line(&entry)?
+                    } else {
+                        show(&entry)?
+                    };
                 }
             }
             Action::Search { keywords, limit } => {
                 let found = store.search(&keywords.join(","), pack, limit).await?;
                 for hit in &found.citations {
-                    if json { output::json_line(hit)? } else { show(&hit.source)? };
+                    if json {
+                        output::json_line(hit)?
+                    } else {
+                        show(&hit.source)?
+                    };
                 }
-                let gaps = if found.gaps.is_empty() { String::new() } else { format!(" No one entry covers: {}", found.gaps.join(", ")) };
+                let gaps = if found.gaps.is_empty() {
+                    String::new()
+                } else {
+                    format!(" No one entry covers: {}", found.gaps.join(", "))
+                };
                 output::note(format_args!("Coverage: {:?}.{gaps}", found.coverage));
             }
             Action::Add(entry) => drop(report(store.add(entry.sources(pack)?, "kb add").await?)?),
-            Action::Import { file } => drop(report(store.add(kb::read(&file, pack)?, "kb import").await?)?),
+            Action::Import { file } => {
+                drop(report(store.add(kb::read(&file, pack)?, "kb import").await?)?)
+            }
             Action::Export { file, out, format } => {
                 let ((entries, version), file) = (store.entries(pack).await?, file.or(out));
-                let text = format.or(file.as_deref().map(Format::of)).unwrap_or(Format::Jsonl).write(&entries, &version);
-                file.map_or_else(|| output::print(text.as_bytes()).map(drop), |file| text_file::replace(&file, text.as_bytes()))?;
+                let text = format
+                    .or(file.as_deref().map(Format::of))
+                    .unwrap_or(Format::Jsonl)
+                    .write(&entries, &version);
+                file.map_or_else(
+                    || output::print(text.as_bytes()).map(drop),
+                    |file| text_file::replace(&file, text.as_bytes()),
+                )?;
             }
         }
         Ok(Exit::Ok)

@@ -72,14 +72,14 @@ enum Command {
     /// Run many jobs, and compare their results
     Batch(batch::Batch),
     /// Find passages in a game's text
-Search(search::Search),
-/// Crack a cipher
-Decode(decode::Decode),
-/// Write the examples, and report on them
-Demo(demo::Demo),
-/// Open the console on this machine, with no servers
-Serve(serve::Serve),
-/// Write a simulated match log, and its truth
+    Search(search::Search),
+    /// Crack a cipher
+    Decode(decode::Decode),
+    /// Write the examples, and report on them
+    Demo(demo::Demo),
+    /// Open the console on this machine, with no servers
+    Serve(serve::Serve),
+    /// Write a simulated match log, and its truth
     Simulate(simulate::Simulate),
     /// Serve the HTTP API, and move runs along
     Router(services::RouterFlags),
@@ -111,8 +111,8 @@ Serve(serve::Serve),
     /// Show the settings in force
     Config(config::Config),
     /// Check the settings, and the servers that they name
-Doctor,
-/// Print a shell's completion script
+    Doctor,
+    /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
 
@@ -145,14 +145,14 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
         Command::Router(_) => ("router", LevelFilter::INFO),
         Command::Worker(_) => ("worker", LevelFilter::INFO),
         Command::Crawler(_) => ("crawler", LevelFilter::INFO),
-_ => ("cli", LevelFilter::WARN),
+        _ => ("cli", LevelFilter::WARN),
     };
     let _spans = telemetry::start(&loaded.settings.log, program, level).map_err(Error::invalid)?;
     loaded.warn();
     let mut settings = loaded.settings;
     settings.server = connection.server.map(Into::into).or(settings.server);
     settings.names_servers |= connection.nats_url.is_some() || connection.redis_url.is_some();
-settings.nats.url = connection.nats_url.map_or(settings.nats.url, Into::into);
+    settings.nats.url = connection.nats_url.map_or(settings.nats.url, Into::into);
     settings.redis.url = connection.redis_url.map_or(settings.redis.url, Into::into);
     let assembly = builder.assemble(settings)?;
 
@@ -174,8 +174,8 @@ settings.nats.url = connection.nats_url.map_or(settings.nats.url, Into::into);
             Command::Tools(listing) => listing.tools(&assembly.registry),
             Command::Tool(tool) => tool.execute(&assembly).await,
             Command::Search(search) => search.execute(&assembly).await,
-Command::Decode(decode) => decode.execute(&assembly.registry),
-Command::Demo(demo) => demo.execute(assembly).await,
+            Command::Decode(decode) => decode.execute(&assembly.registry),
+            Command::Demo(demo) => demo.execute(assembly).await,
             Command::Serve(serve) => serve.execute(assembly).await,
             Command::Crawler(crawler) => crawler.execute(&assembly).await,
             Command::Kb(kb) => kb.execute(&assembly).await,

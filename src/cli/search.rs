@@ -15,7 +15,9 @@ use crate::job::JobFile;
 use crate::local_file::LocalFiles;
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  questline search --corpus examples/mystery/canon \"Who owned the Petrel?\"")]
+#[command(
+    after_help = "Example:\n  questline search --corpus examples/mystery/canon \"Who owned the Petrel?\""
+)]
 pub(super) struct Search {
     /// With none, each line of stdin is a query
     query: Option<String>,
@@ -41,12 +43,17 @@ impl Search {
         let (opened, mut files) = (LocalFiles::default(), Vec::new());
         for given in self.corpus.iter().map(|corpus| JobFile::corpus(corpus)) {
             let local = opened.open(&given).await?;
-            let file = File::open(local.bytes_path()).map_err(|error| Error::in_file(&given.path, error))?;
+            let file = File::open(local.bytes_path())
+                .map_err(|error| Error::in_file(&given.path, error))?;
             files.push((given.role, local.name.clone(), file, local.blob.hash.clone()));
         }
         assembly.indexes.open(&assembly.local_ports());
         let resources = assembly.lore.clone();
-        let search = move || self.answer(&Searcher::open(files, self.semantic, &resources, &Unwatched).map_err(error_of)?);
+        let search = move || {
+            self.answer(
+                &Searcher::open(files, self.semantic, &resources, &Unwatched).map_err(error_of)?,
+            )
+        };
         tokio::task::spawn_blocking(search).await.map_err(Error::failed)?
     }
 

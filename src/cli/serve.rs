@@ -20,7 +20,9 @@ use crate::assembly::Assembly;
 const TEN_YEARS: Seconds = Seconds::new(10 * 365 * 86_400);
 
 #[derive(Args)]
-#[command(after_help = "Runs are kept in the data folder, for good unless retention.runs_seconds is changed.")]
+#[command(
+    after_help = "Runs are kept in the data folder, for good unless retention.runs_seconds is changed."
+)]
 pub(super) struct Serve {
     #[command(flatten)]
     listen: Listen,
@@ -36,7 +38,11 @@ impl Serve {
         let listener = self.listen.bind(&tokens).await?;
         let address = listener.local_addr().map_err(Error::failed)?;
         let ports = Local::keeping_runs(&settings.data_folder(), &settings.retention)?.ports();
-        let (router, worker, stop) = (assembly.router(ports.clone()).await?, assembly.worker(ports, Vec::new())?, services::stop_token()?);
+        let (router, worker, stop) = (
+            assembly.router(ports.clone()).await?,
+            assembly.worker(ports, Vec::new())?,
+            services::stop_token()?,
+        );
         let mut routes = questline_router::http::api(router.clone(), &tokens);
         if tokens.is_empty() && address.ip().is_loopback() {
             routes = routes.layer(middleware::from_fn(only_by_address));
@@ -46,18 +52,25 @@ impl Serve {
             let _all_stop_with_it = stop.clone().drop_guard();
             worker.run(stop.clone()).await
         };
-        let (_, (), worked) = tokio::join!(router.run(stop.clone()), services::serve(listener, routes, stop.clone()), work);
+        let (_, (), worked) = tokio::join!(
+            router.run(stop.clone()),
+            services::serve(listener, routes, stop.clone()),
+            work
+        );
         worked.map(|()| Exit::Ok).map_err(Error::failed)
     }
 }
 
 /// Another site could point its own name at this machine, and then read the runs.
 async fn only_by_address(request: Request, next: Next) -> Response {
-    let named = request.headers().get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let named =
+        request.headers().get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     match named.as_ref().map(|named| named.host().trim_matches(['[', ']'])) {
-        Some(host) if host != "localhost" && host.parse::<IpAddr>().is_err() => {
-            (StatusCode::FORBIDDEN, "Use localhost, or set QUESTLINE_TOKEN to serve under another name.\n").into_response()
-        }
+        Some(host) if host != "localhost" && host.parse::<IpAddr>().is_err() => (
+            StatusCode::FORBIDDEN,
+            "Use localhost, or set QUESTLINE_TOKEN to serve under another name.\n",
+        )
+            .into_response(),
         _ => next.run(request).await,
     }
 }

@@ -119,12 +119,19 @@ impl Probed for Worker {
 /// It answers until the process ends, through any drain.
 pub(super) async fn serve_probes(address: &str, service: Arc<dyn Probed>) -> Result<(), Error> {
     let refuse = |why| (StatusCode::SERVICE_UNAVAILABLE, why);
-    let ready = async move |State(service): State<Arc<dyn Probed>>| service.readiness().await.map(|()| "ready\n").map_err(refuse);
+    let ready = async move |State(service): State<Arc<dyn Probed>>| {
+        service.readiness().await.map(|()| "ready\n").map_err(refuse)
+    };
     let metrics = async move |State(service): State<Arc<dyn Probed>>| {
-        service.metrics().await.map(|text| ([(CONTENT_TYPE, questline_core::metrics::MEDIA_TYPE)], text)).map_err(refuse)
+        service
+            .metrics()
+            .await
+            .map(|text| ([(CONTENT_TYPE, questline_core::metrics::MEDIA_TYPE)], text))
+            .map_err(refuse)
     };
     let routes = axum::Router::new().route("/healthz", get(async || "ok\n"));
-    let routes = routes.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(service);
+    let routes =
+        routes.route("/readyz", get(ready)).route("/metrics", get(metrics)).with_state(service);
     tokio::spawn(serve(bind(address).await?, routes, CancellationToken::new()));
     Ok(())
 }

@@ -18,11 +18,12 @@ pub(super) struct Tool {
 }
 
 impl Tool {
-    
     pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
         assembly.open_shelf().await?;
         let registry = assembly.registry.clone();
-        tokio::task::spawn_blocking(move || self.answer_each_line(&registry)).await.map_err(Error::failed)?
+        tokio::task::spawn_blocking(move || self.answer_each_line(&registry))
+            .await
+            .map_err(Error::failed)?
     }
 
     /// A bad line gets its own result, and the next line is still read.

@@ -65,10 +65,10 @@ impl Api for InProcess {
     }
 
     async fn list(&self, filter: questline_core::port::RunFilter) -> Result<Vec<RunView>, Problem> {
-Ok(self.router.list(filter).await?)
-}
+        Ok(self.router.list(filter).await?)
+    }
 
-async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
+    async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
         Ok(self.router.cancel(id).await?)
     }
 

@@ -32,7 +32,7 @@ pub(crate) trait Api: Send + Sync {
 
     async fn list(&self, filter: questline_core::port::RunFilter) -> Result<Vec<RunView>, Problem>;
 
-async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
+    async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
 
     /// The client has all that it wants from this run.
     fn release(&self, _id: &RunId) {}

@@ -64,13 +64,23 @@ impl Remote {
         self.server.json(self.server.request(Method::GET, &["knowledge"]), ANSWER_TIMEOUT).await
     }
 
-    pub(crate) async fn search_knowledge(&self, keywords: &str, pack: Option<&str>, limit: usize) -> Result<Found, Problem> {
-        let request = self.server.request(Method::GET, &["knowledge", "search"]).query(&[("limit", limit)]);
-        self.server.json(request.query(&[("keywords", Some(keywords)), ("pack", pack)]), Duration::ZERO).await
+    pub(crate) async fn search_knowledge(
+        &self,
+        keywords: &str,
+        pack: Option<&str>,
+        limit: usize,
+    ) -> Result<Found, Problem> {
+        let request =
+            self.server.request(Method::GET, &["knowledge", "search"]).query(&[("limit", limit)]);
+        self.server
+            .json(request.query(&[("keywords", Some(keywords)), ("pack", pack)]), Duration::ZERO)
+            .await
     }
 
     pub(crate) async fn add_knowledge(&self, entries: &[Source]) -> Result<Added, Problem> {
-        self.server.json(self.server.request(Method::POST, &["knowledge"]).json(entries), ANSWER_TIMEOUT).await
+        self.server
+            .json(self.server.request(Method::POST, &["knowledge"]).json(entries), ANSWER_TIMEOUT)
+            .await
     }
 
     pub(crate) async fn retry(&self, id: &RunId) -> Result<RunView, Problem> {
@@ -219,10 +229,10 @@ impl Server {
             segments.pop_if_empty().extend(path);
         }
         url
-}
+    }
 
-fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-let request = self.http.request(method, self.url(&[&["v1"], path].concat()));
+    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let request = self.http.request(method, self.url(&[&["v1"], path].concat()));
         match self.token.as_ref().and_then(|tokens| tokens.expose().split(',').next()) {
             Some(token) => request.bearer_auth(token.trim()),
             None => request,

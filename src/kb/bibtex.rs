@@ -22,7 +22,9 @@ fn escaped(text: &str) -> String {
 }
 
 fn usual_fields(source: &Source) -> String {
-    let key = source.id.replace(|letter: char| !(letter.is_ascii_alphanumeric() || "-_:.".contains(letter)), "-");
+    let key = source
+        .id
+        .replace(|letter: char| !(letter.is_ascii_alphanumeric() || "-_:.".contains(letter)), "-");
     let is_article = source.kind == Kind::Paper && source.tier == Tier::PeerReviewed;
     let address = source.doi_or_url.replace(['{', '}', '\\'], "");
     let fields = [
@@ -36,37 +38,60 @@ fn usual_fields(source: &Source) -> String {
         ("pack", Some(source.pack.clone())),
         ("tier", Some(u8::from(source.tier).to_string())),
     ];
-    let lines = fields.into_iter().filter_map(|(name, text)| Some(format!("  {name} = {{{}}},\n", text.filter(|text| !text.is_empty())?)));
-    format!("@{}{{{key},\n{}", if is_article { "article" } else { "misc" }, lines.collect::<String>())
+    let lines = fields.into_iter().filter_map(|(name, text)| {
+        Some(format!("  {name} = {{{}}},\n", text.filter(|text| !text.is_empty())?))
+    });
+    format!(
+        "@{}{{{key},\n{}",
+        if is_article { "article" } else { "misc" },
+        lines.collect::<String>()
+    )
 }
 
 pub(super) fn write(source: &Source) -> String {
     let (usual, whole) = (usual_fields(source), json!(source));
     let carried = json!(read(&format!("{usual}}}"), None).unwrap_or_default().first());
     let names = [&whole, &carried].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
-    let rest: Map<_, _> = names.filter(|name| whole[name] != carried[name]).map(|name| (name.clone(), whole[name].clone())).collect();
+    let rest: Map<_, _> = names
+        .filter(|name| whole[name] != carried[name])
+        .map(|name| (name.clone(), whole[name].clone()))
+        .collect();
     if rest.is_empty() {
         return format!("{usual}}}\n\n");
     }
     // To TeX a percent sign starts a comment.
-    let encoded = utf8_percent_encode(&Value::Object(rest).to_string(), NON_ALPHANUMERIC).to_string().replace('%', "+");
+    let encoded = utf8_percent_encode(&Value::Object(rest).to_string(), NON_ALPHANUMERIC)
+        .to_string()
+        .replace('%', "+");
     format!("{usual}  {REST} = {{{encoded}}},\n}}\n\n")
 }
 
 pub(super) fn read(text: &str, pack: Option<&str>) -> Result<Vec<Source>, String> {
     let line = |offset| text.get(..offset).unwrap_or_default().matches('\n').count() + 1;
-    let entries = Bibliography::parse(text).map_err(|error| format!("line {}: {}", line(error.span.start), error.kind))?;
+    let entries = Bibliography::parse(text)
+        .map_err(|error| format!("line {}: {}", line(error.span.start), error.kind))?;
     if entries.is_empty() {
         return Err("it holds no BibTeX entry".to_owned());
     }
-    entries.iter().map(|entry| source(entry, pack).map_err(|problem| format!("entry {}: {problem}", entry.key))).collect()
+    entries
+        .iter()
+        .map(|entry| {
+            source(entry, pack).map_err(|problem| format!("entry {}: {problem}", entry.key))
+        })
+        .collect()
 }
 
 fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
-    let field = |names: &[&str]| names.iter().find_map(|name| Some(entry.get(name)?.format_verbatim()));
-    let number = |names: &[&str]| field(names).and_then(|text| text.split('-').next()?.trim().parse::<u16>().ok());
-    let pack = field(&["pack"]).or(pack.map(str::to_owned)).ok_or("it names no pack; pass --pack")?;
-    let address = field(&["doi", "url"]).or(field(&["eprint"]).map(|id| format!("arXiv:{id}"))).unwrap_or_default();
+    let field =
+        |names: &[&str]| names.iter().find_map(|name| Some(entry.get(name)?.format_verbatim()));
+    let number = |names: &[&str]| {
+        field(names).and_then(|text| text.split('-').next()?.trim().parse::<u16>().ok())
+    };
+    let pack =
+        field(&["pack"]).or(pack.map(str::to_owned)).ok_or("it names no pack; pass --pack")?;
+    let address = field(&["doi", "url"])
+        .or(field(&["eprint"]).map(|id| format!("arXiv:{id}")))
+        .unwrap_or_default();
     let venue = field(&["journal", "journaltitle", "booktitle", "howpublished", "publisher"]);
     let is_preprint = venue.as_ref().is_none_or(|venue| venue.to_lowercase().contains("rxiv"));
     let usual_tier = match entry.entry_type {
@@ -77,17 +102,27 @@ fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
     let keywords = field(&["keywords"]).unwrap_or_default();
     let mut whole = json!(Source {
         id: entry.key.clone(),
-        tier: number(&["tier"]).map_or(Ok(usual_tier), |tier| Tier::try_from(tier.min(255) as u8))?,
+        tier: number(&["tier"])
+            .map_or(Ok(usual_tier), |tier| Tier::try_from(tier.min(255) as u8))?,
         authors: entry.author().unwrap_or_default().iter().map(ToString::to_string).collect(),
         year: number(&["year", "date"]).ok_or("it has no year")?,
         venue,
-        topics: keywords.split([',', ';']).map(str::trim).filter(|topic| !topic.is_empty()).map(str::to_owned).collect(),
+        topics: keywords
+            .split([',', ';'])
+            .map(str::trim)
+            .filter(|topic| !topic.is_empty())
+            .map(str::to_owned)
+            .collect(),
         finding: field(&["abstract"]),
         ..Source::new(&pack, &field(&["title"]).unwrap_or_default(), &address)
     });
     if let Some(rest) = field(&[REST]) {
-        let rest = serde_json::from_slice::<Map<_, _>>(&percent_decode_str(&rest.replace('+', "%")).collect::<Vec<_>>());
-        rest.map_err(|_| format!("its {REST} field is damaged"))?.into_iter().for_each(|(name, value)| whole[name] = value);
+        let rest = serde_json::from_slice::<Map<_, _>>(
+            &percent_decode_str(&rest.replace('+', "%")).collect::<Vec<_>>(),
+        );
+        rest.map_err(|_| format!("its {REST} field is damaged"))?
+            .into_iter()
+            .for_each(|(name, value)| whole[name] = value);
     }
     serde_json::from_value(whole).map_err(|error| error.to_string())
 }

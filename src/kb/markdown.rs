@@ -7,9 +7,14 @@ use questline_toolkit::report::markdown_text;
 pub(super) fn write(entries: &[Source], version: &str) -> String {
     let mut entries: Vec<_> = entries.iter().collect();
     entries.sort_by_key(|entry| (&entry.pack, entry.tier, std::cmp::Reverse(entry.year)));
-    let mut page = format!("# Second knowledge brain\n\nVersion {version}, with {} entries.\n", entries.len());
+    let mut page =
+        format!("# Second knowledge brain\n\nVersion {version}, with {} entries.\n", entries.len());
     for group in entries.chunk_by(|a, b| (&a.pack, a.tier) == (&b.pack, b.tier)) {
-        page += &format!("\n## {}, {}\n", markdown_text(&group[0].pack), group[0].tier.describe(Language::En));
+        page += &format!(
+            "\n## {}, {}\n",
+            markdown_text(&group[0].pack),
+            group[0].tier.describe(Language::En)
+        );
         for entry in group {
             page += &format!("\n### {} ({})\n\n", markdown_text(&entry.title), entry.year);
             let facts = [
@@ -19,10 +24,16 @@ pub(super) fn write(entries: &[Source], version: &str) -> String {
                 ("Topics", Some(entry.topics.join(", "))),
                 ("Key finding", entry.finding.clone()),
                 ("Application", entry.application.clone()),
-                ("Found", entry.found.as_ref().map(|found| format!("{}, at {}", found.source, found.at))),
+                (
+                    "Found",
+                    entry.found.as_ref().map(|found| format!("{}, at {}", found.source, found.at)),
+                ),
             ];
             for (name, text) in facts {
-                page.extend(text.filter(|text| !text.is_empty()).map(|text| format!("- {name}: {}\n", markdown_text(&text))));
+                page.extend(
+                    text.filter(|text| !text.is_empty())
+                        .map(|text| format!("- {name}: {}\n", markdown_text(&text))),
+                );
             }
         }
     }

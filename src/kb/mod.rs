@@ -32,7 +32,9 @@ impl Format {
 
     pub(crate) fn write(self, entries: &[Source], version: &str) -> String {
         match self {
-            Self::Jsonl => entries.iter().map(|entry| serde_json::json!(entry).to_string() + "\n").collect(),
+            Self::Jsonl => {
+                entries.iter().map(|entry| serde_json::json!(entry).to_string() + "\n").collect()
+            }
             Self::Bibtex => entries.iter().map(bibtex::write).collect(),
             Self::Markdown => markdown::write(entries, version),
         }
@@ -45,7 +47,10 @@ pub(crate) fn read(path: &Path, pack: Option<&str>) -> Result<Vec<Source>, Error
     let entries = match Format::of(path) {
         Format::Jsonl => read_json(&text),
         Format::Bibtex => bibtex::read(&text, pack),
-        Format::Markdown => Err("the Markdown export is for reading; import the JSON Lines or BibTeX export".to_owned()),
+        Format::Markdown => {
+            Err("the Markdown export is for reading; import the JSON Lines or BibTeX export"
+                .to_owned())
+        }
     };
     entries.map_err(|problem| Error::in_file(path, problem))
 }

@@ -41,8 +41,18 @@ pub(super) fn tools() -> [Tool; 4] {
     let run = "Audits a match log, or tests a theory against a game's text, and gives the report. Paths are on this machine.";
     [
         describe("run", run, &of_input::<Written>(), false),
-        describe("runs_list", "Lists the latest runs.", &json!({"type": "object", "properties": {}}), false),
-        describe("runs_show", "Gives a run's status, verdict, steps and files.", &of_input::<Which>(), false),
+        describe(
+            "runs_list",
+            "Lists the latest runs.",
+            &json!({"type": "object", "properties": {}}),
+            false,
+        ),
+        describe(
+            "runs_show",
+            "Gives a run's status, verdict, steps and files.",
+            &of_input::<Which>(),
+            false,
+        ),
         describe("runs_file", "Gives one of a run's files, in parts.", &of_input::<Part>(), false),
     ]
 }
@@ -52,23 +62,42 @@ fn typed<T: DeserializeOwned>(input: Value) -> Result<T, Error> {
 }
 
 /// `None` when no tool has the name.
-pub(super) async fn call(engine: &Questline, name: &str, input: Value) -> Result<Option<CallToolResult>, Error> {
+pub(super) async fn call(
+    engine: &Questline,
+    name: &str,
+    input: Value,
+) -> Result<Option<CallToolResult>, Error> {
     let api = &engine.api;
     Ok(Some(match name {
         "run" => {
-            let answer = engine.run(typed::<Written>(input)?.job(Path::new(""), &Job::default()).map_err(Error::Invalid)?).await?;
-            let mut result = CallToolResult::structured(json!({"run": answer.run(), "report": answer.markdown()}));
+            let answer = engine
+                .run(
+                    typed::<Written>(input)?
+                        .job(Path::new(""), &Job::default())
+                        .map_err(Error::Invalid)?,
+                )
+                .await?;
+            let mut result = CallToolResult::structured(
+                json!({"run": answer.run(), "report": answer.markdown()}),
+            );
             result.content = vec![ContentBlock::text(answer.markdown().unwrap_or_default())];
             result
         }
-        "runs_list" => CallToolResult::structured(json!({"runs": api.list(RunFilter { limit: LISTED, ..RunFilter::default() }).await?})),
-        "runs_show" => CallToolResult::structured(json!(api.view(&typed::<Which>(input)?.run_id, Duration::ZERO).await?)),
+        "runs_list" => CallToolResult::structured(
+            json!({"runs": api.list(RunFilter { limit: LISTED, ..RunFilter::default() }).await?}),
+        ),
+        "runs_show" => CallToolResult::structured(json!(
+            api.view(&typed::<Which>(input)?.run_id, Duration::ZERO).await?
+        )),
         "runs_file" => {
             let Part { run_id, name, offset } = typed(input)?;
             let content = api.file(&run_id, &name).await?;
             let whole = String::from_utf8_lossy(&content);
-            let [start, end] = [offset, offset.saturating_add(PART_BYTES)].map(|place| whole.floor_char_boundary(place));
-            CallToolResult::structured(json!({"text": whole[start..end], "next_offset": (end < whole.len()).then_some(end)}))
+            let [start, end] = [offset, offset.saturating_add(PART_BYTES)]
+                .map(|place| whole.floor_char_boundary(place));
+            CallToolResult::structured(
+                json!({"text": whole[start..end], "next_offset": (end < whole.len()).then_some(end)}),
+            )
         }
         _ => return Ok(None),
     }))

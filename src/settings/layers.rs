@@ -97,7 +97,7 @@ pub(super) fn load(
         origins.insert(path.join("."), whole_name);
     }
     let names_servers = ["/nats/url", "/redis/url"].iter().any(|url| given.pointer(url).is_some());
-let settings: Settings = serde_path_to_error::deserialize(given).map_err(|error| {
+    let settings: Settings = serde_path_to_error::deserialize(given).map_err(|error| {
         let path = error.path().to_string();
         Error::Invalid(format!(
             "{}: {}",

@@ -43,13 +43,13 @@ pub struct Settings {
     pub budget: Budget,
     pub log: LogSettings,
     pub features: Features,
-pub web: WebSettings,
-pub llm: LlmSettings,
+    pub web: WebSettings,
+    pub llm: LlmSettings,
     /// Each pack's own settings, by its name.
     pub packs: BTreeMap<String, Values>,
-/// A NATS or Redis URL was given, and is not just the default.
-#[serde(skip)]
-pub(crate) names_servers: bool,
+    /// A NATS or Redis URL was given, and is not just the default.
+    #[serde(skip)]
+    pub(crate) names_servers: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub(crate) names_servers: bool,
 #[non_exhaustive]
 pub struct Features {
     pub cache: bool,
-pub parallel_knowledge: bool,
+    pub parallel_knowledge: bool,
     pub strict_hooks: bool,
     pub log_events: bool,
     pub audit_gates: bool,
@@ -67,7 +67,8 @@ pub parallel_knowledge: bool,
 impl Default for Features {
     fn default() -> Self {
         Self {
-            cache: true, parallel_knowledge: true,
+            cache: true,
+            parallel_knowledge: true,
             strict_hooks: false,
             log_events: true,
             audit_gates: true,
@@ -93,7 +94,10 @@ impl Default for Settings {
             budget: Budget::default(),
             log: LogSettings::default(),
             features: Features::default(),
-            packs: BTreeMap::new(), web: WebSettings::default(), llm: LlmSettings::default(), names_servers: false,
+            packs: BTreeMap::new(),
+            web: WebSettings::default(),
+            llm: LlmSettings::default(),
+            names_servers: false,
         }
     }
 }

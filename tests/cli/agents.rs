@@ -10,24 +10,46 @@ use serde_json::{Value, json};
 use crate::Desk;
 
 /// The tools' names, and each call's result. A call's `run_id` is filled in from the first.
-async fn session(desk: &Desk, flags: &[&str], calls: &[(&'static str, Value)]) -> (Vec<String>, Vec<Value>) {
+async fn session(
+    desk: &Desk,
+    flags: &[&str],
+    calls: &[(&'static str, Value)],
+) -> (Vec<String>, Vec<Value>) {
     let mut command = tokio::process::Command::from(desk.command(&[&["mcp"], flags].concat()));
-    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
-    let client = ().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap();
-    let names = client.list_all_tools().await.unwrap().into_iter().map(|tool| tool.name.into_owned()).collect();
+    let mut server =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+    let client =
+        ().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap();
+    let names = client
+        .list_all_tools()
+        .await
+        .unwrap()
+        .into_iter()
+        .map(|tool| tool.name.into_owned())
+        .collect();
     assert_eq!(client.list_all_prompts().await.unwrap().len(), 2);
     let mut results: Vec<Value> = Vec::new();
     for (name, input) in calls {
         let mut input = input.as_object().unwrap().clone();
-        input.entry("run_id").and_modify(|id| *id = results[0]["structuredContent"]["run"]["run_id"].clone());
-        results.push(json!(client.call_tool(CallToolRequestParams::new(*name).with_arguments(input)).await.unwrap()));
+        input
+            .entry("run_id")
+            .and_modify(|id| *id = results[0]["structuredContent"]["run"]["run_id"].clone());
+        results.push(json!(
+            client
+                .call_tool(CallToolRequestParams::new(*name).with_arguments(input))
+                .await
+                .unwrap()
+        ));
     }
     (names, results)
 }
 
 #[tokio::test]
 async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
-    let (desk, entry) = (Desk::new(), json!({"title": "Zebra", "tier": 4, "pack": "lore", "year": 2026, "doi_or_url": "10.1/z"}));
+    let (desk, entry) = (
+        Desk::new(),
+        json!({"title": "Zebra", "tier": 4, "pack": "lore", "year": 2026, "doi_or_url": "10.1/z"}),
+    );
     let calls = [
         ("run", json!({"query": "Audit", "matches": "ladder.csv"})),
         ("runs_file", json!({"run_id": "", "name": "flagged.csv"})),
@@ -36,10 +58,22 @@ async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
         ("knowledge_query", json!({"keywords": ["zebra"]})),
     ];
     let (names, results) = session(&desk, &[], &calls).await;
-    assert!(names.contains(&"cipher_decode".to_owned()) && !names.contains(&"knowledge_append".to_owned()));
+    assert!(
+        names.contains(&"cipher_decode".to_owned())
+            && !names.contains(&"knowledge_append".to_owned())
+    );
     assert!(results[0]["content"][0]["text"].as_str().unwrap().contains("**Low Match Quality**"));
-    assert!(results[1]["structuredContent"]["text"].as_str().unwrap().starts_with("player,probability"));
-    assert_eq!(json!([results[2]["isError"], results[3]["isError"], results[4]["structuredContent"]["data"]["gaps"]]), json!([true, true, ["zebra"]]));
+    assert!(
+        results[1]["structuredContent"]["text"].as_str().unwrap().starts_with("player,probability")
+    );
+    assert_eq!(
+        json!([
+            results[2]["isError"],
+            results[3]["isError"],
+            results[4]["structuredContent"]["data"]["gaps"]
+        ]),
+        json!([true, true, ["zebra"]])
+    );
     let (_, results) = session(&desk, &["--allow-writes"], &calls[3..]).await;
     assert_eq!(results[1]["structuredContent"]["data"]["citations"][0]["title"], "Zebra");
 }
@@ -50,12 +84,27 @@ fn the_markdown_skills_keep_in_step_with_the_code() {
     let skills = skills.as_array().unwrap();
     assert_eq!(std::fs::read_dir(in_repository("skills")).unwrap().count(), skills.len() + 2);
     for skill in skills {
-        let [pack, name, text] = ["pack", "name", "documentation"].map(|field| skill[field].as_str().unwrap());
-        let listed = |lead| text.lines().filter(|line| line.starts_with(lead)).flat_map(|line| line.split_once(": ").unwrap().1.split('`').skip(1).step_by(2)).collect::<Vec<_>>();
-        assert!(text.starts_with(&format!("---\nname: {pack}-{name}\ndescription: ")), "{pack}/{name}");
+        let [pack, name, text] =
+            ["pack", "name", "documentation"].map(|field| skill[field].as_str().unwrap());
+        let listed = |lead| {
+            text.lines()
+                .filter(|line| line.starts_with(lead))
+                .flat_map(|line| line.split_once(": ").unwrap().1.split('`').skip(1).step_by(2))
+                .collect::<Vec<_>>()
+        };
+        assert!(
+            text.starts_with(&format!("---\nname: {pack}-{name}\ndescription: ")),
+            "{pack}/{name}"
+        );
         assert_eq!(json!(listed("Tools")), skill["tools"], "{pack}/{name}");
-        listed("Fields").iter().for_each(|field| assert!(skill["output_schema"]["properties"].get(field).is_some(), "{pack}/{name}: {field}"));
-        let of_pack = std::fs::read_to_string(in_repository(&format!("skills/{pack}/SKILL.md"))).unwrap();
+        listed("Fields").iter().for_each(|field| {
+            assert!(
+                skill["output_schema"]["properties"].get(field).is_some(),
+                "{pack}/{name}: {field}"
+            )
+        });
+        let of_pack =
+            std::fs::read_to_string(in_repository(&format!("skills/{pack}/SKILL.md"))).unwrap();
         assert!(of_pack.contains(&format!("`{pack}-{name}`")));
     }
 }

@@ -7,7 +7,8 @@ use crate::Desk;
 fn summary(desk: &Desk, columns: &[&str]) -> Vec<String> {
     let mut table = csv::Reader::from_path(desk.path("out/summary.csv")).unwrap();
     let rows = table.deserialize::<HashMap<String, String>>().map(Result::unwrap);
-    rows.map(|row| columns.iter().map(|column| row[*column].as_str()).collect::<Vec<_>>().join("|")).collect()
+    rows.map(|row| columns.iter().map(|column| row[*column].as_str()).collect::<Vec<_>>().join("|"))
+        .collect()
 }
 
 #[test]
@@ -26,7 +27,15 @@ fn bad_jobs_stop_no_other_and_stay_inside_the_folder() {
     desk.write("jobs/all.jsonl", format!("\u{feff}{}", lines.join("\r\n")));
     let said = desk.run(&["batch", "jobs/all.jsonl", "--out", "out"]);
     assert!(said.code == 2 && said.stderr.contains("all.jsonl, line 6"), "{}", said.stderr);
-    let expected = ["line 5|false|", "line 6|false|", "line 8|false|", "lost|false|", "typo|false|", "7|true|", "review|true|'=1+1 <b>"];
+    let expected = [
+        "line 5|false|",
+        "line 6|false|",
+        "line 8|false|",
+        "lost|false|",
+        "typo|false|",
+        "7|true|",
+        "review|true|'=1+1 <b>",
+    ];
     assert_eq!(summary(&desk, &["id", "ok", "title"]), expected);
     assert!(desk.path("out/7/report.html").exists() && !desk.path("escape").exists());
     assert!(!desk.read("out/index.html").contains("<b>"));
@@ -45,7 +54,12 @@ fn a_folder_is_compared_with_the_batch_before() {
     desk.write("logs/spoilt.csv", "");
     std::fs::rename(desk.path("logs/old.csv"), desk.path("logs/new.csv")).unwrap();
     assert_eq!(batch().code, 2);
-    let expected = ["spoilt||verdict changed|false", "eu|Low Match Quality|verdict changed|false", "na|Inconclusive|unchanged|true", "new|Inconclusive|new|false"];
+    let expected = [
+        "spoilt||verdict changed|false",
+        "eu|Low Match Quality|verdict changed|false",
+        "na|Inconclusive|unchanged|true",
+        "new|Inconclusive|new|false",
+    ];
     assert_eq!(summary(&desk, &["id", "verdict", "change", "cached"]), expected);
     assert!(!desk.path("out/spoilt/report.json").exists());
     assert!(desk.read("out/index.html").contains("In the earlier batch only: <bdi>old</bdi>"));

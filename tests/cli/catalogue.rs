@@ -9,15 +9,28 @@ use serde_json::{Value, json};
 use crate::{Desk, said};
 
 fn tree(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().strip_prefix(folder).unwrap().to_owned(), std::fs::read(file.path()).unwrap())).collect()
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    files
+        .map(|file| {
+            (
+                file.path().strip_prefix(folder).unwrap().to_owned(),
+                std::fs::read(file.path()).unwrap(),
+            )
+        })
+        .collect()
 }
 
 #[test]
 fn the_schemas_are_not_stale() {
     let desk = Desk::new();
     desk.run(&["schemas", "--out", "schemas"]).ok();
-    assert!(tree(&desk.path("schemas")) == tree(&in_repository("schemas")), "run `cargo run -- schemas --out schemas`");
+    assert!(
+        tree(&desk.path("schemas")) == tree(&in_repository("schemas")),
+        "run `cargo run -- schemas --out schemas`"
+    );
 }
 
 #[test]
@@ -25,16 +38,43 @@ fn each_tool_answers_each_line() {
     let desk = Desk::new();
     for (tool, input, pointer, expected) in [
         ("elo", json!({"ratings": [1500, 1500], "result": 1}), "/ratings", json!([1516.0, 1484.0])),
-        ("glicko2", json!({"player": {"rating": 1600, "rd": 0, "volatility": 0.06}, "opponents": []}), "/rating", json!(1600.0)),
+        (
+            "glicko2",
+            json!({"player": {"rating": 1600, "rd": 0, "volatility": 0.06}, "opponents": []}),
+            "/rating",
+            json!(1600.0),
+        ),
         ("match_quality", json!({"skill_spread": 0, "latency_ms": 0}), "/quality", json!(1.0)),
         ("queue_widening", json!({"wait_seconds": 9999, "max_band": 300}), "/band", json!(300.0)),
-        ("smurf_detection", json!({"account_age_days": 1, "games_played": 30, "win_rate": 0.95}), "/level", json!("high")),
-        ("knowledge_query", json!({"keywords": ["Little"], "limit": 1}), "/citations/0/year", json!(1961)),
+        (
+            "smurf_detection",
+            json!({"account_age_days": 1, "games_played": 30, "win_rate": 0.95}),
+            "/level",
+            json!("high"),
+        ),
+        (
+            "knowledge_query",
+            json!({"keywords": ["Little"], "limit": 1}),
+            "/citations/0/year",
+            json!(1961),
+        ),
     ] {
-        let said = said(desk.command(&["tool", tool]), &format!("\u{feff}{{\r\n\r\n{{}}\r\n{input}"));
-        let results: Vec<Value> = said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        assert_eq!((said.code, results.len(), results[2]["data"].pointer(pointer)), (2, 3, Some(&expected)), "{tool}");
-        assert!(results[1]["ok"] == false && results[1]["error"].as_str().unwrap().starts_with(&format!("tool[{tool}].input")));
+        let said =
+            said(desk.command(&["tool", tool]), &format!("\u{feff}{{\r\n\r\n{{}}\r\n{input}"));
+        let results: Vec<Value> =
+            said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert_eq!(
+            (said.code, results.len(), results[2]["data"].pointer(pointer)),
+            (2, 3, Some(&expected)),
+            "{tool}"
+        );
+        assert!(
+            results[1]["ok"] == false
+                && results[1]["error"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with(&format!("tool[{tool}].input"))
+        );
     }
     desk.run(&["tool", "trueskill"]).refused("elo, glicko2");
 }

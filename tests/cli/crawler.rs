@@ -10,8 +10,15 @@ use crate::stand_in::{Asked, StandIn, reply};
 use crate::{Desk, QUESTLINE, output, said};
 
 fn rss(items: &[(&str, &str)]) -> String {
-    let item = |(path, text): &(&str, &str)| format!("<item><title>Arena update</title><link>/{path}</link><description>{text}</description></item>");
-    format!("<rss version=\"2.0\"><channel><title>News</title>{}</channel></rss>", items.iter().map(item).collect::<String>())
+    let item = |(path, text): &(&str, &str)| {
+        format!(
+            "<item><title>Arena update</title><link>/{path}</link><description>{text}</description></item>"
+        )
+    };
+    format!(
+        "<rss version=\"2.0\"><channel><title>News</title>{}</channel></rss>",
+        items.iter().map(item).collect::<String>()
+    )
 }
 
 fn atom(total: usize, entries: &str) -> String {
@@ -21,7 +28,11 @@ fn atom(total: usize, entries: &str) -> String {
 
 /// One paper comes from three services, under one DOI.
 fn services(asked: &Asked) -> Response {
-    let paper = |id, title| format!("<entry><id>http://arxiv.org/abs/{id}v1</id><title>{title}</title><published>2026-01-02T00:00:00Z</published></entry>");
+    let paper = |id, title| {
+        format!(
+            "<entry><id>http://arxiv.org/abs/{id}v1</id><title>{title}</title><published>2026-01-02T00:00:00Z</published></entry>"
+        )
+    };
     let shared = "Matchmaking in a team game";
     let body = match asked.path.as_str() {
         "/api/query" if asked.get("search_query").contains("trading") => atom(1, &paper("2601.2", "Detecting win trading in ranked games")),
@@ -52,15 +63,24 @@ fn sources(list: &[(&str, &str, String, Value)]) -> String {
 fn crawl(desk: &Desk, list: &[(&str, &str, String, Value)]) -> Vec<Value> {
     desk.write("sources.yaml", sources(list));
     let said = desk.run(&["crawler", "--sources", "sources.yaml", "--once", "--json"]);
-    let statuses: Vec<Value> = said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!((statuses.len(), said.code == 0), (list.len(), statuses.iter().all(|status| status["error"].is_null())), "{}", said.stderr);
+    let statuses: Vec<Value> =
+        said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(
+        (statuses.len(), said.code == 0),
+        (list.len(), statuses.iter().all(|status| status["error"].is_null())),
+        "{}",
+        said.stderr
+    );
     statuses
 }
 
 #[tokio::test]
 async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
     let (web, cluster) = (StandIn::start(services), Cluster::start(QUESTLINE, 1, &[]).await);
-    let report = || said(cluster.client(&["run", "Is there win trading?", "--title", "Arena", "--json"]), "").json();
+    let report = || {
+        said(cluster.client(&["run", "Is there win trading?", "--title", "Arena", "--json"]), "")
+            .json()
+    };
     let before = report();
     assert_eq!(output(&before, "sub-knowledge-updater")["gaps"], json!(["win trading"]));
 
@@ -82,26 +102,58 @@ async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
         let look = async || {
             let crawl = cluster.api().get("/v1/crawl").await;
             let is_fresh = |source: &&Value| source["last_attempt"].as_u64() > Some(time);
-            (crawl["sources"].as_array()?.iter().filter(is_fresh).count() == list.len()).then_some(crawl)
+            (crawl["sources"].as_array()?.iter().filter(is_fresh).count() == list.len())
+                .then_some(crawl)
         };
         eventually("every source is crawled", look).await
     };
     crawled_since(0).await;
     let first = cluster.api().get("/v1/knowledge").await;
     let again = crawled_since(questline::core::now()).await;
-    assert_eq!((cluster.api().get("/v1/knowledge").await == first, &again["gaps"]), (true, &json!([])));
+    assert_eq!(
+        (cluster.api().get("/v1/knowledge").await == first, &again["gaps"]),
+        (true, &json!([]))
+    );
     assert_eq!(replicas[0].metric("questline_crawl_failing").await, 1.0);
 
-    let found = first["entries"].as_array().unwrap().iter().filter(|entry| entry["found"]["at"].is_string());
+    let found = first["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|entry| entry["found"]["at"].is_string());
     let mut titles: Vec<_> = found.map(|entry| entry["title"].as_str().unwrap()).collect();
     titles.sort_unstable();
-    assert_eq!(titles, ["Arena update", "Arena update", "Detecting win trading in ranked games", "Matchmaking in a team game", "Season two", "wiki wiki"]);
+    assert_eq!(
+        titles,
+        [
+            "Arena update",
+            "Arena update",
+            "Detecting win trading in ranked games",
+            "Matchmaking in a team game",
+            "Season two",
+            "wiki wiki"
+        ]
+    );
     let after = report();
-    assert!(after["knowledge_version"] == first["version"] && before["knowledge_version"] != first["version"]);
+    assert!(
+        after["knowledge_version"] == first["version"]
+            && before["knowledge_version"] != first["version"]
+    );
     let text = said(cluster.client(&["run", "Is there win trading?", "--title", "Arena"]), "").ok();
-    assert!(text.contains("Detecting win trading in ranked games (2026-01-02) [") && text.contains("Season two"), "{text}");
-    assert!(said(cluster.command(&["search", "--corpus", "wiki", "keeper"]), "").ok().contains("The keeper hid."));
-    assert_eq!(web.asked("/api.php").iter().filter(|asked| asked.get("prop") == "revisions").count(), 1);
+    assert!(
+        text.contains("Detecting win trading in ranked games (2026-01-02) [")
+            && text.contains("Season two"),
+        "{text}"
+    );
+    assert!(
+        said(cluster.command(&["search", "--corpus", "wiki", "keeper"]), "")
+            .ok()
+            .contains("The keeper hid.")
+    );
+    assert_eq!(
+        web.asked("/api.php").iter().filter(|asked| asked.get("prop") == "revisions").count(),
+        1
+    );
 }
 
 #[test]
@@ -110,20 +162,42 @@ fn a_feed_is_asked_as_its_server_wishes() {
         "/robots.txt" => reply(200, &[], "User-agent: *\nDisallow: /private"),
         "/old" => reply(301, &[("location", "/new")], ""),
         "/new" if asked.earlier == 0 => reply(429, &[("retry-after", "1")], ""),
-        "/new" if asked.headers.get("if-none-match").is_some_and(|tag| tag == "\"v1\"") => reply(304, &[], ""),
+        "/new" if asked.headers.get("if-none-match").is_some_and(|tag| tag == "\"v1\"") => {
+            reply(304, &[], "")
+        }
         "/new" => reply(200, &[("etag", "\"v1\"")], rss(&[("1", "matchmaking")])),
         "/gone" => reply(410, &[], ""),
-        "/away" => reply(302, &[("location", &format!("http://{}/new", asked.headers["host"].to_str().unwrap().replace("127.0.0.1", "localhost")))], ""),
+        "/away" => reply(
+            302,
+            &[(
+                "location",
+                &format!(
+                    "http://{}/new",
+                    asked.headers["host"].to_str().unwrap().replace("127.0.0.1", "localhost")
+                ),
+            )],
+            "",
+        ),
         _ => reply(200, &[], "<html><title>Matchmaking is down</title></html>"),
     });
-    let (desk, list) = (Desk::new(), ["old", "private", "gone", "page", "away"].map(|name| (name, "feed", format!("{}/{name}", web.url), json!({}))));
+    let (desk, list) = (
+        Desk::new(),
+        ["old", "private", "gone", "page", "away"]
+            .map(|name| (name, "feed", format!("{}/{name}", web.url), json!({}))),
+    );
     let first = crawl(&desk, &list);
     for (status, cause) in first[1..].iter().zip(["robots.txt", "410", "not a feed", "loopback"]) {
         assert!(status["error"].as_str().unwrap().contains(cause), "{status}");
     }
     let second = crawl(&desk, &list);
-    assert_eq!(json!([first[0]["added"], second[0]["known"], second[0]["error"]]), json!([1, 0, null]));
-    assert_eq!(["/private", "/gone", "/old", "/new"].map(|path| web.asked(path).len()), [0, 1, 2, 3]);
+    assert_eq!(
+        json!([first[0]["added"], second[0]["known"], second[0]["error"]]),
+        json!([1, 0, null])
+    );
+    assert_eq!(
+        ["/private", "/gone", "/old", "/new"].map(|path| web.asked(path).len()),
+        [0, 1, 2, 3]
+    );
     assert!(web.asked("/new")[1].at - web.asked("/new")[0].at >= Duration::from_secs(1));
 }
 
@@ -135,35 +209,74 @@ async fn a_cursor_survives_a_kill() {
             return reply(429, &[("retry-after", "2")], "");
         }
         let next = (asked.get("cursor") == "*").then_some("p 2");
-        reply(200, &[], json!({"meta": {"next_cursor": next}, "results": [work(if next.is_some() { "one" } else { "two" })]}))
+        reply(
+            200,
+            &[],
+            json!({"meta": {"next_cursor": next}, "results": [work(if next.is_some() { "one" } else { "two" })]}),
+        )
     });
-    let (desk, list) = (Desk::new(), [("works", "openalex", web.url.clone(), json!({"query": "matchmaking"}))]);
+    let (desk, list) =
+        (Desk::new(), [("works", "openalex", web.url.clone(), json!({"query": "matchmaking"}))]);
     desk.write("sources.yaml", sources(&list));
-    let mut crawler = Process::start(desk.command(&["crawler", "--sources", "sources.yaml", "--once"]));
-    eventually("the second page is asked for", async || (web.asked("/").len() == 2).then_some(())).await;
+    let mut crawler =
+        Process::start(desk.command(&["crawler", "--sources", "sources.yaml", "--once"]));
+    eventually("the second page is asked for", async || (web.asked("/").len() == 2).then_some(()))
+        .await;
     crawler.restart();
     // A dead replica keeps its turn at the source until its lease runs out.
-    let finished = async || desk.run(&["crawler", "--sources", "sources.yaml", "--once"]).stdout.contains("1 added").then_some(());
+    let finished = async || {
+        desk.run(&["crawler", "--sources", "sources.yaml", "--once"])
+            .stdout
+            .contains("1 added")
+            .then_some(())
+    };
     eventually("the crawl goes on", finished).await;
-    assert_eq!(web.asked("/").iter().map(|asked| asked.get("cursor")).collect::<Vec<_>>(), ["*", "p 2", "p 2"]);
+    assert_eq!(
+        web.asked("/").iter().map(|asked| asked.get("cursor")).collect::<Vec<_>>(),
+        ["*", "p 2", "p 2"]
+    );
 }
 
 #[tokio::test]
 async fn replicas_share_a_hosts_pace_and_never_a_source() {
     let web = StandIn::start(|_| reply(200, &[], rss(&[])));
-    let (desk, slow) = (Desk::new(), json!({"interval_seconds": 0.3, "robots": false, "schedule": "0 0 1 1 *"}));
-    desk.write("sources.yaml", sources(&["a", "b", "c", "d"].map(|name| (name, "feed", format!("{}/{name}", web.url), slow.clone()))));
-    let _replicas = [(); 2].map(|()| Process::start(desk.command(&["crawler", "--sources", "sources.yaml"])));
-    let is_done = async || (desk.run(&["crawler", "--sources", "sources.yaml", "--status"]).ok().matches("0 added").count() == 4).then_some(());
+    let (desk, slow) =
+        (Desk::new(), json!({"interval_seconds": 0.3, "robots": false, "schedule": "0 0 1 1 *"}));
+    desk.write(
+        "sources.yaml",
+        sources(
+            &["a", "b", "c", "d"]
+                .map(|name| (name, "feed", format!("{}/{name}", web.url), slow.clone())),
+        ),
+    );
+    let _replicas =
+        [(); 2].map(|()| Process::start(desk.command(&["crawler", "--sources", "sources.yaml"])));
+    let is_done = async || {
+        (desk
+            .run(&["crawler", "--sources", "sources.yaml", "--status"])
+            .ok()
+            .matches("0 added")
+            .count()
+            == 4)
+            .then_some(())
+    };
     eventually("all are crawled", is_done).await;
     let asked = web.asked("/");
-    assert!(asked.len() == 4 && asked.windows(2).all(|pair| pair[1].at - pair[0].at >= Duration::from_millis(300)));
+    assert!(
+        asked.len() == 4
+            && asked.windows(2).all(|pair| pair[1].at - pair[0].at >= Duration::from_millis(300))
+    );
 }
 
 #[test]
 fn the_shipped_sources_file_is_valid() {
     let file = in_repository("config/sources.yaml");
-    assert!(Desk::new().run(&["crawler", "--status", "--sources", file.to_str().unwrap()]).ok().contains("arxiv-ciphers: not crawled yet"));
+    assert!(
+        Desk::new()
+            .run(&["crawler", "--status", "--sources", file.to_str().unwrap()])
+            .ok()
+            .contains("arxiv-ciphers: not crawled yet")
+    );
 }
 
 mod evaluation {
@@ -172,9 +285,14 @@ mod evaluation {
     #[test]
     #[ignore = "needs QUESTLINE_EVAL_DIR"]
     fn recorded_replies_are_read_and_recorded_errors_are_not_stored() {
-        let web = StandIn::start(|asked| match std::fs::read_to_string(questline_servers::in_evaluation(&format!("data/responses{}", asked.path))) {
-            Ok(recorded) => reply(200, &[], recorded),
-            Err(_) => reply(404, &[], ""),
+        let web = StandIn::start(|asked| {
+            match std::fs::read_to_string(questline_servers::in_evaluation(&format!(
+                "data/responses{}",
+                asked.path
+            ))) {
+                Ok(recorded) => reply(200, &[], recorded),
+                Err(_) => reply(404, &[], ""),
+            }
         });
         let replies = [
             ("arxiv_search.xml", "arxiv", Some(10)),
@@ -190,10 +308,18 @@ mod evaluation {
             ("openalex_404.html", "openalex", None),
         ];
         let more = json!({"query": "any", "keep_all": true, "limit": 1, "appid": 440});
-        let statuses = crawl(&Desk::new(), &replies.map(|(file, kind, _)| (file, kind, format!("{}/{file}", web.url), more.clone())));
+        let statuses = crawl(
+            &Desk::new(),
+            &replies
+                .map(|(file, kind, _)| (file, kind, format!("{}/{file}", web.url), more.clone())),
+        );
         for (status, (.., least)) in statuses.iter().zip(replies) {
             let read = status["added"].as_u64().unwrap() + status["known"].as_u64().unwrap();
-            assert!(least.map_or(read == 0 && status["error"].is_string(), |least| read >= least && status["error"].is_null()), "{status}");
+            assert!(
+                least.map_or(read == 0 && status["error"].is_string(), |least| read >= least
+                    && status["error"].is_null()),
+                "{status}"
+            );
         }
     }
 }

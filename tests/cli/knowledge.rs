@@ -12,14 +12,34 @@ fn export_and_import_lose_nothing() {
         "title": "50% of {R&D} -- \\x $y_1$ }~", "doi_or_url": "https://example.org/a%20b#c_d", "key_finding": "Two\n lines", "application": "x",
     });
     said(desk.command(&["kb", "add"]), &awkward.to_string()).ok();
-    let add = ["kb", "add", "--pack", "matchmaking", "--title", "On win trading", "--url", "10.1/abc", "--year", "2025"];
-    assert!(desk.run(&add).ok().starts_with("1 added") && desk.run(&add).ok().starts_with("0 added"));
-    assert!(desk.run(&["kb", "search", "win trading", "--limit", "1"]).ok().contains("On win trading"));
+    let add = [
+        "kb",
+        "add",
+        "--pack",
+        "matchmaking",
+        "--title",
+        "On win trading",
+        "--url",
+        "10.1/abc",
+        "--year",
+        "2025",
+    ];
+    assert!(
+        desk.run(&add).ok().starts_with("1 added") && desk.run(&add).ok().starts_with("0 added")
+    );
+    assert!(
+        desk.run(&["kb", "search", "win trading", "--limit", "1"]).ok().contains("On win trading")
+    );
     let listed = desk.run(&["kb", "list", "--json"]).ok();
     for file in ["all.jsonl", "all.bib"] {
         desk.run(&["kb", "export", file]).ok();
         let other = Desk::new();
-        assert!(other.run(&["kb", "import", desk.path(file).to_str().unwrap()]).ok().starts_with("2 added"));
+        assert!(
+            other
+                .run(&["kb", "import", desk.path(file).to_str().unwrap()])
+                .ok()
+                .starts_with("2 added")
+        );
         assert_eq!(other.run(&["kb", "list", "--json"]).ok(), listed);
     }
     desk.run(&["kb", "export", "SECOND-KNOWLEDGE-BRAIN.md"]).ok();
@@ -30,11 +50,22 @@ fn export_and_import_lose_nothing() {
 fn a_users_bibtex_is_read_and_a_bad_entry_adds_nothing() {
     let desk = Desk::new();
     let entry = "@Article{a,\r\n title = {Caf{\\'e} {Elo}}, author = \"Doe, Jo and Roe, Al\", journal = {Games}, year = 2020, doi = {10.1/a}}\r\n";
-    desk.write("bad.bib", format!("{entry}@misc{{b, title = {{No year}}, url = {{http://example.org}}}}"));
-    desk.run(&["kb", "import", "bad.bib", "--pack", "matchmaking"]).refused("entry b: it has no year");
+    desk.write(
+        "bad.bib",
+        format!("{entry}@misc{{b, title = {{No year}}, url = {{http://example.org}}}}"),
+    );
+    desk.run(&["kb", "import", "bad.bib", "--pack", "matchmaking"])
+        .refused("entry b: it has no year");
     desk.write("good.bib", format!("\u{feff}% Mine\r\n{entry}"));
     desk.run(&["kb", "import", "good.bib"]).refused("--pack");
-    assert!(desk.run(&["kb", "import", "good.bib", "--pack", "matchmaking"]).ok().starts_with("1 added"));
+    assert!(
+        desk.run(&["kb", "import", "good.bib", "--pack", "matchmaking"])
+            .ok()
+            .starts_with("1 added")
+    );
     let found = desk.run(&["kb", "search", "café", "--json", "--limit", "1"]).json();
-    assert_eq!(json!([found["title"], found["authors"], found["tier"]]), json!(["Café Elo", ["Jo Doe", "Al Roe"], 1]));
+    assert_eq!(
+        json!([found["title"], found["authors"], found["tier"]]),
+        json!(["Café Elo", ["Jo Doe", "Al Roe"], 1])
+    );
 }

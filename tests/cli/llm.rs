@@ -9,7 +9,11 @@ use crate::{Desk, output};
 const SOUND: &str = "The verdict is Low Match Quality, so pair closer in skill first.";
 
 fn completion(text: impl ToString) -> Response {
-    reply(200, &[], json!({"choices": [{"message": {"content": text.to_string()}}], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}))
+    reply(
+        200,
+        &[],
+        json!({"choices": [{"message": {"content": text.to_string()}}], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}),
+    )
 }
 
 /// `settings` go over those for a server at `url` that does not plan.
@@ -23,7 +27,10 @@ fn desk_with(url: &str, settings: Value) -> Desk {
 
 fn audit(desk: &Desk) -> Value {
     let report = desk.report(&["Audit", "--matches", "ladder.csv", "--out", "out"]);
-    assert!(report["verdict"] == "Low Match Quality" && report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true));
+    assert!(
+        report["verdict"] == "Low Match Quality"
+            && report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true)
+    );
     report
 }
 
@@ -36,18 +43,45 @@ fn a_model_plans_and_words_after_a_429_and_sees_no_player() {
     });
     let desk = desk_with(&model.url, json!({"plan": true}));
     let report = audit(&desk);
-    assert_eq!(json!([report["decision"]["intent"], report["degradation"]["level"], report["llm"]["calls"], report["llm"]["cost_usd"]]), json!(["risk", 0, 3, 0.004]));
+    assert_eq!(
+        json!([
+            report["decision"]["intent"],
+            report["degradation"]["level"],
+            report["llm"]["calls"],
+            report["llm"]["cost_usd"]
+        ]),
+        json!(["risk", 0, 3, 0.004])
+    );
     assert!(desk.read("out/report.md").contains(SOUND));
-    let sent: String = model.asked("/v1/chat/completions").iter().map(|asked| String::from_utf8_lossy(&asked.body).into_owned()).collect();
-    let (words, ratings): (Vec<_>, _) = (sent.split(|letter: char| !letter.is_alphanumeric()).collect(), desk.read("out/ratings.csv"));
-    assert!(sent.contains("Summarise") && ratings.lines().skip(1).all(|row| !words.contains(&row.split(',').next().unwrap())));
+    let sent: String = model
+        .asked("/v1/chat/completions")
+        .iter()
+        .map(|asked| String::from_utf8_lossy(&asked.body).into_owned())
+        .collect();
+    let (words, ratings): (Vec<_>, _) = (
+        sent.split(|letter: char| !letter.is_alphanumeric()).collect(),
+        desk.read("out/ratings.csv"),
+    );
+    assert!(
+        sent.contains("Summarise")
+            && ratings.lines().skip(1).all(|row| !words.contains(&row.split(',').next().unwrap()))
+    );
 }
 
 #[test]
 fn anthropics_format_is_spoken() {
-    let model = StandIn::start(|_| reply(200, &[], json!({"content": [{"text": json!({"summary": SOUND}).to_string()}], "usage": {"input_tokens": 7, "output_tokens": 3}})));
+    let model = StandIn::start(|_| {
+        reply(
+            200,
+            &[],
+            json!({"content": [{"text": json!({"summary": SOUND}).to_string()}], "usage": {"input_tokens": 7, "output_tokens": 3}}),
+        )
+    });
     let report = audit(&desk_with(&model.url, json!({"provider": "anthropic", "api_key": "k"})));
-    assert!(output(&report, "sub-advisor")["model_summary"] == SOUND && report["llm"]["input_tokens"] == 7);
+    assert!(
+        output(&report, "sub-advisor")["model_summary"] == SOUND
+            && report["llm"]["input_tokens"] == 7
+    );
     assert_eq!(model.asked("/v1/messages")[0].headers["x-api-key"], "k");
 }
 
@@ -56,19 +90,31 @@ fn a_poor_answer_is_refused_and_never_shown() {
     let says = |summary: &str| json!({"summary": summary}).to_string();
     for (answer, settings, cause) in [
         (says("Zebra: a full 61.73% of matches are lopsided."), json!({}), "no step computed"),
-        (says("Zebra: players call it \"a coin flip\" all the time."), json!({}), "no source holds"),
+        (
+            says("Zebra: players call it \"a coin flip\" all the time."),
+            json!({}),
+            "no source holds",
+        ),
         (says("Zebra: on the whole the matchmaking is optimal."), json!({}), "another verdict"),
         (json!({"zebra": 1}).to_string(), json!({}), "schema"),
         (r#"{"summary": "Zebra: the ver"#.to_owned(), json!({"max_retries": 1}), "cut off"),
         ("slow zebra".to_owned(), json!({"timeout_seconds": 0.2, "max_retries": 0}), "in time"),
-        (says("Zebra would be a sound answer, were it asked."), json!({"run_tokens": 10}), "budget"),
+        (
+            says("Zebra would be a sound answer, were it asked."),
+            json!({"run_tokens": 10}),
+            "budget",
+        ),
     ] {
         let model = StandIn::start(move |_| {
             std::thread::sleep(std::time::Duration::from_secs(answer.starts_with("slow").into()));
             completion(&answer)
         });
         let report = audit(&desk_with(&model.url, settings));
-        assert!(report["degradation"]["limitations"][0].as_str().unwrap().contains(cause), "{}", report["degradation"]);
+        assert!(
+            report["degradation"]["limitations"][0].as_str().unwrap().contains(cause),
+            "{}",
+            report["degradation"]
+        );
         assert!(!report.to_string().to_lowercase().contains("zebra"));
     }
 }
@@ -80,13 +126,22 @@ fn a_lore_hypothesis_is_judged_only_by_verbatim_quotes() {
         let model = StandIn::start(move |_| completion(json!({"hypotheses": [hypothesis]})));
         let desk = desk_with(&model.url, json!({}));
         desk.write("tale.txt", "At dusk the keeper rowed away from the rock.");
-        let report = desk.report(&["Where did the keeper go?", "--corpus", "tale.txt", "--out", "out"]);
-        assert!(report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true), "{}", report["gates"]);
+        let report =
+            desk.report(&["Where did the keeper go?", "--corpus", "tale.txt", "--out", "out"]);
+        assert!(
+            report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true),
+            "{}",
+            report["gates"]
+        );
         (report["degradation"].to_string(), desk.read("out/report.md"))
     };
     assert!(dossier("the keeper rowed away").1.contains("The keeper left by sea"));
     let (limitations, text) = dossier("the keeper sailed away");
-    assert!(limitations.contains("no source holds") && !text.contains("sailed") && !text.contains("by sea"));
+    assert!(
+        limitations.contains("no source holds")
+            && !text.contains("sailed")
+            && !text.contains("by sea")
+    );
 }
 
 mod long {
@@ -98,14 +153,42 @@ mod long {
     #[ignore = "needs llama-server, and a chat model's GGUF file in LLAMA_MODEL"]
     async fn a_tiny_real_model_changes_no_verdict() {
         let (port, mut server) = (free_port(), std::process::Command::new("llama-server"));
-        server.args(["--port", &port.to_string(), "--ctx-size", "8192", "--model", &std::env::var("LLAMA_MODEL").unwrap()]);
+        server.args([
+            "--port",
+            &port.to_string(),
+            "--ctx-size",
+            "8192",
+            "--model",
+            &std::env::var("LLAMA_MODEL").unwrap(),
+        ]);
         let (_server, http) = (Process::start(server), Http::on(port));
-        eventually("the model is loaded", async || (http.text("/health").await.0 == 200).then_some(())).await;
-        let desk = desk_with(&http.base, json!({"plan": true, "max_output_tokens": 200, "max_retries": 0, "timeout_seconds": 200}));
+        eventually("the model is loaded", async || {
+            (http.text("/health").await.0 == 200).then_some(())
+        })
+        .await;
+        let desk = desk_with(
+            &http.base,
+            json!({"plan": true, "max_output_tokens": 200, "max_retries": 0, "timeout_seconds": 200}),
+        );
         let canon = questline_servers::in_repository("examples/mystery/canon");
-        for report in [audit(&desk), desk.report(&["Who owned the Petrel?", "--corpus", canon.to_str().unwrap()])] {
-            println!("{} {} {}", report["llm"], report["degradation"], output(&report, "sub-advisor")["model_summary"]);
-            assert!(report["llm"]["output_tokens"].as_u64() > Some(0) && report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true));
+        for report in [
+            audit(&desk),
+            desk.report(&["Who owned the Petrel?", "--corpus", canon.to_str().unwrap()]),
+        ] {
+            println!(
+                "{} {} {}",
+                report["llm"],
+                report["degradation"],
+                output(&report, "sub-advisor")["model_summary"]
+            );
+            assert!(
+                report["llm"]["output_tokens"].as_u64() > Some(0)
+                    && report["gates"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .all(|gate| gate["passed"] == true)
+            );
         }
     }
 }

@@ -70,11 +70,20 @@ impl Desk {
 }
 
 fn said(mut command: Command, stdin: &str) -> Said {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Said { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Said {
+        code: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 impl Said {
@@ -91,7 +100,12 @@ impl Said {
 
     #[track_caller]
     fn refused(self, cause: &str) {
-        assert!(self.code == 2 && self.stderr.contains(cause) && self.stdout.is_empty(), "{}: {}", self.code, self.stderr);
+        assert!(
+            self.code == 2 && self.stderr.contains(cause) && self.stdout.is_empty(),
+            "{}: {}",
+            self.code,
+            self.stderr
+        );
     }
 }
 

@@ -8,7 +8,9 @@ use crate::{Desk, QUESTLINE, said};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain([in_repository("README.md")]);
+    let pages = docs
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([in_repository("README.md")]);
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -19,11 +21,25 @@ fn the_commands_run() {
     for (page, text) in pages() {
         let desk = Desk::new();
         std::os::unix::fs::symlink(in_repository("examples"), desk.path("examples")).unwrap();
-        let blocks = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap().replace("\\\n", " "));
-        for line in blocks.collect::<String>().lines().map(|line| line.replace("cargo run --release --", "questline")) {
-            if line.contains("questline ") && !["cargo ", "--semantic", " serve"].iter().any(|word| line.contains(word)) {
+        let blocks = text
+            .split("```sh\n")
+            .skip(1)
+            .map(|block| block.split("```").next().unwrap().replace("\\\n", " "));
+        for line in blocks
+            .collect::<String>()
+            .lines()
+            .map(|line| line.replace("cargo run --release --", "questline"))
+        {
+            if line.contains("questline ")
+                && !["cargo ", "--semantic", " serve"].iter().any(|word| line.contains(word))
+            {
                 let mut shell = bare_command("bash", desk.0.path());
-                shell.args(["-o", "pipefail", "-c", &format!("questline() {{ '{QUESTLINE}' \"$@\"; }}; {line}")]);
+                shell.args([
+                    "-o",
+                    "pipefail",
+                    "-c",
+                    &format!("questline() {{ '{QUESTLINE}' \"$@\"; }}; {line}"),
+                ]);
                 let said = said(shell, "");
                 assert_eq!(said.code, 0, "{page:?}: {line}\n{}", said.stderr);
                 count += 1;

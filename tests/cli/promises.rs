@@ -15,8 +15,15 @@ fn fixture(name: &str) -> PathBuf {
 
 fn desk_with_fixtures() -> Desk {
     let desk = Desk::new();
-    for file in walkdir::WalkDir::new(fixture("")).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        desk.write(file.path().strip_prefix(fixture("")).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+    for file in walkdir::WalkDir::new(fixture(""))
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        desk.write(
+            file.path().strip_prefix(fixture("")).unwrap().to_str().unwrap(),
+            std::fs::read(file.path()).unwrap(),
+        );
     }
     desk
 }
@@ -25,12 +32,19 @@ fn desk_with_fixtures() -> Desk {
 async fn stored_runs_open_and_an_unfinished_one_goes_on() {
     let desk = desk_with_fixtures();
     let serve = Service::start(desk.command(&["serve"])).await;
-    let all_finished = async || Some(serve.http.get("/v1/runs").await).filter(|runs| runs.as_array().unwrap().iter().all(|run| run["status"] == "finished"));
+    let all_finished = async || {
+        Some(serve.http.get("/v1/runs").await)
+            .filter(|runs| runs.as_array().unwrap().iter().all(|run| run["status"] == "finished"))
+    };
     let runs = eventually("the runs finish", all_finished).await;
     assert_eq!(runs.as_array().unwrap().len(), 2);
     for id in runs.as_array().unwrap().iter().map(|run| run["run_id"].as_str().unwrap()) {
-        let report: questline::Report = serde_json::from_value(serve.http.get(&format!("/v1/runs/{id}/files/report.json")).await).unwrap();
-        let events: Vec<Event> = serde_json::from_value(serve.http.get(&format!("/v1/runs/{id}/events")).await).unwrap();
+        let report: questline::Report = serde_json::from_value(
+            serve.http.get(&format!("/v1/runs/{id}/files/report.json")).await,
+        )
+        .unwrap();
+        let events: Vec<Event> =
+            serde_json::from_value(serve.http.get(&format!("/v1/runs/{id}/events")).await).unwrap();
         assert!(report.ok && report.steps.len() == 6 && events.len() > 12);
     }
 }
@@ -38,9 +52,15 @@ async fn stored_runs_open_and_an_unfinished_one_goes_on() {
 #[test]
 fn stored_knowledge_batches_and_messages_open() {
     let desk = desk_with_fixtures();
-    let (listed, entry): (_, Value) = (desk.run(&["kb", "list", "--json"]).ok(), serde_json::from_str(&desk.read("entry.json")).unwrap());
+    let (listed, entry): (_, Value) = (
+        desk.run(&["kb", "list", "--json"]).ok(),
+        serde_json::from_str(&desk.read("entry.json")).unwrap(),
+    );
     let stored: Value = serde_json::from_str(listed.lines().last().unwrap()).unwrap();
-    assert!(entry.as_object().unwrap().iter().all(|(field, value)| stored[field] == *value), "{stored}");
+    assert!(
+        entry.as_object().unwrap().iter().all(|(field, value)| stored[field] == *value),
+        "{stored}"
+    );
     desk.write("jobs.jsonl", r#"{"id":"a","query":"Review our queue"}"#);
     desk.run(&["batch", "jobs.jsonl", "--out", "out", "--since", "."]).ok();
     assert!(desk.read("out/summary.csv").contains("changed,Inconclusive"));
@@ -52,9 +72,15 @@ fn stored_knowledge_batches_and_messages_open() {
 #[test]
 fn public_names_are_still_there() {
     let desk = Desk::new();
-    for (place, names) in std::fs::read_to_string(fixture("names.txt")).unwrap().lines().filter_map(|line| line.split_once(": ")) {
+    for (place, names) in std::fs::read_to_string(fixture("names.txt"))
+        .unwrap()
+        .lines()
+        .filter_map(|line| line.split_once(": "))
+    {
         let text = match place.strip_prefix("questline") {
-            Some(command) => desk.run(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>()).ok(),
+            Some(command) => {
+                desk.run(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>()).ok()
+            }
             None => std::fs::read_to_string(in_repository(place)).unwrap(),
         };
         let words: Vec<_> = text.split([' ', '\n', '"', ',', ':']).collect();

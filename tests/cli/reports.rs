@@ -5,7 +5,12 @@ use serde_json::{Value, json};
 use crate::{Desk, output, said};
 
 fn sections(report: &Value) -> Vec<&str> {
-    output(report, "sub-quality-review")["sections"].as_array().unwrap().iter().map(|id| id.as_str().unwrap()).collect()
+    output(report, "sub-quality-review")["sections"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|id| id.as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -13,17 +18,27 @@ fn an_audit_writes_the_promised_files() {
     let desk = Desk::new();
     let report = desk.report(&["Is it fair?", "--matches", "ladder.csv", "--out", "out"]);
     assert_eq!(serde_json::from_str::<Value>(&desk.read("out/report.json")).unwrap(), report);
-    assert_eq!((&report["verdict"], &report["degradation"]["level"]), (&json!("Low Match Quality"), &json!(0)));
-    let (predictions, matches) = (desk.read("out/predictions.csv"), report["data"]["matches"].as_u64().unwrap() as usize);
+    assert_eq!(
+        (&report["verdict"], &report["degradation"]["level"]),
+        (&json!("Low Match Quality"), &json!(0))
+    );
+    let (predictions, matches) =
+        (desk.read("out/predictions.csv"), report["data"]["matches"].as_u64().unwrap() as usize);
     assert!(predictions.starts_with("match_id,team,win_probability,held_out\n"));
-    assert_eq!((predictions.lines().count() - 1, predictions.matches(",true").count()), (2 * matches, 2 * matches / 5));
+    assert_eq!(
+        (predictions.lines().count() - 1, predictions.matches(",true").count()),
+        (2 * matches, 2 * matches / 5)
+    );
     assert_eq!(json!(desk.read("out/ratings.csv").lines().count() - 1), report["data"]["players"]);
     assert!(desk.read("out/flagged.csv").starts_with("player,probability,"));
     assert!(!desk.read("out/report.md").contains("LIMITATION"));
 
     let lenient = ["Is it fair?", "--matches", "ladder.csv", "--set", "max_lopsided_share=0.7"];
     assert_eq!(desk.report(&lenient)["verdict"], "Optimal Matchmaking");
-    assert_eq!(desk.report(&[&lenient[..], &["--set", "wait_target_seconds=20"]].concat())["verdict"], "Conditional (queue-time)");
+    assert_eq!(
+        desk.report(&[&lenient[..], &["--set", "wait_target_seconds=20"]].concat())["verdict"],
+        "Conditional (queue-time)"
+    );
 }
 
 #[test]
@@ -33,13 +48,38 @@ fn every_report_passes_every_gate_with_no_fix() {
     let teams = "simulate --out teams.csv --columns all --matches 1500 --players 150 --team-size 3 --party-share 0.4 --party-bonus 90 \
                  --regions 3 --modes 2 --draw-share 0.1 --win-trading-pairs 2 --derankers 2 --newcomers 60 --smurfs 6 --smurf-gap 1500";
     desk.run(&teams.split_whitespace().collect::<Vec<_>>()).ok();
-    let stated = ["--input", "skill_spread=300", "--input", "latency_ms=150", "--input", "wait_seconds=200", "--input", "players_per_minute=9"];
-    for input in [&["--matches", "ladder.csv"][..], &["--matches", "teams.csv"], &["--matches", "tiny.csv"], &stated, &[]] {
-        for question in ["Explain the audit", "Compare the systems", "Có rủi ro gì không?", "so sanh cac he thong", "Giải thích kết luận"] {
+    let stated = [
+        "--input",
+        "skill_spread=300",
+        "--input",
+        "latency_ms=150",
+        "--input",
+        "wait_seconds=200",
+        "--input",
+        "players_per_minute=9",
+    ];
+    for input in [
+        &["--matches", "ladder.csv"][..],
+        &["--matches", "teams.csv"],
+        &["--matches", "tiny.csv"],
+        &stated,
+        &[],
+    ] {
+        for question in [
+            "Explain the audit",
+            "Compare the systems",
+            "Có rủi ro gì không?",
+            "so sanh cac he thong",
+            "Giải thích kết luận",
+        ] {
             let report = desk.report(&[&[question], input].concat());
             let gates = report["gates"].as_array().unwrap();
             assert_eq!(report["language"] == "en", question.contains("the"));
-            assert!(gates.len() == 10 && gates.iter().all(|gate| gate["passed"] == true && gate["fixes"] == 0), "{question} {input:?} {gates:?}");
+            assert!(
+                gates.len() == 10
+                    && gates.iter().all(|gate| gate["passed"] == true && gate["fixes"] == 0),
+                "{question} {input:?} {gates:?}"
+            );
         }
     }
 }
@@ -56,16 +96,37 @@ fn the_intent_and_the_analysis_type_shape_the_report() {
         ("Explain the verdict", "explain", ["working", "actions"]),
     ] {
         let report = desk.report(&[question, "--matches", "ladder.csv"]);
-        assert_eq!((report["decision"]["intent"].as_str().unwrap(), &sections(&report)[2..4]), (intent, &leading[..]));
+        assert_eq!(
+            (report["decision"]["intent"].as_str().unwrap(), &sections(&report)[2..4]),
+            (intent, &leading[..])
+        );
     }
-    let level = |question| desk.report(&[question, "--matches", "ladder.csv"])["degradation"]["level"].clone();
+    let level = |question| {
+        desk.report(&[question, "--matches", "ladder.csv"])["degradation"]["level"].clone()
+    };
     assert_eq!([level("Audit it offline"), level("Audit it on local knowledge only")], [0, 2]);
 }
 
 #[test]
 fn with_no_log_there_is_a_cited_review_that_measures_nothing() {
-    let text = Desk::new().run(&["run", "Review our queue", "--input", "players_per_minute=30", "--input", "wait_seconds=90"]).ok();
-    for expected in ["LIMITATION (level 3", "**Inconclusive**", "DATA UNAVAILABLE", "(not measured)", "about 45.0 players", "Tier 1"] {
+    let text = Desk::new()
+        .run(&[
+            "run",
+            "Review our queue",
+            "--input",
+            "players_per_minute=30",
+            "--input",
+            "wait_seconds=90",
+        ])
+        .ok();
+    for expected in [
+        "LIMITATION (level 3",
+        "**Inconclusive**",
+        "DATA UNAVAILABLE",
+        "(not measured)",
+        "about 45.0 players",
+        "Tier 1",
+    ] {
         assert!(text.contains(expected), "{expected}\n{text}");
     }
 }
@@ -88,27 +149,42 @@ fn when_core_analysis_fails_there_is_no_verdict() {
     let desk = Desk::new();
     desk.run(&["simulate", "--matches", "200000", "--out", "large.csv"]).ok();
     let mut command = desk.command(&["run", "Audit", "--matches", "large.csv", "--json"]);
-    command.env("QUESTLINE_WORKER_STEP_DEADLINE_SECONDS", "1.5").env("QUESTLINE_ROUTER_MAX_ATTEMPTS", "1");
+    command
+        .env("QUESTLINE_WORKER_STEP_DEADLINE_SECONDS", "1.5")
+        .env("QUESTLINE_ROUTER_MAX_ATTEMPTS", "1");
     // No step cache can be written under a file, and neither can the large tables.
-    command.env("QUESTLINE_DATA_DIR", desk.path("ladder.csv")).env("QUESTLINE_WORKER_LEASE_SECONDS", "5");
+    command
+        .env("QUESTLINE_DATA_DIR", desk.path("ladder.csv"))
+        .env("QUESTLINE_WORKER_LEASE_SECONDS", "5");
     let said = said(command, "");
     let report: Value = serde_json::from_str(&said.stdout).unwrap();
-    assert_eq!(json!([said.code, report["ok"], report["verdict"], report["degradation"]["level"]]), json!([1, false, "Inconclusive", 4]));
+    assert_eq!(
+        json!([said.code, report["ok"], report["verdict"], report["degradation"]["level"]]),
+        json!([1, false, "Inconclusive", 4])
+    );
     assert!(report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true));
 }
 
 #[test]
 fn bad_input_exits_2_with_the_file_the_row_and_the_cause() {
     let desk = Desk::new();
-    desk.write("logs/bad.csv", "match_id,played_at,team,player,rank\n1,2025-01-01,a,x,1\n1,never,b,y,2\n");
+    desk.write(
+        "logs/bad.csv",
+        "match_id,played_at,team,player,rank\n1,2025-01-01,a,x,1\n1,never,b,y,2\n",
+    );
     desk.write("empty.csv", "");
     let refusal = desk.run(&["run", "Audit", "--matches", "logs/bad.csv"]);
-    assert!(refusal.stderr.contains("never") && refusal.stderr.contains(" 3"), "{}", refusal.stderr);
+    assert!(
+        refusal.stderr.contains("never") && refusal.stderr.contains(" 3"),
+        "{}",
+        refusal.stderr
+    );
     refusal.refused("logs/bad.csv");
     desk.run(&["run", "Audit", "--matches", "empty.csv"]).refused("empty.csv");
     desk.run(&["run", "Audit", "--matches", "absent.csv"]).refused("absent.csv");
     desk.run(&["run", "Audit", "--matches", "logs"]).refused("folder");
-    desk.run(&["run", "Audit", "--matches", "ladder.csv", "--map", "player=nobody"]).refused("nobody");
+    desk.run(&["run", "Audit", "--matches", "ladder.csv", "--map", "player=nobody"])
+        .refused("nobody");
     desk.run(&["run", "Audit", "--set", "lopsided=1"]).refused("lopsided");
     desk.run(&["run", "Audit", "--pack", "chess"]).refused("matchmaking");
     desk.run(&["run", " "]).refused("empty");

@@ -9,9 +9,13 @@ use crate::stand_in::{StandIn, reply};
 use crate::{QUESTLINE, said};
 
 async fn traced(collector: &StandIn, variables: &[(&str, &str)]) -> Cluster {
-    let mut cluster = Cluster::on(QUESTLINE, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
-    let endpoint = [("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url.as_str()), ("NO_PROXY", "127.0.0.1")];
-    cluster.variables.extend(endpoint.iter().chain(variables).map(|&(name, value)| (name.to_owned(), value.to_owned())));
+    let mut cluster =
+        Cluster::on(QUESTLINE, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
+    let endpoint =
+        [("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url.as_str()), ("NO_PROXY", "127.0.0.1")];
+    cluster.variables.extend(
+        endpoint.iter().chain(variables).map(|&(name, value)| (name.to_owned(), value.to_owned())),
+    );
     cluster.grow(1, 1).await;
     cluster
 }
@@ -28,34 +32,70 @@ async fn a_run_is_one_trace_across_processes_and_shutdown_flushes_it() {
     let trace = report["trace_id"].as_str().unwrap();
     assert!(cluster.routers[0].process.log().contains(trace));
 
-    let exports = collector.asked("/v1/traces").into_iter().map(|asked| ExportTraceServiceRequest::decode(asked.body).unwrap());
-    let spans: Vec<Span> = exports.flat_map(|export| export.resource_spans).flat_map(|of| of.scope_spans).flat_map(|of| of.spans).collect();
-    assert!(spans.iter().all(|span| format!("{:032x}", u128::from_be_bytes(span.trace_id[..].try_into().unwrap())) == trace));
+    let exports = collector
+        .asked("/v1/traces")
+        .into_iter()
+        .map(|asked| ExportTraceServiceRequest::decode(asked.body).unwrap());
+    let spans: Vec<Span> = exports
+        .flat_map(|export| export.resource_spans)
+        .flat_map(|of| of.scope_spans)
+        .flat_map(|of| of.spans)
+        .collect();
+    assert!(spans.iter().all(|span| format!(
+        "{:032x}",
+        u128::from_be_bytes(span.trace_id[..].try_into().unwrap())
+    ) == trace));
     let lineage = |span: &Span| {
-        let line = std::iter::successors(Some(span), |span| spans.iter().find(|parent| parent.span_id == span.parent_span_id));
-        line.map(|span| span.name.replace("questline.step.matchmaking.", "")).collect::<Vec<_>>().join(" < ")
+        let line = std::iter::successors(Some(span), |span| {
+            spans.iter().find(|parent| parent.span_id == span.parent_span_id)
+        });
+        line.map(|span| span.name.replace("questline.step.matchmaking.", ""))
+            .collect::<Vec<_>>()
+            .join(" < ")
     };
     let lineages: Vec<_> = spans.iter().map(lineage).collect();
-    assert!(lineages.iter().all(|line| line == "run" || line.ends_with("accept run < run")), "{lineages:#?}");
+    assert!(
+        lineages.iter().all(|line| line == "run" || line.ends_with("accept run < run")),
+        "{lineages:#?}"
+    );
     for expected in [
         "queue wait < send sub-advisor <",
         "tool knowledge_query < process sub-knowledge-updater < send sub-knowledge-updater <",
         "gate U6 < process sub-quality-review <",
         "process questline.done < process sub-advisor <",
     ] {
-        assert!(lineages.iter().any(|line| line.starts_with(expected)), "{expected}: {lineages:#?}");
+        assert!(
+            lineages.iter().any(|line| line.starts_with(expected)),
+            "{expected}: {lineages:#?}"
+        );
     }
     let step = spans.iter().find(|span| span.name.starts_with("process questline.step")).unwrap();
-    assert!(step.kind().as_str_name() == "SPAN_KIND_CONSUMER" && step.attributes.iter().any(|pair| pair.key == "messaging.destination.name"));
+    assert!(
+        step.kind().as_str_name() == "SPAN_KIND_CONSUMER"
+            && step.attributes.iter().any(|pair| pair.key == "messaging.destination.name")
+    );
 }
 
 #[tokio::test]
 async fn a_collector_that_hangs_holds_up_no_run_and_drops_are_counted() {
-    let collector = StandIn::start(|_| loop {
-        std::thread::park();
+    let collector = StandIn::start(|_| {
+        loop {
+            std::thread::park();
+        }
     });
-    let cluster = traced(&collector, &[("OTEL_BSP_MAX_QUEUE_SIZE", "4"), ("OTEL_EXPORTER_OTLP_TIMEOUT", "600000")]).await;
+    let cluster = traced(
+        &collector,
+        &[("OTEL_BSP_MAX_QUEUE_SIZE", "4"), ("OTEL_EXPORTER_OTLP_TIMEOUT", "600000")],
+    )
+    .await;
     let said = said(cluster.client(&["run", "Review our queue"]), "");
-    assert!(said.code == 0 && said.stderr.contains("did not reach the collector"), "{}", said.stderr);
-    eventually("drops are counted", async || (cluster.workers[0].metric("questline_dropped_spans_total").await > 0.0).then_some(())).await;
+    assert!(
+        said.code == 0 && said.stderr.contains("did not reach the collector"),
+        "{}",
+        said.stderr
+    );
+    eventually("drops are counted", async || {
+        (cluster.workers[0].metric("questline_dropped_spans_total").await > 0.0).then_some(())
+    })
+    .await;
 }

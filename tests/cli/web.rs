@@ -13,10 +13,24 @@ fn call(tool: &str, web: Value, input: Value) -> Value {
 
 fn site() -> StandIn {
     StandIn::start(|asked| match asked.path.as_str() {
-        "/search" if asked.earlier == 0 => reply(200, &[], json!({"results": [], "unresponsive_engines": [["a", "timeout"]]})),
-        "/search" => reply(200, &[], json!({"results": [{"title": "Patch 9", "url": format!("http://{}/page", asked.headers["host"].to_str().unwrap())}]})),
-        "/res/v1/web/search" => reply(200, &[], json!({"query": {}, "web": {"results": [{"url": "u", "description": "<strong>a</strong> &amp; b"}]}})),
-        "/page" => reply(200, &[("content-type", "text/html")], "<title>Notes</title><script>track()</script><article><p>Queues are faster.</p></article>"),
+        "/search" if asked.earlier == 0 => {
+            reply(200, &[], json!({"results": [], "unresponsive_engines": [["a", "timeout"]]}))
+        }
+        "/search" => reply(
+            200,
+            &[],
+            json!({"results": [{"title": "Patch 9", "url": format!("http://{}/page", asked.headers["host"].to_str().unwrap())}]}),
+        ),
+        "/res/v1/web/search" => reply(
+            200,
+            &[],
+            json!({"query": {}, "web": {"results": [{"url": "u", "description": "<strong>a</strong> &amp; b"}]}}),
+        ),
+        "/page" => reply(
+            200,
+            &[("content-type", "text/html")],
+            "<title>Notes</title><script>track()</script><article><p>Queues are faster.</p></article>",
+        ),
         "/hop" => reply(302, &[("location", asked.get("to"))], ""),
         "/slow" => {
             std::thread::sleep(std::time::Duration::from_secs(5));
@@ -30,8 +44,12 @@ fn site() -> StandIn {
 fn fetching_is_guarded_on_every_hop_and_capped() {
     let (front, inner) = (site(), site());
     let allowed = json!({"enabled": true, "allow_hosts": front.url.trim_start_matches("http://"), "timeout_seconds": 1});
-    let page = call("web_fetch", allowed.clone(), json!({"url": format!("{}/hop?to=/page", front.url)}));
-    assert_eq!((&page["data"]["title"], &page["data"]["text"]), (&json!("Notes"), &json!("Queues are faster.")));
+    let page =
+        call("web_fetch", allowed.clone(), json!({"url": format!("{}/hop?to=/page", front.url)}));
+    assert_eq!(
+        (&page["data"]["title"], &page["data"]["text"]),
+        (&json!("Notes"), &json!("Queues are faster."))
+    );
     let by_name = inner.url.replace("127.0.0.1", "localhost");
     let hop = |to: &str| format!("{}/hop?to={to}", front.url);
     for (web, url, cause) in [
@@ -42,10 +60,17 @@ fn fetching_is_guarded_on_every_hop_and_capped() {
         (allowed.clone(), hop(&by_name), "loopback"),
         (allowed.clone(), hop("file:///page"), "only http"),
         (allowed, format!("{}/slow", front.url), "in time"),
-        (json!({"enabled": true, "allow_private": true, "max_bytes": 9}), format!("{}/page", front.url), "max_bytes"),
+        (
+            json!({"enabled": true, "allow_private": true, "max_bytes": 9}),
+            format!("{}/page", front.url),
+            "max_bytes",
+        ),
     ] {
         let result = call("web_fetch", web, json!({"url": url}));
-        assert!(result["error"].as_str().is_some_and(|error| error.contains(cause)), "{url}: {result}");
+        assert!(
+            result["error"].as_str().is_some_and(|error| error.contains(cause)),
+            "{url}: {result}"
+        );
     }
     assert!(inner.asked("/").is_empty());
 }
@@ -53,25 +78,52 @@ fn fetching_is_guarded_on_every_hop_and_capped() {
 #[test]
 fn search_uses_an_engine_or_says_that_it_did_not() {
     let web = site();
-    let brave = call("web_search", json!({"enabled": true, "brave_url": web.url, "brave_key": "k"}), json!({"query": "a&b"}));
-    assert_eq!(json!([brave["data"]["results"][0]["snippet"], brave["degradation_level"]]), json!(["a & b", 0]));
-    assert!(web.asked("/res")[0].get("q") == "a&b" && web.asked("/res")[0].headers["x-subscription-token"] == "k");
+    let brave = call(
+        "web_search",
+        json!({"enabled": true, "brave_url": web.url, "brave_key": "k"}),
+        json!({"query": "a&b"}),
+    );
+    assert_eq!(
+        json!([brave["data"]["results"][0]["snippet"], brave["degradation_level"]]),
+        json!(["a & b", 0])
+    );
+    assert!(
+        web.asked("/res")[0].get("q") == "a&b"
+            && web.asked("/res")[0].headers["x-subscription-token"] == "k"
+    );
     let offline = call("web_search", json!({"searxng_url": web.url}), json!({"query": "Glicko"}));
-    assert_eq!(json!([offline["data"]["origin"], offline["degradation_level"], web.asked("/search").len()]), json!(["knowledge_base", 2, 0]));
+    assert_eq!(
+        json!([
+            offline["data"]["origin"],
+            offline["degradation_level"],
+            web.asked("/search").len()
+        ]),
+        json!(["knowledge_base", 2, 0])
+    );
 }
 
 #[test]
 fn the_evidence_step_cites_news_or_degrades() {
     let (desk, web) = (Desk::new(), site());
     let report = |question, url: &str| {
-        desk.write("questline.yaml", json!({"web": {"enabled": true, "allow_private": true, "searxng_url": url}}).to_string());
+        desk.write(
+            "questline.yaml",
+            json!({"web": {"enabled": true, "allow_private": true, "searxng_url": url}})
+                .to_string(),
+        );
         desk.report(&[question, "--title", "Arena", "--matches", "ladder.csv"])
     };
     report("Audit it offline", &web.url);
     assert!(web.asked("/").is_empty());
     let online = report("Audit", &web.url);
-    assert_eq!(output(&online, "sub-evidence-collector")["recent_news"][0]["key_finding"], "Queues are faster.");
-    assert!(online["degradation"]["level"] == 0 && output(&online, "sub-quality-review")["sources_used"].to_string().contains("web-1"));
+    assert_eq!(
+        output(&online, "sub-evidence-collector")["recent_news"][0]["key_finding"],
+        "Queues are faster."
+    );
+    assert!(
+        online["degradation"]["level"] == 0
+            && output(&online, "sub-quality-review")["sources_used"].to_string().contains("web-1")
+    );
     let refused = report("Audit", &format!("{}/closed", web.url));
     assert!(refused["degradation"]["level"] == 2 && refused["verdict"] == online["verdict"]);
 }

@@ -1,10 +1,10 @@
 //! One message: claim its step, hold the lease while it runs, store the outcome, tell the router, ack.
 
 use questline_core::trace;
-use tracing::Instrument;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
+use tracing::Instrument;
 
 use questline_core::FORMAT;
 use questline_core::message::{DecodeError, DoneMessage, StepMessage, decode, encode};
@@ -55,7 +55,12 @@ impl Worker {
             }
             Err(error) => return delivery.park(&error.to_string()).await,
         };
-        trace::pause("queue wait", &message.traceparent, message.skill.as_str(), [message.sent_at, questline_core::now()]);
+        trace::pause(
+            "queue wait",
+            &message.traceparent,
+            message.skill.as_str(),
+            [message.sent_at, questline_core::now()],
+        );
         let span = trace::under(&message.traceparent, process_span(&message));
         let traceparent = trace::traceparent(&span).unwrap_or_else(|| message.traceparent.clone());
         let settlement = tokio::select! {
@@ -63,11 +68,7 @@ impl Worker {
             settlement = self.attempt(&message).instrument(span) => settlement,
             never = self.keep(delivery.as_ref()) => match never {},
         };
-        let done = DoneMessage {
-            format: FORMAT,
-            run_id: message.run_id,
-            traceparent,
-        };
+        let done = DoneMessage { format: FORMAT, run_id: message.run_id, traceparent };
         match settlement {
             Ok(Settlement::Over) if self.ports.bus.send_done(&done).await.is_ok() => {
                 delivery.ack().await
@@ -144,9 +145,11 @@ impl Worker {
             _ => "failed",
         };
         if result != "succeeded" {
-tracing::Span::current().record("otel.status_code", "ERROR").record("error.type", result);
-}
-tracing::debug!(run_id = %lease.run_id, trace_id = message.traceparent.trace_id(), skill = %message.skill, result, "attempted a step");
+            tracing::Span::current()
+                .record("otel.status_code", "ERROR")
+                .record("error.type", result);
+        }
+        tracing::debug!(run_id = %lease.run_id, trace_id = message.traceparent.trace_id(), skill = %message.skill, result, "attempted a step");
         self.metrics.observe(&message.skill, result, started.elapsed());
         Ok(())
     }

@@ -166,8 +166,8 @@ impl Worker {
     ) -> Result<Packed, Failure> {
         let (registry, skill) = (self.registry.clone(), message.skill.clone());
         let span = tracing::Span::current();
-let called = watch.on_thread(move |monitor| {
-let _in_the_step = span.enter();
+        let called = watch.on_thread(move |monitor| {
+            let _in_the_step = span.enter();
             run.spec
                 .request
                 .files
@@ -199,7 +199,10 @@ fn pack(
         cached: false,
         verdict: output["verdict"].as_str().map(str::to_owned),
         files: files.keys().cloned().collect(),
-        gate_problem, limitations, gaps, };
+        gate_problem,
+        limitations,
+        gaps,
+    };
     let mut blobs = Vec::new();
     let mut set_aside = |text: String| {
         let blob = BlobRef::of(text.as_bytes());

@@ -32,8 +32,8 @@ pub struct WorkerSettings {
     pub file_slots: u16,
     /// The most input that running steps may hold between them. A larger input runs by itself.
     pub max_input_bytes: u64,
-/// Corpus indexes and embeddings kept in memory.
-pub index_cache_bytes: u64,
+    /// Corpus indexes and embeddings kept in memory.
+    pub index_cache_bytes: u64,
     /// How long a silent worker keeps its steps.
     pub lease_seconds: Seconds,
     pub step_deadline_seconds: Seconds,
@@ -48,7 +48,8 @@ impl Default for WorkerSettings {
         Self {
             slots: 64,
             file_slots: 2,
-            max_input_bytes: 1 << 30, index_cache_bytes: 512 << 20,
+            max_input_bytes: 1 << 30,
+            index_cache_bytes: 512 << 20,
             lease_seconds: Seconds::new(15),
             step_deadline_seconds: Seconds::new(1800),
             drain_seconds: Seconds::new(20),

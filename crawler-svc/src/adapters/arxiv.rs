@@ -9,11 +9,13 @@ use super::{Asking, MAX_FINDING_CHARS, MAX_TITLE_CHARS, Page, authors, dated, fe
 use crate::manners::Visitor;
 
 /// The feed parser drops OpenSearch's elements.
-static TOTAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"totalResults[^>]*>\s*(\d+)").expect("a valid pattern"));
+static TOTAL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"totalResults[^>]*>\s*(\d+)").expect("a valid pattern"));
 
 pub(crate) async fn page(visitor: &Visitor<'_>, asking: Asking<'_>) -> Result<Page, WebError> {
     let start: usize = asking.cursor.and_then(|start| start.parse().ok()).unwrap_or(0);
-    let terms: Vec<_> = language::words(asking.query).iter().map(|word| format!("all:{word}")).collect();
+    let terms: Vec<_> =
+        language::words(asking.query).iter().map(|word| format!("all:{word}")).collect();
     let url = asking.origin.url_with(&[
         ("search_query", &terms.join(" AND ")),
         ("start", &start.to_string()),
@@ -30,14 +32,25 @@ fn read(reply: &Reply, asking: Asking, start: usize) -> Result<Page, WebError> {
         return Err(WebError::Refused("arXiv refused the query".to_owned()));
     }
     if papers.is_empty() && start > 0 {
-        return Err(WebError::Transient("arXiv sent an empty page before the end".to_owned(), None));
+        return Err(WebError::Transient(
+            "arXiv sent an empty page before the end".to_owned(),
+            None,
+        ));
     }
-    let total = TOTAL.captures(&reply.body).and_then(|found| str::from_utf8(&found[1]).ok()?.parse::<usize>().ok());
-    let next = Some(start + papers.len()).filter(|&next| next > start && total.is_some_and(|total| next < total));
+    let total = TOTAL
+        .captures(&reply.body)
+        .and_then(|found| str::from_utf8(&found[1]).ok()?.parse::<usize>().ok());
+    let next = Some(start + papers.len())
+        .filter(|&next| next > start && total.is_some_and(|total| next < total));
     let entries = papers.into_iter().map(|paper| {
-        let doi = paper.links.iter().find(|link| link.title.as_deref() == Some("doi")).map(|link| &link.href);
+        let doi = paper
+            .links
+            .iter()
+            .find(|link| link.title.as_deref() == Some("doi"))
+            .map(|link| &link.href);
         // Titles and abstracts are plain text, in which < is mathematics.
-        let title = one_line(&paper.title.map(|title| title.content).unwrap_or_default(), MAX_TITLE_CHARS);
+        let title =
+            one_line(&paper.title.map(|title| title.content).unwrap_or_default(), MAX_TITLE_CHARS);
         let entry = Source {
             tier: Tier::OfficialOrPreprint,
             venue: Some("arXiv".to_owned()),

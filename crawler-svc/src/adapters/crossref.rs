@@ -52,19 +52,31 @@ impl Date {
 
 pub(crate) async fn page(visitor: &Visitor<'_>, asking: Asking<'_>) -> Result<Page, WebError> {
     let rows = asking.size().to_string();
-    let url = asking.origin.url_with(&[("query", asking.query), ("rows", &rows), ("cursor", asking.cursor.unwrap_or("*"))]);
-    let Envelope { message } = visitor.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
+    let url = asking.origin.url_with(&[
+        ("query", asking.query),
+        ("rows", &rows),
+        ("cursor", asking.cursor.unwrap_or("*")),
+    ]);
+    let Envelope { message } =
+        visitor.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
     // The last page has a cursor too.
     let next = message.next_cursor.filter(|_| message.items.len() >= asking.size());
     let entries = message.items.into_iter().map(|work| {
         let address = work.doi.map(|doi| format!("https://doi.org/{doi}")).unwrap_or_default();
-        let names = work.author.into_iter().map(|author| [author.given, author.family, author.name].map(Option::unwrap_or_default).join(" "));
+        let names = work.author.into_iter().map(|author| {
+            [author.given, author.family, author.name].map(Option::unwrap_or_default).join(" ")
+        });
         let is_reviewed = matches!(work.r#type.as_str(), "journal-article" | "proceedings-article");
         let entry = Source {
             tier: if is_reviewed { Tier::PeerReviewed } else { Tier::OfficialOrPreprint },
             authors: authors(names),
             venue: work.container_title.first().map(|venue| plain_text(venue, MAX_TITLE_CHARS)),
-            ..entry(asking.origin, work.title.first().map_or("", String::as_str), &address, work.r#abstract.as_deref())
+            ..entry(
+                asking.origin,
+                work.title.first().map_or("", String::as_str),
+                &address,
+                work.r#abstract.as_deref(),
+            )
         };
         of_year(entry, work.issued.year().or(work.created.year()))
     });

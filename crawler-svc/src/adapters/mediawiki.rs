@@ -63,24 +63,50 @@ struct Revision {
 }
 
 /// Pages written, and pages that were current.
-pub(crate) async fn mirror(visitor: &Visitor<'_>, origin: &Origin, folder: &Path) -> Result<(usize, usize), CrawlError> {
+pub(crate) async fn mirror(
+    visitor: &Visitor<'_>,
+    origin: &Origin,
+    folder: &Path,
+) -> Result<(usize, usize), CrawlError> {
     let unwritable = |error| CrawlError::Corpus(folder.to_owned(), error);
-    let listed = query(visitor, origin, &[("generator", "allpages"), ("gaplimit", "max"), ("prop", "info")]).await?;
-    let latest: BTreeMap<_, _> = listed.iter().filter(|page| page.lastrevid > 0).map(|page| (page.pageid, page.lastrevid)).collect();
+    let listed =
+        query(visitor, origin, &[("generator", "allpages"), ("gaplimit", "max"), ("prop", "info")])
+            .await?;
+    let latest: BTreeMap<_, _> = listed
+        .iter()
+        .filter(|page| page.lastrevid > 0)
+        .map(|page| (page.pageid, page.lastrevid))
+        .collect();
     if latest.is_empty() {
         return Err(WebError::Refused("the wiki lists no articles".to_owned()).into());
     }
     let held = held(folder).map_err(unwritable)?;
-    let stale: Vec<_> = latest.iter().filter(|&(&page, &revision)| !held.contains(&(page, revision))).map(|(page, _)| page.to_string()).collect();
-    let remove = |&(page, revision): &(u64, u64)| std::fs::remove_dir_all(folder.join(format!("{page}-{revision}"))).map_err(unwritable);
+    let stale: Vec<_> = latest
+        .iter()
+        .filter(|&(&page, &revision)| !held.contains(&(page, revision)))
+        .map(|(page, _)| page.to_string())
+        .collect();
+    let remove = |&(page, revision): &(u64, u64)| {
+        std::fs::remove_dir_all(folder.join(format!("{page}-{revision}"))).map_err(unwritable)
+    };
     let mut written = 0;
     for ids in stale.chunks(PAGES_A_REQUEST) {
-        let asked = [("pageids", &*ids.join("|")), ("prop", "revisions"), ("rvprop", "content"), ("rvslots", "main")];
+        let asked = [
+            ("pageids", &*ids.join("|")),
+            ("prop", "revisions"),
+            ("rvprop", "content"),
+            ("rvslots", "main"),
+        ];
         for Article { pageid, title, revisions, .. } in query(visitor, origin, &asked).await? {
-            let text = revisions.into_iter().next().and_then(|mut newest| newest.slots.remove("main").unwrap_or(newest).text);
+            let text = revisions
+                .into_iter()
+                .next()
+                .and_then(|mut newest| newest.slots.remove("main").unwrap_or(newest).text);
             let Some((text, revision)) = text.zip(latest.get(&pageid)) else { continue };
             write(folder, &format!("{pageid}-{revision}"), &title, &text).map_err(unwritable)?;
-            held.range((pageid, 0)..=(pageid, u64::MAX)).filter(|(_, old)| old != revision).try_for_each(remove)?;
+            held.range((pageid, 0)..=(pageid, u64::MAX))
+                .filter(|(_, old)| old != revision)
+                .try_for_each(remove)?;
             written += 1;
         }
     }
@@ -89,8 +115,13 @@ pub(crate) async fn mirror(visitor: &Visitor<'_>, origin: &Origin, folder: &Path
 }
 
 /// The pages of every reply, through each continuation.
-async fn query(visitor: &Visitor<'_>, origin: &Origin, asked: &[(&str, &str)]) -> Result<Vec<Article>, WebError> {
-    let first = origin.url_with(&[&[("action", "query"), ("format", "json"), ("maxlag", "5")], asked].concat());
+async fn query(
+    visitor: &Visitor<'_>,
+    origin: &Origin,
+    asked: &[(&str, &str)],
+) -> Result<Vec<Article>, WebError> {
+    let first = origin
+        .url_with(&[&[("action", "query"), ("format", "json"), ("maxlag", "5")], asked].concat());
     let (mut url, mut pages) = (first.clone(), Vec::new());
     for _ in 0..MAX_REQUESTS_A_LISTING {
         let answer = visitor.get(&url, &Default::default(), read).await?;
@@ -99,9 +130,11 @@ async fn query(visitor: &Visitor<'_>, origin: &Origin, asked: &[(&str, &str)]) -
             return Ok(pages);
         }
         let previous = std::mem::replace(&mut url, first.clone());
-        url.query_pairs_mut().extend_pairs(answer.r#continue.into_iter().map(|(name, value)| match value {
-            Scalar::Text(text) => (name, text),
-            Scalar::Number(number) => (name, number.to_string()),
+        url.query_pairs_mut().extend_pairs(answer.r#continue.into_iter().map(|(name, value)| {
+            match value {
+                Scalar::Text(text) => (name, text),
+                Scalar::Number(number) => (name, number.to_string()),
+            }
         }));
         if url == previous {
             break;
@@ -115,12 +148,21 @@ fn read(reply: Reply) -> Result<Answer, WebError> {
     let reply = reply.success()?;
     let answer: Answer = reply.json()?;
     let Some(Refusal { code }) = &answer.error else {
-        let is_answer = answer.query.is_some() || answer.batchcomplete.is_some() || !answer.r#continue.is_empty();
-        return is_answer.then_some(answer).ok_or_else(|| WebError::Refused("the reply is not a wiki's".to_owned()));
+        let is_answer = answer.query.is_some()
+            || answer.batchcomplete.is_some()
+            || !answer.r#continue.is_empty();
+        return is_answer
+            .then_some(answer)
+            .ok_or_else(|| WebError::Refused("the reply is not a wiki's".to_owned()));
     };
     let problem = format!("the wiki answered {code:.60}");
-    let passes = matches!(code.as_str(), "maxlag" | "ratelimited" | "readonly") || code.starts_with("internal_api_error_DB");
-    Err(if passes { WebError::Transient(problem, reply.retry_after()) } else { WebError::Refused(problem) })
+    let passes = matches!(code.as_str(), "maxlag" | "ratelimited" | "readonly")
+        || code.starts_with("internal_api_error_DB");
+    Err(if passes {
+        WebError::Transient(problem, reply.retry_after())
+    } else {
+        WebError::Refused(problem)
+    })
 }
 
 /// Only folders named as ours, with nothing but wikitext inside, are ever removed.
@@ -130,15 +172,28 @@ fn held(folder: &Path) -> std::io::Result<BTreeSet<(u64, u64)>> {
         let name = entry.file_name();
         let (page, revision) = name.to_str()?.split_once('-')?;
         let mut files = std::fs::read_dir(entry.path()).ok()?.flatten();
-        files.all(|file| file.path().extension().is_some_and(|ending| ending == "wikitext")).then_some((page.parse().ok()?, revision.parse().ok()?))
+        files
+            .all(|file| file.path().extension().is_some_and(|ending| ending == "wikitext"))
+            .then_some((page.parse().ok()?, revision.parse().ok()?))
     };
     Ok(std::fs::read_dir(folder)?.flatten().filter_map(ours).collect())
 }
 
 fn write(folder: &Path, place: &str, title: &str, text: &str) -> std::io::Result<()> {
-    let safe = |letter: char| if letter.is_ascii() { percent_encode(&[letter as u8], NOT_IN_NAMES).to_string() } else { letter.into() };
+    let safe = |letter: char| {
+        if letter.is_ascii() {
+            percent_encode(&[letter as u8], NOT_IN_NAMES).to_string()
+        } else {
+            letter.into()
+        }
+    };
     let name: String = title.trim_start_matches('.').chars().map(safe).collect();
     let draft = tempfile::tempdir_in(folder)?;
-    std::fs::write(draft.path().join(format!("{}.wikitext", &name[..name.floor_char_boundary(MAX_NAME_BYTES)])), text)?;
+    std::fs::write(
+        draft
+            .path()
+            .join(format!("{}.wikitext", &name[..name.floor_char_boundary(MAX_NAME_BYTES)])),
+        text,
+    )?;
     std::fs::rename(draft.path(), folder.join(place))
 }

@@ -42,17 +42,28 @@ pub(crate) struct Page {
 
 /// `title` and `text` may hold markup.
 fn entry(origin: &Origin, title: &str, address: &str, text: Option<&str>) -> Source {
-    let finding = text.map(|text| plain_text(text, MAX_FINDING_CHARS)).filter(|text| !text.is_empty());
-    Source { finding, ..Source::new(&origin.written.pack, &plain_text(title, MAX_TITLE_CHARS), address.trim()) }
+    let finding =
+        text.map(|text| plain_text(text, MAX_FINDING_CHARS)).filter(|text| !text.is_empty());
+    Source {
+        finding,
+        ..Source::new(&origin.written.pack, &plain_text(title, MAX_TITLE_CHARS), address.trim())
+    }
 }
 
 fn authors(names: impl Iterator<Item = String>) -> Vec<String> {
-    names.map(|name| one_line(&name, 200)).filter(|name| !name.is_empty()).take(MAX_AUTHORS).collect()
+    names
+        .map(|name| one_line(&name, 200))
+        .filter(|name| !name.is_empty())
+        .take(MAX_AUTHORS)
+        .collect()
 }
 
 /// A wrong date in the future would make every other entry look old.
 fn dated(entry: Source, time: Option<DateTime<Utc>>) -> Source {
-    let Some(time) = time.filter(|time| (1..=i32::from(entry.year) + 1).contains(&time.year())) else { return entry };
+    let Some(time) = time.filter(|time| (1..=i32::from(entry.year) + 1).contains(&time.year()))
+    else {
+        return entry;
+    };
     Source { year: time.year() as u16, published: Some(time.date_naive().to_string()), ..entry }
 }
 

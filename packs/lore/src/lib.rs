@@ -17,10 +17,8 @@ mod theory;
 mod tier;
 mod tools;
 
-use std::sync::Arc;
-
 use questline_core::pack::{Registry, RegistryError};
-use questline_toolkit::knowledge::Knowledge;
+use questline_toolkit::Toolkit;
 
 pub use self::resources::{IndexStore, Resources};
 pub use self::retrieval::{Hit, Searcher, SkippedFile};
@@ -28,9 +26,9 @@ pub use self::retrieval::{Hit, Searcher, SkippedFile};
 /// Adds the pack and `cipher_decode`. Add the toolkit's tools first.
 pub fn register(
     registry: &mut Registry,
-    knowledge: Arc<Knowledge>,
+    toolkit: &Toolkit,
     resources: Resources,
 ) -> Result<(), RegistryError> {
     registry.add_tool(tools::CipherDecode)?;
-    registry.add_pack(skills::pack(knowledge, &resources, semantic::models(&resources))?)
+    registry.add_pack(skills::pack(toolkit, &resources, semantic::models(&resources))?)
 }

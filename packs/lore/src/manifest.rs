@@ -65,7 +65,7 @@ pub(crate) fn manifest(parallel_knowledge: bool) -> PackManifest {
         steps: vec![
             step(REQUIREMENTS, &[], Phase::Intake, OnFailure::FailRun),
             StepManifest {
-                background: &["finding"],
+                background: &["key_finding"],
                 ..step(EVIDENCE, &[REQUIREMENTS], Phase::Intake, OnFailure::Degrade)
             },
             StepManifest {
@@ -74,7 +74,7 @@ pub(crate) fn manifest(parallel_knowledge: bool) -> PackManifest {
                 ..step(ANALYSIS, &[EVIDENCE], Phase::Analysis, OnFailure::WithholdVerdict)
             },
             StepManifest {
-                background: &["finding", "text"],
+                background: &["key_finding", "text"],
                 ..step(KNOWLEDGE, before_knowledge, Phase::Analysis, OnFailure::Degrade)
             },
             step(ADVISOR, &[ANALYSIS, KNOWLEDGE], Phase::Analysis, OnFailure::WithholdVerdict),

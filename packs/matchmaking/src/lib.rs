@@ -20,8 +20,6 @@ mod tickets;
 mod tools;
 mod verdict;
 
-
-
 use questline_core::pack::{Registry, RegistryError};
 use questline_toolkit::Toolkit;
 pub use reading::is_log_file_name;

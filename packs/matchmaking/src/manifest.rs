@@ -13,12 +13,8 @@ pub(crate) const PACK: &str = "matchmaking";
 pub(crate) const MATCHES: &str = "matches";
 pub(crate) const TICKETS: &str = "tickets";
 /// Worst first.
-pub(crate) const VERDICTS: &[&str] = &[
-            "Low Match Quality",
-            "Conditional (queue-time)",
-            "Inconclusive",
-            "Optimal Matchmaking",
-        ];
+pub(crate) const VERDICTS: &[&str] =
+    &["Low Match Quality", "Conditional (queue-time)", "Inconclusive", "Optimal Matchmaking"];
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[

@@ -1,6 +1,8 @@
 //! The console's files. They hold no data: the page asks the API for it, with the user's token.
 
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_FRAME_OPTIONS};
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_FRAME_OPTIONS,
+};
 use axum::routing::get;
 
 /// A report in a frame inherits this, and needs its inline styles.
@@ -9,7 +11,11 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; connect-src 'self';
 
 macro_rules! file {
     ($name:literal, $media:literal) => {
-        (concat!("/console/", $name), concat!($media, "; charset=utf-8"), include_str!(concat!("../../console/", $name)))
+        (
+            concat!("/console/", $name),
+            concat!($media, "; charset=utf-8"),
+            include_str!(concat!("../../console/", $name)),
+        )
     };
 }
 

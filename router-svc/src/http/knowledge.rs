@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Query, State};
 use questline_toolkit::knowledge::crawl::{self, Gap, SourceStatus};
-use questline_toolkit::knowledge::{Added, Found, LibraryError, Source};
+use questline_toolkit::knowledge::{Added, Found, LibraryError, Provenance, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,11 +48,20 @@ impl From<LibraryError> for Problem {
 
 pub(super) async fn list(State(router): App) -> Answer<Listing> {
     let knowledge = router.library.latest().await?;
-    Ok(Json(Listing { version: knowledge.version().to_owned(), entries: knowledge.sources().to_vec() }))
+    Ok(Json(Listing {
+        version: knowledge.version().to_owned(),
+        entries: knowledge.sources().to_vec(),
+    }))
 }
 
-pub(super) async fn add(State(router): App, entries: Result<Json<Vec<Source>>, JsonRejection>) -> Answer<Added> {
-    let Json(entries) = entries?;
+pub(super) async fn add(
+    State(router): App,
+    entries: Result<Json<Vec<Source>>, JsonRejection>,
+) -> Answer<Added> {
+    let Json(mut entries) = entries?;
+    for entry in &mut entries {
+        entry.found.get_or_insert_with(|| Provenance::now("the API"));
+    }
     Ok(Json(router.library.add(&entries).await?))
 }
 
@@ -64,5 +73,8 @@ pub(super) async fn search(State(router): App, search: InQuery<Search>) -> Answe
 
 pub(super) async fn crawl(State(router): App) -> Answer<Crawl> {
     let (shelf, knowledge) = (&*router.ports.shelf, router.library.latest().await?);
-    Ok(Json(Crawl { sources: crawl::statuses(shelf).await?, gaps: crawl::open_gaps(shelf, &knowledge).await? }))
+    Ok(Json(Crawl {
+        sources: crawl::statuses(shelf).await?,
+        gaps: crawl::open_gaps(shelf, &knowledge).await?,
+    }))
 }

@@ -21,7 +21,6 @@ pub use routes::Info;
 
 use crate::Router;
 
-
 /// The most bytes in a request, other than an upload.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
@@ -42,12 +41,17 @@ pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
         .route("/v1/events", get(routes::follow))
         .route("/v1/queues", get(routes::queues))
         .route("/v1/workers", get(routes::workers))
-        .route("/v1/knowledge", get(knowledge::list).post(knowledge::add).layer(DefaultBodyLimit::max(knowledge::MAX_BYTES)))
+        .route(
+            "/v1/knowledge",
+            get(knowledge::list)
+                .post(knowledge::add)
+                .layer(DefaultBodyLimit::max(knowledge::MAX_BYTES)),
+        )
         .route("/v1/knowledge/search", get(knowledge::search))
         .route("/v1/crawl", get(knowledge::crawl))
         .route_layer(middleware::from_fn_with_state(tokens, authorise))
         .merge(console::routes())
-.route("/healthz", get(async || "ok\n"))
+        .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(routes::ready))
         .route("/metrics", get(routes::metrics))
         .route("/openapi.json", get(async || axum::Json(openapi())))
@@ -68,8 +72,17 @@ async fn authorise(
     next: Next,
 ) -> Response {
     // With no token to ask for, nothing else keeps another site's page from using a visitor's browser.
-    if request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none") {
-        return Problem::new(StatusCode::FORBIDDEN, ErrorCode::Unauthorized, "another site may not call this API").into_response();
+    if request
+        .headers()
+        .get("sec-fetch-site")
+        .is_some_and(|site| site != "same-origin" && site != "none")
+    {
+        return Problem::new(
+            StatusCode::FORBIDDEN,
+            ErrorCode::Unauthorized,
+            "another site may not call this API",
+        )
+        .into_response();
     }
     let header = request.headers().get(AUTHORIZATION).and_then(|header| header.to_str().ok());
     let token = header

@@ -1,12 +1,12 @@
 //! The OpenAPI document. Its schemas come from the types that the routes use.
 
-use crate::census::QueueView;
-use questline_core::port::WorkerCard;
 use super::knowledge::{Crawl, Listing, Search};
-use questline_toolkit::knowledge::{Added, Found, Source};
+use crate::census::QueueView;
 use questline_core::event::Event;
 use questline_core::id::BlobRef;
+use questline_core::port::WorkerCard;
 use questline_core::request::RunRequest;
+use questline_toolkit::knowledge::{Added, Found, Source};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};

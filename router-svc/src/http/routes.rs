@@ -44,9 +44,9 @@ pub struct Info {
     /// How many unfinished runs a batch may have.
     pub batch_window: usize,
     pub max_upload_bytes: u64,
-/// Where a trace can be seen. `{trace_id}` stands for its id.
-#[serde(default)]
-pub trace_url: Option<String>,
+    /// Where a trace can be seen. `{trace_id}` stands for its id.
+    #[serde(default)]
+    pub trace_url: Option<String>,
 }
 
 impl Router {
@@ -55,7 +55,7 @@ impl Router {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             batch_window: self.settings.batch_window,
             max_upload_bytes: self.settings.max_upload_bytes,
-trace_url: self.settings.trace_url.clone(),
+            trace_url: self.settings.trace_url.clone(),
         }
     }
 }

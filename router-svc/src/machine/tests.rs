@@ -25,7 +25,13 @@ struct Bench {
 impl Bench {
     fn started() -> Self {
         use OnFailure::*;
-        let graph: [(&[usize], _); 5] = [(&[], FailRun), (&[0], WithholdVerdict), (&[1], Degrade), (&[1], Degrade), (&[2, 3], FailRun)];
+        let graph: [(&[usize], _); 5] = [
+            (&[], FailRun),
+            (&[0], WithholdVerdict),
+            (&[1], Degrade),
+            (&[1], Degrade),
+            (&[2, 3], FailRun),
+        ];
         let steps = graph.iter().enumerate().map(|(index, &(after, on_failure))| PlannedStep {
             skill: format!("s{index}"),
             after: after.to_vec(),
@@ -47,13 +53,19 @@ impl Bench {
         let mut hooks = Hooks::default();
         hooks.add("compress", crate::hooks::compress_context);
         let run = Run { id: RunId::for_key("run", None), spec, state: RunState::default() };
-        let mut bench = Self { run, now: 0, settings: RouterSettings::default(), hooks, events: Vec::new() };
+        let mut bench =
+            Self { run, now: 0, settings: RouterSettings::default(), hooks, events: Vec::new() };
         bench.feed(vec![Input::Start]);
         bench
     }
 
     fn feed(&mut self, inputs: Vec<Input>) -> Actions {
-        let actions = apply(&mut self.run, inputs, self.now, Rules { settings: &self.settings, hooks: &self.hooks });
+        let actions = apply(
+            &mut self.run,
+            inputs,
+            self.now,
+            Rules { settings: &self.settings, hooks: &self.hooks },
+        );
         self.events.extend(actions.events.clone());
         actions
     }
@@ -63,12 +75,19 @@ impl Bench {
     }
 
     fn dispatched(&self) -> Vec<usize> {
-        (0..5).filter(|&step| matches!(self.run.state.steps[step].status, StepStatus::Dispatched { .. })).collect()
+        (0..5)
+            .filter(|&step| {
+                matches!(self.run.state.steps[step].status, StepStatus::Dispatched { .. })
+            })
+            .collect()
     }
 }
 
 fn success(tokens: u64) -> Outcome {
-    Outcome::Succeeded { summary: StepSummary { tokens, ..StepSummary::default() }, events: Vec::new() }
+    Outcome::Succeeded {
+        summary: StepSummary { tokens, ..StepSummary::default() },
+        events: Vec::new(),
+    }
 }
 
 fn failure(cause: Cause) -> Outcome {
@@ -79,7 +98,10 @@ fn failure(cause: Cause) -> Outcome {
 fn steps_fan_out_and_join() {
     let mut bench = Bench::started();
     bench.tell(0, success(0));
-    assert_eq!(bench.tell(1, success(0)), [(1, SlotChange::Close), (2, SlotChange::Open(1)), (3, SlotChange::Open(1))]);
+    assert_eq!(
+        bench.tell(1, success(0)),
+        [(1, SlotChange::Close), (2, SlotChange::Open(1)), (3, SlotChange::Open(1))]
+    );
     assert_eq!(bench.tell(3, success(0)), [(3, SlotChange::Close)]);
     assert_eq!(bench.tell(3, failure(Cause::Permanent)), []);
     bench.tell(2, success(0));
@@ -128,7 +150,12 @@ fn spending_the_budget_changes_the_mode() {
 
 /// An input, and the milliseconds that pass before it.
 fn any_input() -> impl Strategy<Value = (Input, u64)> {
-    let causes = prop::sample::select(vec![Cause::Transient, Cause::Permanent, Cause::Panic, Cause::BadInput]);
+    let causes = prop::sample::select(vec![
+        Cause::Transient,
+        Cause::Permanent,
+        Cause::Panic,
+        Cause::BadInput,
+    ]);
     let outcome = prop_oneof![
         12 => Just(success(0)),
         2 => causes.prop_map(failure),

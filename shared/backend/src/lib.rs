@@ -47,7 +47,8 @@ pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
     Ok(Ports {
         bus: Arc::new(bus),
         runs: store.clone(),
-        leases: store.clone(), shelf: store,
+        leases: store.clone(),
+        shelf: store,
         inputs,
         outputs,
         cache: redis_blobs,
@@ -55,7 +56,9 @@ pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
 }
 
 /// The shelf alone, for the knowledge base and the crawler.
-pub async fn connect_shelf(settings: &RedisSettings) -> PortResult<Arc<dyn questline_core::port::Shelf>> {
+pub async fn connect_shelf(
+    settings: &RedisSettings,
+) -> PortResult<Arc<dyn questline_core::port::Shelf>> {
     use_ring();
     Ok(Arc::new(redis::RedisStore::new(patiently(|| redis::Redis::connect(settings)).await?)))
 }

@@ -38,7 +38,7 @@ pub struct Product {
     pub files: BTreeMap<String, String>,
     pub limitations: Vec<Limitation>,
     pub events: Vec<EventKind>,
-pub gaps: Vec<String>,
+    pub gaps: Vec<String>,
 }
 
 pub struct StepContext<'a> {
@@ -48,15 +48,24 @@ pub struct StepContext<'a> {
     monitor: &'a dyn Monitor,
     pack: &'a PackManifest,
     tools: &'a Tools,
-documentation: &'a str,
-product: Product,
+    documentation: &'a str,
+    product: Product,
 }
 
 impl<'a> StepContext<'a> {
     pub fn new(inputs: StepInputs<'a>, pack: &'a PackManifest, tools: &'a Tools) -> Self {
         let StepInputs { run, outputs, files, monitor } = inputs;
         let files = files.into_iter().map(Some).collect();
-        Self { run, outputs, files, monitor, pack, tools, documentation: "", product: Product::default() }
+        Self {
+            run,
+            outputs,
+            files,
+            monitor,
+            pack,
+            tools,
+            documentation: "",
+            product: Product::default(),
+        }
     }
 
     pub fn run(&self) -> &'a Run {
@@ -109,7 +118,10 @@ impl<'a> StepContext<'a> {
 
     /// What the planner and earlier steps spent on a language model.
     pub fn model_use(&self) -> Option<ModelUse> {
-        let of_steps = self.outputs.values().filter_map(|output| serde::Deserialize::deserialize(output.get("llm")?).ok());
+        let of_steps = self
+            .outputs
+            .values()
+            .filter_map(|output| serde::Deserialize::deserialize(output.get("llm")?).ok());
         self.run.spec.decision.llm.clone().into_iter().chain(of_steps).reduce(ModelUse::plus)
     }
 

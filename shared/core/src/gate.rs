@@ -36,18 +36,20 @@ pub fn run_gates<Draft>(
     draft: &mut Draft,
     context: &mut StepContext,
 ) -> Vec<GateResult> {
-    let check = |gate: &&dyn Gate<Draft>, draft: &Draft| crate::span!(format_args!("gate {}", gate.id())).in_scope(|| gate.check(draft).err());
-gates.iter().for_each(|gate| context.emit(EventKind::GatePre { gate: gate.id().to_owned() }));
+    let check = |gate: &&dyn Gate<Draft>, draft: &Draft| {
+        crate::span!(format_args!("gate {}", gate.id())).in_scope(|| gate.check(draft).err())
+    };
+    gates.iter().for_each(|gate| context.emit(EventKind::GatePre { gate: gate.id().to_owned() }));
     let mut fixes = vec![0; gates.len()];
     let mut problems: Vec<_> = gates.iter().map(|gate| check(gate, draft)).collect();
-// One gate's fix can break another, so every gate judges the draft as it finally stands.
+    // One gate's fix can break another, so every gate judges the draft as it finally stands.
     while let Some(index) =
         (0..gates.len()).find(|&index| problems[index].is_some() && fixes[index] < MAX_FIXES)
     {
         gates[index].fix(draft);
         fixes[index] += 1;
         problems = gates.iter().map(|gate| check(gate, draft)).collect();
-}
+    }
     let outcomes = gates.iter().zip(fixes).zip(problems);
     let results = outcomes.map(|((gate, fixes), problem)| {
         let id = gate.id();

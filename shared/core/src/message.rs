@@ -21,8 +21,8 @@ pub struct StepMessage {
     /// The size of the files that it will open.
     pub input_bytes: u64,
     pub alone: bool,
-#[serde(default)]
-pub sent_at: crate::Timestamp,
+    #[serde(default)]
+    pub sent_at: crate::Timestamp,
     pub traceparent: Traceparent,
 }
 

@@ -13,7 +13,12 @@ struct DroppedSpans;
 
 impl Collector for DroppedSpans {
     fn encode(&self, mut encoder: DescriptorEncoder) -> std::fmt::Result {
-        let encoder = encoder.encode_descriptor("dropped_spans", "Spans that did not reach the collector", None, MetricType::Counter)?;
+        let encoder = encoder.encode_descriptor(
+            "dropped_spans",
+            "Spans that did not reach the collector",
+            None,
+            MetricType::Counter,
+        )?;
         ConstCounter::new(crate::trace::count_dropped(0)).encode(encoder)
     }
 }

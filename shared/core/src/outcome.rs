@@ -43,9 +43,9 @@ pub struct StepSummary {
     pub limitations: Vec<Limitation>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-/// Topics on which the knowledge base had nothing.
-#[serde(skip_serializing_if = "Vec::is_empty")]
-pub gaps: Vec<String>,
+    /// Topics on which the knowledge base had nothing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]

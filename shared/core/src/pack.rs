@@ -131,6 +131,9 @@ impl Registry {
     /// Runs a skill between the checks on its input and output. It blocks.
     pub fn execute(&self, id: &SkillId, inputs: StepInputs) -> Result<Product, Failure> {
         let skill = self.entry(id).map_err(|error| Failure::new(Cause::Permanent, error))?;
-        (skill.execute)(StepContext::new(inputs, &self.packs[skill.pack], &self.tools).documented(skill.manifest.documentation))
+        (skill.execute)(
+            StepContext::new(inputs, &self.packs[skill.pack], &self.tools)
+                .documented(skill.manifest.documentation),
+        )
     }
 }

@@ -65,8 +65,8 @@ pub struct SkillManifest {
     pub tools: &'static [&'static str],
     pub input_schema: Value,
     pub output_schema: Value,
-/// Its Markdown, in the Agent Skills format.
-pub documentation: &'static str,
+    /// Its Markdown, in the Agent Skills format.
+    pub documentation: &'static str,
 }
 
 pub(crate) type Execute = dyn Fn(StepContext) -> Result<Product, Failure> + Send + Sync;
@@ -83,7 +83,7 @@ pub(crate) fn checked<S: Skill>(pack: &'static str, skill: S) -> (SkillManifest,
         tools: S::TOOLS,
         input_schema: input.json().clone(),
         output_schema: output.json().clone(),
-documentation: "",
+        documentation: "",
     };
     let execute = move |mut context: StepContext| {
         let fields =

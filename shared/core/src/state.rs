@@ -139,7 +139,8 @@ impl Run {
         let mut degradation = Degradation::default();
         let from_steps = (0..self.state.steps.len()).flat_map(|step| self.limitations_of(step));
         from_steps
-            .chain(self.state.limitations.iter().cloned()).chain(self.spec.decision.limitation.clone())
+            .chain(self.state.limitations.iter().cloned())
+            .chain(self.spec.decision.limitation.clone())
             .for_each(|limitation| degradation.add(&limitation));
         degradation
     }

@@ -76,7 +76,9 @@ impl Skill for CountLetters {
 
 fn pack() -> Pack {
     let steps = vec![StepManifest { skill: "count", ..StepManifest::default() }];
-    Pack::new(PackManifest { name: "letters", steps, ..PackManifest::default() }).with_skill(CountLetters).unwrap()
+    Pack::new(PackManifest { name: "letters", steps, ..PackManifest::default() })
+        .with_skill(CountLetters)
+        .unwrap()
 }
 
 fn execute(query: &str) -> Result<Product, Failure> {
@@ -94,21 +96,30 @@ fn execute(query: &str) -> Result<Product, Failure> {
         knowledge_version: String::new(),
     };
     let run = Run { id: RunId::for_key("", None), spec, state: Default::default() };
-    let inputs = StepInputs { run: &run, outputs: &BTreeMap::new(), files: Vec::new(), monitor: &Unwatched };
+    let inputs =
+        StepInputs { run: &run, outputs: &BTreeMap::new(), files: Vec::new(), monitor: &Unwatched };
     registry.execute(&"letters/count".parse().unwrap(), inputs)
 }
 
 #[test]
 fn a_violation_points_at_its_place() {
     assert!(execute("").unwrap_err().message.starts_with("skill[count].input.query: "));
-    assert!(execute("too long").unwrap_err().message.starts_with("skill[count].output.scenarios.best: "));
+    assert!(
+        execute("too long")
+            .unwrap_err()
+            .message
+            .starts_with("skill[count].output.scenarios.best: ")
+    );
 }
 
 #[test]
 fn a_gate_gets_two_fixes_and_then_becomes_a_limitation() {
     let fixed = execute("a").unwrap();
     assert_eq!((fixed.output, fixed.limitations), (json!({"scenarios": {"best": 3}}), vec![]));
-    assert_eq!(execute(" ").unwrap().limitations[0].text, "Gate T1 still fails after 2 fixes: it is 2");
+    assert_eq!(
+        execute(" ").unwrap().limitations[0].text,
+        "Gate T1 still fails after 2 fixes: it is 2"
+    );
     assert_eq!(execute("four").unwrap().gate_problem.as_deref(), Some("unlucky"));
 }
 
@@ -125,7 +136,11 @@ impl<const RETRYABLE: bool> Tool for Flaky<RETRYABLE> {
 
     fn call(&self, failures: u32) -> Result<u32, ToolError> {
         let calls = self.0.fetch_add(1, Ordering::Relaxed) + 1;
-        if calls > failures { Ok(calls) } else { Err(ToolError::Transient(format!("call {calls}"))) }
+        if calls > failures {
+            Ok(calls)
+        } else {
+            Err(ToolError::Transient(format!("call {calls}")))
+        }
     }
 }
 
@@ -146,7 +161,21 @@ fn a_name_is_registered_once() {
     let mut registry = Registry::default();
     registry.add_pack(pack()).unwrap();
     registry.add_tool(Flaky::<true>::default()).unwrap();
-    let refusals = [registry.add_pack(pack()), registry.add_tool(Flaky::<false>::default()), pack().with_skill(CountLetters).map(drop)];
-    assert!(refusals.into_iter().all(|refusal| refusal.unwrap_err().to_string().contains("already registered")));
-    assert!(registry.resolve(&"letters/add".parse().unwrap()).unwrap_err().to_string().ends_with("letters/count"));
+    let refusals = [
+        registry.add_pack(pack()),
+        registry.add_tool(Flaky::<false>::default()),
+        pack().with_skill(CountLetters).map(drop),
+    ];
+    assert!(
+        refusals
+            .into_iter()
+            .all(|refusal| refusal.unwrap_err().to_string().contains("already registered"))
+    );
+    assert!(
+        registry
+            .resolve(&"letters/add".parse().unwrap())
+            .unwrap_err()
+            .to_string()
+            .ends_with("letters/count")
+    );
 }

@@ -24,8 +24,8 @@ pub trait Tool: Send + Sync + 'static {
     /// Whether it is safe to call again after a transient failure.
     const RETRYABLE: bool = true;
     const MAX_RETRIES: u32 = 2;
-/// It changes stored state, so agents get it only when allowed.
-const DESTRUCTIVE: bool = false;
+    /// It changes stored state, so agents get it only when allowed.
+    const DESTRUCTIVE: bool = false;
 
     fn call(&self, input: Self::Input) -> Result<Self::Output, ToolError>;
 }
@@ -37,9 +37,9 @@ pub enum ToolError {
     Invalid(String),
     #[error("{0}")]
     Transient(String),
-/// The input is sound, and another call would fail too.
-#[error("{0}")]
-Failed(String),
+    /// The input is sound, and another call would fail too.
+    #[error("{0}")]
+    Failed(String),
 }
 
 impl From<Violation> for ToolError {
@@ -67,8 +67,9 @@ impl ToolResult {
         let source = tool.to_owned();
         match result {
             Ok(data) => {
-                let degradation_level = Level::deserialize(&data["degradation_level"]).unwrap_or_default();
-Self { ok: true, data, error: None, source, degradation_level }
+                let degradation_level =
+                    Level::deserialize(&data["degradation_level"]).unwrap_or_default();
+                Self { ok: true, data, error: None, source, degradation_level }
             }
             Err(error) => {
                 let error = Some(error.to_string());
@@ -91,7 +92,7 @@ pub struct ToolManifest {
     pub description: &'static str,
     pub retryable: bool,
     pub max_retries: u32,
-pub destructive: bool,
+    pub destructive: bool,
     pub input_schema: Value,
     pub output_schema: Value,
 }
@@ -115,7 +116,7 @@ impl Tools {
             description: T::DESCRIPTION,
             retryable: T::RETRYABLE,
             max_retries: T::MAX_RETRIES,
-destructive: T::DESTRUCTIVE,
+            destructive: T::DESTRUCTIVE,
             input_schema: input.json().clone(),
             output_schema: output.json().clone(),
         };
@@ -147,7 +148,7 @@ destructive: T::DESTRUCTIVE,
         let (manifest, call) =
             self.entry(name).map_err(|error| ToolError::Invalid(error.to_string()))?;
         let call = |input| crate::span!(format_args!("tool {name}")).in_scope(|| call(input));
-let mut delay = FIRST_RETRY_DELAY;
+        let mut delay = FIRST_RETRY_DELAY;
         for _ in 0..if manifest.retryable { manifest.max_retries } else { 0 } {
             match call(input) {
                 Err(ToolError::Transient(error)) => {

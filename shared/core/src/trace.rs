@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, UNIX_EPOCH};
 
-use opentelemetry::trace::{Span as _, SpanContext, SpanId, TraceContextExt, TraceFlags, TraceId, Tracer};
+use opentelemetry::trace::{
+    Span as _, SpanContext, SpanId, TraceContextExt, TraceFlags, TraceId, Tracer,
+};
 use opentelemetry::{Context, KeyValue};
 use tracing::Span;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
@@ -28,7 +30,13 @@ fn context(parent: &Traceparent) -> Context {
     let trace = TraceId::from_hex(parent.trace_id()).unwrap_or(TraceId::INVALID);
     let span = SpanId::from_hex(parent.span_id()).unwrap_or(SpanId::INVALID);
     let flags = TraceFlags::default().with_sampled(parent.is_sampled());
-    Context::new().with_remote_span_context(SpanContext::new(trace, span, flags, true, Default::default()))
+    Context::new().with_remote_span_context(SpanContext::new(
+        trace,
+        span,
+        flags,
+        true,
+        Default::default(),
+    ))
 }
 
 /// Makes a new span the child of one in another process.

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::blocking;
 use crate::knowledge::{Added, Found, Library, LibraryError, Provenance, Source};
+use crate::language;
 use crate::llm::Llm;
 use crate::web::{Web, WebFetch, WebSearch};
-use crate::language;
 
 /// What every pack is given.
 #[derive(Clone)]
@@ -49,7 +49,8 @@ impl Tool for KnowledgeAppend {
     type Input = Source;
     type Output = Added;
     const NAME: &'static str = "knowledge_append";
-    const DESCRIPTION: &'static str = "Adds an entry to the knowledge base for good, unless it is there already.";
+    const DESCRIPTION: &'static str =
+        "Adds an entry to the knowledge base for good, unless it is there already.";
     const DESTRUCTIVE: bool = true;
 
     fn call(&self, mut entry: Source) -> Result<Added, ToolError> {
@@ -69,8 +70,8 @@ struct Query {
     limit: usize,
     /// Searches only this pack's sources.
     pack: Option<String>,
-/// A report's `knowledge_version`. The latest by default.
-version: Option<String>,
+    /// A report's `knowledge_version`. The latest by default.
+    version: Option<String>,
 }
 
 fn default_limit() -> usize {

@@ -11,11 +11,22 @@ const HOSTILE: &str = "<img src=x onerror=document.title=1>";
 #[ignore = "needs Chromium"]
 async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
     let (desk, browser) = (Desk::new(), Browser::start().await);
-    desk.write("named.csv", desk.read("ladder.csv").replace(",p", &format!(",{HOSTILE}")).replacen(HOSTILE, "p", 2).replace("region-1", HOSTILE));
+    desk.write(
+        "named.csv",
+        desk.read("ladder.csv")
+            .replace(",p", &format!(",{HOSTILE}"))
+            .replacen(HOSTILE, "p", 2)
+            .replace("region-1", HOSTILE),
+    );
     desk.report(&["Audit", "--matches", "named.csv", "--title", HOSTILE, "--out", "named"]);
     desk.run(&["demo", "--out", "demo"]).ok();
     for (width, size) in [(1100, "wide"), (360, "phone")] {
-        browser.devtools("Emulation.setDeviceMetricsOverride", json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false})).await;
+        browser
+            .devtools(
+                "Emulation.setDeviceMetricsOverride",
+                json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false}),
+            )
+            .await;
         for report in ["demo/audit", "demo/dossier", "named"] {
             browser.open(&format!("file://{}/report.html", desk.path(report).display())).await;
             let faults = "[document.querySelectorAll('img, script').length, performance.getEntriesByType('resource').length, document.documentElement.scrollWidth > innerWidth]";
@@ -24,9 +35,17 @@ async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
         }
     }
     browser.shows(HOSTILE).await;
-    assert_eq!(browser.eval("[...document.querySelectorAll('h2')].slice(0, 3).map(h => h.innerText)").await, json!(["Verdict", "Disclosure", "What to do"]));
+    assert_eq!(
+        browser
+            .eval("[...document.querySelectorAll('h2')].slice(0, 3).map(h => h.innerText)")
+            .await,
+        json!(["Verdict", "Disclosure", "What to do"])
+    );
     assert_eq!(browser.eval("document.querySelectorAll('figure svg').length").await, 2);
-    assert!(browser.devtools("Page.printToPDF", json!({})).await["data"].as_str().unwrap().len() > 20_000);
+    assert!(
+        browser.devtools("Page.printToPDF", json!({})).await["data"].as_str().unwrap().len()
+            > 20_000
+    );
 }
 
 #[tokio::test]
@@ -52,20 +71,40 @@ async fn an_analyst_corrects_columns_and_runs_by_keyboard_and_serve_keeps_the_ru
     browser.keys("//a[.='Runs']", ENTER).await;
     browser.keys("//td/a", ENTER).await;
     browser.shows("Pair closer in skill").await;
-    assert_eq!(browser.eval("[document.querySelector('h1').innerText, document.images.length]").await, json!([HOSTILE, 0]));
+    assert_eq!(
+        browser.eval("[document.querySelector('h1').innerText, document.images.length]").await,
+        json!([HOSTILE, 0])
+    );
 
     browser.keys("//a[.='New run']", ENTER).await;
-    browser.keys("//input[@type='file']", in_repository("examples/mystery/canon/letters.md").canonicalize().unwrap().to_str().unwrap()).await;
+    browser
+        .keys(
+            "//input[@type='file']",
+            in_repository("examples/mystery/canon/letters.md")
+                .canonicalize()
+                .unwrap()
+                .to_str()
+                .unwrap(),
+        )
+        .await;
     browser.shows(" passages.").await;
 }
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn an_operator_signs_in_cancels_retries_and_sees_the_cluster() {
-    let settings = [("TOKEN", "secret"), ("ROUTER_TRACE_URL", "http://localhost:16686/trace/{trace_id}")];
-    let (mut cluster, browser) = (Cluster::start(QUESTLINE, 0, &settings).await, Browser::start().await);
+    let settings =
+        [("TOKEN", "secret"), ("ROUTER_TRACE_URL", "http://localhost:16686/trace/{trace_id}")];
+    let (mut cluster, browser) =
+        (Cluster::start(QUESTLINE, 0, &settings).await, Browser::start().await);
     let api = cluster.api().clone();
-    api.client.post(api.url("/v1/runs")).bearer_auth("secret").json(&json!({"query": "Review our queue", "batch": "night"})).send().await.unwrap();
+    api.client
+        .post(api.url("/v1/runs"))
+        .bearer_auth("secret")
+        .json(&json!({"query": "Review our queue", "batch": "night"}))
+        .send()
+        .await
+        .unwrap();
     browser.open(&api.url("/#/batches")).await;
     browser.keys("//input[@name='token']", &format!("wrong{ENTER}")).await;
     browser.shows("That token was refused.").await;
@@ -85,7 +124,14 @@ async fn an_operator_signs_in_cancels_retries_and_sees_the_cluster() {
     browser.shows("queued").await;
     cluster.grow(0, 1).await;
     browser.shows("LIMITATION").await;
-    assert!(browser.eval("document.querySelector('a[target]').href").await.as_str().unwrap().starts_with("http://localhost:16686/trace/"));
+    assert!(
+        browser
+            .eval("document.querySelector('a[target]').href")
+            .await
+            .as_str()
+            .unwrap()
+            .starts_with("http://localhost:16686/trace/")
+    );
     browser.keys("//a[.='Cluster']", ENTER).await;
     browser.shows(&format!("process {}", cluster.workers[0].process.id())).await;
     browser.picture("console-cluster").await;

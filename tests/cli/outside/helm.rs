@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use questline_servers::{Http, Nats, Process, Redis, Service, eventually, free_port, in_repository};
+use questline_servers::{
+    Http, Nats, Process, Redis, Service, eventually, free_port, in_repository,
+};
 use serde_json::{Value, json};
 
 use crate::{Desk, said};
@@ -28,34 +30,75 @@ async fn a_real_api_server_accepts_the_chart_and_helm_installs_it() {
     said(tool("openssl", &format!("genrsa -out {folder}key.pem 2048")), "").ok();
     desk.write("tokens.csv", "token,admin,admin,system:masters\n");
     let store = format!("http://127.0.0.1:{client}");
-    let _etcd = Process::start(tool("etcd", &format!("--data-dir {folder}etcd --listen-client-urls {store} --advertise-client-urls {store} --listen-peer-urls http://127.0.0.1:{peer}")));
-    let _server = Process::start(tool("kube-apiserver", &format!(
-        "--etcd-servers {store} --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none --secure-port {port} \
+    let _etcd = Process::start(tool(
+        "etcd",
+        &format!(
+            "--data-dir {folder}etcd --listen-client-urls {store} --advertise-client-urls {store} --listen-peer-urls http://127.0.0.1:{peer}"
+        ),
+    ));
+    let _server = Process::start(tool(
+        "kube-apiserver",
+        &format!(
+            "--etcd-servers {store} --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none --secure-port {port} \
          --cert-dir {folder} --token-auth-file {folder}tokens.csv --service-account-key-file {folder}key.pem \
          --service-account-signing-key-file {folder}key.pem --service-account-issuer https://localhost --service-cluster-ip-range 10.0.0.0/24"
-    )));
-    let cluster = json!({"server": format!("https://127.0.0.1:{port}"), "insecure-skip-tls-verify": true});
+        ),
+    ));
+    let cluster =
+        json!({"server": format!("https://127.0.0.1:{port}"), "insecure-skip-tls-verify": true});
     let access = json!({"current-context": "c", "clusters": [{"name": "c", "cluster": cluster}], "users": [{"name": "c", "user": {"token": "token"}}],
         "contexts": [{"name": "c", "context": {"cluster": "c", "user": "c"}}]});
     desk.write("config", access.to_string());
-    let ask = |program, arguments: &str, stdin: &str| said(tool(program, &format!("--kubeconfig {folder}config {arguments}")), stdin);
+    let ask = |program, arguments: &str, stdin: &str| {
+        said(tool(program, &format!("--kubeconfig {folder}config {arguments}")), stdin)
+    };
     let restrict = "label namespace default pod-security.kubernetes.io/warn=restricted";
-    eventually("the API server is up", async || (ask("kubectl", restrict, "").code == 0).then_some(())).await;
-    for values in ["", "--set autoscaling.mode=hpa,crawler.enabled=true,crawler.sources[0].name=a,crawler.corpusClaim=c", "--set nats.url=nats://n,redis.url=redis://r,auth.existingSecret=s"] {
-        ask("kubectl", "apply --dry-run=server --validate=strict --warnings-as-errors --filename -", &render(values)).ok();
+    eventually("the API server is up", async || {
+        (ask("kubectl", restrict, "").code == 0).then_some(())
+    })
+    .await;
+    for values in [
+        "",
+        "--set autoscaling.mode=hpa,crawler.enabled=true,crawler.sources[0].name=a,crawler.corpusClaim=c",
+        "--set nats.url=nats://n,redis.url=redis://r,auth.existingSecret=s",
+    ] {
+        ask(
+            "kubectl",
+            "apply --dry-run=server --validate=strict --warnings-as-errors --filename -",
+            &render(values),
+        )
+        .ok();
     }
     let token = |action| {
         ask("helm", &format!("{action} demo deploy/helm/questline"), "").ok();
-        ask("kubectl", "get secret demo-questline-settings --output jsonpath={.data.QUESTLINE_TOKEN}", "").ok()
+        ask(
+            "kubectl",
+            "get secret demo-questline-settings --output jsonpath={.data.QUESTLINE_TOKEN}",
+            "",
+        )
+        .ok()
     };
     assert_eq!(token("install"), token("upgrade"));
 }
 
 /// What KEDA's scaler reads: messages pending, and those not yet acked.
 async fn lag(monitor: &Http, trigger: &Value) -> u64 {
-    let named = |list: &Value, name: &Value| list.as_array().unwrap().iter().find(|item| item["name"] == *name).unwrap_or_else(|| panic!("no {name}")).clone();
-    let account = named(&monitor.get("/jsz?accounts=true&consumers=true").await["account_details"], &trigger["account"]);
-    let consumer = named(&named(&account["stream_detail"], &trigger["stream"])["consumer_detail"], &trigger["consumer"]);
+    let named = |list: &Value, name: &Value| {
+        list.as_array()
+            .unwrap()
+            .iter()
+            .find(|item| item["name"] == *name)
+            .unwrap_or_else(|| panic!("no {name}"))
+            .clone()
+    };
+    let account = named(
+        &monitor.get("/jsz?accounts=true&consumers=true").await["account_details"],
+        &trigger["account"],
+    );
+    let consumer = named(
+        &named(&account["stream_detail"], &trigger["stream"])["consumer_detail"],
+        &trigger["consumer"],
+    );
     consumer["num_pending"].as_u64().unwrap() + consumer["num_ack_pending"].as_u64().unwrap()
 }
 
@@ -63,33 +106,91 @@ async fn lag(monitor: &Http, trigger: &Value) -> u64 {
 #[ignore = "needs helm"]
 async fn the_rendered_commands_run_a_batch_and_a_step_in_progress_counts_as_lag() {
     let (desk, monitor) = (Desk::new(), free_port());
-    let (nats, redis, monitor) = (Nats::start(&["--http_port", &monitor.to_string()]).await, Redis::start(&[]).await, Http::on(monitor));
-    let values = format!("--set autoscaling.mode=keda,auth.token=t,nats.monitoringEndpoint=m:1,nats.url={},redis.url={}", nats.url(), redis.url());
-    let objects: Vec<Value> = render(&values).split("\n---\n").map(|text| serde_saphyr::from_str(text).unwrap()).collect();
+    let (nats, redis, monitor) = (
+        Nats::start(&["--http_port", &monitor.to_string()]).await,
+        Redis::start(&[]).await,
+        Http::on(monitor),
+    );
+    let values = format!(
+        "--set autoscaling.mode=keda,auth.token=t,nats.monitoringEndpoint=m:1,nats.url={},redis.url={}",
+        nats.url(),
+        redis.url()
+    );
+    let objects: Vec<Value> = render(&values)
+        .split("\n---\n")
+        .map(|text| serde_saphyr::from_str(text).unwrap())
+        .collect();
     let of_kind = |kind: &'static str| objects.iter().filter(move |object| object["kind"] == kind);
     let mut services = Vec::new();
-    for container in of_kind("Deployment").map(|deployment| &deployment["spec"]["template"]["spec"]["containers"][0]) {
-        let arguments: Vec<_> = container["args"].as_array().unwrap().iter().map(|argument| argument.as_str().unwrap()).collect();
+    for container in of_kind("Deployment")
+        .map(|deployment| &deployment["spec"]["template"]["spec"]["containers"][0])
+    {
+        let arguments: Vec<_> = container["args"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|argument| argument.as_str().unwrap())
+            .collect();
         // Only the address to listen on is the test's own.
-        let mut command = desk.command(arguments.split(|argument| *argument == "--listen").next().unwrap());
-        command.envs(of_kind("Secret").flat_map(|secret| secret["stringData"].as_object().unwrap()).map(|(name, value)| (name, value.as_str().unwrap())));
-        command.envs(container["env"].as_array().unwrap().iter().map(|pair| (pair["name"].as_str().unwrap(), pair["value"].as_str().unwrap())));
+        let mut command =
+            desk.command(arguments.split(|argument| *argument == "--listen").next().unwrap());
+        command.envs(
+            of_kind("Secret")
+                .flat_map(|secret| secret["stringData"].as_object().unwrap())
+                .map(|(name, value)| (name, value.as_str().unwrap())),
+        );
+        command.envs(
+            container["env"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|pair| (pair["name"].as_str().unwrap(), pair["value"].as_str().unwrap())),
+        );
         services.push(Service::start(command).await);
     }
-    let triggers: Vec<_> = of_kind("ScaledObject").flat_map(|scaled| scaled["spec"]["triggers"].as_array().unwrap()).map(|trigger| &trigger["metadata"]).collect();
-    let consumers: BTreeSet<_> = triggers.iter().map(|trigger| trigger["consumer"].as_str().unwrap()).collect();
+    let triggers: Vec<_> = of_kind("ScaledObject")
+        .flat_map(|scaled| scaled["spec"]["triggers"].as_array().unwrap())
+        .map(|trigger| &trigger["metadata"])
+        .collect();
+    let consumers: BTreeSet<_> =
+        triggers.iter().map(|trigger| trigger["consumer"].as_str().unwrap()).collect();
     assert_eq!(consumers.len(), desk.run(&["skills"]).ok().lines().count());
     for trigger in &triggers {
         assert_eq!(lag(&monitor, trigger).await, 0);
     }
 
     desk.run(&["simulate", "--matches", "300000", "--out", "large.csv"]).ok();
-    let jobs = [json!({"id": "a", "query": "Audit", "matches": "large.csv"}), json!({"id": "b", "query": "Who did it?", "corpus": in_repository("examples/mystery")})];
+    let jobs = [
+        json!({"id": "a", "query": "Audit", "matches": "large.csv"}),
+        json!({"id": "b", "query": "Who did it?", "corpus": in_repository("examples/mystery")}),
+    ];
     desk.write("jobs.jsonl", format!("{}\n{}", jobs[0], jobs[1]));
     desk.write("questline.yaml", "token: t");
-    let mut batch = Process::start(desk.command(&["batch", "jobs.jsonl", "--out", "out", "--server", &services[0].http.base]));
-    let is_held = async || services[0].metric("questline_queue_in_progress{pack=\"matchmaking\",skill=\"sub-core-analysis\"").await == 1.0;
+    let mut batch = Process::start(desk.command(&[
+        "batch",
+        "jobs.jsonl",
+        "--out",
+        "out",
+        "--server",
+        &services[0].http.base,
+    ]));
+    let is_held = async || {
+        services[0]
+            .metric("questline_queue_in_progress{pack=\"matchmaking\",skill=\"sub-core-analysis\"")
+            .await
+            == 1.0
+    };
     eventually("a worker holds the step", async || is_held().await.then_some(())).await;
-    assert_eq!(lag(&monitor, triggers.iter().find(|trigger| trigger["consumer"] == "matchmaking_sub-core-analysis").unwrap()).await, 1);
+    assert_eq!(
+        lag(
+            &monitor,
+            triggers
+                .iter()
+                .find(|trigger| trigger["consumer"] == "matchmaking_sub-core-analysis")
+                .unwrap()
+        )
+        .await,
+        1
+    );
     assert!(batch.exited().await.success(), "{}", batch.log());
 }

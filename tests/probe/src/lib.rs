@@ -57,7 +57,8 @@ impl<const INDEX: usize> Skill for Step<INDEX> {
         saw.sort_unstable();
         saw.dedup();
         let figure = ContentHash::of(figures.as_bytes());
-        let output = Output { figure, attempt: rand::random(), saw, payload: "x".repeat(PAYLOAD_BYTES) };
+        let output =
+            Output { figure, attempt: rand::random(), saw, payload: "x".repeat(PAYLOAD_BYTES) };
         if INDEX + 1 == STEPS.len() {
             context.attach(RESULT, serde_json::to_string(&output).expect("plain data"));
         }
@@ -73,7 +74,8 @@ fn obey(order: &str, step: usize, context: &StepContext) -> Result<(), Failure> 
     let (verb, argument) = order.split_once(' ').unwrap_or((order, ""));
     match verb {
         "wait" => {
-            let end = Instant::now() + Duration::from_millis(argument.parse().expect("milliseconds"));
+            let end =
+                Instant::now() + Duration::from_millis(argument.parse().expect("milliseconds"));
             while let Some(left) = end.checked_duration_since(Instant::now()) {
                 context.monitor().advance("waiting", 0, 1)?;
                 std::thread::sleep(left.min(Duration::from_millis(100)));
@@ -86,8 +88,12 @@ fn obey(order: &str, step: usize, context: &StepContext) -> Result<(), Failure> 
             }
             std::fs::write(argument, "").expect("a writable path");
         }
-        "flaky" if context.run().state.steps[step].failures == 0 => return Err(Failure::new(Cause::Transient, "not yet")),
-        "need" if !std::path::Path::new(argument).exists() => return Err(Failure::new(Cause::Permanent, "it is missing")),
+        "flaky" if context.run().state.steps[step].failures == 0 => {
+            return Err(Failure::new(Cause::Transient, "not yet"));
+        }
+        "need" if !std::path::Path::new(argument).exists() => {
+            return Err(Failure::new(Cause::Permanent, "it is missing"));
+        }
         "panic" => panic!("as asked"),
         "hang" => loop {
             std::thread::park();
@@ -99,7 +105,12 @@ fn obey(order: &str, step: usize, context: &StepContext) -> Result<(), Failure> 
 }
 
 fn pack() -> Result<Pack, RegistryError> {
-    let step = |skill, after, on_failure| StepManifest { skill, after, on_failure, ..StepManifest::default() };
+    let step = |skill, after, on_failure| StepManifest {
+        skill,
+        after,
+        on_failure,
+        ..StepManifest::default()
+    };
     let steps = vec![
         step("one", &[], OnFailure::FailRun),
         step("two", &["one"], OnFailure::WithholdVerdict),
@@ -108,7 +119,11 @@ fn pack() -> Result<Pack, RegistryError> {
         step("five", &["three", "four"], OnFailure::FailRun),
     ];
     let pack = Pack::new(PackManifest { name: "probe", steps, ..PackManifest::default() });
-    pack.with_skill(Step::<0>)?.with_skill(Step::<1>)?.with_skill(Step::<2>)?.with_skill(Step::<3>)?.with_skill(Step::<4>)
+    pack.with_skill(Step::<0>)?
+        .with_skill(Step::<1>)?
+        .with_skill(Step::<2>)?
+        .with_skill(Step::<3>)?
+        .with_skill(Step::<4>)
 }
 
 pub fn builder() -> Builder {
@@ -118,7 +133,9 @@ pub fn builder() -> Builder {
 /// `orders` maps a step, or `all`, to `wait MS`, `spin FILE`, `flaky`, `need FILE`, `panic`, `hang` or `kill`.
 pub fn job(question: &str, orders: &[(&str, &str)]) -> Job {
     let orders: BTreeMap<_, _> = orders.iter().copied().collect();
-    orders.into_iter().fold(Job::new(question).pack("probe"), |job, (step, order)| job.input(step, order))
+    orders
+        .into_iter()
+        .fold(Job::new(question).pack("probe"), |job, (step, order)| job.input(step, order))
 }
 
 /// With no server, the engine runs in this process, uncached, and keeps its files in `folder`.

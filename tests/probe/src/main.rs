@@ -20,7 +20,8 @@ fn main() -> ExitCode {
     if !matches!(std::env::args().nth(1).as_deref(), Some("faults" | "bench")) {
         return questline_probe::builder().wrap_ports(sabotage::wrap).main();
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
     let has_passed = match Command::parse() {
         Command::Faults(round) => runtime.block_on(round.run()),
         Command::Bench(bench) => runtime.block_on(bench.run()),

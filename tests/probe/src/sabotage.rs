@@ -7,7 +7,8 @@ use async_trait::async_trait;
 use questline_core::Timestamp;
 use questline_core::id::RunId;
 use questline_core::port::{
-    Admission, Change, Claim, Creation, Epoch, Lease, PortResult, Ports, Progress, RunFilter, RunStore, Snapshot, StepLeases,
+    Admission, Change, Claim, Creation, Epoch, Lease, PortResult, Ports, Progress, RunFilter,
+    RunStore, Snapshot, StepLeases,
 };
 
 pub(crate) const VARIABLE: &str = "PROBE_WITHOUT";
@@ -37,11 +38,19 @@ impl StepLeases for Unfenced {
         self.0.release(lease).await
     }
 
-    async fn complete(&self, lease: &Lease, outcome: &[u8], output: Option<&[u8]>) -> PortResult<bool> {
+    async fn complete(
+        &self,
+        lease: &Lease,
+        outcome: &[u8],
+        output: Option<&[u8]>,
+    ) -> PortResult<bool> {
         if let (false, Some(output)) = (self.0.complete(lease, outcome, output).await?, output) {
             let key = format!("ql:{{{}}}:run:{}", lease.run_id.shard(), lease.run_id);
-            let redis = redis::Client::open(std::env::var("QUESTLINE_REDIS_URL").expect("a Redis URL"));
-            let _ = redis.and_then(|mut redis| redis::cmd("HSET").arg((key, format!("o{}", lease.step), output)).exec(&mut redis));
+            let redis =
+                redis::Client::open(std::env::var("QUESTLINE_REDIS_URL").expect("a Redis URL"));
+            let _ = redis.and_then(|mut redis| {
+                redis::cmd("HSET").arg((key, format!("o{}", lease.step), output)).exec(&mut redis)
+            });
         }
         Ok(true)
     }

@@ -24,7 +24,8 @@ impl Browser {
         // On a pipe, Chromium ends when its driver does.
         let flags = "--headless --no-sandbox --disable-gpu --disable-quic --disable-dev-shm-usage --disable-component-update --no-proxy-server --remote-debugging-pipe --window-size=1100,900";
         let options = json!({"goog:chromeOptions": {"args": flags.split(' ').collect::<Vec<_>>()}});
-        let (_, made) = http.post("/session", &json!({"capabilities": {"alwaysMatch": options}})).await;
+        let (_, made) =
+            http.post("/session", &json!({"capabilities": {"alwaysMatch": options}})).await;
         let session = made["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{made}"));
         Self { session: format!("/session/{session}"), http, _driver: driver }
     }
@@ -39,23 +40,31 @@ impl Browser {
     }
 
     pub async fn eval(&self, expression: &str) -> Value {
-        self.attempt("execute/sync", json!({"script": format!("return {expression}"), "args": []})).await.unwrap()
+        self.attempt("execute/sync", json!({"script": format!("return {expression}"), "args": []}))
+            .await
+            .unwrap()
     }
 
     pub async fn devtools(&self, command: &str, parameters: Value) -> Value {
-        self.attempt("goog/cdp/execute", json!({"cmd": command, "params": parameters})).await.unwrap()
+        self.attempt("goog/cdp/execute", json!({"cmd": command, "params": parameters}))
+            .await
+            .unwrap()
     }
 
     /// Waits until the page or a frame in it shows the text.
     pub async fn shows(&self, text: &str) {
         let all = "[document, ...[...document.querySelectorAll('iframe')].map(frame => frame.contentDocument)].map(page => page?.body?.innerText).join()";
-        eventually(&format!("the page shows {text:?}"), async || self.eval(all).await.as_str()?.contains(text).then_some(())).await;
+        eventually(&format!("the page shows {text:?}"), async || {
+            self.eval(all).await.as_str()?.contains(text).then_some(())
+        })
+        .await;
     }
 
     /// Types into the element at an XPath, once it is there.
     pub async fn keys(&self, xpath: &str, text: &str) {
         let typed = async || {
-            let found = self.attempt("element", json!({"using": "xpath", "value": xpath})).await.ok()?;
+            let found =
+                self.attempt("element", json!({"using": "xpath", "value": xpath})).await.ok()?;
             let element = found.as_object()?.values().next()?.as_str()?;
             self.attempt(&format!("element/{element}/value"), json!({"text": text})).await.ok()
         };
@@ -66,7 +75,8 @@ impl Browser {
     pub async fn picture(&self, name: &str) {
         let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
         let taken = self.http.get(&format!("{}/screenshot", self.session)).await;
-        let png = data_encoding::BASE64.decode(taken["value"].as_str().unwrap().as_bytes()).unwrap();
+        let png =
+            data_encoding::BASE64.decode(taken["value"].as_str().unwrap().as_bytes()).unwrap();
         std::fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), png).unwrap();
     }
 }

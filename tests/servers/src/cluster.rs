@@ -43,7 +43,10 @@ impl Service {
 pub fn bare_command(binary: impl AsRef<Path>, folder: &Path) -> Command {
     let mut command = Command::new(binary.as_ref());
     for (name, _) in std::env::vars_os() {
-        if ["QUESTLINE_", "MSO_", "OTEL_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+        if ["QUESTLINE_", "MSO_", "OTEL_"]
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
             command.env_remove(name);
         }
     }
@@ -64,8 +67,13 @@ pub struct Cluster {
 
 impl Cluster {
     /// One router, and some workers. `settings` are variables without their `QUESTLINE_`.
-    pub async fn start(binary: impl AsRef<Path>, workers: usize, settings: &[(&str, &str)]) -> Self {
-        let mut cluster = Self::on(binary, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
+    pub async fn start(
+        binary: impl AsRef<Path>,
+        workers: usize,
+        settings: &[(&str, &str)],
+    ) -> Self {
+        let mut cluster =
+            Self::on(binary, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
         cluster.set(settings);
         cluster.grow(1, workers).await;
         cluster
@@ -78,12 +86,18 @@ impl Cluster {
         let (routers, workers, variables) = Default::default();
         let (folder, binary) = (TempDir::new().unwrap(), binary.as_ref().to_owned());
         let mut cluster = Self { routers, workers, nats, redis, variables, folder, binary };
-        cluster.set(&[("NATS_URL", &nats_url), ("NATS_REPLICAS", &replicas), ("REDIS_URL", &redis_url)]);
+        cluster.set(&[
+            ("NATS_URL", &nats_url),
+            ("NATS_REPLICAS", &replicas),
+            ("REDIS_URL", &redis_url),
+        ]);
         cluster
     }
 
     pub fn set(&mut self, settings: &[(&str, &str)]) {
-        self.variables.extend(settings.iter().map(|(name, value)| (format!("QUESTLINE_{name}"), (*value).to_owned())));
+        self.variables.extend(
+            settings.iter().map(|(name, value)| (format!("QUESTLINE_{name}"), (*value).to_owned())),
+        );
     }
 
     pub async fn grow(&mut self, routers: usize, workers: usize) {
@@ -112,7 +126,11 @@ impl Cluster {
 
     pub fn process_ids(&self) -> Vec<u32> {
         let services = self.routers.iter().chain(&self.workers).map(|service| &service.process);
-        let servers = self.nats.iter().map(|nats| &nats.process).chain(self.redis.iter().map(|redis| &redis.process));
+        let servers = self
+            .nats
+            .iter()
+            .map(|nats| &nats.process)
+            .chain(self.redis.iter().map(|redis| &redis.process));
         services.chain(servers).map(Process::id).collect()
     }
 }

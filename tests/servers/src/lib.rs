@@ -23,7 +23,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 pub fn free_port() -> u16 {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     loop {
-        let port = 12_000 + ((std::process::id() * 211 + NEXT.fetch_add(1, Ordering::Relaxed)) % 10_000) as u16;
+        let port = 12_000
+            + ((std::process::id() * 211 + NEXT.fetch_add(1, Ordering::Relaxed)) % 10_000) as u16;
         if TcpListener::bind(("127.0.0.1", port)).is_ok() {
             return port;
         }
@@ -49,5 +50,6 @@ pub fn in_repository(path: &str) -> PathBuf {
 
 /// A path in the evaluation folder.
 pub fn in_evaluation(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR")).join(path)
+    PathBuf::from(std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR"))
+        .join(path)
 }

@@ -19,7 +19,9 @@ impl Process {
         let log = tempfile::Builder::new().append(true).tempfile().unwrap();
         let writer = || log.as_file().try_clone().unwrap();
         command.stdin(Stdio::null()).stdout(writer()).stderr(writer());
-        let child = command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program()));
+        let child = command
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program()));
         Self { command, child, log }
     }
 

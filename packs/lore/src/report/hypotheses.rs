@@ -32,6 +32,30 @@ pub(super) fn judgement(
     material.quote(&place.at("quote"), judged.evidence, lead).into_iter().chain(decoded).collect()
 }
 
+pub(super) fn proposed(material: &Material) -> Vec<Block> {
+    let proposals = material.standing().into_iter().flat_map(|conclusion| &conclusion.proposals);
+    let mut blocks = Vec::new();
+    for (place, proposal) in material.advisor.each("proposals").zip(proposals) {
+        blocks.push(Block::Subheading(place.say(
+            "A language model proposes: {statement}",
+            "Một mô hình ngôn ngữ đề xuất: {statement}",
+        )));
+        blocks.push(Block::Remark(place.say(
+            "The quotes are checked, and the reading of them is not. The verdict does not rest on it.",
+            "Các trích dẫn đã được kiểm tra, còn cách hiểu thì chưa. Kết luận không dựa vào đề xuất này.",
+        )));
+        for (judged, reading) in place.each("judgements").zip(&proposal.judgements) {
+            let lead = if reading.stance == Stance::For {
+                judged.say("For.", "Ủng hộ.")
+            } else {
+                judged.say("Against.", "Phản bác.")
+            };
+            blocks.extend(material.quote(&judged.at("quote"), reading.passage - 1, lead));
+        }
+    }
+    blocks
+}
+
 fn title(place: &Cursor, hypothesis: &Hypothesis) -> Line {
     match hypothesis.label {
         Origin::Denial => place.say("{id}. The opposite is true", "{id}. Điều ngược lại mới đúng"),

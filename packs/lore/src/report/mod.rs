@@ -10,7 +10,7 @@ mod working;
 
 use questline_core::state::Run;
 use questline_toolkit::report::{
-    Block, Cursor, Document, Draft, Evidence, Headline, Section, Summary,
+    Block, Cursor, Document, Draft, Evidence, Headline, Section, Summary, background,
 };
 
 pub(crate) use self::gates::GATES;
@@ -66,6 +66,7 @@ impl<'a> Material<'a> {
                 .knowledge
                 .each("citations")
                 .chain(self.evidence.each("authoritative_docs"))
+                .chain(self.evidence.each("recent_news"))
                 .collect(),
             notes: self.notes(),
             disclosure: self.advisor.at("disclosure"),
@@ -81,7 +82,7 @@ impl<'a> Material<'a> {
                 Topic::Actions => opening::points(self, "remediation"),
                 Topic::Risks => opening::points(self, "key_risks"),
                 Topic::Scenarios => opening::scenarios(self),
-                Topic::Hypotheses => hypotheses::each(self),
+                Topic::Hypotheses => [hypotheses::each(self), hypotheses::proposed(self)].concat(),
                 Topic::Comparison => hypotheses::side_by_side(self),
                 Topic::Working => working::rules(self),
                 Topic::Search => working::searches(self),
@@ -92,7 +93,15 @@ impl<'a> Material<'a> {
                 Topic::Timeline => clues::timeline(self),
                 Topic::Entities => clues::entities(self, &mut section.detail),
                 Topic::Background => {
-                    vec![Block::Claims(self.notes().iter().map(Draft::quote_note).collect())]
+                    let at = |path| self.knowledge.at(path);
+                    let news = self.evidence.at("recent_news");
+                    background(
+                        &self.notes(),
+                        &news,
+                        &at("citations"),
+                        &at("gap_fill_finds"),
+                        &at("knowledge_gaps"),
+                    )
                 }
             };
             section

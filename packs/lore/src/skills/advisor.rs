@@ -1,11 +1,15 @@
 //! Step 5: the verdict with its reasons, the risks, and what would settle the matter.
 
+use super::proposals::{Proposal, propose};
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
+use questline_core::plan::ModelUse;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
+use questline_toolkit::llm::Llm;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 use super::{ADVISOR, ANALYSIS, require};
 use crate::advice::{self, Point, Situation};
@@ -14,7 +18,7 @@ use crate::theory::hypothesis::{Hypothesis, Judgement, Stance};
 use crate::theory::verdict::{Confidence, Scenarios, Verdict, leader};
 use crate::tier::Tier;
 
-pub(super) struct Advisor;
+pub(super) struct Advisor(pub Option<Arc<Llm>>);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Subject {
@@ -43,6 +47,9 @@ pub(crate) struct Conclusion {
     pub remediation: Vec<Point>,
     #[schemars(length(min = 1))]
     disclosure: String,
+    /// A language model's, once their quotes are checked.
+    pub proposals: Vec<Proposal>,
+    llm: Option<ModelUse>,
 }
 
 /// Passages for and against a hypothesis.
@@ -70,7 +77,13 @@ impl Skill for Advisor {
 
     fn run(&self, context: &mut StepContext, subject: Subject) -> Result<Conclusion, Failure> {
         let findings: Findings = context.output(ANALYSIS)?.unwrap_or_default();
-        Ok(conclude(subject.object, findings.hypotheses.clone(), &findings, context.language()))
+        let mut conclusion =
+            conclude(subject.object, findings.hypotheses.clone(), &findings, context.language());
+        if let Some(llm) = self.0.as_ref().filter(|_| !findings.evidence_trail.is_empty()) {
+            (conclusion.proposals, conclusion.llm) =
+                propose(llm, context, &findings.evidence_trail);
+        }
+        Ok(conclusion)
     }
 
     fn gate(&self, conclusion: &Conclusion) -> Result<(), String> {
@@ -117,6 +130,8 @@ fn conclude(
         evidence_chain: judgements,
         remediation: situation.next_steps(),
         disclosure: advice::disclosure(language).to_owned(),
+        proposals: Vec::new(),
+        llm: None,
         hypotheses,
     }
 }

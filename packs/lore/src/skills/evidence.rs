@@ -1,13 +1,12 @@
-//! Step 2: the texts at hand, and the works that the method rests on. It uses no network.
-
-use std::sync::Arc;
+//! Step 2: the texts at hand, and the works that the method rests on.
 
 use questline_core::context::StepContext;
 use questline_core::degradation::DATA_UNAVAILABLE;
 use questline_core::id::BlobRef;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Knowledge, Note, Source};
+use questline_toolkit::knowledge::{Note, Source};
+use questline_toolkit::{Toolkit, web};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +17,8 @@ use crate::tier::Tier;
 /// Every report draws on these, so it keeps its sources even when the knowledge step fails.
 const METHOD_TOPICS: [&str; 4] =
     ["competing-hypotheses", "canon", "interpretation", "cryptanalysis"];
-const NEWEST_WORKS: usize = 3;
 
-pub(super) struct EvidenceCollector(pub Arc<Knowledge>);
+pub(super) struct EvidenceCollector(pub Toolkit);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Brief {
@@ -34,7 +32,7 @@ pub(super) struct EvidenceBundle {
     scope: Option<String>,
     current_data: Vec<SuppliedFile>,
     authoritative_docs: Vec<Work>,
-    /// The knowledge base's newest works.
+    /// The title's news: crawled and, with the network on, searched for. It is background, not evidence.
     recent_news: Vec<Work>,
     /// Works that measure the method's limits.
     reference_benchmarks: Vec<Work>,
@@ -69,9 +67,12 @@ impl Skill for EvidenceCollector {
 
     const NAME: &'static str = EVIDENCE;
     const DESCRIPTION: &'static str = "Lists the supplied texts by tier, the tiers that are missing, and the works behind the method.";
+    const TOOLS: &'static [&'static str] = &["web_search", "web_fetch"];
     const GATE: &'static str = "Authoritative documents are present.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
+        let knowledge = self.0.library.of_run(context)?;
+        let news = web::recent_news(&self.0.web, &knowledge, context, "lore news");
         let (files, language) = (&context.run().spec.request.files, context.language());
         let supplied = files.iter().map(|file| SuppliedFile {
             source: file.name.clone(),
@@ -82,17 +83,17 @@ impl Skill for EvidenceCollector {
         let missing =
             Tier::NAMES.into_iter().filter(|tier| files.iter().all(|file| file.role != *tier));
         let mut works: Vec<_> =
-            self.0.sources().iter().filter(|source| source.pack == PACK).collect();
+            knowledge.sources().iter().filter(|source| source.pack == PACK).collect();
         works.sort_by_key(|source| std::cmp::Reverse(source.year));
         let on_limits =
             works.iter().filter(|source| source.topics.iter().any(|topic| topic == "limitations"));
-        let method_notes = self.0.notes(PACK, &METHOD_TOPICS, language);
+        let method_notes = knowledge.notes(PACK, &METHOD_TOPICS, language);
         Ok(EvidenceBundle {
             object: brief.object,
             scope: brief.scope,
             current_data: supplied.collect(),
-            authoritative_docs: self.0.sources_of(&method_notes).iter().map(work).collect(),
-            recent_news: works.iter().copied().take(NEWEST_WORKS).map(work).collect(),
+            authoritative_docs: knowledge.sources_of(&method_notes).iter().map(work).collect(),
+            recent_news: news.iter().map(work).collect(),
             reference_benchmarks: on_limits.copied().map(work).collect(),
             access_limitations: missing.map(|tier| format!("{tier}: {DATA_UNAVAILABLE}")).collect(),
             method_notes,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Coverage, Found, Knowledge, Note, Source};
+use questline_toolkit::knowledge::{Coverage, Found, Library, Note, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -17,7 +17,7 @@ use crate::manifest::PACK;
 const SEARCH_DEPTH: usize = 100;
 const FURTHER_READING: usize = 3;
 
-pub(super) struct KnowledgeUpdater(pub Arc<Knowledge>);
+pub(super) struct KnowledgeUpdater(pub Arc<Library>);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Topics {
@@ -61,13 +61,19 @@ impl Skill for KnowledgeUpdater {
 
     fn run(&self, context: &mut StepContext, topics: Topics) -> Result<KnowledgeEvidence, Failure> {
         let keywords: Vec<_> = topics.keywords.iter().map(String::as_str).collect();
-        let query = json!({"keywords": keywords, "pack": PACK, "limit": SEARCH_DEPTH});
+        let knowledge = self.0.of_run(context)?;
+        let query = json!({"keywords": keywords, "pack": PACK, "limit": SEARCH_DEPTH, "version": knowledge.version()});
         let Found { citations: hits, gaps, coverage } =
             context.call_tool("knowledge_query", &query)?;
-        let notes = self.0.notes(PACK, &keywords, context.language());
-        let used = self.0.sources_of(&notes);
-        let unused = hits.iter().map(|hit| &hit.source).filter(|source| !used.contains(source));
-        let further: Vec<_> = unused.take(FURTHER_READING).collect();
+        context.flag_gaps(&gaps);
+        let notes = knowledge.notes(PACK, &keywords, context.language());
+        let used = knowledge.sources_of(&notes);
+        let further = knowledge.further_reading(
+            PACK,
+            &keywords,
+            &hits[..hits.len().min(used.len() + FURTHER_READING)],
+            &used,
+        );
         let cite = |source: &Source| Citation {
             subcategory: source.topics.first().cloned().unwrap_or_default(),
             relevance: hits
@@ -80,11 +86,17 @@ impl Skill for KnowledgeUpdater {
                 .find(|note| note.sources.contains(&source.id))
                 .map(|note| note.advice.clone())
                 .unwrap_or_default(),
-            source: source.clone(),
+            // This entry has its own fields of these names.
+            source: Source {
+                finding: None,
+                subcategory: None,
+                application: None,
+                ..source.clone()
+            },
         };
         Ok(KnowledgeEvidence {
             object: topics.object,
-            citations: used.iter().chain(further.iter().copied()).map(cite).collect(),
+            citations: used.iter().chain(&further).map(cite).collect(),
             knowledge_gaps: gaps,
             gap_fill_finds: further.iter().map(|source| source.id.clone()).collect(),
             evidence_coverage: coverage,

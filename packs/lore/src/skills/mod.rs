@@ -4,6 +4,7 @@ mod advisor;
 mod analysis;
 mod evidence;
 mod knowledge;
+mod proposals;
 mod requirements;
 mod review;
 
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::pack::{Pack, RegistryError};
-use questline_toolkit::knowledge::Knowledge;
+use questline_toolkit::Toolkit;
 
 pub(crate) use self::advisor::Conclusion;
 use crate::index::{Shelf, Upload};
@@ -29,17 +30,17 @@ pub(crate) const ADVISOR: &str = "sub-advisor";
 pub(crate) const REVIEW: &str = "sub-quality-review";
 
 pub(crate) fn pack(
-    knowledge: Arc<Knowledge>,
+    toolkit: &Toolkit,
     resources: &Resources,
     models: Arc<dyn Models>,
 ) -> Result<Pack, RegistryError> {
     let shelf = Arc::new(Shelf::new(resources));
     Pack::new(crate::manifest::manifest(resources.parallel_knowledge))
         .with_skill(requirements::GatherRequirements)?
-        .with_skill(evidence::EvidenceCollector(knowledge.clone()))?
+        .with_skill(evidence::EvidenceCollector(toolkit.clone()))?
         .with_skill(analysis::CoreAnalysis { shelf: shelf.clone(), models })?
-        .with_skill(knowledge::KnowledgeUpdater(knowledge))?
-        .with_skill(advisor::Advisor)?
+        .with_skill(knowledge::KnowledgeUpdater(toolkit.library.clone()))?
+        .with_skill(advisor::Advisor(toolkit.llm.clone()))?
         .with_skill(review::QualityReview(shelf))
 }
 

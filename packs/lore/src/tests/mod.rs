@@ -20,7 +20,11 @@ use questline_core::pack::Registry;
 use questline_core::plan::RunSpec;
 use questline_core::request::{InputFile, RunRequest};
 use questline_core::state::{Run, StepState, StepStatus};
-use questline_toolkit::knowledge::Knowledge;
+use questline_toolkit::{
+    Toolkit,
+    knowledge::{Knowledge, Library},
+    web::Web,
+};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -75,15 +79,20 @@ impl Desk {
         let read =
             |name| (name, std::fs::read_to_string(in_repository("knowledge").join(name)).unwrap());
         let files = ["citations.jsonl", "lore.notes.json"].map(read);
-        let knowledge = Arc::new(
+        let library = Arc::new(Library::new(
             Knowledge::parse(&files.each_ref().map(|(name, text)| (*name, &**text))).unwrap(),
-        );
+        ));
+        let toolkit = Toolkit {
+            web: Arc::new(Web::new(Default::default(), library.clone())),
+            library,
+            llm: None,
+        };
         let (folder, mut registry) = (TempDir::new().unwrap(), Registry::default());
         let resources = resources(folder.path(), store);
         let models = models.unwrap_or_else(|| crate::semantic::models(&resources));
-        questline_toolkit::register_tools(&mut registry, knowledge.clone()).unwrap();
+        toolkit.register_tools(&mut registry).unwrap();
         registry.add_tool(crate::tools::CipherDecode).unwrap();
-        registry.add_pack(crate::skills::pack(knowledge, &resources, models).unwrap()).unwrap();
+        registry.add_pack(crate::skills::pack(&toolkit, &resources, models).unwrap()).unwrap();
         Self { folder, files: Vec::new(), registry }
     }
 

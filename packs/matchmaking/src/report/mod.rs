@@ -1,7 +1,7 @@
 //! Composes the audit. Every figure is read from a step's output by its place there.
 
 mod abuse;
-mod background;
+
 mod comparison;
 mod files;
 mod gates;
@@ -17,7 +17,7 @@ mod working;
 
 use questline_core::state::Run;
 use questline_toolkit::report::{
-    Block, Cursor, Data, Document, Draft, Headline, Line, Section, Summary,
+    Block, Cursor, Data, Document, Draft, Headline, Line, Section, Summary, background,
 };
 
 pub(crate) use self::gates::GATES;
@@ -70,7 +70,10 @@ impl<'a> Material<'a> {
             document,
             outline: topics.iter().map(|topic| topic.empty_section(language)).collect(),
             outputs: outputs.map(Cursor::clone).into(),
-            sources: sources.chain(self.evidence.each("authoritative_docs")).chain(self.evidence.each("recent_news")).collect(),
+            sources: sources
+                .chain(self.evidence.each("authoritative_docs"))
+                .chain(self.evidence.each("recent_news"))
+                .collect(),
             notes: self.notes(),
             disclosure: self.advisor.at("disclosure"),
         }
@@ -88,7 +91,17 @@ impl<'a> Material<'a> {
             Topic::Stated => stated::write(self, section),
             Topic::Files => files::write(&self.analysis, section),
             Topic::Part(part) => self.fill_part(part, section),
-            Topic::Background => background::write(self, section),
+            Topic::Background => {
+                let at = |path| self.knowledge.at(path);
+                let news = self.evidence.at("recent_news");
+                section.blocks = background(
+                    &self.notes(),
+                    &news,
+                    &at("citations"),
+                    &at("further_reading"),
+                    &at("gaps"),
+                );
+            }
         }
     }
 

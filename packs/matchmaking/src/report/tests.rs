@@ -15,7 +15,10 @@ fn put(output: &mut Value, pointer: &str) {
 fn each_gate_fails_on_a_silent_section_and_its_fix_invents_nothing() {
     for (gate, is_measured) in GATES.iter().flat_map(|gate| [(gate, true), (gate, false)]) {
         let mut output = Value::Null;
-        gate.figures.iter().filter(|_| is_measured).for_each(|(pointer, ..)| put(&mut output, pointer));
+        gate.figures
+            .iter()
+            .filter(|_| is_measured)
+            .for_each(|(pointer, ..)| put(&mut output, pointer));
         let analysis = Cursor::new(ANALYSIS, Some(&output), Language::En);
         let sections = vec![Section::new(gate.section, "", Role::Finding, Vec::new())];
         let mut draft = Draft {

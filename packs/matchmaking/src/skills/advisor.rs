@@ -1,15 +1,15 @@
 //! Step 5: the verdict with its reasons, the risks, and what to do.
 
-use std::sync::Arc;
-use questline_toolkit::llm::Llm;
-use questline_core::plan::ModelUse;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
+use questline_core::plan::ModelUse;
 use questline_core::skill::Skill;
 use questline_toolkit::knowledge::Note;
+use questline_toolkit::llm::Llm;
 use questline_toolkit::report::{Cursor, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 use super::{ADVISOR, ANALYSIS, require};
 use crate::advice::{self, Action, Advice, Risk};
@@ -33,7 +33,8 @@ pub(super) struct Case {
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Conclusion {
     object: String,
-    pub verdict: Verdict, pub reason: Statement,
+    pub verdict: Verdict,
+    pub reason: Statement,
     scenarios: Scenarios,
     #[schemars(length(min = 1))]
     pub key_risks: Vec<Risk>,
@@ -44,9 +45,9 @@ pub(crate) struct Conclusion {
     remediation: Vec<String>,
     #[schemars(length(min = 1))]
     disclosure: String,
-/// A language model's summary, once it has passed its gate.
-model_summary: Option<String>,
-llm: Option<ModelUse>,
+    /// A language model's summary, once it has passed its gate.
+    model_summary: Option<String>,
+    llm: Option<ModelUse>,
 }
 
 impl Skill for Advisor {
@@ -86,7 +87,9 @@ impl Skill for Advisor {
                 action.title, action.change.text, action.expected_effect.text
             )
         };
-        let mut conclusion = Conclusion { model_summary: None, llm: None,
+        let mut conclusion = Conclusion {
+            model_summary: None,
+            llm: None,
             object: findings.object.clone(),
             verdict: decision.verdict,
             reason: advice::reason(findings, &analysis),
@@ -95,9 +98,11 @@ impl Skill for Advisor {
             evidence_chain: advice::evidence_chain(findings, &analysis),
             remediation: actions.iter().map(as_text).collect(),
             actions,
-            disclosure: advice::disclosure(findings.quality().is_some(), language).to_owned(), };
+            disclosure: advice::disclosure(findings.quality().is_some(), language).to_owned(),
+        };
         if let Some(llm) = &self.0 {
-            (conclusion.model_summary, conclusion.llm) = super::wording::summarise(llm, context, &conclusion);
+            (conclusion.model_summary, conclusion.llm) =
+                super::wording::summarise(llm, context, &conclusion);
         }
         Ok(conclusion)
     }

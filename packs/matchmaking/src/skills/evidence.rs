@@ -1,7 +1,5 @@
 //! Step 2: the data at hand, and the works that the methods rest on.
 
-
-use questline_toolkit::{Toolkit, web};
 use questline_core::context::StepContext;
 use questline_core::degradation::DATA_UNAVAILABLE;
 use questline_core::id::BlobRef;
@@ -9,6 +7,7 @@ use questline_core::outcome::Failure;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
 use questline_toolkit::knowledge::{Note, Source};
+use questline_toolkit::{Toolkit, web};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -56,10 +55,9 @@ impl Skill for EvidenceCollector {
     type Output = EvidenceBundle;
 
     const NAME: &'static str = EVIDENCE;
-    const DESCRIPTION: &'static str =
-        "Lists the supplied data, the title's news, the works behind the methods, and reference figures.";
+    const DESCRIPTION: &'static str = "Lists the supplied data, the title's news, the works behind the methods, and reference figures.";
     const TOOLS: &'static [&'static str] = &["web_search", "web_fetch"];
-const GATE: &'static str = "Current data and authoritative documents are present.";
+    const GATE: &'static str = "Current data and authoritative documents are present.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
         let settings = Settings::of(context)?;
@@ -82,7 +80,12 @@ const GATE: &'static str = "Current data and authoritative documents are present
         Ok(EvidenceBundle {
             current_data: [MATCHES, TICKETS].map(data_file).into(),
             authoritative_docs: knowledge.sources_of(&method_notes),
-            recent_news: web::recent_news(&self.0.web, &knowledge, context, "matchmaking patch notes"),
+            recent_news: web::recent_news(
+                &self.0.web,
+                &knowledge,
+                context,
+                "matchmaking patch notes",
+            ),
             reference_benchmarks: benchmarks.map(|(name, value)| Benchmark { name, value }).into(),
             method_notes,
         })

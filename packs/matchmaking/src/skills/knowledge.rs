@@ -22,7 +22,20 @@ use crate::report::Part;
 const FURTHER_READING: usize = 3;
 
 /// Looked up when the question names them.
-const ASKED_TOPICS: [&str; 12] = ["win trading", "boosting", "deranking", "backfill", "cheating", "toxicity", "churn", "latency", "crossplay", "role queue", "rating decay", "placement matches"];
+const ASKED_TOPICS: [&str; 12] = [
+    "win trading",
+    "boosting",
+    "deranking",
+    "backfill",
+    "cheating",
+    "toxicity",
+    "churn",
+    "latency",
+    "crossplay",
+    "role queue",
+    "rating decay",
+    "placement matches",
+];
 
 pub(super) struct KnowledgeUpdater(pub Arc<Library>);
 
@@ -31,8 +44,8 @@ pub(super) struct KnowledgeEvidence {
     #[schemars(length(min = 1))]
     citations: Vec<Source>,
     /// The ids of the citations that no note rests on.
-further_reading: Vec<String>,
-/// Topics that the findings raise and no source covers.
+    further_reading: Vec<String>,
+    /// Topics that the findings raise and no source covers.
     gaps: Vec<String>,
     coverage: Coverage,
     notes: Vec<Note>,
@@ -60,29 +73,29 @@ impl Skill for KnowledgeUpdater {
             part.topics().iter().take(if is_design_review { usize::MAX } else { 1 })
         });
         let free_for_all = findings.rating().filter(|rating| rating.free_for_all_matches > 0);
-        let (knowledge, words) = (self.0.of_run(context)?, language::words(&context.run().spec.request.query));
+        let (knowledge, words) =
+            (self.0.of_run(context)?, language::words(&context.run().spec.request.query));
         let asked = ASKED_TOPICS.into_iter().filter(|topic| language::mentions(&words, topic));
         let mut topics = Vec::new();
-        for topic in
-            of_parts.copied().chain(advice.topics()).chain(asked).chain(free_for_all.map(|_| "free-for-all"))
+        for topic in of_parts
+            .copied()
+            .chain(advice.topics())
+            .chain(asked)
+            .chain(free_for_all.map(|_| "free-for-all"))
         {
             if !topics.contains(&topic) {
                 topics.push(topic);
             }
         }
         let query = json!({"keywords": topics, "pack": PACK, "limit": FURTHER_READING, "version": knowledge.version()});
-        let Found { citations: best, gaps, coverage } = context.call_tool("knowledge_query", &query)?;
+        let Found { citations: best, gaps, coverage } =
+            context.call_tool("knowledge_query", &query)?;
         context.flag_gaps(&gaps);
         let notes = knowledge.notes(PACK, &topics, context.language());
-        let (mut citations, mut further_reading) = (knowledge.sources_of(&notes), Vec::new());
-        // What was added on a topic would seldom outrank the built-in classics, so it is looked for by itself.
-        let added_on = |topic: &&str| knowledge.covering(topic, PACK).into_iter().find(|source| source.found.is_some());
-        for source in topics.iter().filter_map(added_on).chain(best.into_iter().map(|hit| hit.source)) {
-            if citations.iter().all(|cited| cited.id != source.id) {
-                further_reading.push(source.id.clone());
-                citations.push(source);
-            }
-        }
+        let mut citations = knowledge.sources_of(&notes);
+        let further = knowledge.further_reading(PACK, &topics, &best, &citations);
+        let further_reading = further.iter().map(|source| source.id.clone()).collect();
+        citations.extend(further);
         Ok(KnowledgeEvidence { citations, further_reading, gaps, coverage, notes })
     }
 

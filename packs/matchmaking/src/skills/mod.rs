@@ -10,8 +10,6 @@ mod review;
 mod stated;
 mod wording;
 
-
-
 use questline_core::pack::{Pack, RegistryError};
 use questline_toolkit::Toolkit;
 

@@ -17,8 +17,15 @@ struct Wording {
 }
 
 /// The model sees the verdict's reason and the actions' titles and effects. None of those holds text from the log.
-pub(super) fn summarise(llm: &Llm, context: &mut StepContext, conclusion: &Conclusion) -> (Option<String>, Option<ModelUse>) {
-    let actions = conclusion.actions.iter().map(|action| json!({"action": action.title, "effect": action.expected_effect.text}));
+pub(super) fn summarise(
+    llm: &Llm,
+    context: &mut StepContext,
+    conclusion: &Conclusion,
+) -> (Option<String>, Option<ModelUse>) {
+    let actions = conclusion
+        .actions
+        .iter()
+        .map(|action| json!({"action": action.title, "effect": action.expected_effect.text}));
     let (verdict, language) = (json!(conclusion.verdict), context.language());
     let data = json!({
         "language": language.pick("English", "Vietnamese"),
@@ -30,7 +37,14 @@ pub(super) fn summarise(llm: &Llm, context: &mut StepContext, conclusion: &Concl
     llm.help(context, task, &data, |Wording { summary }| {
         check_wording(&summary, &data.to_string(), language)?;
         let lower = summary.to_lowercase();
-        let names = |other: &&str| lower.contains(other.to_lowercase().trim_end_matches(" matchmaking").trim_end_matches(" (queue-time)"));
+        let names = |other: &&str| {
+            lower.contains(
+                other
+                    .to_lowercase()
+                    .trim_end_matches(" matchmaking")
+                    .trim_end_matches(" (queue-time)"),
+            )
+        };
         match VERDICTS.iter().filter(|other| verdict != **other).any(names) {
             true => Err("it names another verdict".to_owned()),
             false => Ok(summary),

@@ -46,15 +46,21 @@ fn failed(path: &std::path::Path, problem: impl std::fmt::Display) -> PortError 
 
 impl Archive {
     pub(super) fn open(folder: PathBuf) -> PortResult<(Self, HashMap<RunId, Entry>)> {
-        let lock = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
+        let lock =
+            std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
         let lock = lock.map_err(|error| failed(&folder, error))?;
         lock.try_lock().map_err(|_| failed(&folder, "another `questline serve` is using it"))?;
         let mut runs = HashMap::new();
         for file in std::fs::read_dir(&folder).map_err(|error| failed(&folder, error))? {
             let path = file.map_err(|error| failed(&folder, error))?.path();
-            let Some(id) = path.file_stem().and_then(|name| name.to_str()?.parse().ok()) else { continue };
+            let Some(id) = path.file_stem().and_then(|name| name.to_str()?.parse().ok()) else {
+                continue;
+            };
             let content = std::fs::read(&path).map_err(|error| failed(&path, error))?;
-            runs.insert(id, decode::<Kept<Entry>>(&content).map_err(|error| failed(&path, error))?.run);
+            runs.insert(
+                id,
+                decode::<Kept<Entry>>(&content).map_err(|error| failed(&path, error))?.run,
+            );
         }
         Ok((Self { folder, _sole_user: lock }, runs))
     }
@@ -64,7 +70,9 @@ impl Archive {
     }
 
     pub(super) fn save(&self, id: &RunId, run: &Entry) -> PortResult<()> {
-        replace(&self.path(id), &encode(&Kept { format: FORMAT, run })).map(drop).map_err(|error| failed(&self.path(id), error))
+        replace(&self.path(id), &encode(&Kept { format: FORMAT, run }))
+            .map(drop)
+            .map_err(|error| failed(&self.path(id), error))
     }
 
     pub(super) fn remove(&self, id: &RunId) -> PortResult<()> {

@@ -13,7 +13,9 @@ use futures::{StreamExt, stream};
 use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
-use questline_core::port::{Backlog, WorkerCard, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, QueueName};
+use questline_core::port::{
+    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, QueueName, WorkerCard,
+};
 use tokio::sync::Notify;
 
 use super::lock;
@@ -26,7 +28,7 @@ const EVENTS_KEPT: usize = 10_000;
 pub(super) struct MemoryBus {
     queues: Mutex<HashMap<QueueName, Arc<MemoryQueue>>>,
     events: Mutex<Events>,
-workers: Mutex<Vec<WorkerCard>>,
+    workers: Mutex<Vec<WorkerCard>>,
 }
 
 #[derive(Default)]
@@ -59,7 +61,8 @@ impl MemoryBus {
 impl Bus for MemoryBus {
     async fn prepare(&self, _skills: &[SkillId]) -> PortResult<Epoch> {
         // Its messages go with the process.
-Ok(*EPOCH) }
+        Ok(*EPOCH)
+    }
 
     async fn send_step(&self, message: &StepMessage) -> PortResult<u64> {
         Ok(self.named(QueueName::Steps(message.skill.clone())).push(encode(message)))
@@ -104,11 +107,15 @@ Ok(*EPOCH) }
     async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog> {
         let queue = self.named(QueueName::Steps(skill.clone()));
         let Contents { ready, unsettled, .. } = &*lock(&queue.contents);
-        let oldest = ready.front().and_then(|(_, payload)| serde_json::from_slice::<StepMessage>(payload).ok());
+        let oldest = ready
+            .front()
+            .and_then(|(_, payload)| serde_json::from_slice::<StepMessage>(payload).ok());
         Ok(Backlog {
             waiting: ready.len() as u64,
             in_progress: unsettled.len().saturating_sub(ready.len()) as u64,
-            oldest_seconds: oldest.map_or(0.0, |step| questline_core::now().saturating_sub(step.sent_at) as f64 / 1e3),
+            oldest_seconds: oldest.map_or(0.0, |step| {
+                questline_core::now().saturating_sub(step.sent_at) as f64 / 1e3
+            }),
         })
     }
 

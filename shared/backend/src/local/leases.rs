@@ -33,7 +33,10 @@ impl StepLeases for MemoryStore {
                 return Claim::Over;
             }
             slot.holder = Some((lease.token, now + lease.length));
-            let outputs = needs.iter().map(|step| run.outputs.get(step).map(|output| output.0.clone())).collect();
+            let outputs = needs
+                .iter()
+                .map(|step| run.outputs.get(step).map(|output| output.0.clone()))
+                .collect();
             Claim::Granted { spec: run.spec.0.clone(), state: run.state.0.clone(), outputs }
         };
         Ok(self.with_run(&lease.run_id, claim).unwrap_or(Claim::NoSuchRun))
@@ -60,7 +63,8 @@ impl StepLeases for MemoryStore {
     ) -> PortResult<bool> {
         let complete = |run: &mut Entry| {
             held_slot(run, lease)?.outcome = Some(outcome.to_vec());
-            run.outputs.extend(output.map(|output| (lease.step, super::archive::Text(output.to_vec()))));
+            run.outputs
+                .extend(output.map(|output| (lease.step, super::archive::Text(output.to_vec()))));
             Some(())
         };
         Ok(self.with_run(&lease.run_id, complete).flatten().is_some())

@@ -20,7 +20,7 @@ pub struct Local {
     store: Arc<runs::MemoryStore>,
     inputs: Arc<files::Folder>,
     outputs: Arc<files::Folder>,
-shelf: Arc<shelf::FileShelf>,
+    shelf: Arc<shelf::FileShelf>,
 }
 
 impl Local {
@@ -34,14 +34,22 @@ impl Local {
             store: Arc::default(),
             inputs: folder("inputs"),
             outputs: folder("cache"),
-shelf: Arc::new(shelf::FileShelf(data_dir.join("shelf"))), }
+            shelf: Arc::new(shelf::FileShelf(data_dir.join("shelf"))),
+        }
     }
 
     /// Keeps runs and their files across restarts, apart from the files that one-off commands let expire.
-    pub fn keeping_runs(data_dir: &Path, retention: &Retention) -> questline_core::port::PortResult<Self> {
+    pub fn keeping_runs(
+        data_dir: &Path,
+        retention: &Retention,
+    ) -> questline_core::port::PortResult<Self> {
         let own = data_dir.join("serve");
         let store = Arc::new(runs::MemoryStore::kept_in(own.join("runs"))?);
-        Ok(Self { store, shelf: Self::new(data_dir, retention).shelf, ..Self::new(&own, retention) })
+        Ok(Self {
+            store,
+            shelf: Self::new(data_dir, retention).shelf,
+            ..Self::new(&own, retention)
+        })
     }
 
     pub fn ports(&self) -> Ports {
@@ -52,7 +60,7 @@ shelf: Arc::new(shelf::FileShelf(data_dir.join("shelf"))), }
             inputs: self.inputs.clone(),
             outputs: self.outputs.clone(),
             cache: self.outputs.clone(),
-shelf: self.shelf.clone(),
+            shelf: self.shelf.clone(),
         }
     }
 

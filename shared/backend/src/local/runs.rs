@@ -1,7 +1,7 @@
 //! The router's side of the store, in memory.
 
-use serde::{Deserialize, Serialize};
 use super::archive::{Archive, Text};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ use super::lock;
 #[derive(Default)]
 pub(super) struct MemoryStore {
     pub(super) tables: Mutex<Tables>,
-archive: Option<Archive>,
+    archive: Option<Archive>,
 }
 
 #[derive(Default)]
@@ -30,13 +30,15 @@ pub(super) struct Tables {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Entry { pub(super) spec: Text, pub(super) state: Text,
+pub(super) struct Entry {
+    pub(super) spec: Text,
+    pub(super) state: Text,
     pub(super) slots: BTreeMap<usize, Slot>,
     pub(super) outputs: BTreeMap<usize, Text>,
     /// One for each version.
     events: Vec<Text>,
-#[serde(skip)]
-receipt: Option<Vec<u8>>,
+    #[serde(skip)]
+    receipt: Option<Vec<u8>>,
     created_at: Timestamp,
     retired_at: Option<Timestamp>,
     counts_against: Option<ContentHash>,
@@ -49,11 +51,11 @@ pub(super) struct Slot {
     pub(super) dispatch: u32,
     /// A token and its expiry.
     #[serde(skip)]
-pub(super) holder: Option<(u64, Instant)>,
+    pub(super) holder: Option<(u64, Instant)>,
     #[serde(skip)]
-pub(super) progress: Progress,
+    pub(super) progress: Progress,
     #[serde(skip)]
-pub(super) outcome: Option<Vec<u8>>,
+    pub(super) outcome: Option<Vec<u8>>,
 }
 
 impl Entry {
@@ -81,7 +83,10 @@ impl Entry {
 impl MemoryStore {
     pub(super) fn kept_in(folder: std::path::PathBuf) -> PortResult<Self> {
         let (archive, runs) = Archive::open(folder)?;
-        Ok(Self { tables: Mutex::new(Tables { runs, ..Tables::default() }), archive: Some(archive) })
+        Ok(Self {
+            tables: Mutex::new(Tables { runs, ..Tables::default() }),
+            archive: Some(archive),
+        })
     }
 
     fn save(&self, id: &RunId, run: &Entry) -> PortResult<()> {
@@ -120,7 +125,7 @@ impl RunStore for MemoryStore {
             (Text(spec.to_vec()), admission.created_at, change.batch.clone());
         let mut entry = Entry { spec, created_at, counts_against, ..Default::default() };
         entry.apply(change);
-self.save(id, &entry)?;
+        self.save(id, &entry)?;
         tables.runs.insert(id.clone(), entry);
         tables.due.insert(id.clone(), change.due);
         Ok(Creation::Created)
@@ -146,9 +151,9 @@ self.save(id, &entry)?;
             return Ok(false);
         };
         run.apply(change);
-let saved = self.save(id, run);
-tables.due.insert(id.clone(), change.due);
-saved.map(|()| true)
+        let saved = self.save(id, run);
+        tables.due.insert(id.clone(), change.due);
+        saved.map(|()| true)
     }
 
     async fn note_receipt(&self, id: &RunId, receipt: &[u8]) -> PortResult<()> {
@@ -168,7 +173,7 @@ saved.map(|()| true)
         if let Some(run) = tables.runs.get_mut(id).filter(|run| run.version() == version) {
             run.receipt = Some(receipt.to_vec());
             run.retired_at.get_or_insert_with(questline_core::now);
-self.save(id, run)?;
+            self.save(id, run)?;
             tables.due.remove(id);
         }
         Ok(())
@@ -181,7 +186,12 @@ self.save(id, run)?;
 
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>> {
         let between = |run: &mut Entry| {
-            run.events.iter().take(through as usize).skip(after as usize).map(|events| events.0.clone()).collect()
+            run.events
+                .iter()
+                .take(through as usize)
+                .skip(after as usize)
+                .map(|events| events.0.clone())
+                .collect()
         };
         Ok(self.with_run(id, between).unwrap_or_default())
     }
@@ -241,8 +251,11 @@ self.save(id, run)?;
 
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()> {
         let mut tables = lock(&self.tables);
-        let mut expired = tables.runs.extract_if(|_, run| run.retired_at.is_some_and(|at| at <= retired_before));
-        expired.try_for_each(|(id, _)| self.archive.as_ref().map_or(Ok(()), |archive| archive.remove(&id)))
+        let mut expired =
+            tables.runs.extract_if(|_, run| run.retired_at.is_some_and(|at| at <= retired_before));
+        expired.try_for_each(|(id, _)| {
+            self.archive.as_ref().map_or(Ok(()), |archive| archive.remove(&id))
+        })
     }
 
     async fn check(&self) -> PortResult<()> {

@@ -17,14 +17,19 @@ pub(super) struct FileShelf(pub(super) PathBuf);
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match std::fs::read(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }
 
 impl FileShelf {
     fn failed(&self, error: io::Error) -> PortError {
-        PortError::new("data folder", format!("{}: {error}; QUESTLINE_DATA_DIR sets another", self.0.display()))
+        PortError::new(
+            "data folder",
+            format!("{}: {error}; QUESTLINE_DATA_DIR sets another", self.0.display()),
+        )
     }
 
     fn locked<T>(&self, write: impl FnOnce() -> io::Result<T>) -> PortResult<T> {
@@ -39,8 +44,11 @@ impl FileShelf {
 
     fn remove_expired(&self) -> io::Result<()> {
         for entry in std::fs::read_dir(&self.0)? {
-            let (path, changed) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?.modified()?)))?;
-            if path.extension().is_some_and(|ending| ending == EXPIRING) && changed < SystemTime::now() {
+            let (path, changed) =
+                entry.and_then(|entry| Ok((entry.path(), entry.metadata()?.modified()?)))?;
+            if path.extension().is_some_and(|ending| ending == EXPIRING)
+                && changed < SystemTime::now()
+            {
                 std::fs::remove_file(path)?;
             }
         }
@@ -52,7 +60,8 @@ impl FileShelf {
 impl Shelf for FileShelf {
     async fn get(&self, key: &str) -> PortResult<Option<Vec<u8>>> {
         let path = self.0.join(key);
-        let found = read(&path).transpose().or_else(|| read(&path.with_extension(EXPIRING)).transpose());
+        let found =
+            read(&path).transpose().or_else(|| read(&path.with_extension(EXPIRING)).transpose());
         found.transpose().map_err(|error| self.failed(error))
     }
 
@@ -60,7 +69,8 @@ impl Shelf for FileShelf {
         let path = self.0.join(key);
         self.locked(|| {
             let Some(lifetime) = lifetime else { return replace(&path, value).map(drop) };
-            replace(&path.with_extension(EXPIRING), value)?.set_modified(SystemTime::now() + lifetime)?;
+            replace(&path.with_extension(EXPIRING), value)?
+                .set_modified(SystemTime::now() + lifetime)?;
             if path.exists() {
                 std::fs::remove_file(&path)?;
             }
@@ -70,6 +80,12 @@ impl Shelf for FileShelf {
 
     async fn swap(&self, key: &str, expected: Option<&[u8]>, value: &[u8]) -> PortResult<bool> {
         let path = self.0.join(key);
-        self.locked(|| if read(&path)?.as_deref() == expected { replace(&path, value).map(|_| true) } else { Ok(false) })
+        self.locked(|| {
+            if read(&path)?.as_deref() == expected {
+                replace(&path, value).map(|_| true)
+            } else {
+                Ok(false)
+            }
+        })
     }
 }

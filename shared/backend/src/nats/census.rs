@@ -13,15 +13,26 @@ use super::{failed, topology};
 const ROLL_CALL: &str = "questline-workers.roll-call";
 const TIME_TO_ANSWER: Duration = Duration::from_millis(300);
 
-pub(super) async fn backlog(jetstream: &jetstream::Context, skill: &SkillId) -> PortResult<Backlog> {
+pub(super) async fn backlog(
+    jetstream: &jetstream::Context,
+    skill: &SkillId,
+) -> PortResult<Backlog> {
     let (stream, consumer) = topology::locate(&QueueName::Steps(skill.clone()));
     let stream = jetstream.get_stream_no_info(stream).await.map_err(failed)?;
     let info = stream.consumer_info(consumer).await.map_err(failed)?;
-    let mut backlog = Backlog { waiting: info.num_pending, in_progress: info.num_ack_pending as u64, oldest_seconds: 0.0 };
+    let mut backlog = Backlog {
+        waiting: info.num_pending,
+        in_progress: info.num_ack_pending as u64,
+        oldest_seconds: 0.0,
+    };
     if backlog.waiting > 0
-        && let Ok(oldest) = stream.get_first_raw_message_by_subject(skill.subject(), info.delivered.stream_sequence + 1).await
+        && let Ok(oldest) = stream
+            .get_first_raw_message_by_subject(skill.subject(), info.delivered.stream_sequence + 1)
+            .await
     {
-        backlog.oldest_seconds = (questline_core::now() as f64 / 1e3 - oldest.time.unix_timestamp_nanos() as f64 / 1e9).max(0.0);
+        backlog.oldest_seconds = (questline_core::now() as f64 / 1e3
+            - oldest.time.unix_timestamp_nanos() as f64 / 1e9)
+            .max(0.0);
     }
     Ok(backlog)
 }
@@ -40,6 +51,7 @@ pub(super) async fn roll_call(client: async_nats::Client) -> PortResult<Vec<Work
     let inbox = client.new_inbox();
     let answers = client.subscribe(inbox.clone()).await.map_err(failed)?;
     client.publish_with_reply(ROLL_CALL, inbox, "".into()).await.map_err(failed)?;
-    let cards = answers.filter_map(|answer| std::future::ready(serde_json::from_slice(&answer.payload).ok()));
+    let cards = answers
+        .filter_map(|answer| std::future::ready(serde_json::from_slice(&answer.payload).ok()));
     Ok(cards.take_until(tokio::time::sleep(TIME_TO_ANSWER)).collect().await)
 }

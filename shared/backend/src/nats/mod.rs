@@ -19,7 +19,9 @@ use percent_encoding::percent_decode_str;
 use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
-use questline_core::port::{Backlog, WorkerCard, Bus, Epoch, EventFilter, PortError, PortResult, Queue, QueueName};
+use questline_core::port::{
+    Backlog, Bus, Epoch, EventFilter, PortError, PortResult, Queue, QueueName, WorkerCard,
+};
 
 use self::topology::Topology;
 use crate::{Cluster, ConnectError, NatsSettings};

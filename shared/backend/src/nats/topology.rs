@@ -27,8 +27,6 @@ const MAX_ACK_PENDING: i64 = 100_000;
 /// Each worker keeps one pull open on each of its skills.
 const MAX_WAITING_PULLS: i64 = 16_384;
 
-
-
 pub(super) fn event_subject(kind: Option<&str>, run: Option<&RunId>) -> String {
     format!("questline.event.{}.{}", kind.unwrap_or("*"), run.map_or("*", RunId::as_str))
 }

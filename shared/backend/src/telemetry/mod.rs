@@ -54,7 +54,10 @@ pub fn start(
         .map_err(|error| failed(&error))?;
     // Libraries' own debug logs can hold connection strings.
     let only = |level: LevelFilter| {
-        Targets::new().with_default(level.min(LevelFilter::WARN)).with_target("opentelemetry", LevelFilter::OFF).with_target("questline", level)
+        Targets::new()
+            .with_default(level.min(LevelFilter::WARN))
+            .with_target("opentelemetry", LevelFilter::OFF)
+            .with_target("questline", level)
     };
     let stderr = fmt::layer().with_writer(std::io::stderr);
     let stderr = match settings.format {
@@ -84,8 +87,14 @@ pub fn start(
     let spans = spans::start(program).map_err(|problem| failed(&problem))?;
     let export = spans.as_ref().map(|spans| {
         let layer = tracing_opentelemetry::layer().with_tracer(spans.provider.tracer("questline"));
-        let bare = layer.with_location(false).with_threads(false).with_target(false).with_tracked_inactivity(false);
-        bare.with_filter(Targets::new().with_target(questline_core::trace::TARGET, LevelFilter::INFO))
+        let bare = layer
+            .with_location(false)
+            .with_threads(false)
+            .with_target(false)
+            .with_tracked_inactivity(false);
+        bare.with_filter(
+            Targets::new().with_target(questline_core::trace::TARGET, LevelFilter::INFO),
+        )
     });
     subscriber.with(files).with(export).try_init().map(|()| spans).map_err(|error| failed(&error))
 }

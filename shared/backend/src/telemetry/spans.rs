@@ -8,7 +8,8 @@ use opentelemetry::Context;
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::error::OTelSdkResult;
 use opentelemetry_sdk::trace::{
-    BatchConfigBuilder, BatchSpanProcessor, SdkTracerProvider, Span, SpanData, SpanExporter, SpanProcessor,
+    BatchConfigBuilder, BatchSpanProcessor, SdkTracerProvider, Span, SpanData, SpanExporter,
+    SpanProcessor,
 };
 use questline_core::trace::count_dropped;
 
@@ -24,32 +25,53 @@ pub struct Spans {
 }
 
 fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_lowercase()).filter(|value| !value.is_empty())
+    std::env::var(name)
+        .ok()
+        .map(|value| value.trim().to_lowercase())
+        .filter(|value| !value.is_empty())
 }
 
 /// `None` unless an endpoint is named.
 pub(super) fn start(program: &str) -> Result<Option<Spans>, String> {
-    let of_traces = |name| variable(&format!("OTEL_EXPORTER_OTLP_TRACES_{name}")).or(variable(&format!("OTEL_EXPORTER_OTLP_{name}")));
-    let is_off = variable("OTEL_SDK_DISABLED").as_deref() == Some("true") || variable("OTEL_TRACES_EXPORTER").as_deref() == Some("none");
+    let of_traces = |name| {
+        variable(&format!("OTEL_EXPORTER_OTLP_TRACES_{name}"))
+            .or(variable(&format!("OTEL_EXPORTER_OTLP_{name}")))
+    };
+    let is_off = variable("OTEL_SDK_DISABLED").as_deref() == Some("true")
+        || variable("OTEL_TRACES_EXPORTER").as_deref() == Some("none");
     if is_off || of_traces("ENDPOINT").is_none() {
         return Ok(None);
     }
     if of_traces("PROTOCOL").is_some_and(|protocol| protocol != "http/protobuf") {
-        return Err("only OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf is supported, usually on port 4318".to_owned());
+        return Err(
+            "only OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf is supported, usually on port 4318"
+                .to_owned(),
+        );
     }
     crate::use_ring();
-    let otlp = opentelemetry_otlp::SpanExporter::builder().with_http().build().map_err(|error| error.to_string())?;
-    let capacity = variable("OTEL_BSP_MAX_QUEUE_SIZE").and_then(|size| size.parse().ok()).unwrap_or(DEFAULT_QUEUE).max(1);
+    let otlp = opentelemetry_otlp::SpanExporter::builder()
+        .with_http()
+        .build()
+        .map_err(|error| error.to_string())?;
+    let capacity = variable("OTEL_BSP_MAX_QUEUE_SIZE")
+        .and_then(|size| size.parse().ok())
+        .unwrap_or(DEFAULT_QUEUE)
+        .max(1);
     let unsent = Arc::<AtomicUsize>::default();
     let batches = BatchSpanProcessor::builder(CountingExporter { otlp, unsent: unsent.clone() });
-    let batches = batches.with_batch_config(BatchConfigBuilder::default().with_max_queue_size(capacity).build()).build();
+    let batches = batches
+        .with_batch_config(BatchConfigBuilder::default().with_max_queue_size(capacity).build())
+        .build();
     let mut resource = Resource::builder();
-    let is_named = variable("OTEL_RESOURCE_ATTRIBUTES").is_some_and(|attributes| attributes.contains("service.name="));
+    let is_named = variable("OTEL_RESOURCE_ATTRIBUTES")
+        .is_some_and(|attributes| attributes.contains("service.name="));
     if !is_named && variable("OTEL_SERVICE_NAME").is_none() {
         resource = resource.with_service_name(format!("questline-{program}"));
     }
     let provider = SdkTracerProvider::builder().with_resource(resource.build());
-    let provider = provider.with_span_processor(CountingQueue { batches, capacity, unsent: unsent.clone() }).build();
+    let provider = provider
+        .with_span_processor(CountingQueue { batches, capacity, unsent: unsent.clone() })
+        .build();
     opentelemetry::global::set_tracer_provider(provider.clone());
     Ok(Some(Spans { provider, unsent }))
 }

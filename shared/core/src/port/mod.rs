@@ -9,8 +9,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 pub use blobs::{Blobs, ByteStream, StepCache};
+pub use bus::{Backlog, Bus, Delivery, Epoch, EventFilter, Queue, QueueName, WorkerCard};
 pub use shelf::Shelf;
-pub use bus::{Backlog, WorkerCard, Bus, Delivery, Epoch, EventFilter, Queue, QueueName};
 pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,
     StepLeases,
@@ -42,7 +42,7 @@ pub struct Ports {
     /// Large outputs and reports.
     pub outputs: Arc<dyn Blobs>,
     pub cache: Arc<dyn StepCache>,
-pub shelf: Arc<dyn Shelf>,
+    pub shelf: Arc<dyn Shelf>,
 }
 
 impl Ports {

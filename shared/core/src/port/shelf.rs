@@ -21,7 +21,9 @@ pub trait Shelf: Send + Sync {
 
 fn parse<T: DeserializeOwned + Default>(key: &str, stored: Option<&[u8]>) -> PortResult<T> {
     let parsed = stored.map(serde_json::from_slice).transpose();
-    Ok(parsed.map_err(|error| PortError::new("stored state", format!("{key}: {error}")))?.unwrap_or_default())
+    Ok(parsed
+        .map_err(|error| PortError::new("stored state", format!("{key}: {error}")))?
+        .unwrap_or_default())
 }
 
 impl dyn Shelf + '_ {
@@ -31,7 +33,11 @@ impl dyn Shelf + '_ {
     }
 
     /// Changes a JSON value atomically. `change` is called again if another writer gets in first.
-    pub async fn update<T, R>(&self, key: &str, mut change: impl FnMut(&mut T) -> R) -> PortResult<R>
+    pub async fn update<T, R>(
+        &self,
+        key: &str,
+        mut change: impl FnMut(&mut T) -> R,
+    ) -> PortResult<R>
     where
         T: Serialize + DeserializeOwned + Default,
     {
@@ -39,7 +45,9 @@ impl dyn Shelf + '_ {
             let stored = self.get(key).await?;
             let mut value = parse(key, stored.as_deref())?;
             let (result, changed) = (change(&mut value), encode(&value));
-            if stored.as_ref() == Some(&changed) || self.swap(key, stored.as_deref(), &changed).await? {
+            if stored.as_ref() == Some(&changed)
+                || self.swap(key, stored.as_deref(), &changed).await?
+            {
                 return Ok(result);
             }
         }

@@ -52,7 +52,9 @@ pub async fn flag(shelf: &dyn Shelf, flagged: &[Gap]) -> PortResult<()> {
 /// Flagged gaps that the knowledge still does not cover, newest first.
 pub async fn open_gaps(shelf: &dyn Shelf, knowledge: &Knowledge) -> PortResult<Vec<Gap>> {
     let flagged = shelf.read::<Vec<Gap>>(GAPS).await?.into_iter().rev();
-    Ok(flagged.filter(|gap| !knowledge.search(&[&gap.topic], Some(&gap.pack), 0).gaps.is_empty()).collect())
+    Ok(flagged
+        .filter(|gap| !knowledge.search(&[&gap.topic], Some(&gap.pack), 0).gaps.is_empty())
+        .collect())
 }
 
 pub async fn statuses(shelf: &dyn Shelf) -> PortResult<Vec<SourceStatus>> {
@@ -60,5 +62,9 @@ pub async fn statuses(shelf: &dyn Shelf) -> PortResult<Vec<SourceStatus>> {
 }
 
 pub async fn note_status(shelf: &dyn Shelf, status: &SourceStatus) -> PortResult<()> {
-    shelf.update(STATUS, |all: &mut BTreeMap<String, SourceStatus>| drop(all.insert(status.name.clone(), status.clone()))).await
+    shelf
+        .update(STATUS, |all: &mut BTreeMap<String, SourceStatus>| {
+            drop(all.insert(status.name.clone(), status.clone()))
+        })
+        .await
 }

@@ -51,15 +51,15 @@ impl TryFrom<u8> for Tier {
 /// A work that a report may cite.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Source {
-/// Made from the work's identity when it is left out.
-#[serde(default)]
-pub id: String,
-#[serde(default)]
-pub kind: Kind,
+    /// Made from the work's identity when it is left out.
+    #[serde(default)]
+    pub id: String,
+    #[serde(default)]
+    pub kind: Kind,
     pub tier: Tier,
     pub pack: String,
     #[serde(default)]
-pub authors: Vec<String>,
+    pub authors: Vec<String>,
     pub year: u16,
     pub title: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -104,7 +104,10 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn now(source: &str) -> Self {
-        Self { source: source.to_owned(), at: chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true) }
+        Self {
+            source: source.to_owned(),
+            at: chrono::Utc::now().to_rfc3339_opts(chrono::SecondsFormat::Secs, true),
+        }
     }
 }
 

@@ -12,14 +12,18 @@ const MAX_ENTRY_BYTES: usize = 64 * 1024;
 
 fn doi(address: &str) -> Option<String> {
     let address = percent_decode_str(address.trim()).decode_utf8_lossy().to_lowercase();
-    let bare = address.split_once("doi.org/").map_or(address.trim_start_matches("doi:").trim(), |(_, doi)| doi);
+    let bare = address
+        .split_once("doi.org/")
+        .map_or(address.trim_start_matches("doi:").trim(), |(_, doi)| doi);
     (bare.starts_with("10.") && bare.contains('/')).then(|| bare.to_owned())
 }
 
 /// From an address, a DOI or `arXiv:ID`, without its version.
 fn arxiv_id(text: &str) -> Option<String> {
     let text = text.trim().to_lowercase();
-    let (_, id) = ["arxiv.org/abs/", "arxiv.org/pdf/", "10.48550/arxiv.", "arxiv:"].iter().find_map(|lead| text.split_once(lead))?;
+    let (_, id) = ["arxiv.org/abs/", "arxiv.org/pdf/", "10.48550/arxiv.", "arxiv:"]
+        .iter()
+        .find_map(|lead| text.split_once(lead))?;
     let id = id.trim_end_matches(".pdf");
     let versioned = id.rsplit_once('v').filter(|(_, version)| version.parse::<u16>().is_ok());
     Some(versioned.map_or(id, |(id, _)| id).to_owned())
@@ -28,9 +32,18 @@ fn arxiv_id(text: &str) -> Option<String> {
 /// Without its scheme, last slash or tracking parameters.
 fn plain_url(address: &str) -> Option<String> {
     let url = Url::parse(address.trim()).ok()?;
-    let query: Vec<_> = url.query().unwrap_or_default().split('&').filter(|pair| !pair.starts_with("utm_")).collect();
+    let query: Vec<_> = url
+        .query()
+        .unwrap_or_default()
+        .split('&')
+        .filter(|pair| !pair.starts_with("utm_"))
+        .collect();
     let (path, fragment) = (url.path().trim_end_matches('/'), url.fragment().unwrap_or_default());
-    Some(format!("{}{path}?{}#{fragment}", url.authority().trim_start_matches("www."), query.join("&")))
+    Some(format!(
+        "{}{path}?{}#{fragment}",
+        url.authority().trim_start_matches("www."),
+        query.join("&")
+    ))
 }
 
 impl Source {
@@ -39,7 +52,10 @@ impl Source {
         let (address, external) = (&self.doi_or_url, self.external_id.as_deref());
         let marks = match self.kind {
             // Patch notes reuse their titles.
-            Kind::News => vec![external.map(|id| format!("id {id}")), plain_url(address).map(|url| format!("url {url}"))],
+            Kind::News => vec![
+                external.map(|id| format!("id {id}")),
+                plain_url(address).map(|url| format!("url {url}")),
+            ],
             Kind::Paper => vec![
                 doi(address).map(|doi| format!("doi {doi}")),
                 arxiv_id(address).map(|id| format!("arxiv {id}")),
@@ -73,7 +89,11 @@ impl Source {
 }
 
 /// The entries that are not yet known, each with an id. One bad entry refuses them all.
-pub(super) fn new_among(offered: &[Source], known: &[Source], packs: &[String]) -> Result<Vec<Source>, String> {
+pub(super) fn new_among(
+    offered: &[Source],
+    known: &[Source],
+    packs: &[String],
+) -> Result<Vec<Source>, String> {
     let mut marks: HashSet<_> = known.iter().flat_map(Source::marks).collect();
     let mut ids: HashSet<_> = known.iter().map(|source| source.id.clone()).collect();
     let mut new = Vec::new();
@@ -101,14 +121,34 @@ pub(super) fn new_among(offered: &[Source], known: &[Source], packs: &[String]) 
 mod tests {
     use super::*;
 
-    fn entry(kind: Kind, title: &str, year: u16, address: &str, external_id: Option<&str>) -> Source {
-        Source { kind, year, external_id: external_id.map(Into::into), ..Source::new("p", title, address) }
+    fn entry(
+        kind: Kind,
+        title: &str,
+        year: u16,
+        address: &str,
+        external_id: Option<&str>,
+    ) -> Source {
+        Source {
+            kind,
+            year,
+            external_id: external_id.map(Into::into),
+            ..Source::new("p", title, address)
+        }
     }
 
     #[test]
     fn papers_match_by_doi_arxiv_id_or_title_and_year() {
-        let known = [entry(Kind::Paper, "Fair Queues", 2020, "https://doi.org/10.1/A%3Cb", Some("arXiv:2001.00001"))];
-        let is_new = |title, year, address| new_among(&[entry(Kind::Paper, title, year, address, None)], &known, &[]).unwrap().len() == 1;
+        let known = [entry(
+            Kind::Paper,
+            "Fair Queues",
+            2020,
+            "https://doi.org/10.1/A%3Cb",
+            Some("arXiv:2001.00001"),
+        )];
+        let is_new = |title, year, address| {
+            new_among(&[entry(Kind::Paper, title, year, address, None)], &known, &[]).unwrap().len()
+                == 1
+        };
         assert!(!is_new("Other", 1999, "doi:10.1/a<B"));
         assert!(!is_new("Other", 1999, "http://arxiv.org/pdf/2001.00001v3.pdf"));
         assert!(!is_new("Other", 1999, "10.48550/arXiv.2001.00001"));
@@ -118,8 +158,14 @@ mod tests {
 
     #[test]
     fn news_matches_by_id_or_url_and_never_by_title() {
-        let known = [entry(Kind::News, "Patch notes", 2026, "https://example.org/news?id=1", Some("a"))];
-        let is_new = |address, id| new_among(&[entry(Kind::News, "Patch notes", 2026, address, id)], &known, &[]).unwrap().len() == 1;
+        let known =
+            [entry(Kind::News, "Patch notes", 2026, "https://example.org/news?id=1", Some("a"))];
+        let is_new = |address, id| {
+            new_among(&[entry(Kind::News, "Patch notes", 2026, address, id)], &known, &[])
+                .unwrap()
+                .len()
+                == 1
+        };
         assert!(!is_new("http://www.example.org/news/?id=1&utm_source=rss", None));
         assert!(!is_new("https://example.org/moved", Some("a")));
         assert!(is_new("https://example.org/news?id=2", Some("b")));

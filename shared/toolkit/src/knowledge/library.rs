@@ -58,17 +58,18 @@ fn last_addition(version: &str) -> Option<&str> {
 
 impl Library {
     pub fn new(built_in: Knowledge) -> Self {
-        Self { built_in: Arc::new(built_in), shelf: OnceLock::new(), packs: OnceLock::new(), recent: Mutex::default() }
+        Self {
+            built_in: Arc::new(built_in),
+            shelf: OnceLock::new(),
+            packs: OnceLock::new(),
+            recent: Mutex::default(),
+        }
     }
 
     /// Says where additions live, and for which packs. Until then there are none. Only the first call counts.
     pub fn open(&self, shelf: Arc<dyn Shelf>, packs: Vec<String>) {
         self.shelf.get_or_init(|| shelf);
         self.packs.get_or_init(|| packs);
-    }
-
-    pub fn built_in(&self) -> &Arc<Knowledge> {
-        &self.built_in
     }
 
     fn version_with(&self, addition: Option<&str>) -> String {
@@ -90,7 +91,8 @@ impl Library {
 
     /// The version that the run was pinned to. It blocks.
     pub fn of_run(&self, context: &StepContext) -> Result<Arc<Knowledge>, Failure> {
-        self.blocking_at(&context.run().spec.knowledge_version).map_err(|error| Failure::new(Cause::Transient, error))
+        self.blocking_at(&context.run().spec.knowledge_version)
+            .map_err(|error| Failure::new(Cause::Transient, error))
     }
 
     pub(crate) fn blocking_at(&self, version: &str) -> Result<Arc<Knowledge>, LibraryError> {
@@ -99,18 +101,30 @@ impl Library {
 
     fn in_memory(&self, addition: Option<&str>) -> Option<Arc<Knowledge>> {
         let recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        recent.iter().chain([&self.built_in]).find(|known| last_addition(known.version()) == addition).cloned()
+        recent
+            .iter()
+            .chain([&self.built_in])
+            .find(|known| last_addition(known.version()) == addition)
+            .cloned()
     }
 
     pub async fn at(&self, version: &str) -> Result<Arc<Knowledge>, LibraryError> {
-        let unreadable = |problem: &dyn std::fmt::Display| LibraryError::Unreadable(version.to_owned(), problem.to_string());
+        let unreadable = |problem: &dyn std::fmt::Display| {
+            LibraryError::Unreadable(version.to_owned(), problem.to_string())
+        };
         let (mut next, mut newer) = (last_addition(version).map(str::to_owned), Vec::new());
         let base = loop {
             if let Some(base) = self.in_memory(next.as_deref()) {
                 break base;
             }
-            let name = next.filter(|name| name.bytes().all(|byte| byte.is_ascii_hexdigit())).unwrap_or_default();
-            let stored = self.shelf()?.get(&format!("{HEAD}-{name}")).await?.ok_or_else(|| unreadable(&"it is not stored"))?;
+            let name = next
+                .filter(|name| name.bytes().all(|byte| byte.is_ascii_hexdigit()))
+                .unwrap_or_default();
+            let stored = self
+                .shelf()?
+                .get(&format!("{HEAD}-{name}"))
+                .await?
+                .ok_or_else(|| unreadable(&"it is not stored"))?;
             let addition: Addition = decode(&stored).map_err(|error| unreadable(&error))?;
             next = addition.parent;
             newer.push(addition.entries);
@@ -118,7 +132,9 @@ impl Library {
         if newer.is_empty() {
             return Ok(base);
         }
-        let knowledge = Arc::new(base.with(newer.into_iter().rev().flatten(), self.version_with(last_addition(version))));
+        let knowledge = Arc::new(
+            base.with(newer.into_iter().rev().flatten(), self.version_with(last_addition(version))),
+        );
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         recent.push_front(knowledge.clone());
         recent.truncate(VERSIONS_IN_MEMORY);
@@ -130,16 +146,20 @@ impl Library {
         loop {
             let current = self.latest().await?;
             let packs = self.packs.get().map_or(&[][..], Vec::as_slice);
-            let entries = identity::new_among(offered, current.sources(), packs).map_err(LibraryError::Refused)?;
+            let entries = identity::new_among(offered, current.sources(), packs)
+                .map_err(LibraryError::Refused)?;
             let (added, known) = (entries.len(), offered.len() - entries.len());
             if added == 0 {
                 return Ok(Added { added, known, version: current.version().to_owned() });
             }
             if current.sources().len() + added > MAX_ENTRIES {
-                return Err(LibraryError::Refused(format!("the knowledge base holds {MAX_ENTRIES} entries at most")));
+                return Err(LibraryError::Refused(format!(
+                    "the knowledge base holds {MAX_ENTRIES} entries at most"
+                )));
             }
             let parent = last_addition(current.version());
-            let addition = encode(&Addition { format: FORMAT, parent: parent.map(str::to_owned), entries });
+            let addition =
+                encode(&Addition { format: FORMAT, parent: parent.map(str::to_owned), entries });
             let (name, shelf) = (blake3::hash(&addition).to_hex()[..16].to_owned(), self.shelf()?);
             shelf.put(&format!("{HEAD}-{name}"), &addition, None).await?;
             if shelf.swap(HEAD, parent.map(str::as_bytes), name.as_bytes()).await? {

@@ -11,8 +11,8 @@ use std::collections::BTreeMap;
 use questline_core::request::Language;
 
 use self::entry::StoredNote;
+pub use self::entry::{Kind, Note, Provenance, Source, Tier};
 pub use self::library::{Added, Library, LibraryError};
-pub use self::entry::{Kind, Provenance, Note, Source, Tier};
 use self::search::Index;
 pub use self::search::{Coverage, Found, Hit};
 
@@ -84,7 +84,13 @@ impl Knowledge {
                 sources.len() - 1
             });
         }
-        Self { version, index: Index::new(&sources, &self.notes), sources, by_id, notes: self.notes.clone() }
+        Self {
+            version,
+            index: Index::new(&sources, &self.notes),
+            sources,
+            by_id,
+            notes: self.notes.clone(),
+        }
     }
 
     /// A hash of the content.
@@ -122,9 +128,39 @@ impl Knowledge {
         sources
     }
 
+    /// Sources not yet `used`: the best addition on each topic, which would seldom outrank the built-in classics, and then the hits.
+    pub fn further_reading(
+        &self,
+        pack: &str,
+        topics: &[&str],
+        hits: &[Hit],
+        used: &[Source],
+    ) -> Vec<Source> {
+        let has_additions = self.sources.last().is_some_and(|source| source.found.is_some());
+        let added_on = |topic: &&str| {
+            self.covering(topic, pack).into_iter().find(|source| source.found.is_some())
+        };
+        let mut further: Vec<Source> = Vec::new();
+        for source in topics
+            .iter()
+            .filter(|_| has_additions)
+            .filter_map(added_on)
+            .chain(hits.iter().map(|hit| hit.source.clone()))
+        {
+            if used.iter().chain(&further).all(|cited| cited.id != source.id) {
+                further.push(source);
+            }
+        }
+        further
+    }
+
     /// A pack's sources that hold every word of a topic, best first.
-    pub fn covering(&self, topic: &str, pack: &str) -> Vec<Source> {
-        let hits = self.search(&[topic], Some(pack), MAX_COVERING).citations.into_iter().map(|hit| hit.source);
+    fn covering(&self, topic: &str, pack: &str) -> Vec<Source> {
+        let hits = self
+            .search(&[topic], Some(pack), MAX_COVERING)
+            .citations
+            .into_iter()
+            .map(|hit| hit.source);
         hits.filter(|source| self.index.covers(self.by_id[&source.id], topic)).collect()
     }
 

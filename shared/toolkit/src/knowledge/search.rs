@@ -76,7 +76,8 @@ impl Index {
     }
 
     pub(super) fn covers(&self, source: usize, topic: &str) -> bool {
-        terms(topic).all(|term| self.0.get(&term).is_some_and(|postings| postings.contains_key(&source)))
+        terms(topic)
+            .all(|term| self.0.get(&term).is_some_and(|postings| postings.contains_key(&source)))
     }
 
     pub(super) fn search(
@@ -129,6 +130,8 @@ impl Index {
 /// Each tier below the first costs a tenth. Age costs up to a fifth, reached at forty years, or for news at four.
 fn standing(source: &Source, newest_year: u16) -> f64 {
     let years = newest_year - source.year;
-let age = f64::from(if source.kind == super::Kind::News { years.saturating_mul(10) } else { years }.min(40));
+    let age = f64::from(
+        if source.kind == super::Kind::News { years.saturating_mul(10) } else { years }.min(40),
+    );
     (1.1 - 0.1 * f64::from(u8::from(source.tier))) * (1.0 - age / 200.0)
 }

@@ -29,12 +29,6 @@ impl<'a> Draft<'a> {
         note.show("{title:prose}. {text:prose}").citing(sources)
     }
 
-    /// Names a gathered source, with its date if it has one. It says nothing of what the source holds.
-    pub fn name_source(source: &Cursor) -> Line {
-        let wording = if source.has("published") { "{title} ({published})" } else { "{title} ({year:04})" };
-        source.show(wording).citing([source.str("id")])
-    }
-
     pub(super) fn gathered(&self, id: &str) -> Option<&'a Value> {
         self.sources.iter().map(Cursor::value).find(|source| source["id"] == id)
     }

@@ -41,9 +41,9 @@ pub struct Report<Output = Value> {
     pub evidence: Option<Vec<Evidence>>,
     pub knowledge_version: String,
     pub trace_id: String,
-/// What a language model was used for in all. Absent when none was.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub llm: Option<questline_core::plan::ModelUse>,
+    /// What a language model was used for in all. Absent when none was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub llm: Option<questline_core::plan::ModelUse>,
     pub steps: Vec<StepReport<Output>>,
 }
 

@@ -1,5 +1,6 @@
 //! Reports. A pack composes one typed [`Document`]; the gates check it; it is then written as JSON, Markdown and HTML.
 
+mod background;
 mod cursor;
 mod document;
 mod draft;
@@ -15,6 +16,7 @@ mod quote;
 #[cfg(test)]
 mod tests;
 
+pub use self::background::background;
 pub use self::cursor::{Cursor, Statement};
 pub use self::document::{
     Axis, Bar, Block, Document, Line, Plot, Role, Row, Section, Series, SeriesStyle, Span, Table,

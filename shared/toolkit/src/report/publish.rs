@@ -84,7 +84,7 @@ pub fn publish<'a>(
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
         llm: context.model_use(),
-steps: steps(context, &own_output),
+        steps: steps(context, &own_output),
     };
     // These two describe the run, gates included, so they are added once the gates are done.
     document.banner = banner(&report.degradation, language);
@@ -135,8 +135,12 @@ fn banner(degradation: &Degradation, language: Language) -> Option<(String, Vec<
 }
 
 fn model_use(used: &questline_core::plan::ModelUse, language: Language) -> String {
-    let cost = used.cost_usd.map_or(questline_core::degradation::DATA_UNAVAILABLE.to_owned(), |cost| format!("{cost:.4} USD"));
-    let (calls, tokens, price) = language.pick(("calls", "tokens", "cost"), ("lượt gọi", "token", "chi phí"));
+    let cost =
+        used.cost_usd.map_or(questline_core::degradation::DATA_UNAVAILABLE.to_owned(), |cost| {
+            format!("{cost:.4} USD")
+        });
+    let (calls, tokens, price) =
+        language.pick(("calls", "tokens", "cost"), ("lượt gọi", "token", "chi phí"));
     format!("{}; {calls}: {}; {tokens}: {}; {price}: {cost}", used.model, used.calls, used.tokens())
 }
 
@@ -160,7 +164,11 @@ fn about(report: &Report<&Value>) -> Section {
             "Lấy lại từ bộ nhớ đệm, với cùng dữ liệu và thiết lập:",
             cached.collect::<Vec<_>>().join(", "),
         ),
-        ("Language model:", "Mô hình ngôn ngữ:", report.llm.as_ref().map(|used| model_use(used, report.language)).unwrap_or_default()),
+        (
+            "Language model:",
+            "Mô hình ngôn ngữ:",
+            report.llm.as_ref().map(|used| model_use(used, report.language)).unwrap_or_default(),
+        ),
         ("Trace:", "Mã truy vết:", report.trace_id.clone()),
         ("Knowledge version:", "Phiên bản tri thức:", report.knowledge_version.clone()),
         ("Run:", "Lượt chạy:", report.run_id.to_string()),

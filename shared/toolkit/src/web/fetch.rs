@@ -40,14 +40,24 @@ pub(crate) struct Page {
 
 /// The title and the main text.
 fn readable(reply: &Reply) -> Result<(String, String), WebError> {
-    let media: mime::Mime = reply.header(CONTENT_TYPE).and_then(|media| media.parse().ok()).unwrap_or(mime::TEXT_HTML);
-    let encoding = media.get_param(mime::CHARSET).and_then(|name| encoding_rs::Encoding::for_label(name.as_str().as_bytes()));
+    let media: mime::Mime =
+        reply.header(CONTENT_TYPE).and_then(|media| media.parse().ok()).unwrap_or(mime::TEXT_HTML);
+    let encoding = media
+        .get_param(mime::CHARSET)
+        .and_then(|name| encoding_rs::Encoding::for_label(name.as_str().as_bytes()));
     let (text, ..) = encoding.unwrap_or(encoding_rs::UTF_8).decode(&reply.body);
     if !matches!(media.subtype().as_str(), "html" | "xhtml") {
-        let is_text = media.type_() == mime::TEXT || matches!(media.subtype().as_str(), "json" | "xml");
-        return is_text.then(|| (String::new(), text.into_owned())).ok_or_else(|| WebError::Refused(format!("the page is {}, not text", media.essence_str())));
+        let is_text =
+            media.type_() == mime::TEXT || matches!(media.subtype().as_str(), "json" | "xml");
+        return is_text.then(|| (String::new(), text.into_owned())).ok_or_else(|| {
+            WebError::Refused(format!("the page is {}, not text", media.essence_str()))
+        });
     }
-    let config = Config { text_mode: TextMode::Formatted, max_elements_to_parse: MAX_ELEMENTS, ..Config::default() };
+    let config = Config {
+        text_mode: TextMode::Formatted,
+        max_elements_to_parse: MAX_ELEMENTS,
+        ..Config::default()
+    };
     Ok(match Readability::new(&*text, None, Some(config)).and_then(|mut page| page.parse()) {
         Ok(article) => (article.title, article.text_content.trim().to_owned()),
         Err(_) => (String::new(), plain_text(&text, usize::MAX)),
@@ -62,16 +72,27 @@ impl Web {
         self.http.follow(Http::get(url.clone()), None).await?.success()
     }
 
-    async fn fetch_or_fall_back(&self, address: String, max_chars: usize) -> Result<Page, ToolError> {
-        let url = Url::parse(&address).map_err(|error| ToolError::Invalid(format!("tool[web_fetch].input.url: {error}")))?;
-        let fetched = with_retries(2, || self.fetch(&url)).await.and_then(|reply| Ok((readable(&reply)?, reply.url)));
+    async fn fetch_or_fall_back(
+        &self,
+        address: String,
+        max_chars: usize,
+    ) -> Result<Page, ToolError> {
+        let url = Url::parse(&address)
+            .map_err(|error| ToolError::Invalid(format!("tool[web_fetch].input.url: {error}")))?;
+        let fetched = with_retries(2, || self.fetch(&url))
+            .await
+            .and_then(|reply| Ok((readable(&reply)?, reply.url)));
         let ((title, mut text), url, fallback) = match fetched {
             Ok((page, url)) => (page, url.into(), None),
             Err(error) => {
                 let knowledge = self.library.latest().await?;
                 let stored = knowledge.sources().iter().find(|source| source.doi_or_url == address);
                 let stored = stored.ok_or_else(|| ToolError::Failed(error.to_string()))?;
-                ((stored.title.clone(), stored.finding.clone().unwrap_or_default()), address, Some(error.to_string()))
+                (
+                    (stored.title.clone(), stored.finding.clone().unwrap_or_default()),
+                    address,
+                    Some(error.to_string()),
+                )
             }
         };
         let end = text.char_indices().nth(max_chars).map(|(end, _)| end);

@@ -52,8 +52,12 @@ impl Reply {
     /// In seconds, with or without a fraction, or as a date.
     pub fn retry_after(&self) -> Option<Duration> {
         let text = self.header(RETRY_AFTER)?.trim();
-        let from_date = || httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok();
-        text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(from_date)
+        let from_date =
+            || httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok();
+        text.parse()
+            .ok()
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+            .or_else(from_date)
     }
 
     pub fn redirect(&self) -> Option<Url> {
@@ -61,7 +65,8 @@ impl Reply {
     }
 
     pub fn success(self) -> Result<Self, WebError> {
-        let problem = format!("{} answered {}", self.url.host_str().unwrap_or_default(), self.status);
+        let problem =
+            format!("{} answered {}", self.url.host_str().unwrap_or_default(), self.status);
         match self.status.as_u16() {
             200..300 => Ok(self),
             408 | 429 | 500.. => Err(WebError::Transient(problem, self.retry_after())),
@@ -73,7 +78,10 @@ impl Reply {
         let host = self.url.host_str().unwrap_or_default();
         serde_json::from_slice(&self.body).map_err(|error| match error.is_eof() {
             true => WebError::Transient(format!("the reply from {host} was cut off"), None),
-            false => WebError::Refused(format!("the reply from {host} is not the JSON expected (line {})", error.line())),
+            false => WebError::Refused(format!(
+                "the reply from {host} is not the JSON expected (line {})",
+                error.line()
+            )),
         })
     }
 }
@@ -101,7 +109,11 @@ impl Http {
     }
 
     /// Follows redirects. Each hop is guarded, unless it has the origin of `trusted`.
-    pub async fn follow(&self, mut request: Request, trusted: Option<&Url>) -> Result<Reply, WebError> {
+    pub async fn follow(
+        &self,
+        mut request: Request,
+        trusted: Option<&Url>,
+    ) -> Result<Reply, WebError> {
         let deadline = tokio::time::Instant::now() + self.settings.timeout_seconds.duration();
         for _ in 0..=MAX_REDIRECTS {
             let (origin, headers) = (request.url().origin(), request.headers().clone());
@@ -118,58 +130,100 @@ impl Http {
     }
 
     /// One request, with no redirect followed.
-    pub async fn send(&self, mut request: Request, trusted: Option<&Url>) -> Result<Reply, WebError> {
+    pub async fn send(
+        &self,
+        mut request: Request,
+        trusted: Option<&Url>,
+    ) -> Result<Reply, WebError> {
         let url = request.url().clone();
         let host = url.host_str().unwrap_or_default();
         request.timeout_mut().get_or_insert(self.settings.timeout_seconds.duration());
-        let mut response = self.client(self.route(&url, trusted)?)?.execute(request).await.map_err(|error| failed(host, error))?;
+        let mut response = self
+            .client(self.route(&url, trusted)?)?
+            .execute(request)
+            .await
+            .map_err(|error| failed(host, error))?;
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|error| failed(host, error))? {
             if body.len() + chunk.len() > self.settings.max_bytes {
-                return Err(WebError::Refused(format!("the reply from {host} is over web.max_bytes, {}", self.settings.max_bytes)));
+                return Err(WebError::Refused(format!(
+                    "the reply from {host} is over web.max_bytes, {}",
+                    self.settings.max_bytes
+                )));
             }
             body.extend_from_slice(&chunk);
         }
-        Ok(Reply { status: response.status(), headers: std::mem::take(response.headers_mut()), url, body })
+        Ok(Reply {
+            status: response.status(),
+            headers: std::mem::take(response.headers_mut()),
+            url,
+            body,
+        })
     }
 
     fn route(&self, url: &Url, trusted: Option<&Url>) -> Result<Route, WebError> {
         let host = url.host_str().filter(|_| matches!(url.scheme(), "http" | "https"));
-        let host = host.ok_or_else(|| WebError::Refused("only http and https addresses can be fetched".to_owned()))?;
+        let host = host.ok_or_else(|| {
+            WebError::Refused("only http and https addresses can be fetched".to_owned())
+        })?;
         let literal = host.trim_matches(['[', ']']).parse::<IpAddr>().ok();
         let mut listed = self.settings.allow_hosts.iter().flat_map(|hosts| hosts.split(','));
         let is_allowed = self.settings.allow_private
             || trusted.is_some_and(|trusted| trusted.origin() == url.origin())
-            || listed.any(|allowed| [host, url.authority()].iter().any(|name| name.eq_ignore_ascii_case(allowed.trim())));
+            || listed.any(|allowed| {
+                [host, url.authority()].iter().any(|name| name.eq_ignore_ascii_case(allowed.trim()))
+            });
         match literal {
-            _ if is_allowed && (host == "localhost" || literal.is_some_and(|address| address.is_loopback())) => Ok(Route::Loopback),
+            _ if is_allowed
+                && (host == "localhost"
+                    || literal.is_some_and(|address| address.is_loopback())) =>
+            {
+                Ok(Route::Loopback)
+            }
             _ if is_allowed => Ok(Route::Trusted),
-            Some(address) if !is_public(address) => Err(WebError::Refused(NotPublic(host.to_owned()).to_string())),
+            Some(address) if !is_public(address) => {
+                Err(WebError::Refused(NotPublic(host.to_owned()).to_string()))
+            }
             _ => Ok(Route::Guarded),
         }
     }
 
     fn client(&self, route: Route) -> Result<&Client, WebError> {
         let build = || {
-            let contact = self.settings.contact.as_ref().map(|contact| format!(" ({contact})")).unwrap_or_default();
-            let client = Client::builder().user_agent(format!("Questline/{}{contact}", env!("CARGO_PKG_VERSION")));
+            let contact = self
+                .settings
+                .contact
+                .as_ref()
+                .map(|contact| format!(" ({contact})"))
+                .unwrap_or_default();
+            let client = Client::builder()
+                .user_agent(format!("Questline/{}{contact}", env!("CARGO_PKG_VERSION")));
             let client = match route {
                 // A proxy would look the name up itself, unchecked.
                 Route::Guarded => client.no_proxy().dns_resolver(PublicOnly),
                 Route::Trusted => client,
                 Route::Loopback => client.no_proxy(),
             };
-            client.redirect(reqwest::redirect::Policy::none()).build().map_err(|error| format!("cannot set up HTTP: {error:?}"))
+            client
+                .redirect(reqwest::redirect::Policy::none())
+                .build()
+                .map_err(|error| format!("cannot set up HTTP: {error:?}"))
         };
-        self.clients[route as usize].get_or_init(build).as_ref().map_err(|problem| WebError::Refused(problem.clone()))
+        self.clients[route as usize]
+            .get_or_init(build)
+            .as_ref()
+            .map_err(|problem| WebError::Refused(problem.clone()))
     }
 }
 
 fn failed(host: &str, error: reqwest::Error) -> WebError {
     let error = error.without_url();
-    match std::iter::successors(error.source(), |cause| (*cause).source()).last().unwrap_or(&error) {
+    match std::iter::successors(error.source(), |cause| (*cause).source()).last().unwrap_or(&error)
+    {
         cause if cause.is::<NotPublic>() => WebError::Refused(cause.to_string()),
-        _ if error.is_timeout() => WebError::Transient(format!("{host} did not answer in time"), None),
+        _ if error.is_timeout() => {
+            WebError::Transient(format!("{host} did not answer in time"), None)
+        }
         cause => WebError::Transient(format!("cannot reach {host}: {cause}"), None),
     }
 }

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use questline_core::secret::Secret;
 use questline_core::seconds::Seconds;
+use questline_core::secret::Secret;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::fetch::WebFetch;
@@ -71,8 +71,14 @@ impl Web {
 }
 
 /// Repeats a call that fails transiently, with backoff and jitter, and never sooner than the server asks.
-pub async fn with_retries<T, Call: Future<Output = Result<T, WebError>>>(retries: usize, call: impl FnMut() -> Call) -> Result<T, WebError> {
-    let backoff = ExponentialBuilder::new().with_min_delay(Duration::from_millis(250)).with_max_times(retries).with_jitter();
+pub async fn with_retries<T, Call: Future<Output = Result<T, WebError>>>(
+    retries: usize,
+    call: impl FnMut() -> Call,
+) -> Result<T, WebError> {
+    let backoff = ExponentialBuilder::new()
+        .with_min_delay(Duration::from_millis(250))
+        .with_max_times(retries)
+        .with_jitter();
     let as_asked = |error: &WebError, planned: Option<Duration>| {
         let asked = error.retry_after().unwrap_or_default();
         planned.filter(|_| asked <= LONGEST_WAIT).map(|planned| planned.max(asked))
@@ -88,7 +94,11 @@ pub fn plain_text(html: &str, max_chars: usize) -> String {
 }
 
 pub fn one_line(text: &str, max_chars: usize) -> String {
-    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
+    let words = text
+        .split(|letter: char| letter.is_whitespace() || letter.is_control())
+        .filter(|word| !word.is_empty());
     let line = words.collect::<Vec<_>>().join(" ");
-    line.char_indices().nth(max_chars).map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
+    line.char_indices()
+        .nth(max_chars)
+        .map_or_else(|| line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }

@@ -73,36 +73,60 @@ struct BraveReply {
 
 fn endpoint(base: &str, path: &str, parameters: &[(&str, &str)]) -> Result<Url, WebError> {
     let base = base.trim_end_matches('/').trim_end_matches(path);
-    Url::parse_with_params(&format!("{base}{path}"), parameters).map_err(|_| WebError::Refused("the search engine's URL is not valid".to_owned()))
+    Url::parse_with_params(&format!("{base}{path}"), parameters)
+        .map_err(|_| WebError::Refused("the search engine's URL is not valid".to_owned()))
 }
 
 impl Web {
-    async fn search(&self, query: &str, limit: usize) -> Result<(&'static str, Vec<Listed>), WebError> {
+    async fn search(
+        &self,
+        query: &str,
+        limit: usize,
+    ) -> Result<(&'static str, Vec<Listed>), WebError> {
         let refuse = |problem: &str| WebError::Refused(problem.to_owned());
         match (&self.settings.searxng_url, &self.settings.brave_key) {
             _ if !self.settings.enabled => Err(refuse(OFF)),
             (Some(base), _) => {
-                let url = endpoint(base.expose(), "/search", &[("q", query), ("format", "json"), ("pageno", "1")])?;
+                let url = endpoint(
+                    base.expose(),
+                    "/search",
+                    &[("q", query), ("format", "json"), ("pageno", "1")],
+                )?;
                 let reply = self.http.follow(Http::get(url.clone()), Some(&url)).await?;
                 if reply.status == 403 {
                     return Err(refuse("SearXNG answered 403; add json to its search.formats"));
                 }
                 match reply.success()?.json()? {
-                    Listing { results, unresponsive_engines } if results.is_empty() && !unresponsive_engines.is_empty() => {
-                        Err(WebError::Transient("SearXNG's engines did not answer".to_owned(), None))
+                    Listing { results, unresponsive_engines }
+                        if results.is_empty() && !unresponsive_engines.is_empty() =>
+                    {
+                        Err(WebError::Transient(
+                            "SearXNG's engines did not answer".to_owned(),
+                            None,
+                        ))
                     }
                     listing => Ok(("searxng", listing.results)),
                 }
             }
             (None, Some(key)) => {
                 let words: Vec<_> = query.split_whitespace().take(BRAVE_MAX_WORDS).collect();
-                let url = endpoint(&self.settings.brave_url, "/res/v1/web/search", &[("q", &words.join(" ")), ("count", &limit.to_string())])?;
+                let url = endpoint(
+                    &self.settings.brave_url,
+                    "/res/v1/web/search",
+                    &[("q", &words.join(" ")), ("count", &limit.to_string())],
+                )?;
                 let mut request = Http::get(url.clone());
-                request.headers_mut().insert("x-subscription-token", key.expose().parse().map_err(|_| refuse("web.brave_key is not valid"))?);
-                let reply: BraveReply = self.http.follow(request, Some(&url)).await?.success()?.json()?;
+                request.headers_mut().insert(
+                    "x-subscription-token",
+                    key.expose().parse().map_err(|_| refuse("web.brave_key is not valid"))?,
+                );
+                let reply: BraveReply =
+                    self.http.follow(request, Some(&url)).await?.success()?.json()?;
                 Ok(("brave", reply.web.map(|web| web.results).unwrap_or_default()))
             }
-            (None, None) => Err(refuse("no search engine is set; set web.searxng_url or web.brave_key")),
+            (None, None) => {
+                Err(refuse("no search engine is set; set web.searxng_url or web.brave_key"))
+            }
         }
     }
 
@@ -112,16 +136,30 @@ impl Web {
                 let found = listed.into_iter().take(limit).map(|result| Found {
                     title: plain_text(&result.title, 300),
                     snippet: plain_text(&result.content.unwrap_or_default(), 600),
-                    published: result.page_age.and_then(|time| Some(time.get(..10)?.parse::<chrono::NaiveDate>().ok()?.to_string())),
+                    published: result.page_age.and_then(|time| {
+                        Some(time.get(..10)?.parse::<chrono::NaiveDate>().ok()?.to_string())
+                    }),
                     url: result.url,
                     // Nobody has vouched for a search result.
                     tier: Tier::Community,
                 });
-                return Ok(Results { results: found.collect(), origin: origin.to_owned(), fallback: None, degradation_level: Level::Full });
+                return Ok(Results {
+                    results: found.collect(),
+                    origin: origin.to_owned(),
+                    fallback: None,
+                    degradation_level: Level::Full,
+                });
             }
             Err(error) => error.to_string(),
         };
-        let hits = self.library.latest().await?.search(&[query], None, limit).citations.into_iter().map(|hit| hit.source);
+        let hits = self
+            .library
+            .latest()
+            .await?
+            .search(&[query], None, limit)
+            .citations
+            .into_iter()
+            .map(|hit| hit.source);
         let found = hits.map(|source| Found {
             title: source.title,
             url: source.doi_or_url,
@@ -129,7 +167,12 @@ impl Web {
             published: source.published,
             tier: source.tier,
         });
-        Ok(Results { results: found.collect(), origin: "knowledge_base".to_owned(), fallback: Some(why), degradation_level: Level::KnowledgeOnly })
+        Ok(Results {
+            results: found.collect(),
+            origin: "knowledge_base".to_owned(),
+            fallback: Some(why),
+            degradation_level: Level::KnowledgeOnly,
+        })
     }
 }
 
@@ -137,7 +180,8 @@ impl Tool for WebSearch {
     type Input = Query;
     type Output = Results;
     const NAME: &'static str = "web_search";
-    const DESCRIPTION: &'static str = "Searches the web. Offline or on failure it answers from the knowledge base, and says so.";
+    const DESCRIPTION: &'static str =
+        "Searches the web. Offline or on failure it answers from the knowledge base, and says so.";
 
     fn call(&self, Query { query, limit }: Query) -> Result<Results, ToolError> {
         blocking::wait(self.0.search_or_fall_back(&query, limit.unwrap_or(5)))

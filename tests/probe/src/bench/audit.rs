@@ -13,15 +13,26 @@ fn audit(matches: usize, folder: &Path) -> (f64, f64) {
     let questline = || bare_command(std::env::current_exe().unwrap(), folder);
     let (matches, players) = (matches.to_string(), (matches / 10).to_string());
     let size = ["--matches", &matches, "--players", &players, "--team-size", "5"];
-    assert!(questline().arg("simulate").args(size).args(["--out", "log.csv"]).status().unwrap().success());
+    assert!(
+        questline()
+            .arg("simulate")
+            .args(size)
+            .args(["--out", "log.csv"])
+            .status()
+            .unwrap()
+            .success()
+    );
 
     let started = Instant::now();
     let run = ["run", "Audit the ladder", "--matches", "log.csv", "--out", "report"];
     let mut child = questline().args(run).stdout(Stdio::null()).spawn().unwrap();
     let mut peak_kib = 0.0;
     while child.try_wait().unwrap().is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let peak = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok()
+        });
         peak_kib = peak.unwrap_or(peak_kib);
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -35,7 +46,9 @@ pub(super) fn beside_openskill(matches: usize) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let (tenth, _) = audit(matches / 10, folder.path());
     let (seconds, gigabytes) = audit(matches, folder.path());
-    let openskill = peer(python().arg(in_evaluation("peers/peer_openskill.py")).arg(folder.path().join("log.csv")));
+    let openskill = peer(
+        python().arg(in_evaluation("peers/peer_openskill.py")).arg(folder.path().join("log.csv")),
+    );
     println!("{openskill}");
     at_most("time against openskill's", seconds / openskill["wall_s"].as_f64().unwrap(), 0.5)
         & at_most("peak memory, GB", gigabytes, 1.5)

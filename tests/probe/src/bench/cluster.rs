@@ -27,7 +27,8 @@ impl Rig {
     async fn start(workers: usize, settings: &[(&str, &str)]) -> Self {
         let settings = [settings, &[("LOG_LEVEL", "warn"), ("FEATURES_CACHE", "false")]].concat();
         let cluster = Cluster::start(std::env::current_exe().unwrap(), workers, &settings).await;
-        let client = questline_probe::engine(Some(&cluster.api().base), cluster.folder.path()).await;
+        let client =
+            questline_probe::engine(Some(&cluster.api().base), cluster.folder.path()).await;
         Self { cluster, client }
     }
 
@@ -43,7 +44,10 @@ impl Rig {
         let (before, started): (Vec<_>, _) = (spent().collect(), Instant::now());
         self.run(runs, job).await;
         let rate = runs as f64 / started.elapsed().as_secs_f64();
-        let each: Vec<_> = spent().zip(before).map(|(after, before)| (after - before) * 1000.0 / runs as f64).collect();
+        let each: Vec<_> = spent()
+            .zip(before)
+            .map(|(after, before)| (after - before) * 1000.0 / runs as f64)
+            .collect();
         let [router, workers @ .., nats, redis, client] = &each[..] else { unreachable!() };
         let (all_ms, workers): (f64, f64) = (each.iter().sum(), workers.iter().sum());
         println!(
@@ -75,7 +79,8 @@ pub(super) async fn beside_celery(runs: usize) -> bool {
     let latency = rig.median_latency_ms(&no_op()).await;
     println!("Single-run median: {latency:.1} ms");
     let plain = rig.measure("Five no-op steps", runs, &no_op()).await;
-    let review = rig.measure("Six real steps, no log", runs / 5, &Job::new("Review our matchmaking")).await;
+    let review =
+        rig.measure("Six real steps, no log", runs / 5, &Job::new("Review our matchmaking")).await;
     drop(rig);
     let mut celery = python();
     celery.arg(in_evaluation("peers/peer_celery.py")).arg(CELERY_RUNS);
@@ -83,8 +88,16 @@ pub(super) async fn beside_celery(runs: usize) -> bool {
     println!("{celery}");
     let celery_ms = celery["cpu_s_per_run"].as_f64().unwrap() * 1000.0;
     at_most("CPU against Celery's", plain.all_ms / celery_ms, 0.1)
-        & at_most("latency against Celery's", latency / celery["p50_single_run_ms"].as_f64().unwrap(), 1.0)
-        & at_most("a real run's server CPU against Celery's no-op", review.servers_ms / celery_ms, 0.5)
+        & at_most(
+            "latency against Celery's",
+            latency / celery["p50_single_run_ms"].as_f64().unwrap(),
+            1.0,
+        )
+        & at_most(
+            "a real run's server CPU against Celery's no-op",
+            review.servers_ms / celery_ms,
+            0.5,
+        )
 }
 
 pub(super) async fn at_scale(runs: usize) -> bool {
@@ -93,8 +106,16 @@ pub(super) async fn at_scale(runs: usize) -> bool {
     let audit = Job::new("Audit the ladder").matches(in_repository("examples/ladder.csv"));
     Rig::start(2, &[]).await.measure("Audits of examples/ladder.csv", 100, &audit).await;
     for workers in [1, 2, 4, 8, 16] {
-        let (rig, waiting) = (Rig::start(workers, &[("WORKER_SLOTS", "2")]).await, job("Wait", &[("two", "wait 100")]));
-        rig.measure(&format!("A 100 ms wait, {workers} workers of 2 slots"), 100 * workers, &waiting).await;
+        let (rig, waiting) = (
+            Rig::start(workers, &[("WORKER_SLOTS", "2")]).await,
+            job("Wait", &[("two", "wait 100")]),
+        );
+        rig.measure(
+            &format!("A 100 ms wait, {workers} workers of 2 slots"),
+            100 * workers,
+            &waiting,
+        )
+        .await;
     }
     at_most("cost a run at ten times the runs", large.all_ms / small.all_ms, 1.2)
 }

@@ -50,6 +50,9 @@ fn peer(command: &mut Command) -> Value {
 }
 
 fn at_most(what: &str, figure: f64, target: f64) -> bool {
-    println!("{} {what}: {figure:.3}, target at most {target}", if figure <= target { "MET   " } else { "MISSED" });
+    println!(
+        "{} {what}: {figure:.3}, target at most {target}",
+        if figure <= target { "MET   " } else { "MISSED" }
+    );
     figure <= target
 }

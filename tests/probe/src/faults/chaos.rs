@@ -38,12 +38,25 @@ pub(super) struct Chaos<'a> {
 
 impl Chaos<'_> {
     /// Goes through every fault again and again, until `is_over` after a whole round. The disk is wiped once.
-    pub(super) async fn rage(&mut self, seed: u64, rounds: &Cell<usize>, is_over: impl Fn() -> bool) {
+    pub(super) async fn rage(
+        &mut self,
+        seed: u64,
+        rounds: &Cell<usize>,
+        is_over: impl Fn() -> bool,
+    ) {
         use Fault::*;
         let mut rng = StdRng::seed_from_u64(seed);
         while !is_over() {
             let mut faults = vec![
-                KillWorker, KillRouter, PauseWorker, PauseWorker, KillNats, RestartRedis, CutConnections, ReplayMessages, AddAndDrainWorker,
+                KillWorker,
+                KillRouter,
+                PauseWorker,
+                PauseWorker,
+                KillNats,
+                RestartRedis,
+                CutConnections,
+                ReplayMessages,
+                AddAndDrainWorker,
             ];
             faults.extend((rounds.get() == 0).then_some(WipeNats));
             faults.shuffle(&mut rng);
@@ -105,7 +118,8 @@ impl Chaos<'_> {
         let nats = async_nats::connect(self.cluster.nats[0].url()).await.unwrap();
         let steps = nats.subscribe("questline.step.>").await.unwrap();
         let heard = futures::stream::select(steps, nats.subscribe("questline.done").await.unwrap());
-        let mut messages: Vec<_> = heard.take_until(self.calm(Duration::from_secs(1))).collect().await;
+        let mut messages: Vec<_> =
+            heard.take_until(self.calm(Duration::from_secs(1))).collect().await;
         messages.shuffle(&mut rng);
         for message in messages {
             nats.publish(message.subject, message.payload).await.unwrap();

@@ -64,20 +64,30 @@ impl Round {
         cluster.set(&SETTINGS);
         cluster.set(&[("NATS_URL", &format!("nats://127.0.0.1:{}", proxies[0].port))]);
         cluster.set(&[("REDIS_URL", &format!("redis://127.0.0.1:{}", proxies[1].port))]);
-        cluster.variables.extend(self.without.clone().map(|safeguard| (sabotage::VARIABLE.to_owned(), safeguard)));
+        cluster.variables.extend(
+            self.without.clone().map(|safeguard| (sabotage::VARIABLE.to_owned(), safeguard)),
+        );
         cluster.grow(2, 3).await;
         proxies.push(Proxy::to(cluster.routers.iter().map(|router| router.port).collect()).await);
 
         let folder = cluster.folder.path().to_owned();
         let log = folder.join("log.csv");
-        assert!(cluster.command(&["simulate", "--matches", "200", "--players", "20", "--out", "log.csv"]).status().unwrap().success());
+        assert!(
+            cluster
+                .command(&["simulate", "--matches", "200", "--players", "20", "--out", "log.csv"])
+                .status()
+                .unwrap()
+                .success()
+        );
         let heard = listen(&connect(&direct).await).await;
-        let client = questline_probe::engine(Some(&format!("127.0.0.1:{}", proxies[2].port)), &folder).await;
+        let client =
+            questline_probe::engine(Some(&format!("127.0.0.1:{}", proxies[2].port)), &folder).await;
         let mut chaos = Chaos { cluster: &mut cluster, proxies: &proxies, done: BTreeMap::new() };
         let (answers, mut problems) = self.work_through(&mut chaos, &client, &log).await;
 
         let calm = questline_probe::engine(None, &folder).await;
-        let (ports, deadline) = (connect(&direct).await, Instant::now() + Duration::from_secs(self.patience));
+        let (ports, deadline) =
+            (connect(&direct).await, Instant::now() + Duration::from_secs(self.patience));
         let check = async {
             for (number, answer) in &answers {
                 let found = [
@@ -85,16 +95,29 @@ impl Round {
                     work::check_outputs(answer, &ports).await,
                     check_events(answer, &ports, &heard, deadline).await,
                 ];
-                found.into_iter().filter_map(Result::err).for_each(|problem| *problems.entry(problem.to_owned()).or_default() += 1);
+                found
+                    .into_iter()
+                    .filter_map(Result::err)
+                    .for_each(|problem| *problems.entry(problem.to_owned()).or_default() += 1);
             }
         };
         tokio::select! { () = check => {}, () = chaos.calm(Duration::MAX) => {} }
-        println!("{} runs ended, {} events arrived, under {:?}", answers.len(), heard.lock().unwrap().len(), chaos.done);
+        println!(
+            "{} runs ended, {} events arrived, under {:?}",
+            answers.len(),
+            heard.lock().unwrap().len(),
+            chaos.done
+        );
         problems.iter().for_each(|(problem, count)| println!("FAILED, {count} times: {problem}"));
         problems.is_empty()
     }
 
-    async fn work_through(&self, chaos: &mut Chaos<'_>, client: &Questline, log: &Path) -> (Vec<(usize, Answer)>, Problems) {
+    async fn work_through(
+        &self,
+        chaos: &mut Chaos<'_>,
+        client: &Questline,
+        log: &Path,
+    ) -> (Vec<(usize, Answer)>, Problems) {
         let (rounds, submitted, last_end) = (Cell::new(0), Cell::new(0), Cell::new(Instant::now()));
         let (answers, problems) = (RefCell::new(Vec::new()), RefCell::new(Problems::new()));
         let is_stuck = || last_end.get().elapsed().as_secs() >= self.patience;
@@ -103,12 +126,18 @@ impl Round {
             submitted.set(number + 1);
             match client.run(Kind::of(number).job(number, log, true)).await {
                 Ok(answer) => answers.borrow_mut().push((number, answer)),
-                Err(error) => drop(problems.borrow_mut().insert(format!("a run was lost: {error}"), 1)),
+                Err(error) => {
+                    drop(problems.borrow_mut().insert(format!("a run was lost: {error}"), 1))
+                }
             }
             last_end.set(Instant::now());
         });
         let disturb = async {
-            chaos.rage(self.seed, &rounds, || is_stuck() || (rounds.get() > 0 && submitted.get() >= self.runs)).await;
+            chaos
+                .rage(self.seed, &rounds, || {
+                    is_stuck() || (rounds.get() > 0 && submitted.get() >= self.runs)
+                })
+                .await;
             while !is_stuck() {
                 chaos.calm(Duration::from_millis(200)).await;
             }
@@ -125,12 +154,23 @@ impl Round {
 
 async fn connect(settings: &Settings) -> Ports {
     let Settings { nats, redis, s3, retention, worker, .. } = settings;
-    questline_backend::connect(questline_backend::Cluster { nats, redis, s3, retention, ack_wait: worker.lease_seconds }).await.unwrap()
+    questline_backend::connect(questline_backend::Cluster {
+        nats,
+        redis,
+        s3,
+        retention,
+        ack_wait: worker.lease_seconds,
+    })
+    .await
+    .unwrap()
 }
 
 /// One subscriber follows events through every fault.
 async fn listen(ports: &Ports) -> Heard {
-    let (heard, events) = (Heard::default(), ports.bus.events(EventFilter { replay: true, ..Default::default() }).await.unwrap());
+    let (heard, events) = (
+        Heard::default(),
+        ports.bus.events(EventFilter { replay: true, ..Default::default() }).await.unwrap(),
+    );
     let ids = heard.clone();
     tokio::spawn(events.for_each(move |event| {
         ids.lock().unwrap().insert(serde_json::from_slice::<Event>(&event).unwrap().id);
@@ -139,11 +179,19 @@ async fn listen(ports: &Ports) -> Heard {
     heard
 }
 
-async fn check_events(answer: &Answer, ports: &Ports, heard: &Heard, deadline: Instant) -> Result<(), &'static str> {
+async fn check_events(
+    answer: &Answer,
+    ports: &Ports,
+    heard: &Heard,
+    deadline: Instant,
+) -> Result<(), &'static str> {
     let id = &answer.run().run_id;
     let version = ports.runs.load(id).await.expect("Redis").ok_or("a run's state is gone")?.version;
     let stored = ports.runs.events(id, 0, version).await.expect("Redis");
-    let events: Vec<Event> = stored.iter().flat_map(|events| serde_json::from_slice::<Vec<Event>>(events).unwrap()).collect();
+    let events: Vec<Event> = stored
+        .iter()
+        .flat_map(|events| serde_json::from_slice::<Vec<Event>>(events).unwrap())
+        .collect();
     if events.iter().filter(|event| matches!(event.kind, EventKind::RunEnd { .. })).count() != 1 {
         return Err("a run did not end exactly once");
     }

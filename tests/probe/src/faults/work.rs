@@ -44,15 +44,25 @@ fn result(answer: &Answer) -> Output {
     serde_json::from_slice(answer.file(RESULT).expect("a result")).expect("an output")
 }
 
-pub(super) async fn check_figures(number: usize, answer: &Answer, calm: &Questline, log: &Path) -> Result<(), &'static str> {
+pub(super) async fn check_figures(
+    number: usize,
+    answer: &Answer,
+    calm: &Questline,
+    log: &Path,
+) -> Result<(), &'static str> {
     let kind = Kind::of(number);
     let expected = calm.run(kind.job(number, log, false)).await.expect("an undisturbed run");
-    let failures: Vec<_> = answer.run().steps.iter().filter_map(|step| Some(step.error.as_ref()?.cause)).collect();
+    let failures: Vec<_> =
+        answer.run().steps.iter().filter_map(|step| Some(step.error.as_ref()?.cause)).collect();
     let is_same = match kind {
         // Its last attempt may have been cut short by another fault.
-        Kind::Poison(_, cause) if failures != [cause] && failures != [Cause::WorkerLost] => return Err("a poisoned step did not fail with its cause"),
+        Kind::Poison(_, cause) if failures != [cause] && failures != [Cause::WorkerLost] => {
+            return Err("a poisoned step did not fail with its cause");
+        }
         Kind::Plain | Kind::Audit if !failures.is_empty() => return Err("a healthy step failed"),
-        Kind::Audit => ["predictions.csv", "ratings.csv"].iter().all(|name| answer.file(name).is_some() && answer.file(name) == expected.file(name)),
+        Kind::Audit => ["predictions.csv", "ratings.csv"]
+            .iter()
+            .all(|name| answer.file(name).is_some() && answer.file(name) == expected.file(name)),
         _ => result(answer).figure == result(&expected).figure,
     };
     if is_same { Ok(()) } else { Err("figures differ from an undisturbed run's") }
@@ -65,8 +75,15 @@ pub(super) async fn check_outputs(answer: &Answer, ports: &Ports) -> Result<(), 
     }
     let last = result(answer);
     for (step, attempt) in last.saw.into_iter().chain([(STEPS.len() - 1, last.attempt)]) {
-        let stored = ports.runs.output(&answer.run().run_id, step).await.expect("Redis").ok_or("an output is gone")?;
-        let Stored::Inline(json) = serde_json::from_slice::<StoredOutput>(&stored).expect("an output").output else {
+        let stored = ports
+            .runs
+            .output(&answer.run().run_id, step)
+            .await
+            .expect("Redis")
+            .ok_or("an output is gone")?;
+        let Stored::Inline(json) =
+            serde_json::from_slice::<StoredOutput>(&stored).expect("an output").output
+        else {
             return Err("an output is not inline");
         };
         if serde_json::from_str::<Output>(json.get()).expect("an output").attempt != attempt {

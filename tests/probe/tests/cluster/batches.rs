@@ -8,13 +8,22 @@ use serde_json::json;
 use crate::{cluster, finish, submit, until};
 
 fn start_batch(cluster: &Cluster, jobs: usize) -> Process {
-    let job = |id| json!({"id": id, "query": "Probe", "pack": "probe", "inputs": {"two": "wait 100"}}).to_string() + "\n";
-    std::fs::write(cluster.folder.path().join("jobs.jsonl"), (0..jobs).map(job).collect::<String>()).unwrap();
+    let job = |id| {
+        json!({"id": id, "query": "Probe", "pack": "probe", "inputs": {"two": "wait 100"}})
+            .to_string()
+            + "\n"
+    };
+    std::fs::write(
+        cluster.folder.path().join("jobs.jsonl"),
+        (0..jobs).map(job).collect::<String>(),
+    )
+    .unwrap();
     Process::start(cluster.client(&["batch", "jobs.jsonl", "--out", "out"]))
 }
 
 async fn some_are_done(out: &Path) {
-    eventually("some jobs are done", async || out.join("12/result.json").exists().then_some(())).await;
+    eventually("some jobs are done", async || out.join("12/result.json").exists().then_some(()))
+        .await;
 }
 
 #[tokio::test]
@@ -37,34 +46,56 @@ async fn a_batch_submits_again_what_redis_lost() {
     some_are_done(&cluster.folder.path().join("out")).await;
     cluster.redis[0].cli(&["flushall"]);
     assert!(batch.exited().await.success());
-    assert!(batch.log().contains("submitting a run again") && batch.log().contains("40 ok"), "{}", batch.log());
+    assert!(
+        batch.log().contains("submitting a run again") && batch.log().contains("40 ok"),
+        "{}",
+        batch.log()
+    );
 }
 
 #[tokio::test]
 async fn a_single_run_waits_behind_one_window_of_a_large_batch() {
     let mut cluster = cluster(0, &[("ROUTER_BATCH_WINDOW", "8"), ("WORKER_SLOTS", "1")]).await;
     let _batch = start_batch(&cluster, 10_000);
-    let accepted = async |cluster: &Cluster| cluster.api().get("/v1/runs?limit=1000").await.as_array().unwrap().clone();
-    eventually("the window fills", async || (accepted(&cluster).await.len() == 8).then_some(())).await;
+    let accepted = async |cluster: &Cluster| {
+        cluster.api().get("/v1/runs?limit=1000").await.as_array().unwrap().clone()
+    };
+    eventually("the window fills", async || (accepted(&cluster).await.len() == 8).then_some(()))
+        .await;
     let single = submit(&cluster, json!({})).await;
     cluster.grow(0, 1).await;
     let end = until(&cluster, &single, "/status", "finished").await["ended_at"].as_u64();
-    let ahead = accepted(&cluster).await.iter().filter(|run| run["ended_at"].is_u64() && run["ended_at"].as_u64() < end).count();
+    let ahead = accepted(&cluster)
+        .await
+        .iter()
+        .filter(|run| run["ended_at"].is_u64() && run["ended_at"].as_u64() < end)
+        .count();
     assert!(ahead <= 8, "{ahead}");
 }
 
 #[tokio::test]
 async fn a_shared_input_is_uploaded_once_and_unchanged_work_is_reused() {
     let cluster = cluster(2, &[]).await;
-    let job = |id| json!({"id": id, "query": "Audit", "matches": in_repository("examples/ladder.csv")}).to_string() + "\n";
+    let job = |id| {
+        json!({"id": id, "query": "Audit", "matches": in_repository("examples/ladder.csv")})
+            .to_string()
+            + "\n"
+    };
     std::fs::write(cluster.folder.path().join("jobs.jsonl"), job("a") + &job("b")).unwrap();
     for _ in 0..2 {
         assert_eq!(finish(cluster.client(&["batch", "jobs.jsonl", "--out", "out"])).0, 0);
     }
-    let read = |name: &str| std::fs::read_to_string(cluster.folder.path().join("out").join(name)).unwrap();
-    assert!(read("b/report.md").contains("Reused from the step cache, for the same input and settings: sub-core-analysis"));
+    let read =
+        |name: &str| std::fs::read_to_string(cluster.folder.path().join("out").join(name)).unwrap();
+    assert!(read("b/report.md").contains(
+        "Reused from the step cache, for the same input and settings: sub-core-analysis"
+    ));
     assert_eq!(read("summary.csv").matches(",unchanged,").count(), 2);
-    let jetstream = async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
-    let stored = jetstream.get_stream("OBJ_questline-inputs").await.unwrap().cached_info().state.bytes;
-    assert!(stored < std::fs::metadata(in_repository("examples/ladder.csv")).unwrap().len() * 3 / 2);
+    let jetstream =
+        async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
+    let stored =
+        jetstream.get_stream("OBJ_questline-inputs").await.unwrap().cached_info().state.bytes;
+    assert!(
+        stored < std::fs::metadata(in_repository("examples/ladder.csv")).unwrap().len() * 3 / 2
+    );
 }

@@ -19,18 +19,32 @@ async fn runs(questline: &Questline) {
     assert_eq!((degraded.ok, degraded.degradation.level), (true, Level::Partial));
     let withheld = failing("two").await.unwrap().run().clone();
     assert_eq!((withheld.ok, withheld.degradation.level), (false, Level::Unavailable));
-    assert!(matches!(failing("five").await, Err(Error::Failed(cause)) if cause.contains("step five failed: it is missing")));
+    assert!(
+        matches!(failing("five").await, Err(Error::Failed(cause)) if cause.contains("step five failed: it is missing"))
+    );
 
     let folder = tempfile::tempdir().unwrap();
     let bad = folder.path().join("bad.csv");
     std::fs::write(&bad, "match_id,team,player,rank\n1,a,x,1\n1,b,y,soon\n").unwrap();
     let refusal = questline.run(Job::new("Audit").matches(&bad)).await.unwrap_err();
-    assert!(matches!(&refusal, Error::Invalid(cause) if cause.contains("bad.csv") && cause.contains('3')), "{refusal}");
+    assert!(
+        matches!(&refusal, Error::Invalid(cause) if cause.contains("bad.csv") && cause.contains('3')),
+        "{refusal}"
+    );
 
     let audit = Job::new("Audit").matches(in_repository("examples/ladder.csv"));
-    let (here, expected) = (questline.run(audit.clone()).await.unwrap(), engine(None, folder.path()).await.run(audit).await.unwrap());
-    assert_eq!(figures(here.file("report.json").unwrap()), figures(expected.file("report.json").unwrap()));
-    assert!(here.file("predictions.csv").is_some() && here.file("predictions.csv") == expected.file("predictions.csv"));
+    let (here, expected) = (
+        questline.run(audit.clone()).await.unwrap(),
+        engine(None, folder.path()).await.run(audit).await.unwrap(),
+    );
+    assert_eq!(
+        figures(here.file("report.json").unwrap()),
+        figures(expected.file("report.json").unwrap())
+    );
+    assert!(
+        here.file("predictions.csv").is_some()
+            && here.file("predictions.csv") == expected.file("predictions.csv")
+    );
 }
 
 async fn suite_on(mut cluster: Cluster) {
@@ -65,26 +79,51 @@ mod outside {
     #[tokio::test]
     #[ignore = "needs SeaweedFS"]
     async fn with_blobs_in_s3() {
-        let mut cluster = Cluster::on(PROBE, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
+        let mut cluster =
+            Cluster::on(PROBE, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
         let (folder, port) = (cluster.folder.path().to_owned(), free_port());
         let identity = r#"{"identities":[{"name":"q","credentials":[{"accessKey":"id","secretKey":"key"}],"actions":["Admin","Read","Write","List"]}]}"#;
         std::fs::write(folder.join("s3.json"), identity).unwrap();
         let mut weed = Command::new("weed");
-        weed.args(["server", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=.", "-s3", "-s3.config=s3.json", "-master.volumeSizeLimitMB=16", "-volume.max=50"]);
+        weed.args([
+            "server",
+            "-ip=127.0.0.1",
+            "-ip.bind=127.0.0.1",
+            "-dir=.",
+            "-s3",
+            "-s3.config=s3.json",
+            "-master.volumeSizeLimitMB=16",
+            "-volume.max=50",
+        ]);
         weed.args(["-master.telemetry=false", "-volume.minFreeSpace=0"]);
         for part in ["master", "volume", "filer"] {
             weed.args(["port", "port.grpc"].map(|flag| format!("-{part}.{flag}={}", free_port())));
         }
-        weed.args([format!("-s3.port={port}"), format!("-s3.port.grpc={}", free_port())]).current_dir(&folder);
+        weed.args([format!("-s3.port={port}"), format!("-s3.port.grpc={}", free_port())])
+            .current_dir(&folder);
         let mut weed = Process::start(weed);
         weed.listening(port).await;
 
         let endpoint = format!("http://127.0.0.1:{port}");
-        cluster.set(&[("S3_BUCKET", "blobs"), ("S3_ENDPOINT", &endpoint), ("S3_ACCESS_KEY_ID", "id"), ("S3_SECRET_ACCESS_KEY", "key")]);
+        cluster.set(&[
+            ("S3_BUCKET", "blobs"),
+            ("S3_ENDPOINT", &endpoint),
+            ("S3_ACCESS_KEY_ID", "id"),
+            ("S3_SECRET_ACCESS_KEY", "key"),
+        ]);
         cluster.set(&BRISK);
         cluster.grow(1, 2).await;
         let api = cluster.api();
-        let upload = async || api.client.post(api.url("/v1/inputs")).body("x").send().await.ok()?.error_for_status().ok();
+        let upload = async || {
+            api.client
+                .post(api.url("/v1/inputs"))
+                .body("x")
+                .send()
+                .await
+                .ok()?
+                .error_for_status()
+                .ok()
+        };
         eventually("SeaweedFS takes a file", upload).await;
         runs(&client(&cluster).await).await;
         assert_eq!(cluster.redis[0].cli(&["keys", "ql:blob:*"]).trim(), "");

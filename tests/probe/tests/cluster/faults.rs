@@ -26,6 +26,7 @@ fn without_the_sweeper_runs_get_stuck() {
 #[test]
 fn without_fencing_a_step_gets_two_outputs() {
     // A paused worker is nearly always caught holding a step, but nothing makes it so.
-    let is_noticed = |seed| round(&["--without", "fencing", "--seed", seed]).1.contains("two accepted outputs");
+    let is_noticed =
+        |seed| round(&["--without", "fencing", "--seed", seed]).1.contains("two accepted outputs");
     assert!(["1", "2", "3"].into_iter().any(is_noticed));
 }

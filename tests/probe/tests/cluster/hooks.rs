@@ -13,10 +13,13 @@ async fn a_hook_may_patch_a_run_and_fails_it_only_when_strict() {
         settings.features.strict_hooks = strict;
         let builder = builder().hook("broken", |_, _| panic!("a bug")).hook("marks", |event, _| {
             let limitation = Limitation { level: Level::Partial, text: "Marked".to_owned() };
-            Ok(matches!(event.kind, EventKind::RunStart { .. }).then_some(Patch::AddLimitation(limitation)))
+            Ok(matches!(event.kind, EventKind::RunStart { .. })
+                .then_some(Patch::AddLimitation(limitation)))
         });
         builder.start(settings).await.unwrap().run(job("Hooked", &[])).await
     };
     assert_eq!(run(false).await.unwrap().run().degradation.limitations, ["Marked"]);
-    assert!(matches!(run(true).await, Err(Error::Failed(cause)) if cause.contains("hook broken failed on run_start")));
+    assert!(
+        matches!(run(true).await, Err(Error::Failed(cause)) if cause.contains("hook broken failed on run_start"))
+    );
 }

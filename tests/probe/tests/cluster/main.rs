@@ -19,8 +19,11 @@ use serde_json::{Value, json};
 
 const PROBE: &str = env!("CARGO_BIN_EXE_questline-probe");
 /// Makes retries and lost leases play out quickly.
-const BRISK: [(&str, &str); 3] =
-    [("ROUTER_RETRY_SECONDS", "0.02"), ("ROUTER_SWEEP_SECONDS", "0.5"), ("WORKER_LEASE_SECONDS", "2")];
+const BRISK: [(&str, &str); 3] = [
+    ("ROUTER_RETRY_SECONDS", "0.02"),
+    ("ROUTER_SWEEP_SECONDS", "0.5"),
+    ("WORKER_LEASE_SECONDS", "2"),
+];
 
 async fn cluster(workers: usize, settings: &[(&str, &str)]) -> Cluster {
     Cluster::start(PROBE, workers, &[&BRISK, settings].concat()).await
@@ -32,10 +35,12 @@ async fn client(cluster: &Cluster) -> Questline {
 
 async fn ports_of(cluster: &Cluster) -> Ports {
     let mut settings = Settings::default();
-    (settings.nats.url, settings.redis.url) = (cluster.nats[0].url().into(), cluster.redis[0].url().into());
+    (settings.nats.url, settings.redis.url) =
+        (cluster.nats[0].url().into(), cluster.redis[0].url().into());
     settings.nats.replicas = cluster.nats.len();
     let Settings { nats, redis, s3, retention, worker, .. } = &settings;
-    let servers = questline_backend::Cluster { nats, redis, s3, retention, ack_wait: worker.lease_seconds };
+    let servers =
+        questline_backend::Cluster { nats, redis, s3, retention, ack_wait: worker.lease_seconds };
     questline_backend::connect(servers).await.unwrap()
 }
 
@@ -64,7 +69,8 @@ fn finish(mut command: Command) -> (i32, String, String) {
 /// What a report says, without what names the run.
 fn figures(report: &[u8]) -> Value {
     let report: Value = serde_json::from_slice(report).unwrap();
-    let outputs: Vec<_> = report["steps"].as_array().unwrap().iter().map(|step| &step["output"]).collect();
+    let outputs: Vec<_> =
+        report["steps"].as_array().unwrap().iter().map(|step| &step["output"]).collect();
     assert_eq!(outputs.len(), 6);
     json!([report["verdict"], report["data"], report["degradation"], outputs])
 }

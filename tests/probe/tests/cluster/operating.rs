@@ -17,7 +17,8 @@ async fn a_step_longer_than_the_ack_wait_runs_once() {
     assert_eq!(cluster.api().get(&format!("{run}/events")).await.as_array().unwrap().len(), 12);
     let mut attempts = 0.0;
     for worker in &cluster.workers {
-        attempts += worker.metric("questline_step_seconds_count{pack=\"probe\",skill=\"two\"").await;
+        attempts +=
+            worker.metric("questline_step_seconds_count{pack=\"probe\",skill=\"two\"").await;
     }
     assert_eq!(attempts, 1.0);
 }
@@ -39,7 +40,10 @@ async fn cancelling_stops_the_work() {
     let run = submit(&cluster, json!({"two": "spin stopped"})).await;
     until(&cluster, &run, "/steps/1/status", "running").await;
     assert_eq!(finish(cluster.client(&["runs", "cancel", id(&run)])).0, 0);
-    eventually("the skill stops", async || cluster.folder.path().join("stopped").exists().then_some(())).await;
+    eventually("the skill stops", async || {
+        cluster.folder.path().join("stopped").exists().then_some(())
+    })
+    .await;
     assert_eq!(cluster.api().get(&run).await["status"], "cancelled");
 }
 
@@ -58,9 +62,15 @@ async fn a_dead_letter_is_listed_and_retried() {
 
 #[tokio::test]
 async fn steps_and_runs_have_deadlines() {
-    let slow = cluster(1, &[("WORKER_STEP_DEADLINE_SECONDS", "0.5"), ("ROUTER_MAX_ATTEMPTS", "2")]).await;
-    let run = until(&slow, &submit(&slow, json!({"one": "wait 600000"})).await, "/status", "failed").await;
-    assert_eq!((&run["error"]["cause"], &run["steps"][0]["failed_attempts"]), (&json!("step_deadline"), &json!(2)));
+    let slow =
+        cluster(1, &[("WORKER_STEP_DEADLINE_SECONDS", "0.5"), ("ROUTER_MAX_ATTEMPTS", "2")]).await;
+    let run =
+        until(&slow, &submit(&slow, json!({"one": "wait 600000"})).await, "/status", "failed")
+            .await;
+    assert_eq!(
+        (&run["error"]["cause"], &run["steps"][0]["failed_attempts"]),
+        (&json!("step_deadline"), &json!(2))
+    );
     let idle = cluster(0, &[("ROUTER_RUN_DEADLINE_SECONDS", "0.3")]).await;
     until(&idle, &submit(&idle, json!({})).await, "/error/cause", "run_deadline").await;
 }
@@ -85,7 +95,11 @@ async fn readiness_follows_both_servers() {
     let probes = [cluster.routers[0].http.clone(), cluster.workers[0].http.clone()];
     let all_say = async |status: u16, cause: &str| {
         for probe in &probes {
-            eventually("readiness changes", async || Some(probe.text("/readyz").await).filter(|got| got.0 == status && got.1.contains(cause))).await;
+            eventually("readiness changes", async || {
+                Some(probe.text("/readyz").await)
+                    .filter(|got| got.0 == status && got.1.contains(cause))
+            })
+            .await;
             assert_eq!(probe.text("/healthz").await.0, 200);
         }
     };
@@ -103,9 +117,12 @@ async fn readiness_follows_both_servers() {
 async fn a_lost_input_parks_the_run_until_it_is_uploaded_again() {
     let mut cluster = cluster(0, &[]).await;
     let api = cluster.api().clone();
-    let upload = async || Http::send(api.client.post(api.url("/v1/inputs")).body("winner,loser\nx,y\n")).await.1;
+    let upload = async || {
+        Http::send(api.client.post(api.url("/v1/inputs")).body("winner,loser\nx,y\n")).await.1
+    };
     let request = json!({"query": "Audit", "files": [{"role": "matches", "name": "a.csv", "blob": upload().await}]});
-    let run = format!("/v1/runs/{}", api.post("/v1/runs", &request).await.1["run_id"].as_str().unwrap());
+    let run =
+        format!("/v1/runs/{}", api.post("/v1/runs", &request).await.1["run_id"].as_str().unwrap());
     cluster.nats[0].restart_with_disk_wiped().await;
     cluster.grow(0, 1).await;
     until(&cluster, &run, "/status", "needs-input").await;
@@ -117,23 +134,33 @@ async fn a_lost_input_parks_the_run_until_it_is_uploaded_again() {
 
 #[tokio::test]
 async fn runs_blobs_and_events_expire() {
-    let brief = [("RETENTION_RUNS_SECONDS", "2"), ("RETENTION_BLOBS_SECONDS", "3"), ("RETENTION_EVENTS_SECONDS", "2")];
+    let brief = [
+        ("RETENTION_RUNS_SECONDS", "2"),
+        ("RETENTION_BLOBS_SECONDS", "3"),
+        ("RETENTION_EVENTS_SECONDS", "2"),
+    ];
     let cluster = cluster(1, &brief).await;
     let api = cluster.api();
     Http::send(api.client.post(api.url("/v1/inputs")).body("a file")).await;
     until(&cluster, &submit(&cluster, json!({})).await, "/status", "finished").await;
-    let jetstream = async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
+    let jetstream =
+        async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
     for name in ["QUESTLINE_EVENTS", "OBJ_questline-inputs"] {
-        let is_empty = async || jetstream.get_stream(name).await.unwrap().cached_info().state.messages == 0;
+        let is_empty =
+            async || jetstream.get_stream(name).await.unwrap().cached_info().state.messages == 0;
         eventually("a stream empties", async || is_empty().await.then_some(())).await;
     }
-    eventually("Redis empties", async || (cluster.redis[0].cli(&["keys", "*"]).trim() == "ql:epoch").then_some(())).await;
+    eventually("Redis empties", async || {
+        (cluster.redis[0].cli(&["keys", "*"]).trim() == "ql:epoch").then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
 async fn a_newer_message_waits_and_an_unreadable_one_is_parked() {
     let cluster = cluster(1, &[]).await;
-    let jetstream = async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
+    let jetstream =
+        async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
     for subject in ["questline.step.probe.one", "questline.done"] {
         for payload in [r#"{"format":99}"#, "not JSON"] {
             jetstream.publish(subject, payload.into()).await.unwrap().await.unwrap();
@@ -141,7 +168,9 @@ async fn a_newer_message_waits_and_an_unreadable_one_is_parked() {
     }
     until(&cluster, &submit(&cluster, json!({})).await, "/status", "finished").await;
     for (name, count) in [("QUESTLINE_PARKED", 2), ("QUESTLINE_STEPS", 1), ("QUESTLINE_DONE", 1)] {
-        let holds = async || jetstream.get_stream(name).await.unwrap().cached_info().state.messages == count;
+        let holds = async || {
+            jetstream.get_stream(name).await.unwrap().cached_info().state.messages == count
+        };
         eventually(name, async || holds().await.then_some(())).await;
     }
 }

@@ -6,7 +6,8 @@ use futures::{StreamExt, TryStreamExt, stream};
 use questline_core::id::{BlobRef, ContentHash, RunId, SkillId, Traceparent};
 use questline_core::message::{StepMessage, decode};
 use questline_core::port::{
-    Admission, Blobs, Change, Claim, Creation, Delivery, Lease, Ports, Progress, Queue, QueueName, RunFilter, SlotChange,
+    Admission, Blobs, Change, Claim, Creation, Delivery, Lease, Ports, Progress, Queue, QueueName,
+    RunFilter, SlotChange,
 };
 use questline_servers::eventually;
 
@@ -19,26 +20,41 @@ pub(crate) async fn suite(ports: &Ports) {
     only_the_lease_holder_writes(ports).await;
     a_message_stays_until_it_is_acked(ports).await;
     a_swap_needs_the_value_that_is_there(ports).await;
-blobs_come_back_whole(&*ports.inputs).await;
+    blobs_come_back_whole(&*ports.inputs).await;
     blobs_come_back_whole(&*ports.outputs).await;
 }
 
 fn change(state: &str) -> Change {
-    Change { state: state.into(), events: state.into(), due: 5, slots: vec![(0, SlotChange::Open(1))], ..Change::default() }
+    Change {
+        state: state.into(),
+        events: state.into(),
+        due: 5,
+        slots: vec![(0, SlotChange::Open(1))],
+        ..Change::default()
+    }
 }
 
 async fn a_commit_needs_the_latest_version(Ports { runs, .. }: &Ports) {
     let id = RunId::for_key("versions", None);
     assert_eq!(runs.create(&id, b"[]", &change("a"), ROOM).await, Ok(Creation::Created));
-    assert_eq!(runs.create(&id, b"{}", &change("x"), Admission { has_room: false, ..ROOM }).await, Ok(Creation::Exists));
+    assert_eq!(
+        runs.create(&id, b"{}", &change("x"), Admission { has_room: false, ..ROOM }).await,
+        Ok(Creation::Exists)
+    );
     assert_eq!(runs.take_due(4, 9, 10).await, Ok(vec![]));
     assert_eq!(runs.take_due(5, 9, 10).await, Ok(vec![id.clone()]));
-    assert_eq!(runs.commit(&id, 1, &Change { has_ended: true, is_dead: true, ..change("b") }).await, Ok(true));
+    assert_eq!(
+        runs.commit(&id, 1, &Change { has_ended: true, is_dead: true, ..change("b") }).await,
+        Ok(true)
+    );
     assert_eq!(runs.commit(&id, 1, &change("stale")).await, Ok(false));
     let stored = runs.load(&id).await.unwrap().unwrap();
     assert_eq!((stored.version, &stored.spec[..], &stored.state[..]), (2, &b"[]"[..], &b"b"[..]));
     assert_eq!(runs.events(&id, 0, 2).await, Ok(vec![b"a".into(), b"b".into()]));
-    assert_eq!(runs.list(RunFilter { dead_only: true, before: None, limit: 5 }).await, Ok(vec![id.clone()]));
+    assert_eq!(
+        runs.list(RunFilter { dead_only: true, before: None, limit: 5 }).await,
+        Ok(vec![id.clone()])
+    );
     runs.retire(&id, 2, b"{}", LONG).await.unwrap();
     assert_eq!(runs.active().await, Ok(0));
 }
@@ -54,17 +70,26 @@ async fn a_batch_keeps_to_its_window(Ports { runs, .. }: &Ports) {
 
 async fn only_the_lease_holder_writes(Ports { runs, leases, .. }: &Ports) {
     let id = RunId::for_key("leases", None);
-    let lease = |dispatch, token, length| Lease { run_id: id.clone(), step: 0, dispatch, token, length };
+    let lease =
+        |dispatch, token, length| Lease { run_id: id.clone(), step: 0, dispatch, token, length };
     let claim = async |lease: Lease| leases.claim(&lease, &[]).await.unwrap();
     assert_eq!(claim(lease(1, 1, LONG)).await, Claim::NoSuchRun);
     runs.create(&id, b"", &change("a"), ROOM).await.unwrap();
     assert!(matches!(claim(lease(1, 1, LONG)).await, Claim::Granted { .. }));
     assert!(matches!(claim(lease(1, 2, LONG)).await, Claim::Held(_)));
 
-    assert_eq!(leases.renew(&lease(1, 1, Duration::from_millis(1)), &Progress::default()).await, Ok(true));
-    eventually("the lease runs out", async || (claim(lease(1, 2, LONG)).await == Claim::Over).then_some(())).await;
+    assert_eq!(
+        leases.renew(&lease(1, 1, Duration::from_millis(1)), &Progress::default()).await,
+        Ok(true)
+    );
+    eventually("the lease runs out", async || {
+        (claim(lease(1, 2, LONG)).await == Claim::Over).then_some(())
+    })
+    .await;
     assert_eq!(runs.load(&id).await.unwrap().unwrap().outcomes, [(0, b"\"lease_lost\"".to_vec())]);
-    runs.commit(&id, 1, &Change { slots: vec![(0, SlotChange::Open(2))], ..change("b") }).await.unwrap();
+    runs.commit(&id, 1, &Change { slots: vec![(0, SlotChange::Open(2))], ..change("b") })
+        .await
+        .unwrap();
     assert!(matches!(claim(lease(2, 3, LONG)).await, Claim::Granted { .. }));
     assert_eq!(leases.complete(&lease(2, 3, LONG), b"won", Some(b"[]")).await, Ok(true));
     assert_eq!(leases.complete(&lease(1, 1, LONG), b"late", Some(b"late")).await, Ok(false));
@@ -72,7 +97,12 @@ async fn only_the_lease_holder_writes(Ports { runs, leases, .. }: &Ports) {
 }
 
 async fn a_swap_needs_the_value_that_is_there(Ports { shelf, .. }: &Ports) {
-    for (expected, value, is_stored) in [(Some(&b""[..]), b"a", false), (None, b"b", true), (None, b"c", false), (Some(b"b"), b"d", true)] {
+    for (expected, value, is_stored) in [
+        (Some(&b""[..]), b"a", false),
+        (None, b"b", true),
+        (None, b"c", false),
+        (Some(b"b"), b"d", true),
+    ] {
         assert_eq!(shelf.swap("key", expected, value).await, Ok(is_stored));
     }
     assert_eq!(shelf.get("key").await, Ok(Some(b"d".into())));
@@ -86,7 +116,8 @@ async fn next(queue: &mut dyn Queue) -> Box<dyn Delivery> {
 
 async fn a_message_stays_until_it_is_acked(Ports { bus, .. }: &Ports) {
     let skill = SkillId::new("contract", "step").unwrap();
-    eventually("the queues exist", async || bus.prepare(std::slice::from_ref(&skill)).await.ok()).await;
+    eventually("the queues exist", async || bus.prepare(std::slice::from_ref(&skill)).await.ok())
+        .await;
     let message = StepMessage {
         format: 1,
         run_id: RunId::for_key("bus", None),
@@ -96,18 +127,26 @@ async fn a_message_stays_until_it_is_acked(Ports { bus, .. }: &Ports) {
         resends: 0,
         needs: vec![],
         input_bytes: 0,
-        alone: false, sent_at: 0,
+        alone: false,
+        sent_at: 0,
         traceparent: Traceparent::new(1, 2),
     };
-    let sequence = eventually("the stream has a leader", async || bus.send_step(&message).await.ok()).await;
-    eventually("it is counted", async || (bus.backlog(&skill).await.ok()?.waiting == 1).then_some(())).await;
-let mut queue = bus.queue(QueueName::Steps(skill));
+    let sequence =
+        eventually("the stream has a leader", async || bus.send_step(&message).await.ok()).await;
+    eventually("it is counted", async || {
+        (bus.backlog(&skill).await.ok()?.waiting == 1).then_some(())
+    })
+    .await;
+    let mut queue = bus.queue(QueueName::Steps(skill));
     next(&mut *queue).await.nak(Duration::ZERO).await;
     let again = next(&mut *queue).await;
     assert_eq!(decode(again.payload()), Ok(message.clone()));
     assert_eq!(bus.holds_step(&message, sequence).await, Ok(true));
     again.ack().await;
-    eventually("it is gone", async || (bus.holds_step(&message, sequence).await == Ok(false)).then_some(())).await;
+    eventually("it is gone", async || {
+        (bus.holds_step(&message, sequence).await == Ok(false)).then_some(())
+    })
+    .await;
 }
 
 async fn blobs_come_back_whole(blobs: &dyn Blobs) {
@@ -117,7 +156,8 @@ async fn blobs_come_back_whole(blobs: &dyn Blobs) {
         assert_eq!(blobs.fresh_size(&blob.hash).await, Ok(None));
         blobs.put(&blob, stream::iter([Ok(content.clone().into())]).boxed()).await.unwrap();
         assert_eq!(blobs.fresh_size(&blob.hash).await, Ok(Some(size.into())));
-        let chunks: Vec<_> = blobs.get(&blob.hash).await.unwrap().unwrap().try_collect().await.unwrap();
+        let chunks: Vec<_> =
+            blobs.get(&blob.hash).await.unwrap().unwrap().try_collect().await.unwrap();
         assert!(chunks.concat() == content);
     }
 }

@@ -40,7 +40,11 @@ mod outside {
     async fn both_servers_take_passwords_over_tls_and_no_secret_is_logged() {
         let keys = tempfile::tempdir().unwrap();
         let openssl = |arguments: &str| {
-            let made = Command::new("openssl").args(arguments.split(' ')).current_dir(&keys).output().unwrap();
+            let made = Command::new("openssl")
+                .args(arguments.split(' '))
+                .current_dir(&keys)
+                .output()
+                .unwrap();
             assert!(made.status.success(), "{made:?}");
         };
         let new_key = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1";
@@ -50,21 +54,58 @@ mod outside {
             "{new_key} -subj /CN=server -keyout key.pem -out cert.pem -CA ca.pem -CAkey ca.key \
              -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
         ));
-        let [ca, other, key, cert] = ["ca.pem", "other.pem", "key.pem", "cert.pem"].map(|name| keys.path().join(name).display().to_string());
-        let nats = Nats::start(&["--user", "q", "--pass", "hunter/2", "--tls", "--tlscert", &cert, "--tlskey", &key]).await;
+        let [ca, other, key, cert] = ["ca.pem", "other.pem", "key.pem", "cert.pem"]
+            .map(|name| keys.path().join(name).display().to_string());
+        let nats = Nats::start(&[
+            "--user",
+            "q",
+            "--pass",
+            "hunter/2",
+            "--tls",
+            "--tlscert",
+            &cert,
+            "--tlskey",
+            &key,
+        ])
+        .await;
         let port = free_port().to_string();
-        let tls = ["--tls-port", &port, "--tls-cert-file", &cert, "--tls-key-file", &key, "--tls-auth-clients", "no"];
+        let tls = [
+            "--tls-port",
+            &port,
+            "--tls-cert-file",
+            &cert,
+            "--tls-key-file",
+            &key,
+            "--tls-auth-clients",
+            "no",
+        ];
         let redis = Redis::start(&[&tls[..], &["--requirepass", "hunter/2"]].concat()).await;
-        let urls = [format!("tls://q:hunter%2F2@127.0.0.1:{}", nats.port), format!("rediss://:hunter%2F2@127.0.0.1:{port}")];
+        let urls = [
+            format!("tls://q:hunter%2F2@127.0.0.1:{}", nats.port),
+            format!("rediss://:hunter%2F2@127.0.0.1:{port}"),
+        ];
         let mut cluster = Cluster::on(PROBE, vec![nats], vec![redis]);
-        cluster.set(&[("NATS_URL", &urls[0]), ("REDIS_URL", &urls[1]), ("NATS_CA_FILE", &ca), ("REDIS_CA_FILE", &ca), ("LOG_LEVEL", "debug")]);
+        cluster.set(&[
+            ("NATS_URL", &urls[0]),
+            ("REDIS_URL", &urls[1]),
+            ("NATS_CA_FILE", &ca),
+            ("REDIS_CA_FILE", &ca),
+            ("LOG_LEVEL", "debug"),
+        ]);
         cluster.grow(1, 1).await;
         assert_eq!(finish(cluster.client(&["run", "Review our matchmaking"])).0, 0);
 
-        let mut said = [&cluster.routers[0], &cluster.workers[0]].map(|service| service.process.log()).concat();
+        let mut said = [&cluster.routers[0], &cluster.workers[0]]
+            .map(|service| service.process.log())
+            .concat();
         said += &finish(cluster.command(&["config"])).1;
         let wrong = urls.map(|url| url.replace("hunter", "hunter3"));
-        for (name, value) in [("NATS_URL", &wrong[0]), ("REDIS_URL", &wrong[1]), ("NATS_CA_FILE", &other), ("REDIS_CA_FILE", &other)] {
+        for (name, value) in [
+            ("NATS_URL", &wrong[0]),
+            ("REDIS_URL", &wrong[1]),
+            ("NATS_CA_FILE", &other),
+            ("REDIS_CA_FILE", &other),
+        ] {
             let mut worker = cluster.command(&["worker"]);
             worker.env(format!("QUESTLINE_{name}"), value);
             let (code, _, stderr) = finish(worker);

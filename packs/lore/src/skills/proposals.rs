@@ -1,0 +1,68 @@
+//! Hypotheses that a language model proposes and judges. No verdict rests on them.
+
+use questline_core::context::StepContext;
+use questline_core::plan::ModelUse;
+use questline_toolkit::llm::{Llm, check_wording};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::text::is_verbatim;
+use crate::theory::evidence::Evidence;
+use crate::theory::hypothesis::Stance;
+
+const PASSAGES_SHOWN: usize = 12;
+
+#[derive(Deserialize, JsonSchema)]
+struct Proposals {
+    #[schemars(length(max = 3))]
+    hypotheses: Vec<Proposal>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Proposal {
+    #[schemars(length(min = 1, max = 300))]
+    statement: String,
+    #[schemars(length(min = 1, max = 4))]
+    pub judgements: Vec<Reading>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "ModelReading")]
+pub(crate) struct Reading {
+    /// The passage's number in the evidence, from 1.
+    pub passage: usize,
+    pub stance: Stance,
+    quote: String,
+}
+
+/// One invented quote refuses the whole answer.
+pub(super) fn propose(
+    llm: &Llm,
+    context: &mut StepContext,
+    trail: &[Evidence],
+) -> (Vec<Proposal>, Option<ModelUse>) {
+    let (shown, language) = (&trail[..trail.len().min(PASSAGES_SHOWN)], context.language());
+    let passages = (1..)
+        .zip(shown)
+        .map(|(number, item)| json!({"passage": number, "tier": item.tier, "text": item.quote}));
+    let question = &context.run().spec.request.query;
+    let data = json!({"language": language.pick("English", "Vietnamese"), "question": question, "passages": passages.collect::<Vec<_>>()});
+    let given = shown.iter().fold(question.clone(), |given, item| given + "\n" + &item.quote);
+    let is_held = |reading: &Reading| {
+        shown
+            .get(reading.passage.wrapping_sub(1))
+            .is_some_and(|item| is_verbatim(&reading.quote, &item.quote))
+    };
+    let task = context.prompt();
+    let (accepted, used) = llm.help(context, task, &data, |Proposals { hypotheses }| {
+        hypotheses
+            .iter()
+            .try_for_each(|proposal| check_wording(&proposal.statement, &given, language))?;
+        let is_sound = hypotheses.iter().flat_map(|proposal| &proposal.judgements).all(is_held);
+        is_sound
+            .then_some(hypotheses)
+            .ok_or_else(|| "it holds a quote that no source holds".to_owned())
+    });
+    (accepted.unwrap_or_default(), used)
+}
