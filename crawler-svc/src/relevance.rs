@@ -4,7 +4,7 @@ use questline_toolkit::knowledge::Source;
 use questline_toolkit::language::{mentions, words};
 
 /// "Rating" and "queue" alone would let in credit ratings and call centres.
-const OF_GAMES: [&str; 12] = [
+const OF_GAMES: [&str; 11] = [
     "game",
     "gaming",
     "gamer",
@@ -12,7 +12,6 @@ const OF_GAMES: [&str; 12] = [
     "player",
     "esport",
     "multiplayer",
-    "matchmaking",
     "elo",
     "glicko",
     "cipher",

@@ -26,7 +26,7 @@ impl Demo {
                 .and_then(|()| std::fs::write(&path, content));
             written.map_err(|error| Error::in_file(&path, error))?;
         }
-        let theory = Job::new("Corvin Ashe owned the Petrel").title("The bundled mystery");
+        let theory = Job::new("Who put out the lamp?").title("The bundled mystery");
         let tiers = ["canon", "datamined", "community"].into_iter();
         let jobs = [
             (

@@ -46,7 +46,13 @@ fn language(code: &str) -> Result<Language, &'static str> {
 fn values(pairs: Vec<(String, String)>) -> Values {
     let mut values = Values::new();
     for (key, text) in pairs {
-        let value = match (values.remove(&key), typed_value(&text)) {
+        // A long run of digits, such as a cipher, would not survive as a number.
+        let is_changed =
+            |value: &Value| value.as_number().is_some_and(|number| number.to_string() != text);
+        let typed = Some(typed_value(&text))
+            .filter(|value| !is_changed(value))
+            .unwrap_or_else(|| text.as_str().into());
+        let value = match (values.remove(&key), typed) {
             (None, value) => value,
             (Some(Value::Array(earlier)), value) => earlier.into_iter().chain([value]).collect(),
             (Some(earlier), value) => vec![earlier, value].into(),
@@ -77,5 +83,17 @@ impl JobFlags {
             }
         }
         Ok(job)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_input_is_a_list_and_keeps_every_digit() {
+        let digits = "123456789012345678901234567890";
+        let given = ["2", digits, "007"].map(|text| ("key".to_owned(), text.to_owned()));
+        assert_eq!(values(given.into())["key"], serde_json::json!([2, digits, "007"]));
     }
 }

@@ -147,15 +147,10 @@ fn a_spent_budget_shortens_the_report_and_alters_no_figure() {
 #[test]
 fn when_core_analysis_fails_there_is_no_verdict() {
     let desk = Desk::new();
-    desk.run(&["simulate", "--matches", "200000", "--out", "large.csv"]).ok();
-    let mut command = desk.command(&["run", "Audit", "--matches", "large.csv", "--json"]);
-    command
-        .env("QUESTLINE_WORKER_STEP_DEADLINE_SECONDS", "1.5")
-        .env("QUESTLINE_ROUTER_MAX_ATTEMPTS", "1");
-    // No step cache can be written under a file, and neither can the large tables.
-    command
-        .env("QUESTLINE_DATA_DIR", desk.path("ladder.csv"))
-        .env("QUESTLINE_WORKER_LEASE_SECONDS", "5");
+    let mut command = desk.command(&["run", "Audit", "--matches", "ladder.csv", "--json"]);
+    // The step's large tables cannot be stored under a file.
+    command.env("QUESTLINE_DATA_DIR", desk.path("ladder.csv"));
+    command.env("QUESTLINE_WORKER_LEASE_SECONDS", "2").env("QUESTLINE_ROUTER_MAX_ATTEMPTS", "1");
     let said = said(command, "");
     let report: Value = serde_json::from_str(&said.stdout).unwrap();
     assert_eq!(

@@ -33,6 +33,10 @@ pub(super) fn write(rating: &Cursor, section: &mut Section) {
     }
     section.detail.extend(calibration(rating));
     section.detail.push(Block::Subheading(rating.say("Tuned settings", "Thiết lập đã tinh chỉnh")));
+    section.detail.push(Block::Remark(rating.say(
+        "A setting that this log says little about stays at or near its default.",
+        "Thiết lập nào mà nhật ký cho biết quá ít thì vẫn ở gần giá trị mặc định.",
+    )));
     let tuned = rating.each("systems").filter(|system| system.at("tuned").value() == true);
     let rows = tuned.map(|system| {
         let settings = system.each("settings").map(|setting| setting.show("{setting} = {value};"));

@@ -70,6 +70,26 @@ impl Rig {
     }
 }
 
+/// The collector only takes the spans, in this process.
+async fn traced(runs: usize) -> Cost {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(
+        axum::serve(listener, axum::Router::new().fallback(async |_: axum::body::Bytes| ()))
+            .into_future(),
+    );
+    let mut rig = Rig::start(0, &[]).await;
+    rig.cluster.variables.extend([
+        ("OTEL_EXPORTER_OTLP_ENDPOINT".to_owned(), endpoint),
+        ("NO_PROXY".to_owned(), "127.0.0.1".to_owned()),
+    ]);
+    rig.cluster.routers.clear();
+    rig.cluster.grow(1, 2).await;
+    rig.client =
+        questline_probe::engine(Some(&rig.cluster.api().base), rig.cluster.folder.path()).await;
+    rig.measure("Five no-op steps, traced", runs, &no_op()).await
+}
+
 fn no_op() -> Job {
     job("Nothing", &[])
 }
@@ -82,6 +102,11 @@ pub(super) async fn beside_celery(runs: usize) -> bool {
     let review =
         rig.measure("Six real steps, no log", runs / 5, &Job::new("Review our matchmaking")).await;
     drop(rig);
+    let traced = traced(runs).await;
+    println!(
+        "Tracing every run adds {:.2} ms to the servers' CPU a run",
+        traced.servers_ms - plain.servers_ms
+    );
     let mut celery = python();
     celery.arg(in_evaluation("peers/peer_celery.py")).arg(CELERY_RUNS);
     let celery = peer(celery.env("REDIS_SERVER", in_repository("target/servers/bin/redis-server")));
