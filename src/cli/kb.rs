@@ -19,6 +19,8 @@ Examples:
   questline kb add --pack matchmaking --title \"Season notes\" --url https://example.org/notes --news
   questline kb export SECOND-KNOWLEDGE-BRAIN.md";
 
+const KNOWN: &str = "Known entries were left as they are. Papers match by DOI, arXiv id, or title and year, and news (--news) by id or URL.";
+
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Kb {
@@ -174,12 +176,18 @@ impl Kb {
                 entry.title
             ))
         };
-        let report = |added: Added| match json {
-            true => output::json_line(&added),
-            false => output::line(format_args!(
-                "{} added, {} already known; the version is {}",
-                added.added, added.known, added.version
-            )),
+        let report = |added: Added| {
+            if added.known > 0 {
+                output::note(KNOWN);
+            }
+            match json {
+                true => output::json_line(&added),
+                false => output::line(format_args!(
+                    "{} added, {} already known; the version is {}",
+                    added.added, added.known, added.version
+                )),
+            }
+            .map(drop)
         };
         match self.action {
             Action::List => {
@@ -207,9 +215,9 @@ impl Kb {
                 };
                 output::note(format_args!("Coverage: {:?}.{gaps}", found.coverage));
             }
-            Action::Add(entry) => drop(report(store.add(entry.sources(pack)?, "kb add").await?)?),
+            Action::Add(entry) => report(store.add(entry.sources(pack)?, "kb add").await?)?,
             Action::Import { file } => {
-                drop(report(store.add(kb::read(&file, pack)?, "kb import").await?)?)
+                report(store.add(kb::read(&file, pack)?, "kb import").await?)?
             }
             Action::Export { file, out, format } => {
                 let ((entries, version), file) = (store.entries(pack).await?, file.or(out));

@@ -62,8 +62,19 @@ impl Search {
             output::note(format_args!("Skipped {}: {}", skipped.name, skipped.reason));
         }
         let from_stdin = self.query.is_none().then(input::lines).into_iter().flatten();
+        let mut exit = Exit::Ok;
         for query in self.query.clone().map(Ok).into_iter().chain(from_stdin) {
-            let hits = searcher.search(&query?, self.limit).map_err(error_of)?;
+            let hits = match query
+                .and_then(|query| searcher.search(&query, self.limit).map_err(error_of))
+            {
+                // Its line of output stays, so that answers still pair with queries.
+                Err(error @ Error::Invalid(_)) => {
+                    output::note(format_args!("error: {error}"));
+                    exit = Exit::BadInput;
+                    Vec::new()
+                }
+                found => found?,
+            };
             if self.json {
                 output::json_line(&json!({"hits": hits}))?;
                 continue;
@@ -75,6 +86,6 @@ impl Search {
                 output::note("No passage matches.");
             }
         }
-        Ok(Exit::Ok)
+        Ok(exit)
     }
 }

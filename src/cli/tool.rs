@@ -31,12 +31,15 @@ impl Tool {
         registry.tools().resolve(&self.name)?;
         let mut exit = Exit::Ok;
         for line in input::lines() {
-            let line = line?;
-            if line.trim().is_empty() {
+            if line.as_ref().is_ok_and(|line| line.trim().is_empty()) {
                 continue;
             }
-            let given = serde_json::from_str(&line)
-                .map_err(|error| ToolError::Invalid(format!("the line is not JSON: {error}")));
+            let parse = |line: String| {
+                serde_json::from_str(&line)
+                    .map_err(|error| format!("the line is not JSON: {error}"))
+            };
+            let given =
+                line.map_err(|error| error.to_string()).and_then(parse).map_err(ToolError::Invalid);
             let result = given.and_then(|given| registry.tools().call(&self.name, &given));
             exit = match &result {
                 Err(ToolError::Invalid(_)) => Exit::BadInput,

@@ -4,6 +4,7 @@ mod agents;
 mod batches;
 mod catalogue;
 mod crawler;
+mod dossiers;
 mod knowledge;
 mod llm;
 mod manual;

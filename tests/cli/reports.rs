@@ -184,3 +184,54 @@ fn bad_input_exits_2_with_the_file_the_row_and_the_cause() {
     desk.run(&["run", "Audit", "--pack", "chess"]).refused("matchmaking");
     desk.run(&["run", " "]).refused("empty");
 }
+
+#[test]
+fn thin_or_skewed_data_never_reads_as_optimal() {
+    let desk = Desk::new();
+    let audit = |more: &[&str]| {
+        desk.report(&[&["Audit", "--set", "max_lopsided_share=0.7"], more].concat())
+    };
+    let tickets = (0..200).map(|ticket| {
+        format!(
+            "{ticket},{},20,{}\n",
+            1_750_000_000 + ticket,
+            if ticket % 4 == 0 { "matched" } else { "abandoned" }
+        )
+    });
+    desk.write(
+        "tickets.csv",
+        format!("ticket_id,enqueued_at,wait_seconds,outcome\n{}", tickets.collect::<String>()),
+    );
+    let abandoned = audit(&["--matches", "ladder.csv", "--tickets", "tickets.csv"]);
+    assert_eq!(output(&abandoned, "sub-core-analysis")["decision"]["reason"], "many_abandon");
+    assert!(abandoned["gates"].as_array().unwrap().iter().all(|gate| gate["fixes"] == 0));
+    desk.write("few.csv", "ticket_id,enqueued_at,wait_seconds\n1,1750000000,9\n2,1750000009,20\n");
+    let few = audit(&["--tickets", "few.csv"]);
+    assert_eq!(output(&few, "sub-core-analysis")["decision"]["wait_p90_seconds"], Value::Null);
+    desk.write("holes.csv", "match_id,team,player,rank\n1,a,x,1\n1,b,y,2\n2,a,x,\n2,b,y,\n");
+    assert!(
+        audit(&["--matches", "holes.csv"])["degradation"].to_string().contains("2 of the 4 rows")
+    );
+}
+
+#[test]
+fn clan_tags_stay_in_names_and_a_rank_of_0_or_1_is_asked_about() {
+    let desk = Desk::new();
+    let row = |seat: usize| {
+        format!(
+            "{},t{},{} | p{},{}\n",
+            seat / 2,
+            seat % 2,
+            ["TSM", "G2"][seat % 7 / 4],
+            seat % 7,
+            seat % 2
+        )
+    };
+    desk.write(
+        "clans.csv",
+        format!("match_id,team,player,rank\n{}", (0..60).map(row).collect::<String>()),
+    );
+    desk.run(&["run", "Audit", "--matches", "clans.csv"]).refused("--map won=rank");
+    let data = &desk.report(&["Audit", "--matches", "clans.csv", "--map", "won=rank"])["data"];
+    assert_eq!(json!([data["matches"], data["players"]]), json!([30, 7]));
+}

@@ -94,6 +94,8 @@ pub(crate) enum Reason {
     TooManyLopsided,
     WaitsNotLogged,
     WaitsOverTarget,
+    /// Those who got a match did not wait too long, but many gave up.
+    ManyAbandon,
     BalancedAndQuick,
 }
 
@@ -105,7 +107,9 @@ impl Reason {
             | Self::LopsidedShareUncertain
             | Self::WaitUncertain => Verdict::Inconclusive,
             Self::TooManyLopsided => Verdict::LowMatchQuality,
-            Self::WaitsNotLogged | Self::WaitsOverTarget => Verdict::Conditional,
+            Self::WaitsNotLogged | Self::WaitsOverTarget | Self::ManyAbandon => {
+                Verdict::Conditional
+            }
             Self::BalancedAndQuick => Verdict::Optimal,
         }
     }
@@ -137,6 +141,27 @@ pub(crate) struct Scenario {
     pub wait_p90_seconds: Option<f64>,
     /// The verdict if these figures were exact.
     pub verdict: Verdict,
+}
+
+/// When more tickets than this are abandoned, the waits of the rest say too little.
+const MAX_ABANDONED_SHARE: f64 = 0.25;
+
+impl Decision {
+    pub(crate) fn allowing_for(mut self, abandoned_share: Option<Estimate>) -> Self {
+        if abandoned_share.is_some_and(|share| share.low > MAX_ABANDONED_SHARE) {
+            if matches!(self.reason, Reason::BalancedAndQuick | Reason::WaitUncertain) {
+                (self.reason, self.verdict) = (Reason::ManyAbandon, Verdict::Conditional);
+            }
+            let Scenarios { best, base, worst } = &mut self.scenarios;
+            for scenario in [best, base, worst]
+                .into_iter()
+                .filter(|scenario| scenario.verdict == Verdict::Optimal)
+            {
+                scenario.verdict = Verdict::Conditional;
+            }
+        }
+        self
+    }
 }
 
 /// `quality` is `None` without a log, and `wait_p90_seconds` when waits are not logged.

@@ -5,9 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Common Vietnamese syllables that are not English words, without diacritics.
-const VIETNAMESE: &str = "bao bang bi cac cach cai cao cau cho choi chat chu chua cua cong cuoc danh dau de den diem \
+const VIETNAMESE: &str = "bao bang bi cac cach cai cao cau cho choi chat chu chua co cua cong cuoc danh dau de den diem \
     dinh doi dong duoc dung gi gia giai giao gian giua ghep hay hang he hien hoi huong ket khi khoan khong kiem ky la \
-    lam lan lau lech lieu luong mot muc nang nao nay ngoai nguoi nhu nhung phan phat phu qua ra rui sanh sao sach tai \
+    lam lan lau lech lieu luong mot muc nang nao nay ngoai nguoi nhieu nhu nhung phan phat phu qua ra rui sanh sao sach tai \
     thich thoi thong tich toi tot tra tran tro trong truyen tu tuyen uu va ve viec voi xem xep";
 const ENGLISH: &str = "a about and are analyse analyze audit be by can check compare do does explain fair for game \
     how i in is it match matches my of on or our player players queue rating review risk risks should system that \
@@ -69,6 +69,8 @@ mod tests {
             "So sanh Elo va Glicko-2",
             "Có smurf không?",
             "rủi ro",
+            "Có bao nhiêu smurf?",
+            "Co smurf khong?",
             "matchmaking cua game nay co tot khong",
         ];
         let english = [

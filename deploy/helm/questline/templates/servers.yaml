@@ -1,4 +1,5 @@
 {{- if not .Values.nats.url }}
+{{- if gt (int .Values.nats.replicas) 1 }}{{ fail "the bundled NATS is one node; set nats.url for more replicas" }}{{ end }}
 {{- $command := list "nats-server" "--jetstream" "--store_dir" "/data" "--port" "4222" "--http_port" "8222" }}
 {{- $probe := dict "httpGet" (dict "path" "/healthz" "port" 8222) }}
 ---

@@ -1,6 +1,13 @@
 {{- $mode := .Values.autoscaling.mode }}
 {{- if not (has $mode (list "none" "keda" "hpa")) }}{{ fail "autoscaling.mode must be none, keda or hpa" }}{{ end }}
 {{- if and (eq $mode "keda") .Values.nats.url (not .Values.nats.monitoringEndpoint) }}{{ fail "KEDA needs nats.monitoringEndpoint with an outside NATS" }}{{ end }}
+{{- $served := list }}
+{{- range .Values.workers }}{{ $served = concat $served .skills }}{{ end }}
+{{- range $pack := list "matchmaking" "lore" }}
+{{- range list "gather-requirements" "evidence-collector" "core-analysis" "knowledge-updater" "advisor" "quality-review" }}
+{{- if not (has (printf "%s/sub-%s" $pack .) $served) }}{{ fail (printf "no worker group has %s/sub-%s" $pack .) }}{{ end }}
+{{- end }}
+{{- end }}
 {{- $name := include "questline.name" . }}
 {{- range $group, $own := .Values.workers }}
 {{- $worker := mergeOverwrite (deepCopy $.Values.workerDefaults) $own }}

@@ -26,6 +26,7 @@ pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(),
         lines: LineSpan::default(),
         list_depth: 0,
         in_table_head: false,
+        in_product: false,
         may_take_title: true,
     };
     for (event, bytes) in Parser::new_ext(source, OPTIONS).into_offset_iter() {
@@ -41,6 +42,7 @@ struct Reader<'a, 'b> {
     lines: LineSpan,
     list_depth: usize,
     in_table_head: bool,
+    in_product: bool,
     may_take_title: bool,
 }
 
@@ -54,6 +56,18 @@ impl Reader<'_, '_> {
             Event::Start(Tag::List(_)) => {
                 self.end_block()?;
                 self.list_depth += 1;
+            }
+            Event::Start(Tag::Strikethrough) => self.write(crate::text::STRUCK_OUT, lines),
+            Event::End(TagEnd::Strikethrough) => self.write("]", lines),
+            // In 2*3*4 the stars are arithmetic, and dropping them would make up a number.
+            Event::Start(Tag::Emphasis)
+                if self.text.ends_with(|last: char| last.is_ascii_digit()) =>
+            {
+                self.in_product = true;
+                self.write("*", lines);
+            }
+            Event::End(TagEnd::Emphasis) if std::mem::take(&mut self.in_product) => {
+                self.write("*", lines)
             }
             Event::Start(Tag::Table(_)) => self.table = Table::default(),
             Event::Start(Tag::TableHead) => self.in_table_head = true,

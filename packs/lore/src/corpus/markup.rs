@@ -1,5 +1,6 @@
 //! Removes the rich-text codes that game engines put in their strings.
 
+use crate::text::STRUCK_OUT;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
@@ -65,6 +66,8 @@ pub(super) fn strip_tags(text: &str) -> String {
         let is_bare = rest.trim().is_empty();
         if listed(BREAK_TAGS, &name) {
             "\n".to_owned()
+        } else if matches!(&*name, "s" | "del" | "strike") && closed.contains(&name) {
+            if tag[1].is_empty() { STRUCK_OUT } else { "]" }.to_owned()
         } else if name == "td" || name == "th" {
             " ".to_owned()
         } else if closed.contains(&name)
@@ -74,8 +77,10 @@ pub(super) fn strip_tags(text: &str) -> String {
             || (is_bare && listed(STYLE_TAGS, &name))
         {
             String::new()
-        } else {
+        } else if is_bare || !rest.starts_with(char::is_whitespace) {
             format!("[{}{rest}]", tag[2].replace('_', " "))
+        } else {
+            tag[0].to_owned()
         }
     });
     stripped.into_owned()

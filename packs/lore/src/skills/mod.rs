@@ -49,6 +49,15 @@ fn open_library(context: &mut StepContext, shelf: &Shelf) -> Result<Library, Fai
     let mut uploads = Vec::new();
     for tier in Tier::ALL {
         while let Some((input, file)) = context.take_file(tier.name()) {
+            if uploads
+                .iter()
+                .any(|other: &Upload| other.hash == input.blob.hash && other.tier != tier)
+            {
+                return Err(Failure::new(
+                    questline_core::outcome::Cause::BadInput,
+                    format!("{} is given in two tiers; choose one", input.name),
+                ));
+            }
             uploads.push(Upload {
                 tier,
                 name: input.name.clone(),

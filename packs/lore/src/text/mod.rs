@@ -47,6 +47,9 @@ pub(crate) fn lower(word: &str) -> String {
     word.to_lowercase().replace('’', "'").nfc().collect()
 }
 
+/// Opens text that its author struck out. A closing bracket ends it.
+pub(crate) const STRUCK_OUT: &str = "[struck out: ";
+
 /// Whether a quote stands in the text letter for letter.
 pub(crate) fn is_verbatim(quote: &str, text: &str) -> bool {
     !quote.trim().is_empty() && text.contains(quote)

@@ -32,5 +32,6 @@ pub(crate) fn judge(
         inferred.retain(|new| judgements.iter().all(|known| known.evidence != new.evidence));
         judgements.extend(inferred);
     }
+    judgements.retain(|judged| wording::stands(&evidence[judged.evidence], &judged.quote));
     Ok(judgements)
 }

@@ -6,7 +6,7 @@ use super::hypothesis::{Judgement, Method, Stance};
 use crate::text::lexicon::{Class, NEGATION, PREPOSITION};
 use crate::text::sentences::sentences;
 use crate::text::terms::stem;
-use crate::text::{lower, word_ranges, words};
+use crate::text::{STRUCK_OUT, lower, word_ranges, words};
 use crate::tier::Tier;
 
 /// Beside a clause, these mean that the sentence does not assert it.
@@ -145,6 +145,24 @@ fn stances<'t>(claim: &[Word], text: &'t str, is_opinion: bool) -> Vec<(Stance, 
     let mut found: Vec<_> = all.iter().enumerate().filter_map(stance).collect();
     found.dedup_by_key(|(stance, _)| *stance);
     found
+}
+
+/// Whether the text around a quote leaves it standing, however the quote was judged.
+pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
+    static UNSOUND: Class =
+        Class::new("theory theories rumor rumors rumour rumours speculation misconceptions");
+    let Some((before, after)) = item.passage.split_once(quote) else { return true };
+    let has = |text: &str, class: &Class| words(text).any(|word| class.has(&lower(word)));
+    let is_struck = quote.contains(STRUCK_OUT)
+        || before.rsplit_once(STRUCK_OUT).is_some_and(|(_, since)| !since.contains(']'));
+    let is_lead_in = |line: &str| {
+        line.trim_end().ends_with(':') && (has(line, &REFUTATION) || has(line, &UNSOUND))
+    };
+    let is_undone =
+        lower(after.trim_start()).starts_with("or so ") || lower(quote).contains("but only in ");
+    let is_under_heading = item.tier != Tier::Community
+        && item.title.as_deref().is_some_and(|title| has(title, &UNSOUND));
+    !(is_struck || before.lines().any(is_lead_in) || is_undone || is_under_heading)
 }
 
 pub(super) fn judge(statement: &str, evidence: &[Evidence]) -> Vec<Judgement> {

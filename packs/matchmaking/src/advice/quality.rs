@@ -45,7 +45,9 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
                 ),
             );
     }
-    worst_segment(advice, quality, overall, &place);
+    if decision.reason != Reason::TooFewEstablishedPlayers {
+        worst_segment(advice, quality, overall, &place);
+    }
     advantages(advice, quality, overall, &place);
     if quality.leaving_after_blowouts.measured().is_some_and(|leaving| leaving.difference.low > 0.0)
     {

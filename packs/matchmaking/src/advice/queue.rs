@@ -65,7 +65,7 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
             );
         }
     }
-    if waits.abandoned_share.is_some_and(|share| share.low > MANY_ABANDONED) {
+    if let Some(abandoned) = waits.abandoned_share.filter(|share| share.low > MANY_ABANDONED) {
         advice.about("queue", place.at("waits")).risk(
             Severity::Medium,
             ("Players give up in the queue", "Người chơi bỏ cuộc khi đang chờ"),
@@ -73,6 +73,11 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
                 "{abandoned_share:%} of tickets were abandoned.",
                 "{abandoned_share:%} lượt tìm trận bị bỏ dở.",
             ),
+        ).action(
+            abandoned.value,
+            ("Find out why players give up", "Tìm hiểu vì sao người chơi bỏ cuộc"),
+            ("Look at how long abandoned tickets had waited, and widen searches before that point.", "Hãy xem các lượt bị bỏ dở đã chờ bao lâu, và nới rộng tìm trận trước thời điểm đó."),
+            ("up to {abandoned_share/value:%} of tickets get a match. How many would stay was not measured.", "tối đa {abandoned_share/value:%} lượt tìm có được trận. Chưa đo được bao nhiêu người sẽ ở lại."),
         );
     }
     if let Some(simulation) = better {

@@ -54,7 +54,10 @@ fn switch(advice: &mut Advice, rating: &RatingFindings, place: &Cursor) -> Optio
     let new_behind = rating.systems[new].behind_fitted.map_or(0.0, |behind| behind.high);
     let old_behind = rating.systems[old].behind_fitted?;
     let gain = rating.systems[old].log_loss?.value - rating.systems[new].log_loss?.value;
-    if old_behind.low <= new_behind || gain < SMALLEST_GAIN {
+    if old_behind.low <= new_behind
+        || gain < SMALLEST_GAIN
+        || rating.systems[new].log_loss?.high >= LN_2
+    {
         return None;
     }
     let name = labels::find(labels::SYSTEMS, place.str("recommended"))?;

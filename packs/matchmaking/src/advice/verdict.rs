@@ -44,6 +44,10 @@ pub(crate) fn reason(findings: &Findings, analysis: &Cursor) -> Statement {
             "Matches are balanced: {established/lopsided_share:%} were lopsided, against a limit of {thresholds/max_lopsided_share:%}. But one wait in ten is longer than {wait_p90_seconds:.0} seconds, and the target is {thresholds/wait_target_seconds}.",
             "Các trận cân bằng: {established/lopsided_share:%} bị chênh lệch, so với giới hạn {thresholds/max_lopsided_share:%}. Nhưng một phần mười lượt chờ dài hơn {wait_p90_seconds:.0} giây, trong khi mục tiêu là {thresholds/wait_target_seconds}.",
         ),
+        Some(Reason::ManyAbandon) => (
+            "Matches are balanced: {established/lopsided_share:%} were lopsided. But {/queue_tuning/findings/waits/abandoned_share:%} of tickets were abandoned, so the waits of those who stayed say too little.",
+            "Các trận cân bằng: {established/lopsided_share:%} bị chênh lệch. Nhưng {/queue_tuning/findings/waits/abandoned_share:%} lượt tìm trận bị bỏ dở, nên thời gian chờ của những người ở lại chưa nói lên nhiều.",
+        ),
         Some(Reason::BalancedAndQuick) => (
             "Matches are balanced: {established/lopsided_share:%} were lopsided, against a limit of {thresholds/max_lopsided_share:%}. Nine in ten waits end within {wait_p90_seconds:.0} seconds, inside the target of {thresholds/wait_target_seconds}.",
             "Các trận cân bằng: {established/lopsided_share:%} bị chênh lệch, so với giới hạn {thresholds/max_lopsided_share:%}. Chín phần mười lượt chờ kết thúc trong {wait_p90_seconds:.0} giây, đạt mục tiêu {thresholds/wait_target_seconds}.",
@@ -130,10 +134,7 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
             .risk(
                 Severity::Medium,
                 ("The log cannot rule out poor matches", "Nhật ký chưa loại trừ được khả năng trận kém"),
-                (
-                    "At worst, the share of lopsided matches is {scenarios/worst/lopsided_share:%}.",
-                    "Trong trường hợp xấu nhất, tỉ lệ trận chênh lệch là {scenarios/worst/lopsided_share:%}.",
-                ),
+                if analysis.has("scenarios/worst/lopsided_share") { ("At worst, the share of lopsided matches is {scenarios/worst/lopsided_share:%}.", "Trong trường hợp xấu nhất, tỉ lệ trận chênh lệch là {scenarios/worst/lopsided_share:%}.") } else { no_share },
             )
             .action(
                 FIRST,
@@ -143,8 +144,8 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
                     "Hãy xuất mọi trận của một giai đoạn dài hơn thay vì lấy mẫu, để mỗi người xuất hiện nhiều lần. Ở đây, {established/share_of_matches:%} số trận diễn ra giữa những người chơi ổn định.",
                 ),
                 (
-                    "a narrower interval on the lopsided share, which is now {established/lopsided_share:%}.",
-                    "khoảng tin cậy hẹp hơn cho tỉ lệ trận chênh lệch, hiện là {established/lopsided_share:%}.",
+                    "a narrower interval on the lopsided share. Now: {established/lopsided_share:%}.",
+                    "khoảng tin cậy hẹp hơn cho tỉ lệ trận chênh lệch. Hiện tại: {established/lopsided_share:%}.",
                 ),
             ),
         Some(Reason::TooManyLopsided) => {}

@@ -33,9 +33,13 @@ pub(super) fn measure(
     match_players: usize,
 ) -> Option<Waits> {
     let per_match = match_players as f64;
-    tickets
-        .and_then(|tickets| from_tickets(tickets, per_match))
-        .or_else(|| from_log(log, history, per_match))
+    // A handful cannot bound a 90th percentile, and a column of zeros is a placeholder.
+    let is_telling = |waits: &Waits| {
+        waits.overall.count >= MIN_SEGMENT_WAITS as u64 && waits.overall.mean.value > 0.0
+    };
+    let of_tickets =
+        tickets.and_then(|tickets| from_tickets(tickets, per_match)).filter(is_telling);
+    of_tickets.or_else(|| from_log(log, history, per_match).filter(is_telling))
 }
 
 pub(super) fn is_wait(seconds: f32) -> bool {

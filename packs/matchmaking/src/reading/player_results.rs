@@ -142,6 +142,21 @@ impl ResultColumn {
         let advice = "--map rank=COLUMN (1 wins), won=COLUMN (true wins), score=COLUMN (highest wins) or winner=COLUMN";
         let (field, column, result) =
             choice.ok_or_else(|| columns.missing("a result that is plain to read", advice))?;
+        let places =
+            || columns.table.sample_values(column).filter_map(|text| numbers.place(text).ok());
+        let is_flag = places().any(|place| place == 0.0)
+            && places().any(|place| place == 1.0)
+            && places().all(|place| place <= 1.0);
+        if matches!(result, Self::Place(_))
+            && is_flag
+            && won.is_none()
+            && columns.mapped(&RANK).is_none()
+        {
+            let name = columns.name(column);
+            let advice =
+                format!("--map won={name} if 1 is a win, or --map rank={name} if 0 is first place");
+            return Err(format!("the column {name} holds only 0 and 1; pass {advice}").into());
+        }
         columns.record(field.name, [column]);
         Ok(result)
     }

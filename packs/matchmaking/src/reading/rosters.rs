@@ -53,7 +53,10 @@ impl Roster {
             Some(',')
         } else {
             // One stray `;` in a name must not outvote the `|` or `,` in every other cell.
-            let marks = [';', '|', ',', '/', '+', '&', ' '].into_iter().filter(separates);
+            let marks = [';', '|', ',', '/', '+', '&', ' ']
+                .into_iter()
+                .filter(separates)
+                .filter(|&mark| !follows_clan_tags(&cells, mark));
             let is_common = |&mark: &char| mark != ' ' && share(&|cell| cell.contains(mark)) > 0.5;
             let first = marks.clone().next();
             let is_stray = |&mark: &char| share(&|cell| cell.contains(mark)) < 0.05;
@@ -96,6 +99,19 @@ fn pieces_recombine(cells: &[&str], mark: char) -> bool {
     let recombined =
         marked.clone().filter(|cell| cell.split(mark).any(|piece| uses[piece.trim()] > 1));
     2 * recombined.count() > marked.count()
+}
+
+/// As in "TSM | Leffen": a few tags, each before many people, who keep their tag and never come first.
+fn follows_clan_tags(cells: &[&str], mark: char) -> bool {
+    let pairs: HashSet<_> = cells
+        .iter()
+        .filter_map(|cell| cell.split_once(mark))
+        .map(|(tag, name)| (tag.trim(), name.trim()))
+        .collect();
+    let (tags, names): (HashSet<&str>, HashSet<&str>) = pairs.iter().copied().unzip();
+    2 * tags.len() <= names.len()
+        && 5 * names.len() >= 4 * pairs.len()
+        && names.iter().all(|name| !name.contains(mark) && !tags.contains(name))
 }
 
 fn unbracketed(cell: &str) -> Option<&str> {

@@ -88,6 +88,17 @@ pub(crate) enum DropReason {
     NotData,
 }
 
+impl Reading {
+    /// Rows left out that stood for something. A duplicate or a total loses nothing.
+    pub(crate) fn unusable_rows(&self) -> u64 {
+        let lost = self
+            .dropped
+            .iter()
+            .filter(|(reason, _)| !matches!(reason, DropReason::Duplicate | DropReason::NotData));
+        lost.map(|(_, rows)| rows).sum()
+    }
+}
+
 impl fmt::Display for DropReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

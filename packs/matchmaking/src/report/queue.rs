@@ -46,9 +46,10 @@ pub(super) fn write(queue: &Cursor, section: &mut Section) {
 fn waits(queue: &Cursor, section: &mut Section) {
     let waits = queue.at("waits");
     if !waits.has("") {
-        return section.blocks.push(Block::Claim(
-            queue.say("Waits are not logged: {?}.", "Thời gian chờ không được ghi lại: {?}."),
-        ));
+        return section.blocks.push(Block::Claim(queue.say(
+            "Waits are not logged, or are all zero, or number fewer than {=30}: {?}.",
+            "Thời gian chờ không được ghi lại, hoặc toàn bằng không, hoặc có dưới {=30} lượt: {?}.",
+        )));
     }
     section.blocks.push(Block::Claim(queue.say(
         "Over {waits/overall/count} logged waits, the median was {waits/overall/median:.0} seconds, and nine in ten ended within {p90_wait_seconds:.0}. Tickets abandoned: {waits/abandoned_share:%}.",

@@ -1,5 +1,6 @@
 //! Step 3: reads the files and measures them. It is the only step that opens one.
 
+use questline_core::degradation::Level;
 use std::collections::BTreeMap;
 use std::fs::File;
 
@@ -23,6 +24,9 @@ use crate::reading::{self, ReadError, Reading};
 use crate::settings::Settings;
 use crate::skill_history::SkillHistory;
 use crate::verdict::{self, Decision, Scenarios};
+
+/// Past this, the report opens with a limitation.
+const MAX_UNUSABLE_SHARE: f64 = 0.25;
 
 pub(super) struct CoreAnalysis;
 
@@ -122,7 +126,8 @@ impl Skill for CoreAnalysis {
         }
 
         let wait = queue.as_ref().and_then(|queue| queue.p90_wait_seconds);
-        let decision = verdict::decide(quality.as_ref(), wait, &thresholds);
+        let abandoned = queue.as_ref().and_then(|queue| queue.waits.as_ref()?.abandoned_share);
+        let decision = verdict::decide(quality.as_ref(), wait, &thresholds).allowing_for(abandoned);
         Ok(Analysis {
             object: subject.object,
             rating_system: rating.into(),
@@ -166,6 +171,18 @@ fn read<T>(
             let is_bad = matches!(error, ReadError::BadInput { .. });
             Failure::new(if is_bad { Cause::BadInput } else { Cause::Transient }, error)
         })?;
+    let (unusable, rows) = (reading.unusable_rows(), reading.rows);
+    if unusable as f64 > MAX_UNUSABLE_SHARE * rows as f64 {
+        let english = format!(
+            "{unusable} of the {rows} rows of {} could not be used, so the figures may not describe the whole game.",
+            input.name
+        );
+        let vietnamese = format!(
+            "Có {unusable} trên {rows} dòng của {} không dùng được, nên số liệu có thể không đại diện cho cả trò chơi.",
+            input.name
+        );
+        context.limit(Level::Partial, context.language().pick(english, vietnamese));
+    }
     let read = FileRead {
         name: input.name.clone(),
         dropped_rows: reading.dropped.values().sum(),

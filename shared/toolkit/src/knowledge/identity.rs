@@ -78,6 +78,9 @@ impl Source {
         if !packs.is_empty() && !packs.contains(&self.pack) {
             return Err(format!("its pack must be one of: {}", packs.join(", ")));
         }
+        if i32::from(self.year) > chrono::Datelike::year(&chrono::Utc::now()) + 1 {
+            return Err(format!("the year {} is in the future", self.year));
+        }
         if self.marks().is_empty() {
             return Err("news needs a URL or an external_id".to_owned());
         }

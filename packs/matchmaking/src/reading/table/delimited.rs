@@ -55,7 +55,11 @@ pub(super) fn find_header(
                 .iter()
                 .take(500)
                 .filter(|name| options.names_column(name) || vocabulary::is_known(name));
-            let known = known.count();
+            let is_date = |name: &String| {
+                name.starts_with(|first: char| first.is_ascii_digit())
+                    && name.matches(['-', '/']).count() >= 2
+            };
+            let known = if names.iter().any(is_date) { 0 } else { known.count() };
             let merit =
                 (filled > 1, if has_numbers { known.saturating_sub(2) } else { known }, filled);
             if best.as_ref().is_none_or(|(best, _, _)| merit > *best) {
