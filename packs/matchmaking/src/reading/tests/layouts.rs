@@ -67,7 +67,7 @@ fn one_row_a_player() {
             "",
             "blue:cy+di > red:ann+bob",
         ),
-        ("match_id,team,player,rank\n1,red,ann,0\n1,blue,bob,1", "", "red:ann > blue:bob"),
+        ("match_id,team,player,rank\n1,red,ann,0\n1,blue,bob,2", "", "red:ann > blue:bob"),
         (
             "g,squad_no,who,pos\n1,7,ann,2\n1,8,bob,1",
             "match_id=g team=squad_no player=who rank=pos",
