@@ -127,7 +127,8 @@ impl Round {
             match client.run(Kind::of(number).job(number, log, true)).await {
                 Ok(answer) => answers.borrow_mut().push((number, answer)),
                 Err(error) => {
-                    drop(problems.borrow_mut().insert(format!("a run was lost: {error}"), 1))
+                    *problems.borrow_mut().entry(format!("a run was lost: {error}")).or_default() +=
+                        1
                 }
             }
             last_end.set(Instant::now());
