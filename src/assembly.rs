@@ -1,19 +1,19 @@
 //! Wires the packs and the settings into the services, on whichever ports they are given.
 
-use crate::index_store::BlobIndexes;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use questline_core::hook::Hooks;
 use questline_core::id::SkillId;
-use questline_core::pack::Registry;
-use questline_core::port::Ports;
-use questline_core::{manifest::PackManifest, pack::RegistryError, plan::Planner, port::Shelf};
-use questline_router::ModelPlanner;
-use questline_router::{KeywordPlanner, Pinned, Router, RouterParts, hooks};
+use questline_core::manifest::PackManifest;
+use questline_core::pack::{Registry, RegistryError};
+use questline_core::plan::Planner;
+use questline_core::port::{Ports, Shelf};
+use questline_router::{KeywordPlanner, ModelPlanner, Pinned, Router, RouterParts, hooks};
 use questline_toolkit::Toolkit;
 use questline_worker::{Worker, WorkerParts};
 
+use crate::index_store::BlobIndexes;
 use crate::{Error, Settings};
 
 pub(crate) struct Assembly {

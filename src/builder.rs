@@ -1,5 +1,3 @@
-use crate::index_store::BlobIndexes;
-use questline_toolkit::{Toolkit, knowledge::Library, llm::Llm, web::Web};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -8,8 +6,13 @@ use questline_core::hook::{HookResult, Hooks};
 use questline_core::pack::{Registry, RegistryError};
 use questline_core::port::Ports;
 use questline_core::state::Run;
+use questline_toolkit::Toolkit;
+use questline_toolkit::knowledge::Library;
+use questline_toolkit::llm::Llm;
+use questline_toolkit::web::Web;
 
 use crate::assembly::Assembly;
+use crate::index_store::BlobIndexes;
 use crate::{Error, Questline, Settings, cli, embedded};
 
 type Register = dyn FnOnce(&mut Registry) -> Result<(), RegistryError> + Send;

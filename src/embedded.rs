@@ -1,8 +1,9 @@
 //! The files that ship inside the binary.
 
+use std::path::Path;
+
 use include_dir::{Dir, include_dir};
 use questline_toolkit::knowledge::Knowledge;
-use std::path::Path;
 
 use crate::Error;
 

@@ -1,9 +1,9 @@
 use std::sync::Arc;
-use tracing::Instrument;
 
 use questline_core::plan::Planner;
 use questline_core::request::{InputFile, RunRequest};
 use questline_router::{KeywordPlanner, Submission};
+use tracing::Instrument;
 
 use crate::assembly::Assembly;
 use crate::client::{Api, Errand, InProcess, Observer, Remote};

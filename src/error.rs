@@ -1,10 +1,10 @@
-use questline_toolkit::knowledge::LibraryError;
 use std::fmt::Display;
 use std::path::Path;
 
 use questline_core::pack::RegistryError;
 use questline_core::port::PortError;
 use questline_router::http::{ErrorCode, Problem};
+use questline_toolkit::knowledge::LibraryError;
 
 /// Why there is no report.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

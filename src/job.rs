@@ -1,9 +1,9 @@
-use schemars::JsonSchema;
-use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use questline_core::request::{Language, Values};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use serde_json::Value;
 
 const CORPUS_TIERS: [&str; 4] = ["canon", "developer", "datamined", "community"];

@@ -29,9 +29,15 @@ pub use builder::Builder;
 pub use engine::Questline;
 pub use error::Error;
 pub use job::Job;
-/// The traits and types that packs and hooks are written with.
-pub use questline_core as core;
 pub use questline_core::request::Language;
 pub use questline_router::{RunStatus, RunView};
 pub use questline_toolkit::report::Report;
 pub use settings::{Features, Settings};
+
+/// The traits and types that packs, hooks and subscribers are written with.
+pub mod core {
+    pub use questline_core::{
+        Timestamp, budget, context, degradation, event, gate, hook, id, manifest, message, monitor,
+        outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
+    };
+}

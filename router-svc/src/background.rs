@@ -1,18 +1,17 @@
 //! What a router does unasked: hear workers, sweep, watch the servers and tidy up.
 
-use questline_core::trace;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
-use tracing::Instrument;
 
 use futures::{FutureExt, StreamExt, stream};
 use questline_core::id::RunId;
 use questline_core::message::{DecodeError, DoneMessage, decode};
-use questline_core::now;
-use questline_core::port::{Delivery, PortResult, Queue, QueueName};
+use questline_core::port::{Delivery, PortResult};
 use questline_core::seconds::Seconds;
+use questline_core::{now, trace};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 use crate::driver::Occasion;
 use crate::{Router, RouterError};
@@ -50,24 +49,22 @@ impl Router {
     }
 
     async fn hear_workers(&self, stop: &CancellationToken) {
-        let pull = |mut queue: Box<dyn Queue>| async move {
-            while !stop.is_cancelled() {
-                match queue.pull(CONCURRENT_RUNS).await {
-                    Ok(deliveries) => return Some((deliveries, queue)),
-                    Err(_) => sleep(AFTER_A_FAULT).await,
-                }
-            }
-            None
-        };
-        let deliveries = stream::unfold(self.ports.bus.queue(QueueName::Done), pull).flatten();
-        // Boxed, or the compiler cannot show that this future is `Send`.
-        deliveries
-            .for_each_concurrent(CONCURRENT_RUNS, |delivery| self.hear(delivery))
-            .boxed()
-            .await;
+        while !stop.is_cancelled() {
+            let Ok(deliveries) = self.ports.bus.hear_done().await else {
+                sleep(AFTER_A_FAULT).await;
+                continue;
+            };
+            // Boxed, or the compiler cannot show that this future is `Send`.
+            deliveries
+                .take_until(stop.cancelled())
+                .for_each_concurrent(CONCURRENT_RUNS, |delivery| self.hear(delivery))
+                .boxed()
+                .await;
+        }
     }
 
     async fn hear(&self, delivery: Box<dyn Delivery>) {
+        self.steps_heard.fetch_add(1, Ordering::Relaxed);
         let DoneMessage { run_id: id, traceparent, .. } = match decode(delivery.payload()) {
             Ok(message) => message,
             Err(DecodeError::Newer(_)) => return delivery.nak(FOR_A_NEWER_RELEASE).await,

@@ -1,13 +1,13 @@
 //! Moves a run: load, apply the state machine, commit, then publish.
 
-use questline_core::event::{Event, EventKind};
-use questline_core::state::StepState;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::Ordering;
 
+use questline_core::event::{Event, EventKind};
 use questline_core::id::{ContentHash, RunId};
 use questline_core::message::{decode, encode};
 use questline_core::port::Change;
-use questline_core::state::{Run, StepStatus};
+use questline_core::state::{Run, StepState, StepStatus};
 use questline_core::{Timestamp, now};
 use tokio::sync::{Mutex, MutexGuard};
 
@@ -92,6 +92,11 @@ impl Router {
                 .commit(id, version, &Change { is_revived, ..self.change(&run, &actions, now) })
                 .await?
             {
+                if before.end.is_none() && run.state.end.is_some() {
+                    let one_fewer = |active: usize| active.checked_sub(1);
+                    let _ =
+                        self.active.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_fewer);
+                }
                 self.metrics.observe(&run, &actions.events);
                 trace_retries(&run, &actions.events, now);
                 self.note_gaps(&run, &actions.events).await;

@@ -57,7 +57,10 @@ impl Router {
         }
     }
 
-    pub async fn held_input(&self, hash: &ContentHash) -> Result<Option<BlobRef>, RouterError> {
+    pub(crate) async fn held_input(
+        &self,
+        hash: &ContentHash,
+    ) -> Result<Option<BlobRef>, RouterError> {
         Ok(self
             .ports
             .inputs

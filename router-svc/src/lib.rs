@@ -19,9 +19,8 @@ mod submit;
 mod view;
 mod waiters;
 
-use questline_toolkit::knowledge::Library;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 pub use error::RouterError;
 pub use model_planner::ModelPlanner;
@@ -29,8 +28,10 @@ pub use planner::KeywordPlanner;
 use questline_core::hook::Hooks;
 use questline_core::id::SkillId;
 use questline_core::manifest::PackManifest;
+use questline_core::metrics::Load;
 use questline_core::plan::Planner;
 use questline_core::port::{PortResult, Ports};
+use questline_toolkit::knowledge::Library;
 pub use settings::{Pinned, RouterSettings};
 pub use submit::Submission;
 pub use view::{RunStatus, RunView, StepPhase, StepView};
@@ -58,8 +59,9 @@ pub struct Router {
     gaps: gaps::Noted,
     /// The bus's epoch, as last seen.
     epoch: AtomicU64,
-    /// Unfinished runs: the store's last count, plus those accepted here since.
+    /// Unfinished runs: the store's last count, with those accepted and ended here since.
     active: AtomicUsize,
+    steps_heard: AtomicU64,
     turns: driver::Turns,
     waiters: waiters::Waiters,
     metrics: metrics::Metrics,
@@ -80,6 +82,7 @@ impl Router {
             gaps: gaps::Noted::default(),
             epoch: AtomicU64::default(),
             active: AtomicUsize::default(),
+            steps_heard: AtomicU64::default(),
             turns: driver::Turns::default(),
             waiters: waiters::Waiters::default(),
             metrics: metrics::Metrics::default(),
@@ -91,6 +94,14 @@ impl Router {
 
     pub fn settings(&self) -> &RouterSettings {
         &self.settings
+    }
+
+    pub fn activity(&self) -> Load {
+        Load { in_hand: self.unfinished_runs(), steps: self.steps_heard.load(Ordering::Relaxed) }
+    }
+
+    fn unfinished_runs(&self) -> usize {
+        self.active.load(Ordering::Relaxed)
     }
 
     pub fn packs(&self) -> &[PackManifest] {

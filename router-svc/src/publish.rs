@@ -1,17 +1,16 @@
 //! Publishing what a committed state calls for, and noting that it was done.
 
-use questline_core::trace;
 use std::sync::atomic::Ordering;
-use tracing::Instrument;
 
 use futures::future::try_join_all;
-use questline_core::FORMAT;
 use questline_core::event::Event;
 use questline_core::id::SkillId;
 use questline_core::message::{StepMessage, encode};
 use questline_core::port::{Bus, Epoch, PortError};
 use questline_core::state::{Run, StepStatus};
+use questline_core::{FORMAT, trace};
 use serde::{Deserialize, Serialize};
+use tracing::Instrument;
 
 use crate::{Router, RouterError};
 

@@ -1,18 +1,16 @@
 //! Accepting a run.
 
-use questline_core::plan::{Decision, PlanError};
-use questline_core::trace;
 use std::sync::atomic::Ordering;
-use tracing::Instrument;
 
 use questline_core::id::{RunId, Traceparent};
 use questline_core::message::encode;
 use questline_core::pack::RegistryError;
-use questline_core::plan::RunSpec;
+use questline_core::plan::{Decision, PlanError, RunSpec};
 use questline_core::port::{Admission, Creation};
 use questline_core::request::RunRequest;
 use questline_core::state::{Run, RunState};
-use questline_core::{FORMAT, now};
+use questline_core::{FORMAT, now, trace};
+use tracing::Instrument;
 
 use crate::RouterError::{self, Invalid};
 use crate::machine::{self, Input};
@@ -146,10 +144,10 @@ impl Router {
         Ok(())
     }
 
-    /// The running count only rises, so the store is asked before anyone is refused.
+    /// The running count misses what other routers ended, so the store is asked before anyone is refused.
     async fn has_room(&self) -> Result<bool, RouterError> {
         let limit = self.settings.max_active_runs;
-        Ok(self.active.load(Ordering::Relaxed) < limit || self.count_active().await? < limit)
+        Ok(self.unfinished_runs() < limit || self.count_active().await? < limit)
     }
 }
 

@@ -12,6 +12,7 @@ mod input;
 mod job_flags;
 mod kb;
 mod output;
+mod pace;
 mod run;
 mod runs;
 mod search;
@@ -157,8 +158,11 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
     let assembly = builder.assemble(settings)?;
 
     // One thread is enough to move messages, and cheaper. Skills run on threads of their own.
+    let pace = pace::Pace::default();
+    let resting = pace.clone();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
+        .on_thread_park(move || resting.rest_if_flooded())
         .build()
         .map_err(Error::failed)?;
     let exit = runtime.block_on(async {
@@ -166,8 +170,8 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
             Command::Run(run) => run.execute(assembly).await,
             Command::Batch(batch) => batch.execute(assembly).await,
             Command::Simulate(simulate) => simulate.execute(),
-            Command::Router(router) => router.execute(assembly).await,
-            Command::Worker(worker) => worker.execute(assembly).await,
+            Command::Router(router) => router.execute(assembly, &pace).await,
+            Command::Worker(worker) => worker.execute(assembly, &pace).await,
             Command::Runs(runs) => runs.execute(&assembly.settings).await,
             Command::Events(events) => events.execute(&assembly.settings).await,
             Command::Skills(listing) => listing.skills(&assembly.registry),

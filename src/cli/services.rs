@@ -16,6 +16,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::Exit;
+use super::pace::Pace;
 use crate::Error;
 use crate::assembly::Assembly;
 
@@ -69,11 +70,13 @@ impl Listen {
 }
 
 impl RouterFlags {
-    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
+    pub(super) async fn execute(self, assembly: Assembly, pace: &Pace) -> Result<Exit, Error> {
         let tokens = assembly.settings.tokens();
         let listener = self.listen.bind(&tokens).await?;
         let router =
             assembly.router(questline_backend::connect(assembly.settings.cluster()).await?).await?;
+        let watched = router.clone();
+        pace.follow(move || watched.activity());
         let stop = stop_token()?;
         tokio::join!(
             router.run(stop.clone()),
@@ -84,10 +87,12 @@ impl RouterFlags {
 }
 
 impl WorkerFlags {
-    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
+    pub(super) async fn execute(self, assembly: Assembly, pace: &Pace) -> Result<Exit, Error> {
         self.skill.iter().try_for_each(|skill| assembly.registry.resolve(skill).map(drop))?;
         let worker = assembly
             .worker(questline_backend::connect(assembly.settings.cluster()).await?, self.skill)?;
+        let watched = worker.clone();
+        pace.follow(move || watched.activity());
         let stop = stop_token()?;
         if let Some(address) = &self.listen {
             serve_probes(address, worker.clone()).await?;

@@ -1,12 +1,12 @@
 //! `questline tool`.
 
-use crate::assembly::Assembly;
 use clap::Args;
 use questline_core::pack::Registry;
 use questline_core::tool::{ToolError, ToolResult};
 
 use super::{Exit, input, output};
 use crate::Error;
+use crate::assembly::Assembly;
 
 #[derive(Args)]
 #[command(

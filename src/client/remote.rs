@@ -1,8 +1,5 @@
 //! A router's HTTP API.
 
-use questline_core::port::WorkerCard;
-use questline_router::http::Listing;
-use questline_toolkit::knowledge::{Added, Found, Source};
 use std::error::Error as _;
 use std::net::IpAddr;
 use std::time::Duration;
@@ -11,9 +8,10 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use questline_backend::Secret;
 use questline_core::id::{BlobRef, RunId};
-use questline_core::port::{EventFilter, RunFilter};
-use questline_router::http::{ErrorCode, Info, Problem};
+use questline_core::port::{EventFilter, RunFilter, WorkerCard};
+use questline_router::http::{ErrorCode, Info, Listing, Problem};
 use questline_router::{RouterError, RunView, Submission};
+use questline_toolkit::knowledge::{Added, Found, Source};
 use reqwest::header::CONTENT_LENGTH;
 use reqwest::{Body, Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;

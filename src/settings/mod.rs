@@ -4,7 +4,6 @@ mod layers;
 #[cfg(test)]
 mod tests;
 
-use questline_toolkit::{llm::LlmSettings, web::WebSettings};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +15,8 @@ use questline_core::pack::RegistryError;
 use questline_core::request::{Language, Values};
 use questline_core::seconds::Seconds;
 use questline_router::RouterSettings;
+use questline_toolkit::llm::LlmSettings;
+use questline_toolkit::web::WebSettings;
 use questline_worker::WorkerSettings;
 use serde::{Deserialize, Serialize};
 

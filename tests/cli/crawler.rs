@@ -109,7 +109,7 @@ async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
     };
     crawled_since(0).await;
     let first = cluster.api().get("/v1/knowledge").await;
-    let again = crawled_since(questline::core::now()).await;
+    let again = crawled_since(questline_core::now()).await;
     assert_eq!(
         (cluster.api().get("/v1/knowledge").await == first, &again["gaps"]),
         (true, &json!([]))

@@ -1,17 +1,16 @@
 //! One message: claim its step, hold the lease while it runs, store the outcome, tell the router, ack.
 
-use questline_core::trace;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
-use tracing::Instrument;
 
-use questline_core::FORMAT;
 use questline_core::message::{DecodeError, DoneMessage, StepMessage, decode, encode};
 use questline_core::outcome::{Cause, Failure, Outcome};
 use questline_core::port::{Claim, Delivery, Lease, PortResult};
 use questline_core::state::Run;
+use questline_core::{FORMAT, trace};
 use tokio::time::{Instant, sleep};
+use tracing::Instrument;
 
 use crate::execute::Finished;
 use crate::watch::Watch;

@@ -9,12 +9,14 @@ mod metrics;
 mod watch;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use futures::StreamExt;
 use questline_core::id::SkillId;
+use questline_core::metrics::Load;
 use questline_core::pack::{Registry, RegistryError};
-use questline_core::port::{Ports, QueueName};
+use questline_core::port::Ports;
 use questline_core::seconds::Seconds;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
@@ -83,6 +85,9 @@ pub struct Worker {
     code_version: Option<String>,
     admission: admission::Admission,
     metrics: metrics::Metrics,
+    /// One for each skill served, and one for each message in hand.
+    tasks: TaskTracker,
+    steps_taken: AtomicU64,
     /// No new step starts.
     draining: CancellationToken,
     /// The time to drain is up: running steps are handed back.
@@ -109,6 +114,8 @@ impl Worker {
             skills: skills.into_iter().map(with_slots).collect::<Result<_, _>>()?,
             admission: admission::Admission::new(settings.max_input_bytes),
             metrics: metrics::Metrics::default(),
+            tasks: TaskTracker::new(),
+            steps_taken: AtomicU64::default(),
             draining: CancellationToken::new(),
             evicting: CancellationToken::new(),
             ports,
@@ -120,9 +127,9 @@ impl Worker {
 
     /// Works until `stop`, then drains.
     pub async fn run(self: Arc<Self>, stop: CancellationToken) -> Result<(), TooManyHung> {
-        let tasks = TaskTracker::new();
+        let tasks = &self.tasks;
         for (skill, slots) in &self.skills {
-            tasks.spawn(self.clone().serve(skill.clone(), usize::from(*slots), tasks.clone()));
+            tasks.spawn(self.clone().serve(skill.clone(), usize::from(*slots)));
         }
         tasks.close();
         let result = tokio::select! {
@@ -163,17 +170,21 @@ impl Worker {
         self.ports.check().await.map_err(|error| error.to_string())
     }
 
+    pub fn activity(&self) -> Load {
+        Load {
+            in_hand: self.tasks.len().saturating_sub(self.skills.len()),
+            steps: self.steps_taken.load(Ordering::Relaxed),
+        }
+    }
+
     /// In the OpenMetrics text format.
     pub fn metrics(&self) -> String {
         self.metrics.text()
     }
 
     /// Asks only for as many messages as there are free slots, so that no work waits here while another worker idles.
-    async fn serve(self: Arc<Self>, skill: SkillId, slots: usize, tasks: TaskTracker) {
-        let (mut queue, slots) = (
-            self.ports.bus.queue(QueueName::Steps(skill.clone())),
-            Arc::new(Semaphore::new(slots)),
-        );
+    async fn serve(self: Arc<Self>, skill: SkillId, slots: usize) {
+        let (mut queue, slots) = (self.ports.bus.queue(&skill), Arc::new(Semaphore::new(slots)));
         let mut was_failing = false;
         loop {
             let has_room = async {
@@ -196,8 +207,9 @@ impl Worker {
             was_failing = false;
             // Even a draining worker reads the pull to its end, to hand back what is on its way.
             while let Some(delivery) = deliveries.next().await {
+                self.steps_taken.fetch_add(1, Ordering::Relaxed);
                 let (worker, slot) = (self.clone(), slots.clone().try_acquire_owned());
-                tasks.spawn(async move {
+                self.tasks.spawn(async move {
                     worker.handle(delivery).await;
                     drop(slot);
                 });

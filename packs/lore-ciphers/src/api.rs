@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The longest text or key, in characters.
 pub const MAX_TEXT_CHARS: usize = 100_000;
 /// The most entries in a word list.
-pub const MAX_WORDLIST: usize = 50_000;
+pub(crate) const MAX_WORDLIST: usize = 50_000;
 
 /// A text to decode, with whatever is known about it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

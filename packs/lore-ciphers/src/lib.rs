@@ -22,10 +22,9 @@ mod evaluation;
 #[cfg(test)]
 mod tests;
 
-pub use api::{Candidate, Decoded, Error, Key, MAX_TEXT_CHARS, MAX_WORDLIST, Request, Step};
-pub use scan::cipher_like;
-
+pub use api::{Candidate, Decoded, Error, Key, MAX_TEXT_CHARS, Request, Step};
 use layer::Cipher;
+pub use scan::cipher_like;
 use search::Search;
 
 /// Decodes a text through up to three layers. The same request always gives the same answer.

@@ -1,9 +1,10 @@
 use data_encoding::{BASE32, BASE64, HEXLOWER};
 
+use crate::api::MAX_WORDLIST;
 use crate::bytes::Encoding;
 use crate::layer::{AFFINE_MULTIPLIERS, Layer, affine_alphabet, inverse};
 use crate::transposition::Transposition;
-use crate::{Decoded, Error, Key, MAX_TEXT_CHARS, MAX_WORDLIST, Request, cipher_like, decode};
+use crate::{Decoded, Error, Key, MAX_TEXT_CHARS, Request, cipher_like, decode};
 
 const SHORT: &str = "The keeper lit the lamp at midnight.";
 const LONG: &str = "Nobody in the village would say why the old keeper climbed the tower every night, \

@@ -1,7 +1,5 @@
 //! The OpenAPI document. Its schemas come from the types that the routes use.
 
-use super::knowledge::{Crawl, Listing, Search};
-use crate::census::QueueView;
 use questline_core::event::Event;
 use questline_core::id::BlobRef;
 use questline_core::port::WorkerCard;
@@ -11,9 +9,11 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
+use super::knowledge::{Crawl, Listing, Search};
 use super::routes::{Following, Page, Wait};
 use super::{Info, Problem};
 use crate::RunView;
+use crate::census::QueueView;
 
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12()

@@ -1,7 +1,5 @@
 //! The handlers: each reads a request, calls the router, and words the answer.
 
-use crate::census::QueueView;
-use questline_core::port::WorkerCard;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,12 +18,13 @@ use questline_core::Timestamp;
 use questline_core::event::{Event, EventKind};
 use questline_core::id::{BlobRef, ContentHash, RunId};
 use questline_core::pack::RegistryError;
-use questline_core::port::{EventFilter, RunFilter};
+use questline_core::port::{EventFilter, RunFilter, WorkerCard};
 use questline_core::request::RunRequest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Problem;
+use crate::census::QueueView;
 use crate::{Router, RouterError, RunView, Submission};
 
 const LONGEST_WAIT_SECONDS: f64 = 60.0;

@@ -1,5 +1,6 @@
 //! Blobs in S3-compatible storage.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -10,7 +11,6 @@ use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use questline_core::id::{BlobRef, ContentHash};
 use questline_core::port::{Blobs, ByteStream, PortError, PortResult};
-use std::sync::Arc;
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::StreamReader;
 

@@ -1,6 +1,5 @@
 //! What a skill can see and do while it runs.
 
-use crate::plan::ModelUse;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -15,6 +14,7 @@ use crate::event::EventKind;
 use crate::manifest::PackManifest;
 use crate::monitor::Monitor;
 use crate::outcome::{Cause, Failure};
+use crate::plan::ModelUse;
 use crate::request::{InputFile, Language};
 use crate::schema;
 use crate::state::Run;

@@ -1,5 +1,7 @@
 //! What travels on the work queues. A message is only a reminder: the store holds the truth.
 
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -60,6 +62,11 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
         format: u32,
     }
     let malformed = |error: serde_json::Error| DecodeError::Malformed(error.to_string());
+    // What this release wrote needs no first pass.
+    static CURRENT: LazyLock<String> = LazyLock::new(|| format!("{{\"format\":{FORMAT},"));
+    if bytes.starts_with(CURRENT.as_bytes()) {
+        return serde_json::from_slice(bytes).map_err(malformed);
+    }
     match serde_json::from_slice::<Versioned>(bytes).map_err(malformed)?.format {
         format if format > FORMAT => Err(DecodeError::Newer(format)),
         _ => serde_json::from_slice(bytes).map_err(malformed),

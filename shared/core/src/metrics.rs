@@ -41,3 +41,12 @@ pub fn text(registry: &Registry) -> String {
     let _ = prometheus_client::encoding::text::encode(&mut text, registry);
     text
 }
+
+/// How busy a service is.
+#[derive(Debug, Clone, Copy)]
+pub struct Load {
+    /// Runs or steps that it is working on.
+    pub in_hand: usize,
+    /// Step messages that it has handled since it started.
+    pub steps: u64,
+}

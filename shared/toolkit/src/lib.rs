@@ -6,6 +6,7 @@ pub mod language;
 pub mod llm;
 pub mod report;
 pub mod spreadsheet;
+pub mod steps;
 mod tools;
 pub mod web;
 

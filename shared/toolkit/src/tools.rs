@@ -8,11 +8,10 @@ use questline_core::tool::{Tool, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::blocking;
 use crate::knowledge::{Added, Found, Library, LibraryError, Provenance, Source};
-use crate::language;
 use crate::llm::Llm;
 use crate::web::{Web, WebFetch, WebSearch};
+use crate::{blocking, language};
 
 /// What every pack is given.
 #[derive(Clone)]

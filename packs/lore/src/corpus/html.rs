@@ -4,9 +4,10 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::Fault;
 use super::collector::Collector;
-use super::markup::{listed, one_line, tidy};
+use super::markup::{STRIKE_TAGS, listed, one_line, tidy};
 use super::prose::{Page, Table, fact};
 use super::split::{LineSpan, Lines};
+use crate::text::STRUCK_OUT;
 
 const UNSHOWN: &str = "script style noscript template svg nav button select iframe";
 /// MediaWiki's and Fandom's, since saved wiki pages are the usual HTML corpus.
@@ -109,8 +110,13 @@ impl Reader<'_, '_> {
             state.lines.get_or_insert(lines).last = lines.last;
         }
         let text = if state.in_pre { text.to_owned() } else { text.replace('\n', " ") };
-        if !state.table.write(&text) {
-            state.text.push_str(&text);
+        self.mark(&text);
+    }
+
+    /// Adds text that has no place of its own in the file.
+    fn mark(&mut self, text: &str) {
+        if !self.state.table.write(text) {
+            self.state.text.push_str(text);
         }
     }
 
@@ -124,6 +130,7 @@ impl Reader<'_, '_> {
             }
             "br" if self.state.in_cell => self.write(" ", LineSpan::default()),
             "br" => self.state.text.push('\n'),
+            name if listed(STRIKE_TAGS, name) => self.mark(STRUCK_OUT),
             name if listed(BLOCKS, name) || heading_level(name).is_some() => {
                 self.end_block()?;
                 self.state.in_item |= name == "li" || name == "dd";
@@ -145,6 +152,7 @@ impl Reader<'_, '_> {
                 }
             }
             ("tr", _) => self.end_row()?,
+            _ if listed(STRIKE_TAGS, name) => self.mark("]"),
             ("table", _) => {
                 self.end_row()?;
                 self.state.table = Table::default();

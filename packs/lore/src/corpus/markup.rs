@@ -1,15 +1,17 @@
 //! Removes the rich-text codes that game engines put in their strings.
 
-use crate::text::STRUCK_OUT;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use regex::{Captures, Regex};
 
+use crate::text::STRUCK_OUT;
+
 const STYLE_TAGS: &str = "a abbr align alpha b big blockquote center cite code color colour del \
     div em font hr i image img indent ins link mark material nobr noinclude onlyinclude poem quad \
     references s section size small space span sprite strike strong style sub sup tt u voffset \
     wait wbr";
+pub(super) const STRIKE_TAGS: &str = "s del strike";
 const BREAK_TAGS: &str = "br p li tr dd dt page";
 
 pub(super) fn pattern(source: &str) -> Regex {
@@ -66,7 +68,7 @@ pub(super) fn strip_tags(text: &str) -> String {
         let is_bare = rest.trim().is_empty();
         if listed(BREAK_TAGS, &name) {
             "\n".to_owned()
-        } else if matches!(&*name, "s" | "del" | "strike") && closed.contains(&name) {
+        } else if listed(STRIKE_TAGS, &name) && closed.contains(&name) {
             if tag[1].is_empty() { STRUCK_OUT } else { "]" }.to_owned()
         } else if name == "td" || name == "th" {
             " ".to_owned()
@@ -77,9 +79,10 @@ pub(super) fn strip_tags(text: &str) -> String {
             || (is_bare && listed(STYLE_TAGS, &name))
         {
             String::new()
-        } else if is_bare || !rest.starts_with(char::is_whitespace) {
+        } else if rest.split_whitespace().count() <= 1 {
             format!("[{}{rest}]", tag[2].replace('_', " "))
         } else {
+            // Prose, as in `a <b and c> d`.
             tag[0].to_owned()
         }
     });

@@ -25,10 +25,9 @@ mod tests;
 use std::fs::File;
 use std::io::BufReader;
 
+use collector::Collector;
 use questline_core::monitor::{Cancelled, Monitor};
 use serde::{Deserialize, Serialize};
-
-use collector::Collector;
 
 /// How deep JSON, XML and wiki templates may nest. serde_json has the same limit.
 const MAX_NESTING: usize = 128;

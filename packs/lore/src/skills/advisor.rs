@@ -1,6 +1,7 @@
 //! Step 5: the verdict with its reasons, the risks, and what would settle the matter.
 
-use super::proposals::{Proposal, propose};
+use std::sync::Arc;
+
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::plan::ModelUse;
@@ -9,8 +10,8 @@ use questline_core::skill::Skill;
 use questline_toolkit::llm::Llm;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
+use super::proposals::{Proposal, propose};
 use super::{ADVISOR, ANALYSIS, require};
 use crate::advice::{self, Point, Situation};
 use crate::findings::{Findings, count};

@@ -14,6 +14,7 @@ use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::pack::{Pack, RegistryError};
 use questline_toolkit::Toolkit;
+use questline_toolkit::steps::require;
 
 pub(crate) use self::advisor::Conclusion;
 use crate::index::{Shelf, Upload};
@@ -67,9 +68,4 @@ fn open_library(context: &mut StepContext, shelf: &Shelf) -> Result<Library, Fai
         }
     }
     Library::open(uploads, shelf, context.monitor())
-}
-
-/// A skill's gate.
-fn require(holds: bool, problem: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(problem.to_owned()) }
 }

@@ -5,12 +5,11 @@ use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::event::EventKind;
 use questline_core::outcome::{Cause, Failure};
-use questline_core::plan::Intent;
 use questline_core::request::{Language, Values};
 use questline_core::skill::Skill;
-use questline_toolkit::language;
+use questline_toolkit::steps::{Question, declare_local_only};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use super::{REQUIREMENTS, require};
@@ -21,17 +20,8 @@ const INPUTS: [&str; 6] = ["cipher_candidates", "rivals", "game", "scope", "time
 const MOST_CIPHERS: usize = 50;
 const MOST_RIVALS: usize = 8;
 const LONGEST_RIVAL: usize = 1_000;
-/// Words that ask for a degraded run, as against those that only say that the network is down.
-const ASKS_FOR_LESS: [&str; 5] =
-    ["degraded", "local knowledge", "local only", "suy giam", "cuc bo"];
 
 pub(super) struct GatherRequirements;
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Question {
-    query: String,
-    language: Option<Language>,
-}
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Requirements {
@@ -164,13 +154,5 @@ fn declare_limits(context: &mut StepContext, query: &str) {
             format!("Các đầu vào sau không được dùng: {unused}. Hồ sơ chỉ nhận: {known}.");
         context.limit(Level::Partial, language.pick(english, vietnamese));
     }
-    if spec.decision.intent == Intent::Degraded {
-        let words = language::words(query);
-        let is_asked = ASKS_FOR_LESS.iter().any(|phrase| language::mentions(&words, phrase));
-        let english = "As asked, only the supplied files and the local knowledge base were used.";
-        let vietnamese = "Theo yêu cầu, chỉ dùng các tệp được cung cấp và cơ sở tri thức cục bộ.";
-        let level =
-            if is_asked || request.files.is_empty() { Level::KnowledgeOnly } else { Level::Full };
-        context.limit(level, language.pick(english, vietnamese));
-    }
+    declare_local_only(context, query, !request.files.is_empty());
 }

@@ -9,8 +9,7 @@ use questline_core::gate::Gate;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
 use questline_toolkit::report::{Cursor, Draft, Review, publish};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use questline_toolkit::steps::Subject;
 use serde_json::Value;
 
 use super::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW, open_library, require};
@@ -19,11 +18,6 @@ use crate::index::Shelf;
 use crate::report::{GATES, Material, Original};
 
 pub(super) struct QualityReview(pub Arc<Shelf>);
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Subject {
-    object: String,
-}
 
 impl Skill for QualityReview {
     type Input = Subject;

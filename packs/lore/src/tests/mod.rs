@@ -20,11 +20,9 @@ use questline_core::pack::Registry;
 use questline_core::plan::RunSpec;
 use questline_core::request::{InputFile, RunRequest};
 use questline_core::state::{Run, StepState, StepStatus};
-use questline_toolkit::{
-    Toolkit,
-    knowledge::{Knowledge, Library},
-    web::Web,
-};
+use questline_toolkit::Toolkit;
+use questline_toolkit::knowledge::{Knowledge, Library};
+use questline_toolkit::web::Web;
 use serde_json::Value;
 use tempfile::TempDir;
 

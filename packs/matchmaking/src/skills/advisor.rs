@@ -1,5 +1,7 @@
 //! Step 5: the verdict with its reasons, the risks, and what to do.
 
+use std::sync::Arc;
+
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::plan::ModelUse;
@@ -9,7 +11,6 @@ use questline_toolkit::llm::Llm;
 use questline_toolkit::report::{Cursor, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 use super::{ADVISOR, ANALYSIS, require};
 use crate::advice::{self, Action, Advice, Risk};

@@ -1,10 +1,10 @@
 //! Step 3: reads the files and measures them. It is the only step that opens one.
 
-use questline_core::degradation::Level;
 use std::collections::BTreeMap;
 use std::fs::File;
 
 use questline_core::context::StepContext;
+use questline_core::degradation::Level;
 use questline_core::monitor::Monitor;
 use questline_core::outcome::{Cause, Failure};
 use questline_core::skill::Skill;

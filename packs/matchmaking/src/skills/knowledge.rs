@@ -1,12 +1,12 @@
 //! Step 4: the sources that the findings call for, and the topics on which there are none.
 
-use questline_toolkit::language;
 use std::sync::Arc;
 
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
 use questline_toolkit::knowledge::{Coverage, Found, Library, Note, Source};
+use questline_toolkit::language;
 use questline_toolkit::report::Cursor;
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -12,6 +12,7 @@ mod wording;
 
 use questline_core::pack::{Pack, RegistryError};
 use questline_toolkit::Toolkit;
+use questline_toolkit::steps::require;
 
 pub(crate) use self::advisor::Conclusion;
 
@@ -30,9 +31,4 @@ pub(crate) fn pack(toolkit: &Toolkit) -> Result<Pack, RegistryError> {
         .with_skill(knowledge::KnowledgeUpdater(toolkit.library.clone()))?
         .with_skill(advisor::Advisor(toolkit.llm.clone()))?
         .with_skill(review::QualityReview)
-}
-
-/// A skill's gate.
-fn require(holds: bool, problem: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(problem.to_owned()) }
 }

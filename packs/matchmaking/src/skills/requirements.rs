@@ -4,29 +4,18 @@ use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::event::EventKind;
 use questline_core::outcome::{Cause, Failure};
-use questline_core::plan::Intent;
 use questline_core::request::{Language, RunRequest};
 use questline_core::skill::Skill;
-use questline_toolkit::language;
+use questline_toolkit::steps::{Question, declare_local_only};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::stated::{self, StatedValue};
 use super::{REQUIREMENTS, require};
 use crate::manifest::{MATCHES, TICKETS};
 use crate::settings::Settings;
 
-/// Words that ask for a degraded run, as against those that only say that the network is down.
-const ASKS_FOR_LESS: [&str; 5] =
-    ["degraded", "local knowledge", "local only", "suy giam", "cuc bo"];
-
 pub(super) struct GatherRequirements;
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Question {
-    query: String,
-    language: Option<Language>,
-}
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Requirements {
@@ -118,13 +107,5 @@ fn declare_limits(context: &mut StepContext, query: &str, has_log: bool) {
         let vietnamese = "Không có nhật ký trận đấu nên đây là bản đánh giá thiết kế: xếp hạng, chất lượng trận và smurf chưa được đo.";
         context.limit(Level::MissingInput, language.pick(english, vietnamese));
     }
-    if context.run().spec.decision.intent == Intent::Degraded {
-        // Being offline is normal, and takes nothing from the audit of a log.
-        let words = language::words(query);
-        let is_asked = ASKS_FOR_LESS.iter().any(|phrase| language::mentions(&words, phrase));
-        let english = "As asked, only the supplied files and the local knowledge base were used.";
-        let vietnamese = "Theo yêu cầu, chỉ dùng các tệp được cung cấp và cơ sở tri thức cục bộ.";
-        let level = if is_asked || !has_log { Level::KnowledgeOnly } else { Level::Full };
-        context.limit(level, language.pick(english, vietnamese));
-    }
+    declare_local_only(context, query, has_log);
 }

@@ -6,19 +6,13 @@ use questline_core::gate::Gate;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
 use questline_toolkit::report::{Cursor, Draft, Review, publish};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use questline_toolkit::steps::Subject;
 use serde_json::Value;
 
 use super::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW, require};
 use crate::report::{GATES, Material};
 
 pub(super) struct QualityReview;
-
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Subject {
-    object: String,
-}
 
 impl Skill for QualityReview {
     type Input = Subject;

@@ -14,7 +14,7 @@ use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
 use questline_core::port::{
-    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, QueueName, WorkerCard,
+    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, WorkerCard,
 };
 use tokio::sync::Notify;
 
@@ -26,7 +26,8 @@ const EVENTS_KEPT: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct MemoryBus {
-    queues: Mutex<HashMap<QueueName, Arc<MemoryQueue>>>,
+    queues: Mutex<HashMap<SkillId, Arc<MemoryQueue>>>,
+    done: Arc<MemoryQueue>,
     events: Mutex<Events>,
     workers: Mutex<Vec<WorkerCard>>,
 }
@@ -38,8 +39,8 @@ struct Events {
 }
 
 impl MemoryBus {
-    fn named(&self, name: QueueName) -> Arc<MemoryQueue> {
-        lock(&self.queues).entry(name).or_default().clone()
+    fn named(&self, skill: &SkillId) -> Arc<MemoryQueue> {
+        lock(&self.queues).entry(skill.clone()).or_default().clone()
     }
 
     fn follow(&self, filter: EventFilter) -> BoxStream<'static, Event> {
@@ -65,18 +66,20 @@ impl Bus for MemoryBus {
     }
 
     async fn send_step(&self, message: &StepMessage) -> PortResult<u64> {
-        Ok(self.named(QueueName::Steps(message.skill.clone())).push(encode(message)))
+        Ok(self.named(&message.skill).push(encode(message)))
     }
 
     async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool> {
-        Ok(lock(&self.named(QueueName::Steps(message.skill.clone())).contents)
-            .unsettled
-            .contains(&sequence))
+        Ok(lock(&self.named(&message.skill).contents).unsettled.contains(&sequence))
     }
 
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()> {
-        self.named(QueueName::Done).push(encode(message));
+        self.done.push(encode(message));
         Ok(())
+    }
+
+    async fn hear_done(&self) -> PortResult<BoxStream<'static, Box<dyn Delivery>>> {
+        Ok(stream::repeat(self.done.clone()).then(MemoryQueue::take).boxed())
     }
 
     async fn send_event(&self, event: &Event, _traceparent: &Traceparent) -> PortResult<()> {
@@ -100,12 +103,12 @@ impl Bus for MemoryBus {
             .boxed())
     }
 
-    fn queue(&self, name: QueueName) -> Box<dyn Queue> {
-        Box::new(Puller(self.named(name)))
+    fn queue(&self, skill: &SkillId) -> Box<dyn Queue> {
+        Box::new(Puller(self.named(skill)))
     }
 
     async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog> {
-        let queue = self.named(QueueName::Steps(skill.clone()));
+        let queue = self.named(skill);
         let Contents { ready, unsettled, .. } = &*lock(&queue.contents);
         let oldest = ready
             .front()

@@ -1,7 +1,5 @@
 //! The router's side of the store, in memory.
 
-use super::archive::{Archive, Text};
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -13,7 +11,9 @@ use questline_core::port::{
     Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange,
     Snapshot,
 };
+use serde::{Deserialize, Serialize};
 
+use super::archive::{Archive, Text};
 use super::lock;
 
 #[derive(Default)]

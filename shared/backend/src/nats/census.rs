@@ -6,7 +6,7 @@ use async_nats::jetstream;
 use futures::StreamExt;
 use questline_core::id::SkillId;
 use questline_core::message::encode;
-use questline_core::port::{Backlog, PortResult, QueueName, WorkerCard};
+use questline_core::port::{Backlog, PortResult, WorkerCard};
 
 use super::{failed, topology};
 
@@ -17,9 +17,8 @@ pub(super) async fn backlog(
     jetstream: &jetstream::Context,
     skill: &SkillId,
 ) -> PortResult<Backlog> {
-    let (stream, consumer) = topology::locate(&QueueName::Steps(skill.clone()));
-    let stream = jetstream.get_stream_no_info(stream).await.map_err(failed)?;
-    let info = stream.consumer_info(consumer).await.map_err(failed)?;
+    let stream = jetstream.get_stream_no_info(topology::STEPS).await.map_err(failed)?;
+    let info = stream.consumer_info(topology::consumer_name(skill)).await.map_err(failed)?;
     let mut backlog = Backlog {
         waiting: info.num_pending,
         in_progress: info.num_ack_pending as u64,

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod census;
+mod done;
 mod events;
 mod queue;
 mod topology;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::stream::LastRawMessageErrorKind;
-use async_nats::{ConnectErrorKind, ConnectOptions, ServerAddr, jetstream};
+use async_nats::{ConnectErrorKind, ConnectOptions, HeaderName, ServerAddr, jetstream};
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::StreamExt;
@@ -20,7 +21,7 @@ use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
 use questline_core::port::{
-    Backlog, Bus, Epoch, EventFilter, PortError, PortResult, Queue, QueueName, WorkerCard,
+    Backlog, Bus, Delivery, Epoch, EventFilter, PortError, PortResult, Queue, WorkerCard,
 };
 
 use self::topology::Topology;
@@ -28,6 +29,7 @@ use crate::{Cluster, ConnectError, NatsSettings};
 
 /// Older servers strand queued messages after a kill.
 const OLDEST_SERVER: (i64, i64, i64) = (2, 10, 23);
+const TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 
 fn failed(error: impl std::fmt::Display) -> PortError {
@@ -89,7 +91,7 @@ impl NatsBus {
         message: PublishMessage,
         traceparent: &Traceparent,
     ) -> PortResult<u64> {
-        let message = message.header("traceparent", traceparent.as_str());
+        let message = message.header(TRACEPARENT, traceparent.as_str());
         let stored = self.jetstream.send_publish(subject, message).await.map_err(failed)?;
         Ok(stored.await.map_err(failed)?.sequence)
     }
@@ -151,9 +153,11 @@ impl Bus for NatsBus {
     }
 
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()> {
-        self.publish(topology::DONE_SUBJECT.to_owned(), json(encode(message)), &message.traceparent)
-            .await
-            .map(drop)
+        done::send(self.jetstream.client(), message).await
+    }
+
+    async fn hear_done(&self) -> PortResult<BoxStream<'static, Box<dyn Delivery>>> {
+        done::listen(self.jetstream.clone()).await
     }
 
     async fn send_event(&self, event: &Event, traceparent: &Traceparent) -> PortResult<()> {
@@ -176,8 +180,8 @@ impl Bus for NatsBus {
         Ok(ends.map_err(failed)?.filter_map(id).boxed())
     }
 
-    fn queue(&self, name: QueueName) -> Box<dyn Queue> {
-        Box::new(queue::NatsQueue::new(self.jetstream.clone(), name))
+    fn queue(&self, skill: &SkillId) -> Box<dyn Queue> {
+        Box::new(queue::NatsQueue::new(self.jetstream.clone(), skill))
     }
 
     async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog> {

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
+use async_nats::Message;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::message::PublishMessage;
+use async_nats::jetstream::publish::PublishAck;
 use async_nats::jetstream::{self, AckKind};
 use async_trait::async_trait;
 use futures::stream::BoxStream;
 use futures::{StreamExt, future};
-use questline_core::port::{Delivery, PortResult, Queue, QueueName};
+use questline_core::id::SkillId;
+use questline_core::port::{Delivery, PortResult, Queue};
 
 use super::{failed, topology};
 
@@ -40,13 +43,13 @@ pub(super) async fn pull(
 
 pub(super) struct NatsQueue {
     jetstream: jetstream::Context,
-    name: QueueName,
+    name: String,
     consumer: Option<PullConsumer>,
 }
 
 impl NatsQueue {
-    pub(super) fn new(jetstream: jetstream::Context, name: QueueName) -> Self {
-        Self { jetstream, name, consumer: None }
+    pub(super) fn new(jetstream: jetstream::Context, skill: &SkillId) -> Self {
+        Self { jetstream, name: topology::consumer_name(skill), consumer: None }
     }
 }
 
@@ -60,8 +63,8 @@ impl Queue for NatsQueue {
         let consumer = match &mut self.consumer {
             Some(consumer) => consumer,
             unknown => {
-                let (stream, name) = topology::locate(&self.name);
-                let found = self.jetstream.get_consumer_from_stream(&name, stream).await;
+                let name = &self.name;
+                let found = self.jetstream.get_consumer_from_stream(name, topology::STEPS).await;
                 unknown.insert(found.map_err(|error| {
                     failed(format!("no queue {name} yet; a router makes it ({error})"))
                 })?)
@@ -101,22 +104,26 @@ impl Delivery for NatsDelivery {
     }
 
     async fn park(&self, reason: &str) {
-        let copy = PublishMessage::build()
-            .payload(self.0.payload.clone())
-            .header("Questline-Subject", self.0.subject.as_str());
-        let parked =
-            async { self.0.context.send_publish(topology::PARKED_SUBJECT, copy).await?.await };
-        match parked.await {
-            Ok(stored) => {
-                tracing::error!(
-                    reason,
-                    stream = stored.stream,
-                    sequence = stored.sequence,
-                    "parked a message"
-                );
-                self.ack().await;
-            }
-            Err(error) => tracing::warn!(%error, "could not park a message, so it will come again"),
+        if park(&self.0.context, &self.0, reason).await {
+            self.ack().await;
+        }
+    }
+}
+
+/// Whether the copy was stored.
+pub(super) async fn park(jetstream: &jetstream::Context, message: &Message, reason: &str) -> bool {
+    let copy = PublishMessage::build()
+        .payload(message.payload.clone())
+        .header("Questline-Subject", message.subject.as_str());
+    let parked = async { jetstream.send_publish(topology::PARKED_SUBJECT, copy).await?.await };
+    match parked.await {
+        Ok(PublishAck { stream, sequence, .. }) => {
+            tracing::error!(reason, stream, sequence, "parked a message");
+            true
+        }
+        Err(error) => {
+            tracing::error!(reason, %error, "could not park a message");
+            false
         }
     }
 }

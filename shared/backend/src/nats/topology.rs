@@ -7,14 +7,13 @@ use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy};
 use async_nats::jetstream::{self};
 use futures::TryStreamExt;
 use questline_core::id::{RunId, SkillId};
-use questline_core::port::{Epoch, PortResult, QueueName};
+use questline_core::port::{Epoch, PortResult};
 use tokio::sync::Mutex;
 
 use super::failed;
 use crate::Cluster;
 
 pub(super) const STEPS: &str = "QUESTLINE_STEPS";
-pub(super) const DONE: &str = "QUESTLINE_DONE";
 pub(super) const EVENTS: &str = "QUESTLINE_EVENTS";
 const PARKED: &str = "QUESTLINE_PARKED";
 pub(super) const INPUTS_BUCKET: &str = "questline-inputs";
@@ -31,12 +30,8 @@ pub(super) fn event_subject(kind: Option<&str>, run: Option<&RunId>) -> String {
     format!("questline.event.{}.{}", kind.unwrap_or("*"), run.map_or("*", RunId::as_str))
 }
 
-/// A queue's stream and its durable consumer.
-pub(super) fn locate(queue: &QueueName) -> (&'static str, String) {
-    match queue {
-        QueueName::Steps(skill) => (STEPS, format!("{}_{}", skill.pack(), skill.skill())),
-        QueueName::Done => (DONE, "router".to_owned()),
-    }
+pub(super) fn consumer_name(skill: &SkillId) -> String {
+    format!("{}_{}", skill.pack(), skill.skill())
 }
 
 pub(super) struct Topology {
@@ -66,23 +61,21 @@ impl Topology {
         skills: &[SkillId],
     ) -> PortResult<Epoch> {
         let mut applied = self.applied.lock().await;
-        let queues: Vec<_> =
-            skills.iter().cloned().map(QueueName::Steps).chain([QueueName::Done]).collect();
         if let Some(epoch) = *applied
-            && self.inspect(jetstream, &queues).await == Ok(Some(epoch))
+            && self.inspect(jetstream, skills).await == Ok(Some(epoch))
         {
             return Ok(epoch);
         }
         for config in self.streams() {
             jetstream.create_or_update_stream(config).await.map_err(failed)?;
         }
-        for queue in &queues {
+        for skill in skills {
             jetstream
-                .create_consumer_on_stream(self.consumer(queue), locate(queue).0)
+                .create_consumer_on_stream(self.consumer(skill), STEPS)
                 .await
                 .map_err(failed)?;
         }
-        *applied = self.inspect(jetstream, &queues).await?;
+        *applied = self.inspect(jetstream, skills).await?;
         applied.ok_or_else(|| failed("a consumer went missing as it was made"))
     }
 
@@ -90,7 +83,7 @@ impl Topology {
     async fn inspect(
         &self,
         jetstream: &jetstream::Context,
-        queues: &[QueueName],
+        skills: &[SkillId],
     ) -> PortResult<Option<Epoch>> {
         let mut epoch: Epoch = 0;
         for config in self.streams() {
@@ -99,14 +92,10 @@ impl Topology {
                 epoch = epoch
                     .wrapping_add(stream.cached_info().created.unix_timestamp_nanos() as Epoch);
             }
-            if config.retention == RetentionPolicy::WorkQueue {
+            if config.name == STEPS {
                 let present: Vec<String> =
                     stream.consumer_names().try_collect().await.map_err(failed)?;
-                if queues
-                    .iter()
-                    .map(locate)
-                    .any(|(home, name)| home == config.name && !present.contains(&name))
-                {
+                if skills.iter().any(|skill| !present.contains(&consumer_name(skill))) {
                     return Ok(None);
                 }
             }
@@ -114,7 +103,7 @@ impl Topology {
         Ok(Some(epoch))
     }
 
-    fn streams(&self) -> [stream::Config; 5] {
+    fn streams(&self) -> [stream::Config; 4] {
         let stream = |name: &str, subjects: &[&str], max_age: Duration| stream::Config {
             name: name.to_owned(),
             subjects: subjects.iter().map(|&subject| subject.to_owned()).collect(),
@@ -128,9 +117,9 @@ impl Topology {
             discard: DiscardPolicy::New,
             ..Default::default()
         };
-        let work_queue = |name, subject| stream::Config {
+        let steps = stream::Config {
             retention: RetentionPolicy::WorkQueue,
-            ..stream(name, &[subject], Duration::ZERO)
+            ..stream(STEPS, &["questline.step.>"], Duration::ZERO)
         };
         // An object store, declared as its stream so that it can be updated. The age limit also clears abandoned chunks.
         let objects = [format!("$O.{INPUTS_BUCKET}.C.>"), format!("$O.{INPUTS_BUCKET}.M.>")];
@@ -140,8 +129,7 @@ impl Topology {
             2 * self.blob_retention,
         );
         [
-            work_queue(STEPS, "questline.step.>"),
-            work_queue(DONE, DONE_SUBJECT),
+            steps,
             stream(EVENTS, &["questline.event.>"], self.event_retention),
             stream(PARKED, &[PARKED_SUBJECT], Duration::ZERO),
             stream::Config { allow_rollup: true, allow_direct: true, ..inputs },
@@ -149,13 +137,10 @@ impl Topology {
     }
 
     /// Attempts are counted in Redis, so deliveries are unlimited. A `backoff` would replace `ack_wait`.
-    fn consumer(&self, queue: &QueueName) -> pull::Config {
+    fn consumer(&self, skill: &SkillId) -> pull::Config {
         pull::Config {
-            durable_name: Some(locate(queue).1),
-            filter_subject: match queue {
-                QueueName::Steps(skill) => skill.subject(),
-                QueueName::Done => String::new(),
-            },
+            durable_name: Some(consumer_name(skill)),
+            filter_subject: skill.subject(),
             ack_policy: AckPolicy::Explicit,
             ack_wait: self.ack_wait,
             max_deliver: -1,

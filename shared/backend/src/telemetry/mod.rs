@@ -2,10 +2,10 @@
 
 mod spans;
 
-use opentelemetry::trace::TracerProvider;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use opentelemetry::trace::TracerProvider;
 use questline_core::port::{PortError, PortResult};
 use serde::{Deserialize, Serialize};
 use tracing_appender::rolling::{RollingFileAppender, Rotation};

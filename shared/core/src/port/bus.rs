@@ -1,9 +1,9 @@
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::stream::BoxStream;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::PortResult;
 use crate::event::Event;
@@ -12,12 +12,6 @@ use crate::message::{DoneMessage, StepMessage};
 
 /// Identifies the bus's storage. It changes when that storage is lost and made again.
 pub type Epoch = u64;
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum QueueName {
-    Steps(SkillId),
-    Done,
-}
 
 #[derive(Debug, Clone, Default)]
 pub struct EventFilter {
@@ -45,7 +39,7 @@ pub struct WorkerCard {
     pub skills: Vec<SkillId>,
 }
 
-/// Each `send` returns once the bus has stored the message.
+/// Sending a step or an event returns once the bus has stored it.
 #[async_trait]
 pub trait Bus: Send + Sync {
     /// Creates or updates the queues. Routers call it at the start and then regularly.
@@ -57,7 +51,11 @@ pub trait Bus: Send + Sync {
     /// Whether that message is still queued or being worked on.
     async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool>;
 
+    /// A hint, which may be lost: the sweeper finds the outcome in the store.
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()>;
+
+    /// Each of those messages reaches one caller.
+    async fn hear_done(&self) -> PortResult<BoxStream<'static, Box<dyn Delivery>>>;
 
     async fn send_event(&self, event: &Event, traceparent: &Traceparent) -> PortResult<()>;
 
@@ -67,7 +65,7 @@ pub trait Bus: Send + Sync {
     /// Runs as they end. A cheap hint, which can miss some.
     async fn run_ends(&self) -> PortResult<BoxStream<'static, RunId>>;
 
-    fn queue(&self, name: QueueName) -> Box<dyn Queue>;
+    fn queue(&self, skill: &SkillId) -> Box<dyn Queue>;
 
     async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog>;
 

@@ -9,7 +9,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 pub use blobs::{Blobs, ByteStream, StepCache};
-pub use bus::{Backlog, Bus, Delivery, Epoch, EventFilter, Queue, QueueName, WorkerCard};
+pub use bus::{Backlog, Bus, Delivery, Epoch, EventFilter, Queue, WorkerCard};
 pub use shelf::Shelf;
 pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,

@@ -24,7 +24,7 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// What a note's sources found, with their cites.
-    pub fn quote_note(note: &Cursor) -> Line {
+    pub(crate) fn quote_note(note: &Cursor) -> Line {
         let sources = note.each("sources").map(|id| id.str(""));
         note.show("{title:prose}. {text:prose}").citing(sources)
     }

@@ -1,5 +1,6 @@
 //! Leases, deadlines, cancellation, dead letters, draining, readiness, retention and other releases.
 
+use futures::{FutureExt, StreamExt};
 use questline_servers::{Http, Signal, eventually};
 use serde_json::json;
 
@@ -159,18 +160,36 @@ async fn runs_blobs_and_events_expire() {
 #[tokio::test]
 async fn a_newer_message_waits_and_an_unreadable_one_is_parked() {
     let cluster = cluster(1, &[]).await;
-    let jetstream =
-        async_nats::jetstream::new(async_nats::connect(cluster.nats[0].url()).await.unwrap());
+    until(&cluster, &submit(&cluster, json!({})).await, "/status", "finished").await;
+    let nats = async_nats::connect(cluster.nats[0].url()).await.unwrap();
+    let (newer, done) = (r#"{"format":99}"#, nats.subscribe("questline.done").await.unwrap());
     for subject in ["questline.step.probe.one", "questline.done"] {
-        for payload in [r#"{"format":99}"#, "not JSON"] {
-            jetstream.publish(subject, payload.into()).await.unwrap().await.unwrap();
+        for payload in [newer, "not JSON"] {
+            nats.publish(subject, payload.into()).await.unwrap();
         }
     }
-    until(&cluster, &submit(&cluster, json!({})).await, "/status", "finished").await;
-    for (name, count) in [("QUESTLINE_PARKED", 2), ("QUESTLINE_STEPS", 1), ("QUESTLINE_DONE", 1)] {
+    let mut offers = done.filter(|message| std::future::ready(message.payload == newer)).skip(1);
+    eventually("it is offered again", async || offers.next().now_or_never()?).await;
+    let jetstream = async_nats::jetstream::new(nats);
+    for (name, count) in [("QUESTLINE_PARKED", 2), ("QUESTLINE_STEPS", 1)] {
         let holds = async || {
             jetstream.get_stream(name).await.unwrap().cached_info().state.messages == count
         };
         eventually(name, async || holds().await.then_some(())).await;
     }
+}
+
+#[tokio::test]
+async fn a_step_that_ends_while_no_router_listens_is_not_run_again() {
+    let mut cluster = cluster(0, &[]).await;
+    let run = submit(&cluster, json!({})).await;
+    cluster.routers.clear();
+    let nats = async_nats::connect(cluster.nats[0].url()).await.unwrap();
+    let mut done = nats.subscribe("questline.done").await.unwrap();
+    cluster.grow(0, 1).await;
+    eventually("the step ends", async || done.next().now_or_never()?).await;
+    cluster.grow(1, 0).await;
+    until(&cluster, &run, "/status", "finished").await;
+    let attempts = "questline_step_seconds_count{pack=\"probe\",skill=\"one\"";
+    assert_eq!(cluster.workers[0].metric(attempts).await, 1.0);
 }

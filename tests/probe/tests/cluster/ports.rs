@@ -6,8 +6,8 @@ use futures::{StreamExt, TryStreamExt, stream};
 use questline_core::id::{BlobRef, ContentHash, RunId, SkillId, Traceparent};
 use questline_core::message::{StepMessage, decode};
 use questline_core::port::{
-    Admission, Blobs, Change, Claim, Creation, Delivery, Lease, Ports, Progress, Queue, QueueName,
-    RunFilter, SlotChange,
+    Admission, Blobs, Change, Claim, Creation, Delivery, Lease, Ports, Progress, Queue, RunFilter,
+    SlotChange,
 };
 use questline_servers::eventually;
 
@@ -137,7 +137,7 @@ async fn a_message_stays_until_it_is_acked(Ports { bus, .. }: &Ports) {
         (bus.backlog(&skill).await.ok()?.waiting == 1).then_some(())
     })
     .await;
-    let mut queue = bus.queue(QueueName::Steps(skill));
+    let mut queue = bus.queue(&skill);
     next(&mut *queue).await.nak(Duration::ZERO).await;
     let again = next(&mut *queue).await;
     assert_eq!(decode(again.payload()), Ok(message.clone()));

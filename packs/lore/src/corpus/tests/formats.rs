@@ -109,3 +109,26 @@ fn wikis_give_aliases_and_leave_out_talk_pages() {
     assert_eq!(dump.aliases, [pair("Keeper", "Vale")]);
     assert!(dump.skipped[0].reason.contains("Talk namespace"));
 }
+
+fn only_text(name: &str, source: &str) -> String {
+    read_bytes(name, source.as_bytes()).unwrap().passages.remove(0).text
+}
+
+#[test]
+fn struck_text_is_marked_in_every_format_that_has_it() {
+    for (name, source) in [
+        ("a.md", "Vale ~~lied~~ slept."),
+        ("a.html", "<p>Vale <del>lied</del> slept."),
+        ("a.wiki", "Vale <s>lied</s> slept."),
+        ("a.json", r#"{"text": "Vale <s>lied</s> slept."}"#),
+    ] {
+        assert_eq!(only_text(name, source), "Vale [struck out: lied] slept.", "{name}");
+    }
+}
+
+#[test]
+fn a_short_slot_is_bracketed_and_prose_between_angles_is_kept() {
+    assert_eq!(only_text("a.txt", "It reads <torn off> here."), "It reads [torn off] here.");
+    let prose = "If tide <moon and wind> sail, we wait.";
+    assert_eq!(only_text("a.txt", prose), prose);
+}

@@ -3,13 +3,13 @@
 mod tree;
 
 use foldhash::HashMap;
+pub(super) use tree::Element;
+use tree::Node;
 
 use super::collector::{Collector, Labels};
 use super::markup::{listed, one_line};
 use super::record::{self, Field, Role};
 use super::{Fault, wiki};
-pub(super) use tree::Element;
-use tree::Node;
 
 /// Headers, and notes for translators.
 const UNSEEN: &str = "resheader schema assembly metadata context-group alt-trans seg-source prop";

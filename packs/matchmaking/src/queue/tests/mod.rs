@@ -1,12 +1,12 @@
 mod closed_form;
 mod game;
 
-use crate::estimate::Estimate;
 use questline_core::monitor::Unwatched;
 use serde_json::{Value, json};
 
 use self::game::{DUELS, Game, Records};
 use super::*;
+use crate::estimate::Estimate;
 use crate::simulate::{Columns, Ladder};
 use crate::tickets::TicketOutcome;
 
