@@ -16,6 +16,9 @@ pub enum Error {
     /// The work was accepted and did not succeed.
     #[error("{0}")]
     Failed(String),
+    /// The router wants a token, or another one.
+    #[error("{0}")]
+    Unauthorized(String),
     /// A server cannot be reached.
     #[error("{0}")]
     Unavailable(String),
@@ -42,9 +45,8 @@ impl Error {
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         match problem.code {
-            ErrorCode::Invalid | ErrorCode::TooLarge | ErrorCode::Unauthorized => {
-                Self::Invalid(problem.error)
-            }
+            ErrorCode::Invalid | ErrorCode::TooLarge => Self::Invalid(problem.error),
+            ErrorCode::Unauthorized => Self::Unauthorized(problem.error),
             ErrorCode::Unavailable | ErrorCode::Full => Self::Unavailable(problem.error),
             _ => Self::Failed(problem.error),
         }

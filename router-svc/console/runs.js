@@ -32,10 +32,9 @@ async function browse(list, left, draw) {
   /** @type {Map<string, Run>} */
   const known = new Map();
   let hasOlder = true;
-  const all = () => [...known.values()].sort((a, b) => b.created_at - a.created_at);
+  const all = () => [...known.values()].sort((a, b) => b.created_at - a.created_at || (a.run_id < b.run_id ? 1 : -1));
   const redraw = () => {
-    // Runs of the same millisecond may lie on both sides of a page's end.
-    const older = () => load(`&before=${(all().at(-1)?.created_at ?? 0) + 1}`);
+    const older = () => load(`&after=${all().at(-1)?.run_id}`);
     const more = el(
       "p",
       { className: "note" },
@@ -44,10 +43,10 @@ async function browse(list, left, draw) {
     );
     fill(list, draw(all().filter((run) => run.batch !== PREVIEWS)), hasOlder && more);
   };
-  const load = async (before = "") => {
+  const load = async (after = "") => {
     /** @type {Run[]} */
-    const runs = await get(`runs?limit=${PAGE}${before}`);
-    if (before || known.size <= PAGE) hasOlder = runs.length === PAGE;
+    const runs = await get(`runs?limit=${PAGE}${after}`);
+    if (after || known.size <= PAGE) hasOlder = runs.length === PAGE;
     for (const run of runs) known.set(run.run_id, run);
     redraw();
   };

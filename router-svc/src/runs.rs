@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt, stream};
+use questline_core::Timestamp;
 use questline_core::event::Event;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
@@ -13,6 +14,9 @@ use crate::{Router, RouterError, RunStatus, RunView, StepPhase};
 
 /// The hint that a run ended can be missed, so a wait also looks this often.
 const WAIT_POLL: Duration = Duration::from_secs(1);
+
+/// Far more runs than routers can accept in that time.
+const MOST_IN_A_MILLISECOND: usize = 1_000;
 
 impl Router {
     /// The run as soon as it is no longer running, or as it stands after `wait`.
@@ -36,7 +40,15 @@ impl Router {
     }
 
     /// Newest first.
-    pub async fn list(&self, filter: RunFilter) -> Result<Vec<RunView>, RouterError> {
+    pub async fn list(
+        &self,
+        filter: RunFilter,
+        after: Option<&RunId>,
+    ) -> Result<Vec<RunView>, RouterError> {
+        let ids = match after {
+            Some(last) => self.ids_after(last, filter).await?,
+            None => self.ports.runs.list(filter).await?,
+        };
         let view = |id| async move {
             match self.run_view(&id, Duration::ZERO).await {
                 // It expired, and the index has not been trimmed yet.
@@ -44,8 +56,21 @@ impl Router {
                 other => other.map(Some),
             }
         };
-        let views = stream::iter(self.ports.runs.list(filter).await?).map(view).buffered(64);
+        let views = stream::iter(ids).map(view).buffered(64);
         Ok(views.try_collect::<Vec<_>>().await?.into_iter().flatten().collect())
+    }
+
+    async fn ids_after(&self, last: &RunId, filter: RunFilter) -> Result<Vec<RunId>, RouterError> {
+        let created_at = self.load(last).await?.run.spec.created_at;
+        let list = |time: Timestamp, limit| {
+            let before = Some(filter.before.map_or(time, |before| before.min(time)));
+            self.ports.runs.list(RunFilter { before, limit, ..filter })
+        };
+        let ids = list(created_at + 1, filter.limit + MOST_IN_A_MILLISECOND).await?;
+        Ok(match ids.iter().position(|id| id == last) {
+            Some(place) => ids.into_iter().skip(place + 1).take(filter.limit).collect(),
+            None => list(created_at, filter.limit).await?,
+        })
     }
 
     /// Every event committed so far.

@@ -136,10 +136,10 @@ struct Ids(HashSet<String>);
 impl Ids {
     fn claim(&mut self, id: String) -> Result<String, String> {
         let folded = id.to_lowercase();
-        if !is_plain_name(&id)
-            || id.len() > MAX_ID_BYTES
-            || [SUMMARY, INDEX, RECORD].contains(&folded.as_str())
-        {
+        if [SUMMARY, INDEX, RECORD].contains(&folded.as_str()) {
+            return Err(format!("the id {id:?} is the name of one of the batch's own files"));
+        }
+        if !is_plain_name(&id) || id.len() > MAX_ID_BYTES {
             let shown: String = id.chars().take(60).collect();
             return Err(format!(
                 "the id {shown:?} cannot name a folder; use up to {MAX_ID_BYTES} bytes, with no slash or leading dot"

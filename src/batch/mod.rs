@@ -8,7 +8,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 use futures::{StreamExt, TryStreamExt, stream};
-use questline_core::id::ContentHash;
+use questline_core::id::{ContentHash, RunId};
 use questline_core::message::encode;
 
 use self::jobs::Entry;
@@ -65,7 +65,7 @@ impl Batch {
         self.entries.len()
     }
 
-    /// Stops, ready to resume, only when the servers stay away or the results cannot be written.
+    /// Stops, ready to resume, only when the servers stay away or refuse the token, or the results cannot be written.
     pub(crate) async fn run(
         self,
         engine: &Questline,
@@ -114,8 +114,13 @@ impl Batch {
         }
         let answer = match engine.carry_out(job, Some(fingerprint.to_string()), None).await {
             Ok(answer) => answer,
-            Err(error @ Error::Unavailable(_)) => return Err(error),
-            Err(error) => return fail(error),
+            Err(error @ (Error::Unavailable(_) | Error::Unauthorized(_))) => return Err(error),
+            Err(error) => {
+                // Its run has another id if it had to be submitted afresh.
+                let run_id = Some(RunId::for_key(fingerprint.as_str(), Some(&self.journal.batch)))
+                    .filter(|id| error.to_string().contains(id.as_str()));
+                return fail(error).map(|(row, is_resumed)| (Row { run_id, ..row }, is_resumed));
+            }
         };
         let row = Row::of_answer(id, &answer);
         if let Err(error) = answer.save(&folder) {

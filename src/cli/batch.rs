@@ -1,6 +1,7 @@
 //! `questline batch`.
 
 use std::cell::Cell;
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -11,10 +12,13 @@ use super::job_flags::JobFlags;
 use super::{Exit, output, services};
 use crate::assembly::Assembly;
 use crate::batch::{self, Ended};
-use crate::{Error, Questline};
+use crate::{Error, Job, Questline};
 
 /// How often progress is written when stderr is not a terminal.
 const LINE_PAUSE: Duration = Duration::from_secs(5);
+
+/// With no job ended for this long, the rate says nothing of the time left.
+const LONG_QUIET: Duration = Duration::from_secs(30);
 
 const EXAMPLES: &str = r#"Examples:
   questline batch logs --out nightly
@@ -45,18 +49,21 @@ pub(super) struct Batch {
 impl Batch {
     pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
         let defaults = self.flags.job(self.query.unwrap_or_default())?;
+        check_flags(&defaults, &assembly)?;
         let batch = batch::Batch::open(&self.source, &defaults, &self.out, self.since.as_deref())?;
-        let (engine, progress) = (Questline::on(assembly).await?, Progress::new(batch.len()));
+        let jobs = batch.len();
+        let (engine, progress) = (Questline::on(assembly).await?, Progress::new(jobs));
         let count = |job: Ended| progress.count(&job);
         let tally = tokio::select! {
             tally = batch.run(&engine, &count) => Some(tally),
             () = services::stop_signal()? => None,
+            never = progress.keep_telling() => match never {},
         };
+        let done = progress.bar.position();
         progress.bar.finish_and_clear();
         if !matches!(tally, Some(Ok(_))) {
             output::note(format_args!(
-                "Stopped after {} jobs. The same command resumes.",
-                progress.bar.position()
+                "Stopped after {done} of {jobs} jobs. The same command resumes."
             ));
         }
         let Some(tally) = tally.transpose()? else { return Ok(Exit::Interrupted) };
@@ -77,9 +84,26 @@ impl Batch {
     }
 }
 
+/// A mistake in a flag would fail every job, and so remove every earlier report.
+fn check_flags(flags: &Job, assembly: &Assembly) -> Result<(), Error> {
+    let packs = match flags.pack.as_deref().map(|name| assembly.pack(name)) {
+        None => assembly.registry.packs(),
+        Some(Ok(pack)) => std::slice::from_ref(pack),
+        // The cluster may have packs of its own.
+        Some(Err(_)) if assembly.settings.server.is_some() => return Ok(()),
+        Some(Err(unknown)) => return Err(unknown.into()),
+    };
+    let refusals: Option<Vec<_>> = packs
+        .iter()
+        .map(|pack| Some(pack.check_settings(&flags.settings).err()?.to_string()))
+        .collect();
+    refusals
+        .map_or(Ok(()), |refusals| Err(Error::Invalid(format!("--set: {}", refusals.join("; ")))))
+}
+
 struct Progress {
     bar: ProgressBar,
-    last_line: Cell<Instant>,
+    last_end: Cell<Instant>,
     resumed: Cell<usize>,
 }
 
@@ -89,24 +113,40 @@ impl Progress {
         let bar = ProgressBar::new(jobs as u64)
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
-        Self { bar, last_line: Cell::new(Instant::now()), resumed: Cell::new(0) }
+        Self { bar, last_end: Cell::new(Instant::now()), resumed: Cell::new(0) }
     }
 
     fn count(&self, job: &Ended) {
-        let bar = &self.bar;
-        bar.inc(1);
+        self.bar.inc(1);
+        self.last_end.set(Instant::now());
         self.resumed.set(self.resumed.get() + usize::from(job.is_resumed));
         if let Some(error) = job.error {
-            bar.suspend(|| output::note(format_args!("{}: {error}", job.id)));
+            self.bar.suspend(|| output::note(format_args!("{}: {error}", job.id)));
         }
-        let (done, total) = (bar.position(), bar.length().unwrap_or_default());
-        let rate = (done - self.resumed.get() as u64) as f64 / bar.elapsed().as_secs_f64();
-        let Ok(left) = Duration::try_from_secs_f64((total - done) as f64 / rate) else { return };
-        let pace = format!("{rate:.1} a second, {} left", HumanDuration(left));
-        if bar.is_hidden() && self.last_line.get().elapsed() > LINE_PAUSE {
-            self.last_line.set(Instant::now());
-            output::note(format_args!("{done}/{total} jobs, {pace}"));
+        self.bar.set_message(self.pace());
+    }
+
+    async fn keep_telling(&self) -> Infallible {
+        loop {
+            tokio::time::sleep(LINE_PAUSE).await;
+            let (bar, pace) = (&self.bar, self.pace());
+            if bar.is_hidden() {
+                let total = bar.length().unwrap_or_default();
+                output::note(format_args!("{}/{total} jobs, {pace}", bar.position()));
+            }
+            bar.set_message(pace);
         }
-        bar.set_message(pace);
+    }
+
+    fn pace(&self) -> String {
+        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
+        let rate = (done - self.resumed.get() as u64) as f64 / self.bar.elapsed().as_secs_f64();
+        let quiet = self.last_end.get().elapsed();
+        match Duration::try_from_secs_f64((total - done) as f64 / rate) {
+            Ok(left) if quiet < LONG_QUIET => {
+                format!("{rate:.1} a second, {} left", HumanDuration(left))
+            }
+            _ => format!("none has ended for {}", HumanDuration(quiet)),
+        }
     }
 }

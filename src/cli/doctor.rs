@@ -100,10 +100,8 @@ async fn router(assembly: &Assembly) -> Vec<Finding> {
             )),
         }
     });
-    let ready = router
-        .ready()
-        .await
-        .map(|()| format!("version {}, and it reaches NATS and Redis", router.info().version));
+    let ready =
+        router.ready().await.map(|()| format!("version {}, and ready", router.info().version));
     vec![found("router", ready), ("workers", workers)]
 }
 

@@ -135,7 +135,11 @@ impl Exit {
 pub(crate) fn main(builder: Builder) -> ExitCode {
     let exit = start(Cli::parse(), builder).unwrap_or_else(|error| {
         output::note(format_args!("error: {error}"));
-        if matches!(error, Error::Invalid(_)) { Exit::BadInput } else { Exit::NotOk }
+        if matches!(error, Error::Invalid(_) | Error::Unauthorized(_)) {
+            Exit::BadInput
+        } else {
+            Exit::NotOk
+        }
     });
     ExitCode::from(exit as u8)
 }

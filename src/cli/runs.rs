@@ -24,6 +24,9 @@ pub(super) enum Runs {
         /// Only runs created before this time, in Unix milliseconds
         #[arg(long, value_name = "TIME")]
         before: Option<u64>,
+        /// Only runs listed after this one, for the next page
+        #[arg(long, value_name = "ID")]
+        after: Option<RunId>,
         /// Print one JSON object a line
         #[arg(long)]
         json: bool,
@@ -48,8 +51,11 @@ impl Runs {
     pub(super) async fn execute(self, settings: &Settings) -> Result<Exit, Error> {
         let router = Remote::connect(settings).await?;
         match self {
-            Self::List { dead, limit, before, json } => {
-                for run in router.list(RunFilter { dead_only: dead, before, limit }).await? {
+            Self::List { dead, limit, before, after, json } => {
+                for run in router
+                    .list(RunFilter { dead_only: dead, before, limit }, after.as_ref())
+                    .await?
+                {
                     if json {
                         output::json_line(&run)?
                     } else {

@@ -8,6 +8,7 @@ use bytes::Bytes;
 use futures::TryStreamExt;
 use questline_backend::Local;
 use questline_core::id::RunId;
+use questline_core::port::RunFilter;
 use questline_router::http::{Info, Problem};
 use questline_router::{Router, RunView, Submission};
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -64,8 +65,12 @@ impl Api for InProcess {
         Ok(content.into())
     }
 
-    async fn list(&self, filter: questline_core::port::RunFilter) -> Result<Vec<RunView>, Problem> {
-        Ok(self.router.list(filter).await?)
+    async fn list(
+        &self,
+        filter: RunFilter,
+        after: Option<&RunId>,
+    ) -> Result<Vec<RunView>, Problem> {
+        Ok(self.router.list(filter, after).await?)
     }
 
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {

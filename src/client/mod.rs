@@ -9,6 +9,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use questline_core::id::RunId;
+use questline_core::port::RunFilter;
 use questline_router::http::{Info, Problem};
 use questline_router::{RunView, Submission};
 
@@ -30,7 +31,8 @@ pub(crate) trait Api: Send + Sync {
 
     async fn file(&self, id: &RunId, name: &str) -> Result<Bytes, Problem>;
 
-    async fn list(&self, filter: questline_core::port::RunFilter) -> Result<Vec<RunView>, Problem>;
+    async fn list(&self, filter: RunFilter, after: Option<&RunId>)
+    -> Result<Vec<RunView>, Problem>;
 
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
 

@@ -175,10 +175,15 @@ impl Api for Remote {
         self.server.bytes(request.timeout(DOWNLOAD_TIMEOUT)).await
     }
 
-    async fn list(&self, filter: RunFilter) -> Result<Vec<RunView>, Problem> {
+    async fn list(
+        &self,
+        filter: RunFilter,
+        after: Option<&RunId>,
+    ) -> Result<Vec<RunView>, Problem> {
         let request = self.server.request(Method::GET, &["runs"]).query(&[("limit", filter.limit)]);
         let request =
             request.query(&[("dead", filter.dead_only)]).query(&[("before", filter.before)]);
+        let request = request.query(&[("after", after.map(RunId::as_str))]);
         self.server.json(request, Duration::ZERO).await
     }
 

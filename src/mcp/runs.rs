@@ -84,7 +84,7 @@ pub(super) async fn call(
             result
         }
         "runs_list" => CallToolResult::structured(
-            json!({"runs": api.list(RunFilter { limit: LISTED, ..RunFilter::default() }).await?}),
+            json!({"runs": api.list(RunFilter { limit: LISTED, ..RunFilter::default() }, None).await?}),
         ),
         "runs_show" => CallToolResult::structured(json!(
             api.view(&typed::<Which>(input)?.run_id, Duration::ZERO).await?

@@ -102,11 +102,23 @@ pub(super) fn load(
         Error::Invalid(format!(
             "{}: {}",
             origins.get(&path).map_or(&path, |name| name),
-            error.inner()
+            without_value(error.inner())
         ))
     })?;
     settings.check_counts()?;
     Ok(Loaded { settings: Settings { names_servers, ..settings }, unknown_variables })
+}
+
+/// Text in the wrong place may be a password.
+fn without_value(error: &impl ToString) -> String {
+    let message = error.to_string();
+    match (message.split_once("string \""), message.rsplit_once("\", expected ")) {
+        (Some((start, _)), Some((_, wanted))) if wanted.starts_with("struct ") => {
+            format!("{start}text, expected a section with keys of its own")
+        }
+        (Some((start, _)), Some((_, wanted))) => format!("{start}text, expected {wanted}"),
+        _ => message,
+    }
 }
 
 /// Reads a variable's text as its default's type.
@@ -143,7 +155,7 @@ fn read_file(path: &Path, leaves: &[(Vec<String>, Value)]) -> Result<Value, Erro
         }
     }
     serde_path_to_error::deserialize::<_, Settings>(&given)
-        .map_err(|error| Error::in_file(path, error))?;
+        .map_err(|error| Error::in_file(path, without_value(&error)))?;
     Ok(given)
 }
 

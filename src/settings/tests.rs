@@ -44,6 +44,11 @@ fn a_mistake_is_named_and_no_secret_is_shown() {
     );
     assert!(refusal("router: {max_atempts: 1}", &[]).contains("router.max_atempts"));
     assert!(refusal("router: {batch_window: 0}", &[]).contains("1 or more"));
+    for misplaced in ["redis: redis://:hunter2@host", "nats: {replicas: hunter2}"] {
+        let said = refusal(misplaced, &[]);
+        assert!(said.contains("text, expected") && !said.contains("hunter2"), "{said}");
+    }
+    assert!(!refusal("", &[("QUESTLINE_NATS_REPLICAS", "hunter2")]).contains("hunter2"));
     assert!(refusal("- a", &[]).contains("YAML map"));
     assert!(!refusal("token: hunter2\n  bad: [", &[]).contains("hunter2"));
 }

@@ -64,3 +64,16 @@ fn a_folder_is_compared_with_the_batch_before() {
     assert!(!desk.path("out/spoilt/report.json").exists());
     assert!(desk.read("out/index.html").contains("In the earlier batch only: <bdi>old</bdi>"));
 }
+
+#[test]
+fn a_mistyped_flag_leaves_earlier_results_alone() {
+    let desk = Desk::new();
+    desk.write("logs/eu.csv", "winner,loser\nx,y\n");
+    desk.run(&["batch", "logs", "--out", "out", "--set", "wait_target_seconds=90"]).ok();
+    for (flag, value) in [("--set", "wait_target_second=90"), ("--pack", "matchmakign")] {
+        let said = desk.run(&["batch", "logs", "--out", "out", flag, value]);
+        assert!(said.code == 2 && said.stderr.contains(&value[..11]), "{}", said.stderr);
+        assert_eq!(summary(&desk, &["id", "ok"]), ["eu|true"]);
+        assert!(desk.path("out/eu/report.json").exists());
+    }
+}

@@ -62,6 +62,10 @@ pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
                 "no such route; see /openapi.json",
             )
         })
+        .method_not_allowed_fallback(async || {
+            let problem = "this route does not take that method; see /openapi.json";
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, ErrorCode::Invalid, problem)
+        })
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(router)
 }

@@ -80,6 +80,8 @@ pub(super) struct Page {
     dead: Option<bool>,
     /// Only runs created before this time, in Unix milliseconds.
     before: Option<Timestamp>,
+    /// Only runs that are listed after this one. Give a page's last id to get the next page.
+    after: Option<RunId>,
     /// 50 by default, and up to 1,000.
     limit: Option<usize>,
 }
@@ -130,6 +132,13 @@ pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answ
     ))
 }
 
+/// A handler is dropped when its client hangs up, which would leave a committed change for the sweeper to publish.
+async fn to_the_end(
+    change: impl Future<Output = Result<RunView, RouterError>> + Send + 'static,
+) -> Result<RunView, Problem> {
+    Ok(tokio::spawn(change).await.map_err(Problem::unavailable)??)
+}
+
 pub(super) async fn submit(
     State(router): App,
     wait: InQuery<Wait>,
@@ -143,7 +152,9 @@ pub(super) async fn submit(
     let idempotency_key = header("idempotency-key").filter(|key| !key.is_empty());
     // W3C Trace Context says to start a new trace when the header is malformed.
     let traceparent = header("traceparent").and_then(|text| text.try_into().ok());
-    let mut view = router.submit(Submission { request, idempotency_key, traceparent }).await?;
+    let (accepting, submission) =
+        (router.clone(), Submission { request, idempotency_key, traceparent });
+    let mut view = to_the_end(async move { accepting.submit(submission).await }).await?;
     if !wait.is_zero() {
         // The run is accepted whatever happens now, and the client must learn its id.
         view = router.run_view(&view.run_id, wait).await.unwrap_or(view);
@@ -152,15 +163,16 @@ pub(super) async fn submit(
 }
 
 pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<RunView>> {
-    let Query(Page { dead, before, limit }) = page?;
+    let Query(Page { dead, before, after, limit }) = page?;
     let limit = limit.unwrap_or(DEFAULT_PAGE);
     if limit > LARGEST_PAGE {
         return Err(RouterError::Invalid(format!(
-            "limit is {LARGEST_PAGE} at most; page with `before`"
+            "limit is {LARGEST_PAGE} at most; page with `after`"
         ))
         .into());
     }
-    Ok(Json(router.list(RunFilter { dead_only: dead.unwrap_or(false), before, limit }).await?))
+    let filter = RunFilter { dead_only: dead.unwrap_or(false), before, limit };
+    Ok(Json(router.list(filter, after.as_ref()).await?))
 }
 
 pub(super) async fn run(
@@ -176,11 +188,13 @@ pub(super) async fn events(State(router): App, id: InPath<RunId>) -> Answer<Vec<
 }
 
 pub(super) async fn cancel(State(router): App, id: InPath<RunId>) -> Answer<RunView> {
-    Ok(Json(router.cancel(&id?.0).await?))
+    let Path(id) = id?;
+    to_the_end(async move { router.cancel(&id).await }).await.map(Json)
 }
 
 pub(super) async fn retry(State(router): App, id: InPath<RunId>) -> Answer<RunView> {
-    Ok(Json(router.retry(&id?.0).await?))
+    let Path(id) = id?;
+    to_the_end(async move { router.retry(&id).await }).await.map(Json)
 }
 
 pub(super) async fn file(

@@ -245,7 +245,7 @@ impl RunStore for MemoryStore {
                 && filter.before.is_none_or(|before| run.created_at < before)
         };
         let mut runs: Vec<_> = tables.runs.iter().filter(|(_, run)| is_wanted(run)).collect();
-        runs.sort_by_key(|(_, run)| std::cmp::Reverse(run.created_at));
+        runs.sort_by_key(|&(id, run)| std::cmp::Reverse((run.created_at, id)));
         Ok(runs.into_iter().take(filter.limit).map(|(id, _)| id.clone()).collect())
     }
 

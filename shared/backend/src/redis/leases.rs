@@ -6,9 +6,13 @@ use async_trait::async_trait;
 use questline_core::message::encode;
 use questline_core::outcome::Outcome;
 use questline_core::port::{Claim, Lease, PortResult, Progress, StepLeases};
+use questline_core::seconds::Seconds;
 use redis::ScriptInvocation;
 
 use super::{RedisStore, failed, keys, script};
+
+/// When the sweeper takes an outcome of which no router has heard.
+const UNHEARD_OUTCOME: Seconds = Seconds::new(1);
 
 fn as_holder(lease: &Lease, action: &str) -> ScriptInvocation<'static> {
     let mut script = script!("as_holder");
@@ -66,6 +70,8 @@ impl StepLeases for RedisStore {
         output: Option<&[u8]>,
     ) -> PortResult<bool> {
         let mut script = as_holder(lease, "complete");
+        script.key(keys::due(lease.run_id.shard()));
+        script.arg(lease.run_id.as_str()).arg(UNHEARD_OUTCOME.after(questline_core::now()));
         script.arg(format!("r{}", lease.step)).arg(outcome);
         if let Some(output) = output {
             script.arg(format!("o{}", lease.step)).arg(output);

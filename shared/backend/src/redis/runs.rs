@@ -243,7 +243,7 @@ impl RunStore for RedisStore {
                 .await
         });
         let mut runs: Vec<_> = shards.await?.into_iter().flatten().collect();
-        runs.sort_by(|a, b| b.1.total_cmp(&a.1));
+        runs.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| b.0.cmp(&a.0)));
         runs.into_iter().take(filter.limit).map(|(id, _)| run_id(id)).collect()
     }
 

@@ -123,7 +123,7 @@ pub trait RunStore: Send + Sync {
     /// How many runs are not retired.
     async fn active(&self) -> PortResult<usize>;
 
-    /// Newest first.
+    /// Newest first, and then by falling id.
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>>;
 
     /// Drops the index entries of runs retired before this time.

@@ -33,6 +33,7 @@ async fn an_interrupted_batch_resumes_and_runs_nothing_twice() {
     some_are_done(&cluster.folder.path().join("out")).await;
     batch.signal(Signal::INT);
     assert_eq!(batch.exited().await.code(), Some(130));
+    assert!(batch.log().contains(" of 100 jobs") && !batch.log().contains("after 100"));
     batch.restart();
     assert!(batch.exited().await.success());
     assert!(batch.log().contains("Resumed: ") && batch.log().contains("100 ok"), "{}", batch.log());
@@ -98,4 +99,33 @@ async fn a_shared_input_is_uploaded_once_and_unchanged_work_is_reused() {
     assert!(
         stored < std::fs::metadata(in_repository("examples/ladder.csv")).unwrap().len() * 3 / 2
     );
+}
+
+#[tokio::test]
+async fn a_refused_token_stops_a_batch_and_removes_nothing() {
+    let mut cluster = cluster(1, &[("ROUTER_BATCH_WINDOW", "4")]).await;
+    let out = cluster.folder.path().join("out");
+    let mut batch = start_batch(&cluster, 100);
+    some_are_done(&out).await;
+    let port = cluster.routers.remove(0).port.to_string();
+    cluster.set(&[("TOKEN", "rotated")]);
+    let _router = Process::start(cluster.command(&["router", "--listen", &port]));
+    assert_eq!(batch.exited().await.code(), Some(2));
+    assert!(batch.log().contains("The same command resumes") && batch.log().contains("token"));
+    assert!(out.join("12/result.json").exists() && !out.join("batch.json").exists());
+}
+
+#[tokio::test]
+async fn pages_hold_every_run_of_a_batch_once() {
+    let cluster = cluster(1, &[]).await;
+    assert!(start_batch(&cluster, 60).exited().await.success());
+    let ids = async |query: String| -> Vec<String> {
+        let runs = cluster.api().get(&format!("/v1/runs?{query}")).await;
+        runs.as_array().unwrap().iter().map(|run| run["run_id"].as_str().unwrap().into()).collect()
+    };
+    let mut paged = ids("limit=2".into()).await;
+    while let page @ [_, ..] = &ids(format!("limit=2&after={}", paged.last().unwrap())).await[..] {
+        paged.extend_from_slice(page);
+    }
+    assert_eq!((paged.len(), &paged), (60, &ids("limit=100".into()).await));
 }

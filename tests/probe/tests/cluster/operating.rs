@@ -180,8 +180,8 @@ async fn a_newer_message_waits_and_an_unreadable_one_is_parked() {
 }
 
 #[tokio::test]
-async fn a_step_that_ends_while_no_router_listens_is_not_run_again() {
-    let mut cluster = cluster(0, &[]).await;
+async fn a_step_that_ends_while_no_router_listens_is_taken_up_and_not_run_again() {
+    let mut cluster = cluster(0, &[("ROUTER_SWEEP_SECONDS", "3600")]).await;
     let run = submit(&cluster, json!({})).await;
     cluster.routers.clear();
     let nats = async_nats::connect(cluster.nats[0].url()).await.unwrap();

@@ -13,6 +13,8 @@ if action == 'renew' then
 elseif action == 'release' then
   redis.call('HSET', run, slot_field, dispatch .. ' - 0')
 else
-  redis.call('HSET', run, unpack(ARGV, 6))
+  local due, id, due_at = KEYS[2], ARGV[6], ARGV[7]
+  redis.call('HSET', run, unpack(ARGV, 8))
+  redis.call('ZADD', due, 'XX', 'LT', due_at, id)
 end
 return 1
