@@ -9,6 +9,9 @@ use serde_json::Value;
 
 use crate::Desk;
 
+#[path = "../fixtures/format-1/program.rs"]
+mod first_program;
+
 fn fixture(name: &str) -> PathBuf {
     in_repository("tests/fixtures/format-1").join(name)
 }
@@ -86,4 +89,9 @@ fn public_names_are_still_there() {
         let words: Vec<_> = text.split([' ', '\n', '"', ',', ':']).collect();
         names.split(' ').for_each(|name| assert!(words.contains(&name), "{place} has lost {name}"));
     }
+}
+
+#[tokio::test]
+async fn a_program_written_against_the_library_still_works() {
+    first_program::main(&in_repository("examples"), &Desk::new().path("")).await.unwrap();
 }

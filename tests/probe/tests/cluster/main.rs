@@ -8,6 +8,7 @@ mod faults;
 mod hooks;
 mod operating;
 mod ports;
+mod promises;
 mod security;
 
 use std::process::{Command, Output};
