@@ -1,17 +1,22 @@
 //! What a run costs a cluster.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
+use axum::body::Bytes;
 use futures::{StreamExt, stream};
 use questline::{Job, Questline};
 use questline_probe::job;
-use questline_servers::{Cluster, cpu_seconds, in_evaluation, in_repository};
+use questline_servers::{Cluster, Nats, Redis, cpu_seconds, in_evaluation, in_repository};
 
 use super::{at_most, peer, python};
 
 /// As for the Celery peer.
 const RUNS_AT_ONCE: usize = 128;
 const CELERY_RUNS: &str = "2000";
+
+/// A shared machine's speed drifts by the minute, so the two sides take turns.
+const ROUNDS: usize = 5;
 
 struct Rig {
     cluster: Cluster,
@@ -24,9 +29,14 @@ struct Cost {
 }
 
 impl Rig {
-    async fn start(workers: usize, settings: &[(&str, &str)]) -> Self {
-        let settings = [settings, &[("LOG_LEVEL", "warn"), ("FEATURES_CACHE", "false")]].concat();
-        let cluster = Cluster::start(std::env::current_exe().unwrap(), workers, &settings).await;
+    async fn start(workers: usize, variables: &[(&str, &str)]) -> Self {
+        let (nats, redis) = (vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
+        let mut cluster = Cluster::on(std::env::current_exe().unwrap(), nats, redis);
+        cluster.set(&[("LOG_LEVEL", "warn"), ("FEATURES_CACHE", "false")]);
+        cluster
+            .variables
+            .extend(variables.iter().map(|&(name, value)| (name.into(), value.into())));
+        cluster.grow(1, workers).await;
         let client =
             questline_probe::engine(Some(&cluster.api().base), cluster.folder.path()).await;
         Self { cluster, client }
@@ -65,36 +75,46 @@ impl Rig {
             self.run(1, job).await;
             times.push(started.elapsed().as_secs_f64() * 1000.0);
         }
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
+        median(times)
     }
 }
 
-/// The collector only takes the spans, in this process.
+fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}
+
+/// The collector only weighs the spans, in this process.
 async fn traced(runs: usize) -> Cost {
+    static BYTES: AtomicUsize = AtomicUsize::new(0);
+    let weigh = async |spans: Bytes| _ = BYTES.fetch_add(spans.len(), Ordering::Relaxed);
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(
-        axum::serve(listener, axum::Router::new().fallback(async |_: axum::body::Bytes| ()))
-            .into_future(),
-    );
-    let mut rig = Rig::start(0, &[]).await;
-    rig.cluster.variables.extend([
-        ("OTEL_EXPORTER_OTLP_ENDPOINT".to_owned(), endpoint),
-        ("NO_PROXY".to_owned(), "127.0.0.1".to_owned()),
-    ]);
-    rig.cluster.routers.clear();
-    rig.cluster.grow(1, 2).await;
-    rig.client =
-        questline_probe::engine(Some(&rig.cluster.api().base), rig.cluster.folder.path()).await;
-    rig.measure("Five no-op steps, traced", runs, &no_op()).await
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(weigh)).into_future());
+    let rig =
+        Rig::start(2, &[("OTEL_EXPORTER_OTLP_ENDPOINT", &endpoint), ("NO_PROXY", "127.0.0.1")])
+            .await;
+    let cost = rig.measure("Five no-op steps, traced", runs, &no_op()).await;
+    let bytes_a_run = BYTES.swap(0, Ordering::Relaxed) / runs;
+    assert!(bytes_a_run > 0, "no spans arrived");
+    println!("Spans: {bytes_a_run} bytes a run");
+    cost
 }
 
 fn no_op() -> Job {
     job("Nothing", &[])
 }
 
-pub(super) async fn beside_celery(runs: usize) -> bool {
+/// Questline's figures as shares of Celery's, and the traced cost as a share of the plain one.
+struct Round {
+    cpu: f64,
+    latency: f64,
+    real_cpu: f64,
+    traced_cpu: f64,
+}
+
+async fn round(runs: usize) -> Round {
+    let traced = traced(runs).await;
     let rig = Rig::start(2, &[]).await;
     let latency = rig.median_latency_ms(&no_op()).await;
     println!("Single-run median: {latency:.1} ms");
@@ -102,25 +122,31 @@ pub(super) async fn beside_celery(runs: usize) -> bool {
     let review =
         rig.measure("Six real steps, no log", runs / 5, &Job::new("Review our matchmaking")).await;
     drop(rig);
-    let traced = traced(runs).await;
-    println!(
-        "Tracing every run adds {:.2} ms to the servers' CPU a run",
-        traced.servers_ms - plain.servers_ms
-    );
     let mut celery = python();
     celery.arg(in_evaluation("peers/peer_celery.py")).arg(CELERY_RUNS);
     let celery = peer(celery.env("REDIS_SERVER", in_repository("target/servers/bin/redis-server")));
     println!("{celery}");
     let celery_ms = celery["cpu_s_per_run"].as_f64().unwrap() * 1000.0;
-    at_most("CPU against Celery's", plain.all_ms / celery_ms, 0.1)
-        & at_most(
-            "latency against Celery's",
-            latency / celery["p50_single_run_ms"].as_f64().unwrap(),
-            1.0,
-        )
+    Round {
+        cpu: plain.all_ms / celery_ms,
+        latency: latency / celery["p50_single_run_ms"].as_f64().unwrap(),
+        real_cpu: review.servers_ms / celery_ms,
+        traced_cpu: traced.servers_ms / plain.servers_ms,
+    }
+}
+
+pub(super) async fn beside_celery(runs: usize) -> bool {
+    let rounds: Vec<_> = stream::iter(0..ROUNDS).then(|_| round(runs)).collect().await;
+    let middle = |figure: fn(&Round) -> f64| median(rounds.iter().map(figure).collect());
+    println!(
+        "Tracing every run multiplies the servers' CPU by {:.2}",
+        middle(|round| round.traced_cpu)
+    );
+    at_most("CPU against Celery's", middle(|round| round.cpu), 0.1)
+        & at_most("latency against Celery's", middle(|round| round.latency), 1.0)
         & at_most(
             "a real run's server CPU against Celery's no-op",
-            review.servers_ms / celery_ms,
+            middle(|round| round.real_cpu),
             0.5,
         )
 }
@@ -132,7 +158,7 @@ pub(super) async fn at_scale(runs: usize) -> bool {
     Rig::start(2, &[]).await.measure("Audits of examples/ladder.csv", 100, &audit).await;
     for workers in [1, 2, 4, 8, 16] {
         let (rig, waiting) = (
-            Rig::start(workers, &[("WORKER_SLOTS", "2")]).await,
+            Rig::start(workers, &[("QUESTLINE_WORKER_SLOTS", "2")]).await,
             job("Wait", &[("two", "wait 100")]),
         );
         rig.measure(
