@@ -190,5 +190,42 @@ pub(crate) const WARNINGS_IN_VIETNAMESE: &[(&str, &str)] = &[
         "names_merged_by_case",
         "Có {names} tên chỉ khác tên khác ở chữ hoa chữ thường nên được gộp lại. Muốn tách riêng, hãy truyền {=--map player_case=exact}.",
     ),
+    (
+        "newest_first",
+        "Tệp liệt kê các trận mới nhất trước, nên những trận trùng thời gian được lấy từ dưới lên.",
+    ),
+    (
+        "ratings_run_backwards",
+        "Các trận trùng thời gian có vẻ được xếp từ mới đến cũ: {against} trên {changes} lần đổi điểm đi ngược kết quả. Cột {=rating_before} sẽ làm lộ kết quả nên không được dùng. Hãy xếp nhật ký từ trận cũ nhất.",
+    ),
+    (
+        "fixed_ratings",
+        "Điểm của người chơi không hề thay đổi, có thể được lấy sau các trận này, nên không được dùng. Nếu điểm được lấy trước đó, hãy chỉ rõ bằng {=--map rating_before=COLUMN}, hoặc {=rating_a} và {=rating_b}.",
+    ),
+    (
+        "places_from_zero",
+        "Trong cột {column}, {=0} được hiểu là hạng nhất. Nếu nó chỉ người không về đích, hãy truyền {=--map last_place=0}.",
+    ),
+    (
+        "result_is_first_sides",
+        "Trong cột {column}, {=1} được hiểu là {side} thắng và {=0} là thua. Nếu ngược lại, hãy chỉ rõ cột bằng {=--map b_won=COLUMN}.",
+    ),
+    (
+        "rosters_split",
+        "Các ô được tách thành từng người chơi tại dấu {separator}. Nếu dấu đó thuộc về tên, hãy truyền {=--map roster_separator=none}.",
+    ),
+    (
+        "shared_name",
+        "Tên {name} xuất hiện hai lần trong {matches} trận. Nếu nó chỉ máy hoặc người chơi không rõ, hãy chỉ rõ bằng {=--map anonymous=NAME}.",
+    ),
+    (
+        "unclear_wait_unit",
+        "Thời gian chờ trong cột {column} không hợp lý nếu tính bằng giây nên không được dùng. Hãy truyền {=--map wait_unit=ms}, {=seconds}, {=minutes} hoặc {=days}.",
+    ),
+    ("never_matched", "Có {tickets} lượt tìm không có thời điểm ghép trận nên được tính là bỏ dở."),
+    (
+        "no_wait_or_outcome",
+        "Có {tickets} lượt tìm không có thời gian chờ lẫn kết cục nên không nằm trong số liệu chờ nào.",
+    ),
     ("unusable_column", "Cột {column} không được dùng vì có những giá trị như {value}."),
 ];

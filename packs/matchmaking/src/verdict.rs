@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::estimate::Estimate;
 use crate::quality::{Established, QualityFindings};
+use crate::queue::Waits;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -145,10 +146,16 @@ pub(crate) struct Scenario {
 
 /// When more tickets than this are abandoned, the waits of the rest say too little.
 const MAX_ABANDONED_SHARE: f64 = 0.25;
+/// The wait target is for the 90th percentile.
+const MAX_PAST_TARGET_SHARE: f64 = 0.1;
 
 impl Decision {
-    pub(crate) fn allowing_for(mut self, abandoned_share: Option<Estimate>) -> Self {
-        if abandoned_share.is_some_and(|share| share.low > MAX_ABANDONED_SHARE) {
+    pub(crate) fn allowing_for(mut self, waits: Option<&Waits>) -> Self {
+        let exceeds = |share: Option<Estimate>, limit| share.is_some_and(|share| share.low > limit);
+        if waits.is_some_and(|waits| {
+            exceeds(waits.abandoned_share, MAX_ABANDONED_SHARE)
+                || exceeds(waits.past_target_share, MAX_PAST_TARGET_SHARE)
+        }) {
             if matches!(self.reason, Reason::BalancedAndQuick | Reason::WaitUncertain) {
                 (self.reason, self.verdict) = (Reason::ManyAbandon, Verdict::Conditional);
             }
@@ -231,5 +238,37 @@ fn reason(
         Some(wait) if wait.high <= thresholds.wait_target_seconds => Reason::BalancedAndQuick,
         Some(wait) if wait.low > thresholds.wait_target_seconds => Reason::WaitsOverTarget,
         Some(_) => Reason::WaitUncertain,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::queue::{WaitFigures, WaitSource};
+
+    #[test]
+    fn tickets_that_time_out_count_against_the_wait_target() {
+        let exact = |value| Estimate::normal(value, 0.0);
+        let (quick, thresholds) = (exact(30.0), Thresholds::default());
+        let optimal = Decision {
+            verdict: Verdict::Optimal,
+            reason: Reason::BalancedAndQuick,
+            ..decide_on(None, Some(quick), &thresholds)
+        };
+        for (abandoned, past_target, verdict) in [
+            (0.2, None, Verdict::Optimal),
+            (0.2, Some(0.05), Verdict::Optimal),
+            (0.2, Some(0.2), Verdict::Conditional),
+            (0.3, None, Verdict::Conditional),
+        ] {
+            let waits = Waits {
+                source: WaitSource::Tickets,
+                overall: WaitFigures { count: 100, mean: quick, median: quick, p90: quick },
+                abandoned_share: Some(exact(abandoned)),
+                past_target_share: past_target.map(exact),
+                segments: Vec::new(),
+            };
+            assert_eq!(optimal.clone().allowing_for(Some(&waits)).verdict, verdict);
+        }
     }
 }

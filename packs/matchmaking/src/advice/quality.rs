@@ -48,7 +48,7 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
     if decision.reason != Reason::TooFewEstablishedPlayers {
         worst_segment(advice, quality, overall, &place);
     }
-    advantages(advice, quality, overall, &place);
+    advantages(advice, quality, overall, decision.thresholds.lopsided_above, &place);
     if quality.leaving_after_blowouts.measured().is_some_and(|leaving| leaving.difference.low > 0.0)
     {
         advice.about("churn", place.at("leaving_after_blowouts/measured")).risk(
@@ -131,7 +131,13 @@ fn worst_segment(
         );
 }
 
-fn advantages(advice: &mut Advice, quality: &QualityFindings, overall: &Balance, place: &Cursor) {
+fn advantages(
+    advice: &mut Advice,
+    quality: &QualityFindings,
+    overall: &Balance,
+    lopsided_above: f64,
+    place: &Cursor,
+) {
     let reach = |advantage: &Advantage| {
         let gain = advantage.win_rate_gain;
         (gain.low > 0.0 && gain.value >= SMALLEST_EDGE)
@@ -162,13 +168,18 @@ fn advantages(advice: &mut Advice, quality: &QualityFindings, overall: &Balance,
             );
     }
     let sides = quality.side_advantages.measured().into_iter().flatten().enumerate();
-    let edges = sides.filter_map(|(index, side)| Some((index, reach(&side.advantage)?)));
-    if let Some((index, reach)) = edges.max_by(|a, b| a.1.total_cmp(&b.1)) {
+    let edges =
+        sides.filter_map(|(index, side)| Some((index, reach(&side.advantage)?, &side.advantage)));
+    if let Some((index, reach, edge)) = edges.max_by(|a, b| a.1.total_cmp(&b.1)) {
+        // An edge that makes even equals lopsided cannot be mended by pairing closer.
+        let (severity, reach) = match 0.5 + edge.win_rate_gain.value > lopsided_above {
+            true => (Severity::High, edge.matches as f64 / overall.matches as f64),
+            false => (Severity::Medium, reach),
+        };
         advice
             .about("match-quality", place.at(&format!("side_advantages/measured/{index}")))
             .risk(
-                Severity::Medium,
-                ("One side has an edge", "Một bên có lợi thế"),
+                severity, ("One side has an edge", "Một bên có lợi thế"),
                 (
                     "At equal skill, {side} gains {win_rate_gain:pp} points of win rate against {against}.",
                     "Khi ngang trình độ, bên {side} được thêm {win_rate_gain:pp} điểm phần trăm tỉ lệ thắng trước bên {against}.",

@@ -21,6 +21,8 @@ pub(crate) struct Waits {
     pub overall: WaitFigures,
     /// The share of tickets given up. `None` without tickets' outcomes.
     pub abandoned_share: Option<Estimate>,
+    /// The share of tickets, matched or not, that waited past the target. `None` if all of those were matched.
+    pub past_target_share: Option<Estimate>,
     /// At most 12 of a kind; a segment needs 30 waits.
     pub segments: Vec<WaitSegment>,
 }

@@ -57,7 +57,13 @@ pub(crate) fn analyse(
     monitor: &dyn Monitor,
 ) -> Result<QueueFindings, Cancelled> {
     let survey = demand::survey(log, history, tickets, settings);
-    let waits = waits::measure(log, history, tickets, survey.demand.match_players());
+    let waits = waits::measure(
+        log,
+        history,
+        tickets,
+        survey.demand.match_players(),
+        settings.wait_target_seconds,
+    );
     monitor.check()?;
     let simulation = if survey.demand.match_players() > MAX_MATCH_PLAYERS {
         None

@@ -31,14 +31,16 @@ pub(super) fn measure(
     history: &SkillHistory,
     tickets: Option<&Tickets>,
     match_players: usize,
+    target_seconds: f64,
 ) -> Option<Waits> {
     let per_match = match_players as f64;
-    // A handful cannot bound a 90th percentile, and a column of zeros is a placeholder.
+    // A handful cannot bound a 90th percentile, and a column that is nearly all zeros is a placeholder.
     let is_telling = |waits: &Waits| {
-        waits.overall.count >= MIN_SEGMENT_WAITS as u64 && waits.overall.mean.value > 0.0
+        waits.overall.count >= MIN_SEGMENT_WAITS as u64 && waits.overall.p90.value > 0.0
     };
-    let of_tickets =
-        tickets.and_then(|tickets| from_tickets(tickets, per_match)).filter(is_telling);
+    let of_tickets = tickets
+        .and_then(|tickets| from_tickets(tickets, per_match, target_seconds))
+        .filter(is_telling);
     of_tickets.or_else(|| from_log(log, history, per_match).filter(is_telling))
 }
 
@@ -46,7 +48,7 @@ pub(super) fn is_wait(seconds: f32) -> bool {
     seconds.is_finite() && seconds >= 0.0
 }
 
-fn from_tickets(tickets: &Tickets, per_match: f64) -> Option<Waits> {
+fn from_tickets(tickets: &Tickets, per_match: f64, target_seconds: f64) -> Option<Waits> {
     let waits = tickets.wait_seconds.as_ref()?;
     let gave_up = |index: usize| {
         tickets.outcome.as_ref().is_some_and(|all| all[index] == TicketOutcome::Abandoned)
@@ -71,8 +73,19 @@ fn from_tickets(tickets: &Tickets, per_match: f64) -> Option<Waits> {
             known as f64,
         )
     });
+    let timed = (0..tickets.len()).filter(|&index| is_wait(waits[index]));
+    let past_target = timed.clone().filter(|&index| f64::from(waits[index]) > target_seconds);
+    let past_target_share =
+        Estimate::share(past_target.clone().count() as f64, timed.count() as f64)
+            .filter(|_| past_target.clone().any(gave_up));
     let segments = segments(&rows, &tickets.region, &tickets.mode, per_match);
-    Some(Waits { source: WaitSource::Tickets, overall, abandoned_share, segments })
+    Some(Waits {
+        source: WaitSource::Tickets,
+        overall,
+        abandoned_share,
+        past_target_share,
+        segments,
+    })
 }
 
 fn from_log(log: &MatchLog, history: &SkillHistory, per_match: f64) -> Option<Waits> {
@@ -93,7 +106,13 @@ fn from_log(log: &MatchLog, history: &SkillHistory, per_match: f64) -> Option<Wa
         }));
     }
     let segments = segments(&rows, &log.seats.region, &log.mode, per_match);
-    Some(Waits { source: WaitSource::MatchLog, overall, abandoned_share: None, segments })
+    Some(Waits {
+        source: WaitSource::MatchLog,
+        overall,
+        abandoned_share: None,
+        past_target_share: None,
+        segments,
+    })
 }
 
 fn id_at(category: &Option<Category>, index: usize) -> Option<u32> {

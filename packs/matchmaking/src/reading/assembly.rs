@@ -8,7 +8,8 @@ use questline_core::monitor::Monitor;
 use super::details::party_hash;
 use super::draft::{Draft, NONE, Spellings};
 use super::error::Fault;
-use super::summary::{Reading, Warning};
+use super::summary::Reading;
+use super::warning::Warning;
 use super::{leaks, screening};
 use crate::match_log::{Category, MatchLog, SeatColumns, TimePrecision};
 
@@ -56,7 +57,7 @@ pub(super) fn assemble(
     monitor.check()?;
     let mut reading = draft.reading;
     leaks::label_teams(&mut log, &draft.teams, &kept.team_label, &has_sides, &mut reading.warnings);
-    leaks::screen_ratings(&mut log, &mut reading);
+    leaks::screen_ratings(&mut log, &mut reading, draft.ratings_claim_pre_match);
     (reading.matches, reading.players) = (log.match_count() as u64, log.players.len() as u64);
     Ok((log, reading))
 }

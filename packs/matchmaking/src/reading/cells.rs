@@ -12,6 +12,7 @@ pub(super) const LOSS: f32 = 0.0;
 #[derive(Clone, Copy)]
 pub(super) struct Numbers {
     decimal_mark: Option<char>,
+    last_place: Option<f32>,
 }
 
 impl Numbers {
@@ -32,7 +33,7 @@ impl Numbers {
                 }
                 _ => (!cells().any(|cell| is_ambiguous(cell) && cell.contains(','))).then_some('.'),
             });
-        Self { decimal_mark }
+        Self { decimal_mark, last_place: columns.options.last_place }
     }
 
     pub(super) fn parse(self, text: &str) -> Result<f32, &'static str> {
@@ -83,7 +84,8 @@ impl Numbers {
                 _ => Err("is not a finishing place such as 1 or 2"),
             }
         };
-        self.parse(text).or_else(ordinal)
+        let place = self.parse(text).or_else(ordinal)?;
+        Ok(if Some(place) == self.last_place { f32::MAX } else { place })
     }
 }
 
@@ -146,20 +148,17 @@ pub(super) fn is_draw_word(text: &str) -> bool {
 
 /// Whether a result says that the match has none.
 pub(super) fn is_void_word(text: &str) -> bool {
-    let words = [
-        "noresult",
-        "nocontest",
-        "cancelled",
-        "canceled",
-        "abandoned",
-        "aborted",
-        "postponed",
-        "void",
-        "remake",
+    let is_open = || is_one_of(text, &["abandoned", "unknown", "tbd", "pending"]);
+    text == "*" || (text.len() > 2 && (is_void_status(text) || is_open()))
+}
+
+/// Whether a status annuls the result beside it. One player may abandon a match that the others finish.
+pub(super) fn is_void_status(text: &str) -> bool {
+    #[rustfmt::skip]
+    const WORDS: &[&str] = &[
+        "noresult", "nocontest", "cancelled", "canceled", "aborted", "postponed", "scheduled", "void", "voided", "remake",
     ];
-    text == "*"
-        || (text.len() > 2
-            && (is_one_of(text, &words) || is_one_of(text, &["unknown", "tbd", "pending"])))
+    is_one_of(text, WORDS)
 }
 
 pub(super) fn result_word(text: &str) -> Option<f32> {

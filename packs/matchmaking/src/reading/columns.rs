@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::error::Fault;
 use super::options::Options;
-use super::summary::{Layout, Reading, Warning};
+use super::summary::{Layout, Reading};
 use super::table::{RECORD_NUMBER, Row, TEAM_NUMBER, Table};
 use super::vocabulary::{self, Field};
+use super::warning::Warning;
 
 const LISTED_COLUMNS: usize = 50;
 

@@ -6,7 +6,8 @@ use super::draft::{Draft, Measure, NONE, stable_hash};
 use super::error::Fault;
 use super::table::Row;
 use super::times::TimeColumn;
-use super::vocabulary::{self, Field, is_one_of, key};
+use super::vocabulary::{self, Field, is_one_of};
+use super::wait_units;
 
 /// A column of numbers.
 #[derive(Clone, Copy)]
@@ -25,16 +26,8 @@ impl MeasureColumn {
         measure: Measure,
         numbers: Numbers,
     ) -> Self {
-        let name = key(columns.name(column));
-        let is_in = |units: &[&str]| {
-            measure == Measure::Wait && units.iter().any(|unit| name.ends_with(unit))
-        };
-        let scale =
-            match (is_in(&["ms", "millis", "milliseconds"]), is_in(&["minutes", "mins", "min"])) {
-                (true, _) => 1e-3,
-                (_, true) => 60.0,
-                _ => 1.0,
-            };
+        let unit = wait_units::stated(columns, columns.name(column));
+        let scale = unit.filter(|_| measure == Measure::Wait).unwrap_or(1.0);
         Self { column, measure, numbers, scale }
     }
 
@@ -109,6 +102,7 @@ pub(super) struct DetailColumns {
     region: Option<usize>,
     mode: Option<usize>,
     neutral: Option<usize>,
+    status: Option<usize>,
     quit: Option<usize>,
     account_created_at: Option<TimeColumn>,
 }
@@ -128,6 +122,7 @@ impl DetailColumns {
             region: columns.take(&vocabulary::REGION)?,
             mode: columns.take(&vocabulary::MODE)?,
             neutral: columns.take_if(&vocabulary::NEUTRAL, |text| cells::flag(text).is_ok())?,
+            status: columns.take(&vocabulary::STATUS)?,
             quit: None,
             account_created_at: None,
         };
@@ -152,6 +147,10 @@ impl DetailColumns {
                 TimeColumn::find(columns, &vocabulary::ACCOUNT_CREATED_AT)?;
         }
         Ok(details)
+    }
+
+    pub(super) fn annuls_result(&self, row: Row<'_>) -> bool {
+        self.status.and_then(|column| row.value(column)).is_some_and(cells::is_void_status)
     }
 
     /// Notes what the row says of its match.
@@ -187,9 +186,7 @@ impl DetailColumns {
             }
         }
         if let Some(column) = self.party {
-            let party = columns
-                .read(row, column, cells::id)?
-                .filter(|id| *id != "-1" && !is_one_of(id, &["solo", "none"]));
+            let party = columns.read(row, column, cells::id)?.filter(|id| !means_no_party(id));
             details.party.push(party.map_or(NONE, party_hash));
         }
         if let Some(column) = self.party_size {
@@ -210,6 +207,11 @@ impl DetailColumns {
         }
         Ok(())
     }
+}
+
+fn means_no_party(id: &str) -> bool {
+    let is_nil_uuid = id.len() >= 32 && id.bytes().all(|byte| b"0-{}".contains(&byte));
+    id == "-1" || is_nil_uuid || is_one_of(id, &["solo", "none"])
 }
 
 /// Party ids only need to differ within one team.

@@ -137,6 +137,8 @@ pub(super) struct Draft {
     pub(super) account_created_at: HashMap<u32, i64>,
     /// Whether standings are wins and losses, and not scores or places.
     pub(super) results_are_wins: bool,
+    /// Whether `--map` or a column's name says that ratings were taken before the match.
+    pub(super) ratings_claim_pre_match: bool,
 }
 
 impl Reading {

@@ -2,26 +2,30 @@
 
 use std::cmp::Ordering;
 
-use super::columns::shorten;
+use super::columns::{Columns, shorten};
 use super::draft::{NONE, Spellings};
 use super::side_names::WINNERS;
-use super::summary::{Reading, Warning};
-use super::vocabulary::is_one_of;
+use super::summary::Reading;
+use super::vocabulary::{RATING_BEFORE, SIDE_RATINGS, is_one_of, key};
+use super::warning::Warning;
 use crate::match_log::{Category, MatchLog};
 
 /// A common label that wins, or loses, this share of its decided matches was given after the match.
 const TELLING_SHARE: f64 = 0.95;
 const MIN_DECIDED: u32 = 10;
-/// Ratings are post-match when this share of the telling changes say so, by this many standard errors.
-const POST_MATCH_SHARE: f64 = 0.6;
-const POST_MATCH_Z: f64 = 3.0;
+/// Ratings leak when this share of the telling changes say so, by this many standard errors.
+const LEAKING_SHARE: f64 = 0.6;
+const LEAKING_Z: f64 = 3.0;
+/// Ratings that stay the same through this many matches were joined on afterwards.
+const MIN_RETURNS: u64 = 100;
 
-/// Calls `visit` with each team and whether it did better than the middle of its match.
-fn each_result(log: &MatchLog, mut visit: impl FnMut(usize, Ordering)) {
-    for teams in (0..log.match_count()).map(|index| log.teams_of(index)) {
+/// Calls `visit` with each match, its teams, and whether each did better than the middle of its match.
+fn each_result(log: &MatchLog, mut visit: impl FnMut(usize, usize, Ordering)) {
+    for index in 0..log.match_count() {
+        let teams = log.teams_of(index);
         let total: u64 = log.team_rank[teams.clone()].iter().map(|&rank| u64::from(rank)).sum();
         for team in teams.clone() {
-            visit(team, total.cmp(&(u64::from(log.team_rank[team]) * teams.len() as u64)));
+            visit(index, team, total.cmp(&(u64::from(log.team_rank[team]) * teams.len() as u64)));
         }
     }
 }
@@ -69,7 +73,7 @@ fn telling_label<'a>(
     is_side: &[bool],
 ) -> Option<&'a str> {
     let mut records = vec![(0_u32, 0_u32); labels.names().len()];
-    each_result(log, |team, result| {
+    each_result(log, |_, team, result| {
         if is_side[team] {
             let (wins, losses) = &mut records[given[team] as usize];
             *wins += u32::from(result.is_gt());
@@ -88,17 +92,31 @@ fn telling_label<'a>(
     telling.max_by_key(|&(label, (wins, _))| (wins, label)).map(|(label, _)| label)
 }
 
-pub(super) fn screen_ratings(log: &mut MatchLog, reading: &mut Reading) {
+pub(super) fn claims_pre_match(columns: &Columns<'_>, reading: &Reading) -> bool {
+    let says_so = |name: &String| {
+        let name = key(name);
+        ["before", "pre", "old", "start", "initial"].iter().any(|word| name.contains(word))
+    };
+    [&RATING_BEFORE, &SIDE_RATINGS[0]].into_iter().any(|field| {
+        let names = reading.columns.get(field.name);
+        columns.mapped(field).is_some() || names.is_some_and(|names| names.iter().any(says_so))
+    })
+}
+
+pub(super) fn screen_ratings(log: &mut MatchLog, reading: &mut Reading, claims_pre_match: bool) {
     let Some(mut ratings) = log.seats.rating_before.take() else { return };
     let placeholders = blank_placeholders(&mut ratings);
     reading
         .warnings
         .extend((placeholders > 0).then_some(Warning::PlaceholderRatings { count: placeholders }));
-    let (agreeing, changes) = changes_with_own_result(log, &ratings);
-    let (own, all) = (agreeing as f64, changes as f64);
-    if changes > 0 && own >= POST_MATCH_SHARE * all && 2.0 * own - all >= POST_MATCH_Z * all.sqrt()
-    {
-        reading.warnings.push(Warning::PostMatchRating { agreeing, changes });
+    let Changes { with_own_result: own, backwards, returns, moved } = Changes::of(log, &ratings);
+    if own.is_telling() {
+        reading.warnings.push(Warning::PostMatchRating { agreeing: own.hits, changes: own.all });
+    } else if backwards.is_telling() {
+        let (against, changes) = (backwards.hits, backwards.all);
+        reading.warnings.push(Warning::RatingsRunBackwards { against, changes });
+    } else if returns >= MIN_RETURNS && moved == 0 && !claims_pre_match {
+        reading.warnings.push(Warning::FixedRatings);
     } else if ratings.iter().any(|rating| !rating.is_nan()) {
         log.seats.rating_before = Some(ratings);
     }
@@ -121,23 +139,58 @@ pub(super) fn blank_placeholders(ratings: &mut [f32]) -> u64 {
     placeholders as u64
 }
 
-/// Take a player's win followed by a loss, or the reverse. A pre-match rating moves with the first result, and a
-/// post-match rating with the second. Returns how many changes moved with the second, and how many there were.
-fn changes_with_own_result(log: &MatchLog, ratings: &[f32]) -> (u64, u64) {
-    let mut previous = vec![(f32::NAN, Ordering::Equal); log.players.len()];
-    let (mut agreeing, mut changes) = (0, 0);
-    each_result(log, |team, result| {
-        for seat in log.seats_of(team) {
-            let (rating, earlier) = std::mem::replace(
-                &mut previous[log.seat_player[seat] as usize],
-                (ratings[seat], result),
-            );
-            let change = ratings[seat].partial_cmp(&rating).filter(|change| change.is_ne());
-            if let Some(change) = change.filter(|_| result.is_ne() && earlier == result.reverse()) {
-                changes += 1;
-                agreeing += u64::from(change == result);
+#[derive(Default)]
+struct Tally {
+    hits: u64,
+    all: u64,
+}
+
+impl Tally {
+    fn add(&mut self, is_hit: bool) {
+        self.hits += u64::from(is_hit);
+        self.all += 1;
+    }
+
+    fn is_telling(&self) -> bool {
+        let (hits, all) = (self.hits as f64, self.all as f64);
+        self.all > 0 && hits >= LEAKING_SHARE * all && 2.0 * hits - all >= LEAKING_Z * all.sqrt()
+    }
+}
+
+/// How players' ratings move from each of their matches to the next.
+#[derive(Default)]
+struct Changes {
+    /// Between a win and a loss, a pre-match rating moves with the first result, and a post-match one with the second.
+    with_own_result: Tally,
+    /// Between two wins that share a time, a rating falls only if they are in the wrong order.
+    backwards: Tally,
+    /// How often a rated player came back, and how often with another rating.
+    returns: u64,
+    moved: u64,
+}
+
+impl Changes {
+    fn of(log: &MatchLog, ratings: &[f32]) -> Self {
+        let mut previous = vec![(f32::NAN, Ordering::Equal, 0); log.players.len()];
+        let mut changes = Self::default();
+        each_result(log, |index, team, result| {
+            for seat in log.seats_of(team) {
+                let now = (ratings[seat], result, log.played_at[index]);
+                let (rating, earlier, time) =
+                    std::mem::replace(&mut previous[log.seat_player[seat] as usize], now);
+                let Some(change) = ratings[seat].partial_cmp(&rating) else { continue };
+                changes.returns += 1;
+                changes.moved += u64::from(change.is_ne());
+                if change.is_eq() || result.is_eq() {
+                    continue;
+                }
+                if earlier == result.reverse() {
+                    changes.with_own_result.add(change == result);
+                } else if earlier == result && time == log.played_at[index] {
+                    changes.backwards.add(change != result);
+                }
             }
-        }
-    });
-    (agreeing, changes)
+        });
+        changes
+    }
 }

@@ -56,7 +56,8 @@ pub(super) fn read(
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    draft.reading.warnings.extend(repeats.warnings());
+    draft.reading.warnings.extend(repeats.warnings().chain(plan.roster.warning()));
+    draft.reading.warnings.extend(plan.result.warning(columns, &plan.sides));
     draft.reading.time_spelling = plan.time.and_then(|time| time.spelling);
     Ok(draft)
 }
@@ -159,6 +160,9 @@ impl Plan {
         self.read_seats(columns, row, draft, seats)?;
         if seats.first().map(|seat| seat.side) == seats.last().map(|seat| seat.side) {
             return Ok(Some(DropReason::OneSided));
+        }
+        if self.details.annuls_result(row) {
+            return Ok(Some(DropReason::MissingResult));
         }
         let is_draw = |column| {
             row.value(column).is_some_and(|text| says_draw(text) || cells::flag(text) == Ok(true))

@@ -12,12 +12,15 @@ mod error;
 mod leaks;
 mod match_rows;
 mod options;
+mod order;
+mod places;
 mod player_names;
 mod player_results;
 mod player_rows;
 mod repeats;
 mod rosters;
 mod screening;
+mod shared_ids;
 mod side_names;
 mod side_results;
 mod sides;
@@ -28,6 +31,8 @@ mod tests;
 mod ticket_rows;
 mod times;
 mod vocabulary;
+mod wait_units;
+mod warning;
 mod winner_column;
 
 use std::collections::BTreeMap;
@@ -36,7 +41,7 @@ use std::fs::File;
 use questline_core::monitor::Monitor;
 
 use self::columns::Columns;
-use self::draft::Draft;
+use self::draft::{Draft, Measure, NONE};
 use self::error::Fault;
 pub(crate) use self::error::ReadError;
 use self::options::{FileKind, Options};
@@ -96,6 +101,20 @@ fn read_table<T>(
 }
 
 fn draft_matches(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
+    let mut draft = read_layout(columns)?;
+    places::check(columns, &mut draft)?;
+    let waits = &mut draft.details.measures[Measure::Wait as usize];
+    wait_units::screen(columns, waits, &mut draft.reading);
+    draft.ratings_claim_pre_match = leaks::claims_pre_match(columns, &draft.reading);
+    if let Some(name) = &columns.options.anonymous {
+        let shared = draft.players.intern(name);
+        let seats = draft.seats.iter_mut().filter(|seat| seat.player == shared);
+        seats.for_each(|seat| seat.player = NONE);
+    }
+    Ok(draft)
+}
+
+fn read_layout(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
     if let Some(sides) = sides::mapped(columns)? {
         return match_rows::read(columns, vec![sides]);
     }

@@ -6,7 +6,10 @@ use encoding_rs::Encoding;
 
 use super::vocabulary::{self, Field};
 
-const OPTIONS: [&str; 5] = ["date_order", "decimal", "encoding", "player_case", "roster_separator"];
+#[rustfmt::skip]
+const OPTIONS: [&str; 8] = [
+    "anonymous", "date_order", "decimal", "encoding", "last_place", "player_case", "roster_separator", "wait_unit",
+];
 const TICKET_PREFIX: &str = "tickets.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +45,12 @@ pub(super) struct Options {
     pub(super) encoding: Option<&'static Encoding>,
     pub(super) exact_player_case: Option<bool>,
     pub(super) roster_separator: Option<Option<char>>,
+    /// A name that many players share, such as `BOT`.
+    pub(super) anonymous: Option<String>,
+    /// The number that marks those who did not finish.
+    pub(super) last_place: Option<f32>,
+    /// In seconds.
+    pub(super) wait_unit: Option<f64>,
 }
 
 impl Options {
@@ -79,6 +88,7 @@ impl Options {
         ];
         let marks = [";", "|", ",", "/", "+", "&"].map(|mark| (mark, mark.chars().next()));
         let separators = [marks.as_slice(), &[("space", Some(' ')), ("none", None)]].concat();
+        let units = [("ms", 1e-3), ("seconds", 1.0), ("minutes", 60.0), ("days", 86_400.0)];
         let encoding = columns.remove("encoding").map(|label| {
             Encoding::for_label(label.as_bytes()).ok_or_else(|| {
                 format!(
@@ -97,6 +107,9 @@ impl Options {
                 &[("exact", true), ("ignore", false)],
             )?,
             roster_separator: choose(&mut columns, "roster_separator", &separators)?,
+            anonymous: columns.remove("anonymous"),
+            last_place: choose(&mut columns, "last_place", &[("0", 0.0), ("-1", -1.0)])?,
+            wait_unit: choose(&mut columns, "wait_unit", &units)?,
             columns,
         })
     }

@@ -108,13 +108,6 @@ impl ResultColumn {
         };
         let won = columns
             .find(&WON, |column| is_win(column) && (Some(column) != winner || varies(column)))?;
-        let agrees = |rank| won.is_none_or(|won| places_follow_wins(columns, rank, won, numbers));
-        let is_place =
-            |column| columns.mostly(column, |text| numbers.place(text).is_ok()) && agrees(column);
-        let is_filled = |column| columns.table.sample_values(column).next().is_some();
-        let place = columns.find(&RANK, |column| is_filled(column) && is_place(column))?;
-        let worded_place =
-            columns.find(&RANK, |column| is_filled(column) && columns.mostly(column, is_word))?;
         let side_won = PAIRINGS.iter().flat_map(|sides| sides.iter()).find_map(|&side| {
             let plays = sample
                 .clone()
@@ -124,6 +117,17 @@ impl ResultColumn {
             };
             Some((plays.then(|| columns.table.header.iter().position(is_flag))??, side))
         });
+        let wins = won.map(Self::Won).or(winner.map(Self::Winner));
+        let wins = wins.or(side_won.map(|(column, side)| Self::SideWon(column, side)));
+        let agrees = |rank| {
+            wins.is_none_or(|wins| places_follow_wins(columns, rank, wins, (team, player), numbers))
+        };
+        let is_place =
+            |column| columns.mostly(column, |text| numbers.place(text).is_ok()) && agrees(column);
+        let is_filled = |column| columns.table.sample_values(column).next().is_some();
+        let place = columns.find(&RANK, |column| is_filled(column) && is_place(column))?;
+        let worded_place =
+            columns.find(&RANK, |column| is_filled(column) && columns.mostly(column, is_word))?;
         let score = columns.find(&SCORE, |column| columns.mostly(column, cells::is_number))?;
         let choices = [
             place.map(|column| (&RANK, column, Self::Place(column))),
@@ -192,16 +196,30 @@ impl ResultColumn {
 }
 
 /// Beside wins, a `rank` may be a place on the ladder, or a filler. It is the match's only if the winners come first
-/// and the losers after them.
-fn places_follow_wins(columns: &Columns<'_>, rank: usize, won: usize, numbers: Numbers) -> bool {
-    let places = |points| -> Vec<f32> {
-        let rows = columns.table.sample().filter(|row| numbers.points(row.cell(won)) == Ok(points));
+/// and the losers after them. Where each plays alone, the first several places may all count as wins.
+fn places_follow_wins(
+    columns: &Columns<'_>,
+    rank: usize,
+    wins: ResultColumn,
+    (team, player): (TeamColumn, usize),
+    numbers: Numbers,
+) -> bool {
+    let places = |points: f32| -> Vec<f32> {
+        let rows = columns.table.sample().filter(|&row| {
+            let team = team.read(columns, row).ok().flatten();
+            wins.standing(columns, row, numbers, team, row.cell(player)).ok() == Some(-points)
+        });
         rows.filter_map(|row| numbers.place(row.cell(rank)).ok()).collect()
     };
     let (winners, losers) = (places(WIN), places(LOSS));
     let first = winners.iter().copied().fold(1.0, f32::min);
-    10 * winners.iter().filter(|&&place| place > 1.0).count() <= winners.len()
-        && 10 * losers.iter().filter(|&&place| place <= first).count() <= losers.len()
+    let last_winning = winners.iter().copied().fold(0.0, f32::max);
+    let is_top_half = matches!(team, TeamColumn::Absent)
+        && winners.len().min(losers.len()) >= 20
+        && losers.iter().all(|&place| place > last_winning);
+    is_top_half
+        || (10 * winners.iter().filter(|&&place| place > 1.0).count() <= winners.len()
+            && 10 * losers.iter().filter(|&&place| place <= first).count() <= losers.len())
 }
 
 fn names(winner: &str, team: Option<&str>, player: &str) -> bool {

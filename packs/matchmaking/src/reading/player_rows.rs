@@ -12,6 +12,7 @@ use super::error::Fault;
 use super::player_names::PlayerNames;
 use super::player_results::{ResultColumn, TeamColumn};
 use super::rosters::Roster;
+use super::shared_ids;
 use super::side_names::PAIRINGS;
 use super::summary::{DropReason, Layout};
 use super::times::TimeColumn;
@@ -82,6 +83,7 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
     draft.results_are_wins = !matches!(result, ResultColumn::Place(_) | ResultColumn::Score(_));
     let mut ids = MatchIds::default();
     let mut joined = String::new();
+    let mut seat_times = Vec::new();
     columns.table.scan(&mut |row| {
         draft.reading.rows += 1;
         // Some esports sheets follow a match's players with a row of totals for each team.
@@ -97,8 +99,8 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
         };
         let id = cells::id(id).map_err(|problem| columns.bad_value(row, id_columns[0], problem))?;
         let match_index = ids.index(id, &mut draft);
-        if let Some(time) = time.as_mut().map(|time| time.read(columns, row)).transpose()?.flatten()
-        {
+        let time = time.as_mut().map(|time| time.read(columns, row)).transpose()?.flatten();
+        if let Some(time) = time {
             let (first, last) =
                 draft.matches[match_index as usize].times.get_or_insert((time, time));
             (*first, *last) = (time.min(*first), time.max(*last));
@@ -106,7 +108,10 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
         details.read_match(columns, row, match_index, &mut draft)?;
         let label = team.read(columns, row)?;
         let cell = names.read(columns, row, player)?;
-        let standing = result.standing(columns, row, numbers, label, cell)?;
+        let standing = match details.annuls_result(row) {
+            true => f32::NAN,
+            false => result.standing(columns, row, numbers, label, cell)?,
+        };
         let team = match label {
             None if roster.is_list() && matches!(team, TeamColumn::Absent) => {
                 draft.teams.intern(cell)
@@ -120,14 +125,25 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
             let player = draft.players.intern_some(name);
             draft.seats.push(Seat { match_index, player, team, standing });
             draft.opens_row.push(index == 0);
+            seat_times.push((time.unwrap_or_default() / 1_000) as u32);
             details.read_seat(columns, row, player, &mut draft)?;
         }
         Ok(ControlFlow::Continue(()))
     })?;
+    if columns.is_open(&vocabulary::MATCH_ID) && shared_ids::are_common(&draft, &seat_times) {
+        let (id, times) = (columns.name(id_columns[0]), &draft.reading.columns["played_at"]);
+        return Err(format!(
+            "ids in the column {id} stand for several matches, each at its own time; pass --map match_id={id},{} \
+             to tell them apart, or --map match_id={id} if each is one match",
+            times.join(",")
+        )
+        .into());
+    }
     for (id, index) in ids.indexes {
         draft.matches[index as usize].id = Some(id);
     }
     draft.reading.time_spelling = time.and_then(|time| time.spelling);
+    draft.reading.warnings.extend(roster.warning());
     Ok(draft)
 }
 

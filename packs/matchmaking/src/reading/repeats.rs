@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
-use super::summary::Warning;
 use super::table::Row;
 use super::times::DAY_MS;
+use super::warning::Warning;
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     FixedState::default().hash_one(value)

@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::columns::Columns;
 use super::vocabulary::key;
+use super::warning::Warning;
 
 /// How the cells of some columns list their players.
 #[derive(Clone, Copy, Default)]
@@ -11,6 +12,8 @@ pub(super) struct Roster {
     separator: Option<char>,
     /// As JSON, Python and SQL print lists.
     bracketed: bool,
+    /// Whether the separator is one that names hold too, and no flag chose it.
+    is_guess: bool,
 }
 
 impl Roster {
@@ -22,7 +25,11 @@ impl Roster {
         };
         let bracketed = share(&|cell| unbracketed(cell).is_some()) > 0.5;
         if let Some(separator) = columns.options.roster_separator {
-            return Self { separator, bracketed: bracketed && separator.is_some() };
+            return Self {
+                separator,
+                bracketed: bracketed && separator.is_some(),
+                is_guess: false,
+            };
         }
         let is_group = which.iter().any(|&column| {
             let name = key(columns.name(column));
@@ -62,7 +69,14 @@ impl Roster {
             let is_stray = |&mark: &char| share(&|cell| cell.contains(mark)) < 0.05;
             first.filter(is_stray).and_then(|_| marks.clone().find(is_common)).or(first)
         };
-        Self { separator, bracketed }
+        let is_guess = !bracketed && separator.is_some_and(|mark| mark != ';');
+        Self { separator, bracketed, is_guess }
+    }
+
+    pub(super) fn warning(self) -> Option<Warning> {
+        self.separator
+            .filter(|_| self.is_guess)
+            .map(|separator| Warning::RostersSplit { separator })
     }
 
     pub(super) fn is_list(self) -> bool {

@@ -1,15 +1,20 @@
 //! Puts a draft's matches in time order, forms their teams, and counts out what cannot be used.
 
+use foldhash::HashMap;
 use questline_core::monitor::Monitor;
 
 use super::cells::{LOSS, WIN};
 use super::columns::shorten;
 use super::draft::{Draft, DraftMatch, NONE, Seat, folded, scramble, stable_hash};
 use super::error::Fault;
+use super::order;
 use super::summary::{DropReason, Layout, Reading};
 use super::times::DAY_MS;
+use super::warning::Warning;
 
 const MAX_SEATS_A_MATCH: usize = 100_000;
+/// A name that is listed twice in this many matches, more than all other names together, is not one player.
+const MIN_REPEATS_OF_A_SHARED_NAME: u64 = 10;
 
 /// What is kept, in its final order.
 #[derive(Default)]
@@ -39,10 +44,7 @@ struct Entry {
 
 pub(super) fn screen(draft: &mut Draft, monitor: &dyn Monitor) -> Result<Kept, Fault> {
     let (ends, by_match) = seats_by_match(draft);
-    let mut order: Vec<u32> = (0..draft.matches.len() as u32).collect();
-    order.sort_by_key(|&index| {
-        draft.matches[index as usize].times.map_or(i64::MAX, |(first, _)| first)
-    });
+    let order = order::of_play(draft);
     let hashes: Vec<u64> =
         draft.players.names().iter().map(|name| stable_hash(&folded(name))).collect();
     let mut screener = Screener {
@@ -52,6 +54,7 @@ pub(super) fn screen(draft: &mut Draft, monitor: &dyn Monitor) -> Result<Kept, F
         kept: Kept { seats: Vec::with_capacity(draft.seats.len()), ..Kept::default() },
         entries: Vec::new(),
         teams: Vec::new(),
+        repeats: HashMap::default(),
     };
     for (&index, number) in order.iter().zip(1..) {
         if number % 4_096 == 0 {
@@ -81,6 +84,14 @@ pub(super) fn screen(draft: &mut Draft, monitor: &dyn Monitor) -> Result<Kept, F
             Ok(()) => screener.keep(index, number),
             Err(reason) => screener.reading.drop_rows(reason, rows(&screener.entries)),
         }
+    }
+    let all_repeats: u64 = screener.repeats.values().sum();
+    let is_shared = |&(_, &repeats): &(&u32, &u64)| {
+        repeats >= MIN_REPEATS_OF_A_SHARED_NAME && 2 * repeats > all_repeats
+    };
+    if let Some((&player, &matches)) = screener.repeats.iter().find(is_shared) {
+        let name = shorten(draft.players.name(player));
+        screener.reading.warnings.push(Warning::SharedName { name, matches });
     }
     Ok(screener.kept)
 }
@@ -120,6 +131,8 @@ struct Screener<'a> {
     kept: Kept,
     entries: Vec<Entry>,
     teams: Vec<Team>,
+    /// By player, the matches in which they were the first to be listed twice.
+    repeats: HashMap<u32, u64>,
 }
 
 impl Screener<'_> {
@@ -151,7 +164,11 @@ impl Screener<'_> {
         self.entries.sort_unstable_by_key(|entry| (entry.hash, entry.seat.player, entry.index));
         let is_repeat =
             |a: &Entry, b: &Entry| a.seat.player == b.seat.player && a.seat.player != NONE;
-        for pair in self.entries.windows(2).filter(|pair| is_repeat(&pair[0], &pair[1])) {
+        let repeated = self.entries.windows(2).filter(|pair| is_repeat(&pair[0], &pair[1]));
+        if let Some(pair) = repeated.clone().next() {
+            *self.repeats.entry(pair[0].seat.player).or_default() += 1;
+        }
+        for pair in repeated {
             let (a, b) = (pair[0].seat, pair[1].seat);
             let same_result = a.standing.to_bits() == b.standing.to_bits();
             if a.team != b.team

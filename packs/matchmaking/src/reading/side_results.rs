@@ -1,7 +1,7 @@
 //! On a row that holds a whole match, the columns that say who won.
 
 use super::cells::{self, Numbers, WIN};
-use super::columns::Columns;
+use super::columns::{Columns, shorten};
 use super::error::Fault;
 use super::rosters::Roster;
 use super::side_names::{Role, WINNERS};
@@ -9,6 +9,7 @@ use super::sides::{self, SideColumns};
 use super::summary::Layout;
 use super::table::Row;
 use super::vocabulary::{Field, RESULT, SIDE_RANKS, SIDE_SCORES, SIDE_WON, WINNER};
+use super::warning::Warning;
 use super::winner_column::WinnerColumn;
 
 pub(super) enum SideResult {
@@ -19,6 +20,8 @@ pub(super) enum SideResult {
     Won {
         column: usize,
         side: usize,
+        /// What a win is worth: 1, or 2 where a draw is 1.
+        win: f32,
     },
     /// A column a side; the highest wins.
     Points(Vec<usize>),
@@ -65,7 +68,10 @@ impl SideResult {
                         .find(|&column| columns.is_open(field) && is_flag(column))
                 };
                 let column = columns.mapped(field).map(|mapped| mapped[0]).or_else(named)?;
-                Some((Self::Won { column, side: index }, vec![(field, column)]))
+                let has_two =
+                    columns.table.sample_values(column).any(|text| numbers.points(text) == Ok(2.0));
+                let win = if has_two { 2.0 } else { WIN };
+                Some((Self::Won { column, side: index, win }, vec![(field, column)]))
             },
         );
         let won = each_side(&SIDE_WON, Role::Won);
@@ -131,6 +137,18 @@ impl SideResult {
         side_won(flag).is_none_or(|won| side_won(self) == Some(won))
     }
 
+    /// Says how a bare 1 and 0 were taken, since some files mean the reverse.
+    pub(super) fn warning(&self, columns: &Columns<'_>, sides: &[SideColumns]) -> Option<Warning> {
+        let Self::Winner(WinnerColumn { column, counts_points: true, .. }) = *self else {
+            return None;
+        };
+        let is_bare = columns.table.sample_values(column).all(|text| matches!(text, "0" | "1"));
+        let [column, side] =
+            [column, sides[0].players[0]].map(|column| shorten(columns.name(column)));
+        (is_bare && columns.is_open(&RESULT))
+            .then_some(Warning::ResultIsFirstSides { column, side })
+    }
+
     pub(super) fn layout(&self) -> Layout {
         match self {
             Self::Fixed(_) => Layout::WinnerAndLoser,
@@ -159,7 +177,7 @@ impl SideResult {
             Self::Winner(winner) => columns
                 .read(row, winner.column, |text| winner.read(row, text))?
                 .unwrap_or_else(|| winner.read_null_word(row)),
-            Self::Won { column, side } => (*side, number(*column, Numbers::points)?),
+            Self::Won { column, side, win } => (*side, number(*column, Numbers::points)? / win),
             Self::Points(which) | Self::Places(which) => {
                 for (standing, &column) in standings.iter_mut().zip(which) {
                     let is_place = matches!(self, Self::Places(_));

@@ -6,6 +6,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::warning::Warning;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Reading {
     /// Data rows, kept or dropped. Nested JSON has one a player.
@@ -114,99 +116,5 @@ impl fmt::Display for DropReason {
             Self::ConflictingTime => "one match id on different days",
             Self::NotData => "a repeated header, note or total",
         })
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Warning {
-    /// Of `changes` rating changes that tell, `agreeing` follow the result of their own row.
-    PostMatchRating {
-        agreeing: u64,
-        changes: u64,
-    },
-    PlaceholderRatings {
-        count: u64,
-    },
-    /// The team label gives the result away, so labels are not sides.
-    LabelTellsResult {
-        label: String,
-    },
-    NoTimes,
-    RoundedTimes {
-        matches: u64,
-    },
-    AnonymousPlayers {
-        seats: u64,
-    },
-    ReusedMatchIds {
-        matches: u64,
-    },
-    RepeatedRowsKept {
-        rows: u64,
-    },
-    NamesMergedByCase {
-        names: u64,
-    },
-    /// An optional column that was found by its name holds something else.
-    UnusableColumn {
-        column: String,
-        value: String,
-    },
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::PostMatchRating { agreeing, changes } => write!(
-                f,
-                "rating_before looks like a post-match value: {agreeing} of {changes} rating changes follow the result \
-                 of their own match. It would leak results, so it was not used."
-            ),
-            Self::PlaceholderRatings { count } => {
-                write!(f, "{count} ratings of 0 or -1 were taken to mean \"unrated\".")
-            }
-            Self::LabelTellsResult { label } => {
-                write!(
-                    f,
-                    "The team label \"{label}\" gives the result away, so no side advantage is measured."
-                )
-            }
-            Self::NoTimes => {
-                f.write_str("The log has no times, so matches were taken in file order.")
-            }
-            Self::RoundedTimes { matches } => write!(
-                f,
-                "The times of {matches} matches are rounded to 10,000 seconds, as a spreadsheet does to Unix times. \
-                 Hours are unknown, and tied matches were taken in file order."
-            ),
-            Self::AnonymousPlayers { seats } => {
-                write!(
-                    f,
-                    "{seats} team members have no id. Each counts as a player with one match."
-                )
-            }
-            Self::ReusedMatchIds { matches } => {
-                write!(
-                    f,
-                    "{matches} matches reuse the id of a different match. They were kept, with a suffix on the id."
-                )
-            }
-            Self::RepeatedRowsKept { rows } => write!(
-                f,
-                "{rows} rows repeat an earlier row. With no match id or time of day to tell, they were kept as rematches."
-            ),
-            Self::NamesMergedByCase { names } => write!(
-                f,
-                "{names} player names differ from another only in letter case, and were merged with it. \
-                 To keep them apart, pass --map player_case=exact."
-            ),
-            Self::UnusableColumn { column, value } => {
-                write!(
-                    f,
-                    "The column \"{column}\" was not used, since it holds values such as \"{value}\"."
-                )
-            }
-        }
     }
 }

@@ -10,12 +10,13 @@ use super::columns::Columns;
 use super::details::{self, MeasureColumn};
 use super::draft::{Measure, Spellings};
 use super::error::Fault;
-use super::leaks;
 use super::repeats::hash;
-use super::summary::{DropReason, Layout, Reading, Warning};
+use super::summary::{DropReason, Layout, Reading};
 use super::table::Row;
 use super::times::TimeColumn;
 use super::vocabulary::{self, is_one_of};
+use super::warning::Warning;
+use super::{leaks, wait_units};
 use crate::tickets::{TicketOutcome, Tickets};
 
 #[rustfmt::skip]
@@ -99,6 +100,18 @@ impl Ending {
     }
 }
 
+/// A ticket with no time of matching was given up, unless it is recent enough to be waiting still. Returns how many.
+fn abandon_unmatched(times: &[i64], waits: &[f32], outcomes: &mut [TicketOutcome]) -> u64 {
+    let mut served: Vec<f32> = waits.iter().copied().filter(|wait| !wait.is_nan()).collect();
+    served.sort_by(f32::total_cmp);
+    let Some(&long_wait) = served.get(served.len() * 99 / 100) else { return 0 };
+    let recent = times.iter().max().map_or(0, |last| last.saturating_sub((long_wait * 1e3) as i64));
+    let unmatched = outcomes.iter_mut().zip(times);
+    let old =
+        unmatched.filter(|(outcome, time)| **outcome == TicketOutcome::Unknown && **time < recent);
+    old.map(|(outcome, _)| *outcome = TicketOutcome::Abandoned).count() as u64
+}
+
 pub(super) fn read(columns: &mut Columns<'_>) -> Result<(Tickets, Reading), Fault> {
     let numbers = Numbers::for_file(columns);
     let mut enqueued = TimeColumn::find(columns, &vocabulary::ENQUEUED_AT)?.ok_or_else(|| {
@@ -153,6 +166,19 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<(Tickets, Reading), Faul
         return Err(reading.nothing_left("tickets").into());
     }
 
+    if ending.times.iter().any(|(_, outcome)| *outcome == TicketOutcome::Matched)
+        && ending.outcome.is_none()
+    {
+        let tickets = abandon_unmatched(&times, &waits, &mut outcomes);
+        reading.warnings.extend((tickets > 0).then_some(Warning::NeverMatched { tickets }));
+    } else if waits.iter().any(|wait| !wait.is_nan()) {
+        let is_blank = |(wait, outcome): &(&f32, &TicketOutcome)| {
+            wait.is_nan() && **outcome == TicketOutcome::Unknown
+        };
+        let tickets = waits.iter().zip(&outcomes).filter(is_blank).count() as u64;
+        reading.warnings.extend((tickets > 0).then_some(Warning::NoWaitOrOutcome { tickets }));
+    }
+    wait_units::screen(columns, &mut waits, &mut reading);
     let placeholders = leaks::blank_placeholders(&mut ratings);
     reading
         .warnings

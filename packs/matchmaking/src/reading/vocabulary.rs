@@ -65,6 +65,7 @@ pub(super) const RESULT: Field =
     field("result", "result outcome ftr fulltimeresult matchresult res score finalscore ft");
 pub(super) const DRAW: Field =
     field("draw", "draw isdraw drawn tie istie tied status victorystatus result outcome");
+pub(super) const STATUS: Field = field("status", "matchstatus gamestatus status");
 pub(super) const NEUTRAL: Field =
     field("neutral", "neutral isneutral neutralvenue neutralsite neutralground");
 pub(super) const MODE: Field = field(
@@ -125,7 +126,7 @@ pub(super) const TICKET_ABANDONED: Field =
 
 #[rustfmt::skip]
 pub(super) const MATCH_FIELDS: &[&Field] = &[
-    &MATCH_ID, &PLAYED_AT, &TEAM, &PLAYER, &RANK, &WON, &SCORE, &WINNER, &LOSER, &RESULT, &DRAW, &NEUTRAL,
+    &MATCH_ID, &PLAYED_AT, &TEAM, &PLAYER, &RANK, &WON, &SCORE, &WINNER, &LOSER, &RESULT, &DRAW, &STATUS, &NEUTRAL,
     &SIDE_TEAMS[0], &SIDE_TEAMS[1], &SIDE_WON[0], &SIDE_WON[1], &SIDE_SCORES[0], &SIDE_SCORES[1],
     &SIDE_RANKS[0], &SIDE_RANKS[1], &SIDE_RATINGS[0], &SIDE_RATINGS[1],
     &RATING_BEFORE, &PARTY, &PARTY_SIZE, &WAIT, &LATENCY, &REGION, &MODE, &ACCOUNT_CREATED_AT, &KILLS, &DEATHS, &QUIT,

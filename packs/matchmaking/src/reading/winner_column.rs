@@ -18,7 +18,7 @@ pub(super) struct WinnerColumn {
     /// Whether a cell is first compared with the names on its row.
     by_name: bool,
     /// Whether 1 and 0 are the first side's win and loss, and not the sides' numbers.
-    counts_points: bool,
+    pub(super) counts_points: bool,
 }
 
 impl WinnerColumn {
@@ -61,6 +61,14 @@ impl WinnerColumn {
                     && !(is_numbered("1") && has(2.0))
             }
         };
+        if field.name == RESULT.name && !winner.by_name && are_codes && has(0.0) && has(2.0) {
+            let first = columns.name(sides[0].players[0]);
+            let cause = format!(
+                "the numbers in column \"{name}\" are ambiguous; pass --map winner={name} if 1 and 2 name the winner \
+                 and 0 is a draw, or --map a_won={name} if \"{first}\" gets 2 for a win and 1 for a draw"
+            );
+            return Err(cause.into());
+        }
         if is_unclear {
             let [a, b] = [&sides[0], &sides[1]].map(|side| columns.name(side.players[0]));
             let cause = format!(

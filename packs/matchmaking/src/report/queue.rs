@@ -47,14 +47,20 @@ fn waits(queue: &Cursor, section: &mut Section) {
     let waits = queue.at("waits");
     if !waits.has("") {
         return section.blocks.push(Block::Claim(queue.say(
-            "Waits are not logged, or are all zero, or number fewer than {=30}: {?}.",
-            "Thời gian chờ không được ghi lại, hoặc toàn bằng không, hoặc có dưới {=30} lượt: {?}.",
+            "Waits are not logged, or are nearly all zero, or number fewer than {=30}: {?}.",
+            "Thời gian chờ không được ghi lại, hoặc hầu hết bằng không, hoặc có dưới {=30} lượt: {?}.",
         )));
     }
     section.blocks.push(Block::Claim(queue.say(
         "Over {waits/overall/count} logged waits, the median was {waits/overall/median:.0} seconds, and nine in ten ended within {p90_wait_seconds:.0}. Tickets abandoned: {waits/abandoned_share:%}.",
         "Trong {waits/overall/count} lượt chờ đã ghi, trung vị là {waits/overall/median:.0} giây, và chín phần mười kết thúc trong {p90_wait_seconds:.0}. Tỉ lệ bỏ dở: {waits/abandoned_share:%}.",
     )));
+    if waits.has("past_target_share") {
+        section.blocks.push(Block::Claim(waits.say(
+            "Those figures leave out abandoned tickets. With them, {past_target_share:%} waited past the target.",
+            "Các số liệu đó không tính lượt bỏ dở. Nếu tính cả, {past_target_share:%} đã chờ quá mục tiêu.",
+        )));
+    }
     if waits.has("segments/0") {
         let row = |segment: Cursor| {
             vec![

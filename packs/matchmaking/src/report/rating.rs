@@ -6,6 +6,9 @@ use questline_toolkit::report::{
 
 use crate::labels;
 
+/// A quarter of them choose the system.
+const MIN_MATCHES_TO_RECOMMEND: f64 = 100.0;
+
 pub(super) fn write(rating: &Cursor, section: &mut Section) {
     section.blocks.push(Block::Claim(rating.say(
         "Each system forecast every match before seeing its result, and is scored on the last {held_out_matches} matches, which chose no setting. Lower log loss is better, and a coin scores {=0.693}.",
@@ -17,11 +20,22 @@ pub(super) fn write(rating: &Cursor, section: &mut Section) {
             "{free_for_all_matches} trận nhiều bên được chấm theo từng cặp đối thủ.",
         )));
     }
+    if rating.number("drawn_matches") > Some(0.0) {
+        section.blocks.push(Block::Claim(rating.say(
+            "Draws in the log: {drawn_matches}. They move ratings, and are not scored.",
+            "Số trận hòa trong nhật ký: {drawn_matches}. Chúng làm thay đổi điểm nhưng không được chấm.",
+        )));
+    }
     section.blocks.push(systems_table(rating));
     let is_recommended = |system: &Cursor| {
         system.str("system") == rating.str("recommended") && system.at("tuned").value() == true
     };
-    if let Some(best) = rating.each("systems").find(is_recommended) {
+    if rating.number("training_matches") < Some(MIN_MATCHES_TO_RECOMMEND) {
+        section.blocks.push(Block::Claim(rating.say(
+            "The {training_matches} earlier matches are too few to recommend a system.",
+            "Chỉ có {training_matches} trận trước đó, quá ít để đề xuất một hệ thống.",
+        )));
+    } else if let Some(best) = rating.each("systems").find(is_recommended) {
         section.blocks.push(Block::Claim(
             rating.say("Recommended:", "Đề xuất:")
                 + labels::line(labels::SYSTEMS, &best, "system")

@@ -126,8 +126,8 @@ impl Skill for CoreAnalysis {
         }
 
         let wait = queue.as_ref().and_then(|queue| queue.p90_wait_seconds);
-        let abandoned = queue.as_ref().and_then(|queue| queue.waits.as_ref()?.abandoned_share);
-        let decision = verdict::decide(quality.as_ref(), wait, &thresholds).allowing_for(abandoned);
+        let waits = queue.as_ref().and_then(|queue| queue.waits.as_ref());
+        let decision = verdict::decide(quality.as_ref(), wait, &thresholds).allowing_for(waits);
         Ok(Analysis {
             object: subject.object,
             rating_system: rating.into(),

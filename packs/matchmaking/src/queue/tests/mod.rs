@@ -68,6 +68,7 @@ fn abandoned_tickets_are_counted_apart_from_waits() {
     let waits = findings(&records, true, &QueueSettings::default()).waits.unwrap();
     assert_eq!((waits.overall.count, waits.overall.p90.value), (75, 10.0));
     assert_eq!(waits.abandoned_share.unwrap().value, 0.25);
+    assert_eq!(waits.past_target_share.unwrap().value, 0.25);
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::*;
 use crate::match_log::TimePrecision;
-use crate::reading::summary::{DropReason, Warning};
+use crate::reading::summary::DropReason;
+use crate::reading::warning::Warning;
 
 fn content(name: &str) -> String {
     let folder =

@@ -1,6 +1,7 @@
 use super::*;
 use crate::match_log::TimePrecision;
-use crate::reading::summary::{Layout, Warning};
+use crate::reading::summary::Layout;
+use crate::reading::warning::Warning;
 use crate::simulate::Columns;
 
 #[test]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::reading::summary::Warning;
+use crate::reading::warning::Warning;
 use crate::simulate::Columns;
 
 /// 400 duels, as `row` writes them from a number, the winner and the loser.
@@ -61,4 +61,55 @@ fn a_post_match_rating_is_reported_and_left_out() {
         assert!(matches!(reading.warnings[..], [Warning::PostMatchRating { .. }]));
         assert_eq!(log.seats.rating_before, None);
     }
+}
+
+/// A ladder with ratings, as rows of `match_id,played_at,team,player,rank,rating_before`.
+fn rated_rows() -> Vec<Vec<String>> {
+    let columns = Columns { rating_before: true, ..Columns::default() };
+    let ladder = Ladder { matches: 600, players: 20, columns, ..Ladder::default() };
+    let file = simulated_csv(&ladder);
+    file.lines().skip(1).map(|row| row.split(',').map(str::to_owned).collect()).collect()
+}
+
+fn read_rows<'a>(header: &str, rows: impl Iterator<Item = &'a Vec<String>>) -> (MatchLog, Reading) {
+    read(rows.fold(header.to_owned(), |file, row| file + "\n" + &row.join(",")))
+}
+
+#[test]
+fn a_log_that_runs_backwards_is_turned_round_or_loses_its_ratings() {
+    let mut rows = rated_rows();
+    for (index, row) in rows.iter_mut().enumerate() {
+        row[1] = format!("2024-03-{:02}", 1 + index / 100);
+    }
+    let dated = format!("{CANONICAL},mmr");
+    let (log, reading) = read_rows(&dated, rows.iter().rev());
+    assert_eq!(
+        (log, reading.warnings),
+        (read_rows(&dated, rows.iter()).0, vec![Warning::NewestFirst])
+    );
+
+    let undated = dated.replace("played_at", "note");
+    assert!(read_rows(&undated, rows.iter()).0.seats.rating_before.is_some());
+    let (log, reading) = read_rows(&undated, rows.iter().rev());
+    assert!(matches!(
+        reading.warnings[..],
+        [Warning::NoTimes, Warning::RatingsRunBackwards { .. }]
+    ));
+    assert_eq!(log.seats.rating_before, None);
+}
+
+#[test]
+fn a_rating_that_never_changes_is_used_only_if_it_claims_to_come_first() {
+    let mut rows = rated_rows();
+    let latest: BTreeMap<_, _> = rows.iter().map(|row| (row[3].clone(), row[5].clone())).collect();
+    rows.iter_mut().for_each(|row| row[5] = latest[&row[3]].clone());
+    let (log, reading) = read_rows(&format!("{CANONICAL},mmr"), rows.iter());
+    assert_eq!((log.seats.rating_before, reading.warnings), (None, vec![Warning::FixedRatings]));
+    assert!(
+        read_rows(&format!("{CANONICAL},rating_before"), rows.iter())
+            .0
+            .seats
+            .rating_before
+            .is_some()
+    );
 }

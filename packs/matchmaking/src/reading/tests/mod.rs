@@ -1,3 +1,4 @@
+mod ambiguities;
 mod evaluation;
 mod formats;
 mod layouts;
@@ -41,6 +42,13 @@ fn try_read(content: impl AsRef<[u8]>, pairs: &str) -> Result<(MatchLog, Reading
 #[track_caller]
 fn read(content: impl AsRef<[u8]>) -> (MatchLog, Reading) {
     try_read(content, "").unwrap()
+}
+
+#[track_caller]
+fn assert_refused(content: impl AsRef<[u8]>, pairs: &str, expected: &str) {
+    let error = try_read(content, pairs).unwrap_err();
+    assert!(matches!(error, ReadError::BadInput { .. }));
+    assert!(error.to_string().contains(expected), "{error}");
 }
 
 /// Each match from its winner down, as in `home:ann+bob > away:cy+di; ann = cy`.

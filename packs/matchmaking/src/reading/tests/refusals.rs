@@ -4,13 +4,6 @@ use questline_core::monitor::{Cancelled, Monitor};
 
 use super::*;
 
-#[track_caller]
-fn assert_refused(content: impl AsRef<[u8]>, pairs: &str, expected: &str) {
-    let error = try_read(content, pairs).unwrap_err();
-    assert!(matches!(error, ReadError::BadInput { .. }));
-    assert!(error.to_string().contains(expected), "{error}");
-}
-
 #[test]
 fn an_error_names_the_file_the_row_and_the_cause() {
     let start = format!("Title\r\n\r\n{CANONICAL}\r\n1,2024-03-31,a,\"two\nlines\",1\r\n");

@@ -1,6 +1,6 @@
 use super::*;
 use crate::reading::summary::DropReason::*;
-use crate::reading::summary::Warning;
+use crate::reading::warning::Warning;
 
 #[test]
 fn every_player_row_is_kept_or_counted() {

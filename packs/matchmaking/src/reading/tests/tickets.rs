@@ -1,7 +1,8 @@
 use super::*;
 use crate::reading::read_tickets;
 use crate::reading::summary::DropReason;
-use crate::tickets::TicketOutcome::{Abandoned, Matched};
+use crate::reading::warning::Warning;
+use crate::tickets::TicketOutcome::{Abandoned, Matched, Unknown};
 use crate::tickets::Tickets;
 
 fn tickets(content: &str, pairs: &str) -> Result<(Tickets, Reading), ReadError> {
@@ -43,4 +44,12 @@ fn one_map_serves_both_files() {
 fn a_ticket_cannot_end_before_it_begins() {
     let error = tickets("enqueued_at,matched_at\n1711843200,1711843100", "").unwrap_err();
     assert_eq!(error.to_string(), "tickets, row 2: the ticket ends before it was enqueued");
+}
+
+#[test]
+fn a_ticket_that_was_never_matched_is_abandoned_unless_it_is_recent() {
+    let file = "enqueued_at,matched_at\n1711843200,\n1711843300,1711843330\n1711843310,";
+    let (tickets, reading) = tickets(file, "").unwrap();
+    assert_eq!(tickets.outcome, Some(vec![Abandoned, Matched, Unknown]));
+    assert_eq!(reading.warnings, [Warning::NeverMatched { tickets: 1 }]);
 }

@@ -1,0 +1,37 @@
+//! The unit of a wait column.
+
+use super::columns::Columns;
+use super::summary::Reading;
+use super::vocabulary::{self, key};
+use super::warning::Warning;
+
+/// A spreadsheet keeps a duration in days, and a server often in milliseconds. Read as seconds, the typical wait
+/// then falls outside this range.
+const PLAUSIBLE_SECONDS: std::ops::Range<f32> = 0.05..1_800.0;
+
+/// The unit in seconds, if `--map` or the column's name gives one.
+pub(super) fn stated(columns: &Columns<'_>, name: &str) -> Option<f64> {
+    let name = key(name);
+    let units: [(&str, &[&str], f64); 3] = [
+        ("millis", &["ms"], 1e-3),
+        ("minutes", &["min", "mins"], 60.0),
+        ("seconds", &["sec", "secs"], 1.0),
+    ];
+    let named = units.into_iter().find(|(word, endings, _)| {
+        name.contains(word) || endings.iter().any(|ending| name.ends_with(ending))
+    });
+    columns.options.wait_unit.or(named.map(|(.., seconds)| seconds))
+}
+
+/// Empties waits that have no stated unit and make no sense as seconds.
+pub(super) fn screen(columns: &Columns<'_>, waits: &mut Vec<f32>, reading: &mut Reading) {
+    let column = reading.columns.get(vocabulary::WAIT.name).and_then(|names| names.first());
+    let Some(column) = column.filter(|name| stated(columns, name).is_none()) else { return };
+    let sample = waits.iter().step_by(waits.len() / 10_000 + 1);
+    let mut positive: Vec<f32> = sample.copied().filter(|&wait| wait > 0.0).collect();
+    positive.sort_by(f32::total_cmp);
+    if positive.get(positive.len() / 2).is_some_and(|median| !PLAUSIBLE_SECONDS.contains(median)) {
+        reading.warnings.push(Warning::UnclearWaitUnit { column: column.clone() });
+        waits.clear();
+    }
+}
