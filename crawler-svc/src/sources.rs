@@ -95,8 +95,9 @@ pub(crate) struct Origin {
 }
 
 pub(crate) fn parse(text: &str, packs: &[&str]) -> Result<Vec<Origin>, String> {
-    let File { sources } =
-        serde_saphyr::from_str(text).map_err(|error| error.without_snippet().to_string())?;
+    let File { sources } = serde_saphyr::from_str(text).map_err(|error| {
+        format!("{}; the file must hold a list under `sources:`", error.without_snippet())
+    })?;
     if sources.len() > MAX_SOURCES {
         return Err(format!("there may be {MAX_SOURCES} sources at most"));
     }

@@ -18,7 +18,7 @@ const MAX_SOURCES_BYTES: u64 = 4 << 20;
     after_help = "It fills a cluster's knowledge with --redis-url, and otherwise the data folder's.\n\nExample:\n  questline crawler --sources config/sources.yaml --once"
 )]
 pub(super) struct CrawlerFlags {
-    /// A YAML list of sources
+    /// A YAML file with a list under `sources:`
     #[arg(long, value_name = "FILE")]
     sources: PathBuf,
     /// Crawl every source now, whatever its schedule, and exit

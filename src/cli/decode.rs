@@ -35,13 +35,19 @@ impl Decode {
         if self.json {
             return output::json_line(&answer).map(|_| Exit::Ok);
         }
-        let Decoded { plaintext, steps, candidates } =
+        let Decoded { plaintext, steps, unsure_words, candidates } =
             Decoded::deserialize(&answer).map_err(Error::failed)?;
         output::line(plaintext.as_deref().unwrap_or("No plaintext was found."))?;
         for (number, Step { cipher, key }) in (1..).zip(steps) {
             output::line(format_args!(
                 "  step {number}: {cipher}{}",
                 key.map(|key| format!(", key {key}")).unwrap_or_default()
+            ))?;
+        }
+        if !unsure_words.is_empty() {
+            output::line(format_args!(
+                "  guessed, since each has a letter that no other word has: {}",
+                unsure_words.join(", ")
             ))?;
         }
         for guess in candidates.iter().filter(|_| plaintext.is_none()) {
@@ -55,6 +61,8 @@ impl Decode {
 struct Decoded {
     plaintext: Option<String>,
     steps: Vec<Step>,
+    #[serde(default)]
+    unsure_words: Vec<String>,
     candidates: Vec<Guess>,
 }
 

@@ -180,6 +180,11 @@ impl Kb {
             if added.known > 0 {
                 output::note(KNOWN);
             }
+            for title in &added.known_elsewhere {
+                output::note(format_args!(
+                    "Left out as a known work, though its address differs: {title:?}"
+                ));
+            }
             match json {
                 true => output::json_line(&added),
                 false => output::line(format_args!(

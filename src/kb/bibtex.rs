@@ -1,8 +1,11 @@
 //! BibTeX. Whatever its usual fields cannot carry exactly goes in one more field, `questline`.
 
+use std::sync::LazyLock;
+
 use biblatex::{Bibliography, ChunksExt, Entry, EntryType};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use questline_toolkit::knowledge::{Kind, Source, Tier};
+use regex::Regex;
 use serde_json::{Map, Value, json};
 
 const REST: &str = "questline";
@@ -48,9 +51,22 @@ fn usual_fields(source: &Source) -> String {
     )
 }
 
+/// The entry as its usual fields alone give it back.
+fn carried(source: &Source) -> Value {
+    json!(read(&format!("{}}}", usual_fields(source)), None).unwrap_or_default().first())
+}
+
+/// Without commands such as `\emph{..}`, which only choose a typeface.
+fn unstyled(text: &str) -> String {
+    static STYLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\(?:emph|text(?:it|bf|sc|tt|sl))\{([^{}]*)\}").expect("the pattern is valid")
+    });
+    STYLE.replace_all(text, "$1").into_owned()
+}
+
 pub(super) fn write(source: &Source) -> String {
     let (usual, whole) = (usual_fields(source), json!(source));
-    let carried = json!(read(&format!("{usual}}}"), None).unwrap_or_default().first());
+    let carried = carried(source);
     let names = [&whole, &carried].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
     let rest: Map<_, _> = names
         .filter(|name| whole[name] != carried[name])
@@ -82,14 +98,19 @@ pub(super) fn read(text: &str, pack: Option<&str>) -> Result<Vec<Source>, String
 }
 
 fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
-    let field =
-        |names: &[&str]| names.iter().find_map(|name| Some(entry.get(name)?.format_verbatim()));
+    let field = |names: &[&str]| {
+        names.iter().find_map(|name| Some(unstyled(&entry.get(name)?.format_verbatim())))
+    };
     let number = |names: &[&str]| {
         field(names).and_then(|text| text.split('-').next()?.trim().parse::<u16>().ok())
     };
     let pack =
         field(&["pack"]).or(pack.map(str::to_owned)).ok_or("it names no pack; pass --pack")?;
+    // Reference managers escape these in verbatim fields too.
     let address = field(&["doi", "url"])
+        .map(|address| {
+            address.replace("\\_", "_").replace("\\%", "%").replace("\\&", "&").replace("\\#", "#")
+        })
         .or(field(&["eprint"]).map(|id| format!("arXiv:{id}")))
         .unwrap_or_default();
     let venue = field(&["journal", "journaltitle", "booktitle", "howpublished", "publisher"]);
@@ -120,9 +141,16 @@ fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
         let rest = serde_json::from_slice::<Map<_, _>>(
             &percent_decode_str(&rest.replace('+', "%")).collect::<Vec<_>>(),
         );
-        rest.map_err(|_| format!("its {REST} field is damaged"))?
-            .into_iter()
-            .for_each(|(name, value)| whole[name] = value);
+        let rest = rest.map_err(|_| format!("its {REST} field is damaged"))?;
+        let mut exact = whole.clone();
+        rest.iter().for_each(|(name, value)| exact[name] = value.clone());
+        let exported = carried(&serde_json::from_value(exact).map_err(|error| error.to_string())?);
+        // A usual field that no longer reads as it was exported has been edited, and the edit stands.
+        for (name, value) in rest {
+            if exported.is_null() || whole[&name] == exported[&name] {
+                whole[name] = value;
+            }
+        }
     }
     serde_json::from_value(whole).map_err(|error| error.to_string())
 }

@@ -69,3 +69,38 @@ fn a_users_bibtex_is_read_and_a_bad_entry_adds_nothing() {
         json!(["Café Elo", ["Jo Doe", "Al Roe"], 1])
     );
 }
+
+#[test]
+fn bibtex_loses_its_typesetting_and_keeps_a_users_edit() {
+    let desk = Desk::new();
+    let entry = |key, doi| {
+        format!(r"@article{{{key}, title = {{On \emph{{Zorn}}}}, year = 2020, doi = {{{doi}}}}}")
+    };
+    desk.write("a.bib", entry("a", r"10.1/a\_1") + &entry("b", "10.1/b"));
+    let added = desk.run(&["kb", "import", "a.bib", "--pack", "lore", "--json"]).json();
+    assert_eq!(added["known_elsewhere"], json!(["On Zorn"]));
+    assert_eq!(
+        desk.run(&["kb", "search", "zorn", "--json", "--limit", "1"]).json()["doi_or_url"],
+        "10.1/a_1"
+    );
+
+    desk.run(&[
+        "kb",
+        "add",
+        "--pack",
+        "lore",
+        "--title",
+        "The {Quarn}",
+        "--url",
+        "https://example.org/q",
+    ])
+    .ok();
+    let exported = desk.run(&["kb", "export", "--format", "bibtex"]).ok().to_owned();
+    let fresh = Desk::new();
+    fresh.write("b.bib", exported.replace("The (Quarn)", "The Vex"));
+    fresh.run(&["kb", "import", "b.bib"]).ok();
+    assert_eq!(
+        fresh.run(&["kb", "search", "vex", "--json", "--limit", "1"]).json()["title"],
+        "The Vex"
+    );
+}

@@ -65,6 +65,9 @@ pub struct Decoded {
     pub plaintext: Option<String>,
     /// The layers that were removed, outermost first. Empty when `plaintext` is null.
     pub steps: Vec<Step>,
+    /// Under a recovered alphabet, the words with a letter that no other word has. `Max` may as well be `Jax`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unsure_words: Vec<String>,
     /// Lower-ranked guesses, best first. They are not findings.
     pub candidates: Vec<Candidate>,
 }

@@ -39,6 +39,21 @@ impl Peeled {
         self.steps.iter().any(|(layer, _)| cipher.includes(layer.cipher()))
     }
 
+    fn unsure_words(&self) -> Vec<String> {
+        if self.bits <= SMALL_KEY_BITS || !self.uses(Cipher::Substitution) {
+            return Vec::new();
+        }
+        let mut seen = foldhash::HashSet::default();
+        let mut words: Vec<_> = self.text.split(|letter: char| !letter.is_alphabetic()).collect();
+        words.retain(|word| !word.is_empty() && seen.insert(word.to_lowercase()));
+        let has = |word: &str, letter: char| word.contains([letter, letter.to_ascii_uppercase()]);
+        let is_lone = |&letter: &char| words.iter().filter(|word| has(word, letter)).count() == 1;
+        let lone: Vec<_> = ('a'..='z').filter(is_lone).collect();
+        let unsure = words.iter().filter(|word| lone.iter().any(|&letter| has(word, letter)));
+        // A text with no spaces has no words to tell apart.
+        unsure.filter(|_| words.len() > 1).map(|&word| word.to_owned()).collect()
+    }
+
     fn public_steps(&self) -> Vec<Step> {
         let step = |(layer, output): &(Layer, String)| Step {
             cipher: layer.cipher().name().to_owned(),
@@ -199,6 +214,7 @@ pub(crate) fn verdict(mut readings: Vec<Reading>, given: Option<Peeled>) -> Deco
     };
     Decoded {
         steps: found.as_ref().map(Peeled::public_steps).unwrap_or_default(),
+        unsure_words: found.as_ref().map(Peeled::unsure_words).unwrap_or_default(),
         plaintext: found.map(|found| found.text),
         candidates: readings.iter().take(MAX_CANDIDATES).map(candidate).collect(),
     }

@@ -286,3 +286,13 @@ fn the_scan_picks_ciphers_out_of_prose() {
         https://example.org/x7Qz9kkwq and d41d8cd98f00b204e9800998ecf8427e. Người gác đèn đã đi.";
     assert_eq!(cipher_like(prose), []);
 }
+
+#[test]
+fn a_word_that_the_alphabet_does_not_settle_is_named() {
+    // The culprit is Jax, but nothing else in the text has a J.
+    let text = "Ycx so awj vpj lwv vfjpjm awj zcaj cpm dja awj ovdmsjho spav awj ecoadj vp awj pszwa vn awj oavhr";
+    let decoded = crate::decode(&Request { text: text.to_owned(), ..Request::default() }).unwrap();
+    let first_word = decoded.plaintext.unwrap().split(' ').next().map(str::to_owned);
+    assert_eq!(decoded.unsure_words.first(), first_word.as_ref());
+    assert!(!decoded.unsure_words.contains(&"soldiers".to_owned()));
+}

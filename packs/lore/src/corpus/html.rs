@@ -4,9 +4,10 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::Fault;
 use super::collector::Collector;
-use super::markup::{STRIKE_TAGS, listed, one_line, tidy};
-use super::prose::{Page, Table, fact};
+use super::markup::{STRIKE_TAGS, listed, one_line, spell_out_styles, tidy};
+use super::prose::{Page, fact};
 use super::split::{LineSpan, Lines};
+use super::table::{Span, Table};
 use crate::text::STRUCK_OUT;
 
 const UNSHOWN: &str = "script style noscript template svg nav button select iframe";
@@ -65,6 +66,7 @@ pub(super) fn text_of(fragment: &str) -> String {
 }
 
 pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+    let source = &spell_out_styles(source);
     let lines = Lines::of(source);
     let mut reader = Reader { page: Page::new(title, out), state: State::default() };
     for token in tokens(source) {
@@ -125,7 +127,12 @@ impl Reader<'_, '_> {
             "table" | "tr" => self.end_row()?,
             name @ ("td" | "th") => {
                 self.end_block()?;
-                self.state.table.open_cell(name == "th");
+                let span = |name: &[u8]| {
+                    str::from_utf8(&tag.attributes.get(name)?.value).ok()?.trim().parse().ok()
+                };
+                self.state
+                    .table
+                    .open_cell(name == "th", Span::of(span(b"rowspan"), span(b"colspan")));
                 self.state.in_cell = true;
             }
             "br" if self.state.in_cell => self.write(" ", LineSpan::default()),

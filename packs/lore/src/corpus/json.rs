@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 
-use super::Fault;
 use super::collector::{Collector, Labels};
 use super::markup::{self, pattern};
 use super::record::{self, Field, Role};
+use super::{Fault, rpg_maker};
 
 pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
@@ -80,14 +80,36 @@ fn walk(
 ) -> Result<(), Fault> {
     match value {
         Value::Object(record) => walk_record(record, path, labels, out),
-        Value::Array(items) => items.iter().enumerate().try_for_each(|(index, item)| {
-            walk(item, &format!("{path}[{index}]"), role, labels, out)
-        }),
+        Value::Array(items) => walk_list(items, path, role, labels, out),
         Value::String(text) if role == Role::Text || !record::is_identifier(text) => {
             out.add(&markup::strip(text), labels, path)
         }
         _ => Ok(()),
     }
+}
+
+fn walk_list(
+    items: &[Value],
+    path: &str,
+    role: Role,
+    labels: &Labels,
+    out: &mut Collector,
+) -> Result<(), Fault> {
+    let mut index = 0;
+    while let Some(item) = items.get(index) {
+        let path = format!("{path}[{index}]");
+        let message = rpg_maker::message(&items[index..]);
+        index += message.as_ref().map_or(1, |message| message.length);
+        match message {
+            Some(message) => {
+                let speaker = message.speaker.map(markup::strip);
+                let labels = Labels { key: None, title: labels.title.clone(), speaker };
+                out.add(&markup::strip(&message.text), &labels, &path)?;
+            }
+            None => walk(item, &path, role, labels, out)?,
+        }
+    }
+    Ok(())
 }
 
 fn walk_record(

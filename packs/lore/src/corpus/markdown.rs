@@ -6,8 +6,9 @@ use super::Fault;
 use super::collector::Collector;
 use super::markup::{self, one_line};
 use super::plain::speaker_label;
-use super::prose::{Page, Table};
+use super::prose::Page;
 use super::split::{LineSpan, Lines, ends_sentence};
+use super::table::{Span, Table};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -98,7 +99,7 @@ impl Reader<'_, '_> {
             TagEnd::MetadataBlock(_) => self.front_matter()?,
             TagEnd::TableCell => {
                 let text = self.take_text();
-                self.table.open_cell(self.in_table_head);
+                self.table.open_cell(self.in_table_head, Span::ONE);
                 self.table.write(&text);
             }
             TagEnd::TableHead | TagEnd::TableRow => {

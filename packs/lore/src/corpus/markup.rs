@@ -60,7 +60,19 @@ pub(super) fn strip(text: &str) -> String {
     html_escape::decode_html_entities(&text).trim().to_owned()
 }
 
+/// Spells out the styles that change what a text says: powers, and lines through words.
+pub(super) fn spell_out_styles(text: &str) -> String {
+    static POWER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(\d)(<sup>[-−]?\d+</sup>)"));
+    static STRUCK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?is)(<(?:span|p|div|li|td)\s[^<>]*line-through[^<>]*>)(.*?)(</(?:span|p|div|li|td)>)",
+        )
+    });
+    STRUCK.replace_all(&POWER.replace_all(text, "$1^$2"), "$1<s>$2</s>$3").into_owned()
+}
+
 pub(super) fn strip_tags(text: &str) -> String {
+    let text = &spell_out_styles(text);
     let closed = TAG.captures_iter(text).filter(|tag| !tag[1].is_empty());
     let closed: HashSet<String> = closed.map(|tag| tag[2].to_lowercase()).collect();
     let stripped = TAG.replace_all(text, |tag: &Captures| {

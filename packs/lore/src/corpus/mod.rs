@@ -11,9 +11,11 @@ mod markup;
 mod plain;
 mod prose;
 mod record;
+mod rpg_maker;
 mod sheet;
 mod split;
 mod subtitles;
+mod table;
 mod wiki;
 mod xml;
 

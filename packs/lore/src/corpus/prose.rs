@@ -1,4 +1,4 @@
-//! Builds passages from a page's headings, paragraphs, lists and tables.
+//! Builds passages from a page's headings, paragraphs and lists.
 
 use super::Fault;
 use super::collector::{Collector, Labels};
@@ -129,46 +129,6 @@ impl<'a, 'b> Page<'a, 'b> {
             speaker: speaker.map(str::to_owned),
         };
         self.out.add(text, &labels, &format!("{location}{lines}"))
-    }
-}
-
-/// Writes each row of a table so that it can be read alone: `Ship: Heron; Crew: 12`.
-#[derive(Default)]
-pub(super) struct Table {
-    columns: Vec<String>,
-    cells: Vec<Cell>,
-}
-
-struct Cell {
-    is_header: bool,
-    text: String,
-}
-
-impl Table {
-    pub(super) fn open_cell(&mut self, is_header: bool) {
-        self.cells.push(Cell { is_header, text: String::new() });
-    }
-
-    /// False when no cell is open.
-    pub(super) fn write(&mut self, text: &str) -> bool {
-        self.cells.last_mut().map(|cell| cell.text.push_str(text)).is_some()
-    }
-
-    pub(super) fn end_row(&mut self) -> String {
-        let cells = std::mem::take(&mut self.cells);
-        let texts: Vec<String> = cells.iter().map(|cell| one_line(&cell.text)).collect();
-        if cells.len() > 1 && cells.iter().all(|cell| cell.is_header) {
-            self.columns = texts;
-            return String::new();
-        }
-        // With merged cells the columns cannot be matched, and a wrong label is worse than none.
-        let has_columns = self.columns.len() == cells.len();
-        if !has_columns && cells.len() == 2 && cells[0].is_header {
-            return fact(&texts[0], &texts[1]);
-        }
-        let column = |index: usize| if has_columns { self.columns[index].as_str() } else { "" };
-        let filled = texts.iter().enumerate().filter(|(_, text)| !text.is_empty());
-        filled.map(|(index, text)| fact(column(index), text)).collect::<Vec<_>>().join("; ")
     }
 }
 

@@ -34,6 +34,10 @@ pub(super) fn ciphers(material: &Material) -> Vec<Block> {
                 )),
             };
         blocks.extend([shown, reading]);
+        blocks.extend(place.has("unsure_words/0").then(|| Block::Remark(place.say(
+            "These words rest on a letter that no other word has, so each is a guess: {unsure_words}",
+            "Các từ sau dựa vào một chữ cái không có trong từ nào khác, nên chỉ là phỏng đoán: {unsure_words}",
+        ))));
     }
     blocks
 }
@@ -65,11 +69,22 @@ pub(super) fn entities(material: &Material, detail: &mut Vec<Block>) -> Vec<Bloc
 pub(super) fn timeline(material: &Material) -> Vec<Block> {
     let analysis = &material.analysis;
     let events = analysis.each("timeline").zip(&material.findings.timeline);
-    let quotes: Vec<_> = events
-        .filter_map(|(place, event)| {
-            material.quote(&place.at("quote"), event.evidence, place.show("{when}:"))
-        })
-        .collect();
+    let (mut quotes, mut scale) = (Vec::new(), None);
+    for (place, event) in events {
+        let Some(quote) = material.quote(&place.at("quote"), event.evidence, place.show("{when}:"))
+        else {
+            continue;
+        };
+        if scale.replace(&event.scale) != Some(&event.scale) {
+            quotes.push(Block::Subheading(match event.scale.as_str() {
+                "year" => place.say("By year", "Theo năm"),
+                "day" => place.say("By day", "Theo ngày"),
+                "ago" => place.say("By time ago", "Theo thời gian tương đối"),
+                _ => place.show("{scale}"),
+            }));
+        }
+        quotes.push(quote);
+    }
     if quotes.is_empty() {
         return vec![Block::Claim(analysis.say(
             "The evidence gives no dates: {?}.",

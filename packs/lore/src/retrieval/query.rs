@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Library;
 use crate::text::sentences::sentences;
-use crate::text::terms::{Analyser, Term, terms};
+use crate::text::terms::{Analyser, NAME_AMONG_STOP_WORDS, Term, terms};
 
 /// A name's other names count for less than the words that were typed.
 const ALIAS_WEIGHT: f32 = 0.7;
@@ -22,7 +22,11 @@ pub(crate) struct Query {
 
 impl Query {
     pub(crate) fn new(text: &str, library: &Library) -> Self {
-        let sequence = terms(text);
+        // A question that opens with "Will" does not name him.
+        let asked = text
+            .strip_prefix(NAME_AMONG_STOP_WORDS)
+            .filter(|rest| rest.starts_with(' ') && rest.ends_with('?'));
+        let sequence = terms(asked.unwrap_or(text));
         let mut query = Self::default();
         query.add_terms(&sequence, 1.0, library);
         let is_typed = |name: &[Term]| sequence.windows(name.len()).any(|run| run == name);

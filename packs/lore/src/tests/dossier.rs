@@ -186,3 +186,34 @@ fn knowledge_runs_beside_core_analysis_only_when_asked() {
     };
     assert_eq!((waits(true), waits(false)), (false, true));
 }
+
+#[test]
+fn many_repeats_do_not_hide_one_denial() {
+    let barks: String =
+        (0..60).map(|day| format!("The Orm fought. It is day {day}.\n\n")).collect();
+    let denial =
+        "The river rose that spring and the mill stood idle for weeks. The Orm did not fight.";
+    let report = Desk::empty().write("canon", "a.txt", &(barks + denial)).ask("The Orm fought");
+    assert_eq!((report.verdict(), report.mended()), ("Contested", vec![]));
+    assert_eq!(report.json["evidence"][1]["quote"], "The Orm did not fight.");
+}
+
+#[test]
+fn what_the_text_sets_apart_takes_no_stance() {
+    let cues = "1\n00:00:01,000 --> 00:00:02,000\nThey want you to think...\n\n\
+        2\n00:00:02,100 --> 00:00:04,000\n...The Orm fought.\n";
+    for (name, text, verdict) in [
+        ("a.srt", cues, "Undetermined"),
+        ("a.txt", "These claims are false:\n\nThe Orm fought.", "Undetermined"),
+        ("a.txt", "I will never believe that\nThe Orm fought.", "Undetermined"),
+        ("a.wiki", "{{Non-canon}}\nThe Orm fought.", "Undetermined"),
+        ("a.wiki", "== Cut content ==\nThe Orm fought.", "Undetermined"),
+        ("a.txt", "That year went so:\n\nThe Orm fought.", "Confirmed"),
+    ] {
+        assert_eq!(
+            Desk::empty().write("canon", name, text).ask("The Orm fought").verdict(),
+            verdict,
+            "{text}"
+        );
+    }
+}

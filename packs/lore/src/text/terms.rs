@@ -11,6 +11,8 @@ use super::{lower, words};
 /// A hash of a stem. It is stored, so it must not depend on the machine.
 pub(crate) type Term = u64;
 
+pub(crate) const NAME_AMONG_STOP_WORDS: &str = "Will";
+
 fn hash(stem: &str) -> Term {
     let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     stem.bytes().fold(0xcbf2_9ce4_8422_2325, fnv)
@@ -48,8 +50,9 @@ pub(crate) fn terms(text: &str) -> Vec<Term> {
 }
 
 fn analyse(word: &str) -> [Option<Term>; 2] {
+    let is_name = word == NAME_AMONG_STOP_WORDS;
     let word = lower(word);
-    if STOP.has(&word) {
+    if STOP.has(&word) && !is_name {
         return [None; 2];
     }
     if word.is_ascii() {
@@ -70,5 +73,6 @@ mod tests {
         assert_eq!(terms("ngọn đèn"), terms(&"NGỌN ĐÈN".nfd().collect::<String>()));
         assert!(terms("đèn").contains(&terms("den")[0]));
         assert_ne!(terms("đèn"), terms("đen"));
+        assert_eq!((terms("Who is Will?").len(), terms("who will").len()), (1, 0));
     }
 }

@@ -21,6 +21,9 @@ pub(crate) struct Cipher {
     /// Null when no reading is convincing.
     pub plaintext: Option<String>,
     pub steps: Vec<Step>,
+    /// Words of the plaintext that the cipher does not settle.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unsure_words: Vec<String>,
     /// Its passage's position in the evidence trail. Null for one that the user gave.
     pub evidence: Option<usize>,
 }
@@ -48,9 +51,9 @@ impl<'a, 's> Codebreaker<'a, 's> {
     fn read(&mut self, text: &str, nearby: &[&str]) -> Result<Cipher, Failure> {
         let wordlist =
             nearby.iter().map(|&name| name.to_owned()).chain(self.keys.clone()).collect();
-        let Decoded { plaintext, steps, .. } =
+        let Decoded { plaintext, steps, unsure_words, .. } =
             (self.solve)(Request { text: text.to_owned(), wordlist, ..Request::default() })?;
-        Ok(Cipher { ciphertext: text.to_owned(), plaintext, steps, evidence: None })
+        Ok(Cipher { ciphertext: text.to_owned(), plaintext, steps, unsure_words, evidence: None })
     }
 
     pub(super) fn given(

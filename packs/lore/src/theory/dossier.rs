@@ -68,10 +68,15 @@ pub(crate) fn investigate(
     rounds.follow(&question.text, &names)?;
     rounds.counter(&question.text, &names)?;
 
+    let so_far: Vec<_> =
+        gather(library, &rounds, &solved).into_iter().map(|(_, item)| item).collect();
+    let statements = statements(&question.kind, &names, inquiry.rivals, &so_far);
+    statements.iter().try_for_each(|(_, statement)| rounds.verbatim(statement))?;
+
     let mut trail = gather(library, &rounds, &solved);
     let items: Vec<_> = trail.iter().map(|(_, item)| item.clone()).collect();
     let mut proposals = Vec::new();
-    for (origin, statement) in statements(&question.kind, &names, inquiry.rivals, &items) {
+    for (origin, statement) in statements {
         let judgements =
             super::judge(&statement, &items, hybrid.map(|hybrid| &*hybrid.models), monitor)?;
         proposals.push((origin, statement, judgements));
@@ -163,6 +168,14 @@ fn rank(
             item.quote.clone_from(&judgement.quote);
         }
     }
+    // The two stances take turns, so that a lone denial is not buried.
+    let mut turns = [[0; 2]; Tier::ALL.len()];
+    judged.sort_by_cached_key(|judgement| {
+        let tier = trail[judgement.evidence].1.tier;
+        let turn = &mut turns[tier as usize][judgement.stance as usize];
+        *turn += 1;
+        (tier, *turn)
+    });
     let deciding = judged.iter().map(|judgement| judgement.evidence);
     let deciding = deciding.filter(|&at| trail[at].1.tier != Tier::Community);
     let promoted = deciding.chain((0..trail.len()).filter(|&at| is_pertinent(&trail[at].1)));

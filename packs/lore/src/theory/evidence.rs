@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::framing::is_unfinished;
 use crate::retrieval::{Library, Place};
+use crate::text::sentences::sentences;
 use crate::tier::Tier;
 
 /// How much of a long passage is kept on each side of its quote, in bytes.
@@ -23,6 +25,9 @@ pub(crate) struct Evidence {
     pub found_by: Round,
     /// The passage's text or, of a long one, the part around the quote.
     pub passage: String,
+    /// The end of the passage before, where that leaves its sentence unfinished.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead_in: Option<String>,
     /// The ciphers in the passage that were solved.
     pub decoded: Vec<Reading>,
 }
@@ -61,16 +66,24 @@ impl Evidence {
             speaker: passage.speaker.clone(),
             found_by,
             passage: around(quote, &passage.text).to_owned(),
+            lead_in: lead_in(library, place),
             decoded: Vec::new(),
         }
     }
+}
+
+fn lead_in(library: &Library, place: Place) -> Option<String> {
+    let (own, before) = (library.passage(place), library.passage(place.checked_sub(1)?));
+    let last = &before.text[sentences(&before.text).pop()?];
+    ((&before.source, &before.title) == (&own.source, &own.title) && is_unfinished(last))
+        .then(|| last.to_owned())
 }
 
 /// Whole sentences only: half of one could say the opposite of the whole.
 fn around<'t>(quote: &str, text: &'t str) -> &'t str {
     let at = text.find(quote).unwrap_or_default();
     let (mut start, mut end) = (at, at + quote.len());
-    for sentence in crate::text::sentences::sentences(text) {
+    for sentence in sentences(text) {
         if sentence.end + SURROUNDINGS > at && sentence.start < at + quote.len() + SURROUNDINGS {
             (start, end) = (start.min(sentence.start), end.max(sentence.end));
         }

@@ -1,10 +1,12 @@
 //! From a question and a library to evidence, hypotheses and verdicts. Nothing here knows of steps or JSON.
 
 pub(crate) mod ciphers;
+mod clause;
 pub(crate) mod dossier;
 mod entailment;
 pub(crate) mod entities;
 pub(crate) mod evidence;
+mod framing;
 pub(crate) mod hypothesis;
 pub(crate) mod question;
 pub(crate) mod rounds;
@@ -32,6 +34,6 @@ pub(crate) fn judge(
         inferred.retain(|new| judgements.iter().all(|known| known.evidence != new.evidence));
         judgements.extend(inferred);
     }
-    judgements.retain(|judged| wording::stands(&evidence[judged.evidence], &judged.quote));
+    judgements.retain(|judged| framing::stands(&evidence[judged.evidence], &judged.quote));
     Ok(judgements)
 }

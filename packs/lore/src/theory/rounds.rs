@@ -5,8 +5,9 @@ use questline_core::outcome::Failure;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::evidence::Round;
-use crate::retrieval::{Hybrid, Library, Place, Query, Scored};
+use super::evidence::{Evidence, Round};
+use super::wording;
+use crate::retrieval::{Hybrid, Library, Place, Query, Scored, best};
 use crate::text::terms::{stem, terms};
 use crate::text::{lower, words};
 use crate::tier::Tier;
@@ -18,6 +19,8 @@ const LATER_ROUND: usize = 4;
 /// Each tier gets a few places, so that a large one cannot hide the others.
 const EACH_TIER: usize = 3;
 const NAMES_FOLLOWED: usize = 3;
+/// How many of the passages closest to a statement are read for its very words.
+const READ_FOR_WORDING: usize = 1_000;
 
 /// Words with which a story takes something back.
 const REVERSALS: &str = "never actually truth truly really lie false wrong mistaken secretly confess deny admit \
@@ -155,6 +158,29 @@ impl<'a> Rounds<'a> {
         let is_wanted = |place| on_subject[place] && reverses[place] > 0.0 && self.is_new(place);
         let found = library.search(&query, LATER_ROUND, is_wanted);
         self.record(Round::Counter, format!("{subject} + {cues}"), &query, found)
+    }
+
+    /// Finds each tier's first statement and first denial, so that many repeats of one cannot hide the other.
+    pub(super) fn verbatim(&mut self, statement: &str) -> Result<(), Failure> {
+        let (library, stance_in) = (self.library, wording::finder(statement));
+        let query = Query::new(statement, library);
+        let matching =
+            library.scores(&query).into_iter().enumerate().filter(|(_, score)| *score > 0.0);
+        let (mut seen, mut found) = (Vec::new(), Vec::new());
+        for (place, score) in best(matching.collect(), READ_FOR_WORDING) {
+            let (text, tier) = (&library.passage(place).text, library.tier(place));
+            if stance_in(text).is_none_or(|stance| seen.contains(&(tier, stance))) {
+                continue;
+            }
+            let item = Evidence::new(library, place, query.quote(text), Round::Counter);
+            let judged = super::judge(statement, &[item], None, self.monitor)?;
+            seen.extend(judged.iter().map(|judgement| (tier, judgement.stance)));
+            found.extend((!judged.is_empty() && self.is_new(place)).then_some((place, score)));
+        }
+        match found.is_empty() {
+            true => Ok(self.monitor.check()?),
+            false => self.record(Round::Counter, statement.to_owned(), &query, found),
+        }
     }
 }
 

@@ -15,7 +15,7 @@ const MOST_EVENTS: usize = 12;
 pub(crate) struct Event {
     /// As the text words it.
     pub when: String,
-    /// `year`, `day`, `ago`, or an era's letters.
+    /// `year`, `day`, `ago`, or an era's letters, such as `3E` or `BC/AD`.
     pub scale: String,
     /// Orders the events of one scale.
     pub value: f64,
@@ -92,6 +92,15 @@ fn date(sentence: &str) -> Option<(&str, &str, f64)> {
     Some((found.get(0)?.as_str(), scale, value))
 }
 
+/// The years before an event and after it are one scale, such as `BBY/ABY`.
+fn joined(scale: &str) -> String {
+    match (scale, scale.strip_prefix(['A', 'B'])) {
+        ("BC" | "BCE" | "AD" | "CE", _) => "BC/AD".to_owned(),
+        (_, Some(event)) => format!("B{event}/A{event}"),
+        _ => scale.to_owned(),
+    }
+}
+
 pub(super) fn events(trail: &[Evidence]) -> Vec<Event> {
     let dated = trail.iter().enumerate().flat_map(|(evidence, item)| {
         sentences(&item.passage).into_iter().filter_map(move |range| {
@@ -99,7 +108,7 @@ pub(super) fn events(trail: &[Evidence]) -> Vec<Event> {
             let (when, scale, value) = date(quote)?;
             Some(Event {
                 when: when.to_owned(),
-                scale: scale.to_owned(),
+                scale: joined(scale),
                 value,
                 quote: quote.to_owned(),
                 evidence,
@@ -114,6 +123,14 @@ pub(super) fn events(trail: &[Evidence]) -> Vec<Event> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn before_and_after_are_one_scale() {
+        assert_eq!(
+            ["BCE", "AD", "BBY", "ABY", "3E"].map(joined),
+            ["BC/AD", "BC/AD", "BBY/ABY", "BBY/ABY", "3E"]
+        );
+    }
 
     #[test]
     fn dates_are_read_with_their_scale() {

@@ -1,26 +1,14 @@
 //! Stances with no model. Shared words prove nothing, so a sentence counts only when one of its clauses
 //! is the statement itself, word for word, with or without a negation.
 
+use super::clause::{Word, is_same, parse};
 use super::evidence::Evidence;
+use super::framing::{HEDGE, REFUTATION, has, is_reported_speech};
 use super::hypothesis::{Judgement, Method, Stance};
-use crate::text::lexicon::{Class, NEGATION, PREPOSITION};
+use crate::text::lexicon::{Class, PREPOSITION};
 use crate::text::sentences::sentences;
-use crate::text::terms::stem;
-use crate::text::{STRUCK_OUT, lower, word_ranges, words};
 use crate::tier::Tier;
 
-/// Beside a clause, these mean that the sentence does not assert it.
-static HEDGE: Class = Class::new(
-    "if unless until whether either or neither nor except perhaps maybe possibly probably supposedly allegedly \
-    apparently reportedly suppose imagine wish hope hoped dream dreamed dreamt pretend pretended say says said claim \
-    claims claimed insist insists insisted think thinks thought believe believes believed according officially \
-    theory rumor rumour rumors rumours gossip legend legends myth story stories tale tales would might doubt \
-    nếu đồn nghe hình liệu tưởng nói",
-);
-/// In the same sentence or the next, these take it back.
-static REFUTATION: Class = Class::new(
-    "lie lies lied false untrue wrong nonsense denied denies joke joking kidding dối sai bịa",
-);
 /// "Some did" and "some did not" are both true.
 static PARTIAL: Class =
     Class::new("some many few several sometimes often someone something vài nhiều");
@@ -28,66 +16,6 @@ static PRONOUN: Class = Class::new("he she it they this that");
 static LINK: Class = Class::new("and but yet so then because while when và nhưng vì rồi");
 /// After these, a fan states a view.
 static OPINION: Class = Class::new("think believe bet sure convinced that rằng");
-
-#[derive(Debug)]
-struct Word {
-    text: String,
-    /// The "do", "does" or "did" that carries this verb's tense.
-    support: Option<String>,
-    is_negated: bool,
-    opens_clause: bool,
-}
-
-/// Negations and do-support are folded into the word that follows them.
-fn parse(sentence: &str) -> Vec<Word> {
-    let (mut parsed, mut end) = (Vec::<Word>::new(), 0);
-    let (mut support, mut is_negated, mut opens_clause) = (None, false, true);
-    for range in word_ranges(sentence) {
-        let gap = &sentence[end..range.start];
-        opens_clause |= gap.contains([',', ';', ':', '—', '(', '"', '“', '.', '!']);
-        end = range.end;
-        let word = lower(&sentence[range]);
-        let (text, negates) = match word.as_str() {
-            "cannot" | "can't" => ("can", true),
-            "won't" => ("will", true),
-            word => word.strip_suffix("n't").map_or((word, false), |verb| (verb, true)),
-        };
-        match text {
-            "do" | "does" | "did" => support = Some(text.to_owned()),
-            "the" if opens_clause => {}
-            "ever" | "đã" | "từng" => {}
-            "hề" | "bao" | "giờ" | "phải" if is_negated => {}
-            _ if NEGATION.has(text) => is_negated = !is_negated,
-            _ => {
-                parsed.push(Word {
-                    text: text.to_owned(),
-                    support: support.take(),
-                    is_negated,
-                    opens_clause,
-                });
-                (is_negated, opens_clause) = (false, false);
-            }
-        }
-        is_negated ^= negates;
-    }
-    // "Ilse did not." must keep its negation.
-    if is_negated || support.is_some() {
-        parsed.push(Word { text: String::new(), support, is_negated, opens_clause });
-    }
-    parsed
-}
-
-fn is_same(a: &Word, b: &Word) -> bool {
-    match (a.support.as_deref(), b.support.as_deref()) {
-        (None, Some(_)) => is_same(b, a),
-        (Some("did"), None) => {
-            stem(&a.text) == stem(&b.text) && !b.text.ends_with('s') && !b.text.ends_with("ing")
-        }
-        (Some("does"), None) => stem(&a.text) == stem(&b.text) && b.text.ends_with('s'),
-        (Some(own), Some(other)) if own != other => false,
-        _ => a.text == b.text,
-    }
-}
 
 fn negations(words: &[Word]) -> Vec<usize> {
     (0..words.len()).filter(|&at| words[at].is_negated).collect()
@@ -111,10 +39,11 @@ fn clause_stance(claim: &[Word], sentence: &[Word], at: usize, is_opinion: bool)
         next.opens_clause
             || (own.is_empty() && (PREPOSITION.has(&next.text) || LINK.has(&next.text)))
     });
+    let is_afterthought = after.first().is_some_and(|next| next.trails);
     let mut outside = before.iter().chain(after);
     let is_hedged =
         outside.any(|word| REFUTATION.has(&word.text) || (!is_opinion && HEDGE.has(&word.text)));
-    if !starts || !ends || is_hedged || !negations(before).is_empty() {
+    if !starts || !ends || is_afterthought || is_hedged || !negations(before).is_empty() {
         return None;
     }
     let can_be_denied = !claim.iter().any(|word| PARTIAL.has(&word.text) || HEDGE.has(&word.text));
@@ -127,12 +56,12 @@ fn clause_stance(claim: &[Word], sentence: &[Word], at: usize, is_opinion: bool)
 /// The sentences of a text that take a stance.
 fn stances<'t>(claim: &[Word], text: &'t str, is_opinion: bool) -> Vec<(Stance, &'t str)> {
     let all: Vec<_> = sentences(text).into_iter().map(|range| &text[range]).collect();
-    let has = |sentence: &str, class: &Class| words(sentence).any(|word| class.has(&lower(word)));
+
     let stance = |(number, &sentence): (usize, &&'t str)| {
         let is_asked = sentence.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with('?');
         let is_taken_back = all.get(number + 1).is_some_and(|next| has(next, &REFUTATION));
-        let is_reported =
-            all[..number].last().is_some_and(|last| last.ends_with(':') && has(last, &HEDGE));
+        let is_reported = is_reported_speech(sentence)
+            || all[..number].last().is_some_and(|last| last.ends_with(':') && has(last, &HEDGE));
         if is_asked || is_taken_back || (is_reported && !is_opinion) {
             return None;
         }
@@ -147,22 +76,12 @@ fn stances<'t>(claim: &[Word], text: &'t str, is_opinion: bool) -> Vec<(Stance, 
     found
 }
 
-/// Whether the text around a quote leaves it standing, however the quote was judged.
-pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
-    static UNSOUND: Class =
-        Class::new("theory theories rumor rumors rumour rumours speculation misconceptions");
-    let Some((before, after)) = item.passage.split_once(quote) else { return true };
-    let has = |text: &str, class: &Class| words(text).any(|word| class.has(&lower(word)));
-    let is_struck = quote.contains(STRUCK_OUT)
-        || before.rsplit_once(STRUCK_OUT).is_some_and(|(_, since)| !since.contains(']'));
-    let is_lead_in = |line: &str| {
-        line.trim_end().ends_with(':') && (has(line, &REFUTATION) || has(line, &UNSOUND))
-    };
-    let is_undone =
-        lower(after.trim_start()).starts_with("or so ") || lower(quote).contains("but only in ");
-    let is_under_heading = item.tier != Tier::Community
-        && item.title.as_deref().is_some_and(|title| has(title, &UNSOUND));
-    !(is_struck || before.lines().any(is_lead_in) || is_undone || is_under_heading)
+/// A quick test of whether a text may take a stance on the statement.
+pub(super) fn finder(statement: &str) -> impl Fn(&str) -> Option<Stance> {
+    let claim = parse(statement);
+    move |text| {
+        (claim.len() >= 2).then(|| stances(&claim, text, false).last().map(|found| found.0))?
+    }
 }
 
 pub(super) fn judge(statement: &str, evidence: &[Evidence]) -> Vec<Judgement> {
@@ -219,6 +138,15 @@ mod tests {
     }
 
     #[test]
+    fn a_number_is_matched_whole() {
+        for text in ["12,000", "12.5", "-12", "12%", "12-15", "12^3", "12/13"] {
+            let sentence = format!("The toll was {text}.");
+            assert_eq!(stance("the toll was 12", &sentence), None, "{text}");
+            assert_eq!(stance(&format!("the toll was {text}"), &sentence), Some(For), "{text}");
+        }
+    }
+
+    #[test]
     fn shared_words_are_not_a_stance() {
         for text in [
             "Tobin followed Ilse.",
@@ -232,6 +160,13 @@ mod tests {
             "According to the gossip, Ilse followed Tobin.",
             "Nobody believes that Ilse followed Tobin.",
             "Ilse followed Tobin. That is a lie, of course.",
+            "MARA (lying): Ilse followed Tobin.",
+            "A common misconception: Ilse followed Tobin.",
+            "\"Ilse followed Tobin!\" shouted the drunk.",
+            "The drunk bawled, \"Ilse followed Tobin.\"",
+            "Ilse followed Tobin... in the play, at least.",
+            "Ilse did not follow Tobin… at first.",
+            "In the beta, Ilse followed Tobin.",
         ] {
             assert_eq!(stance("Ilse followed Tobin", text), None, "{text}");
         }

@@ -9,6 +9,7 @@ use super::{Kind, Source};
 use crate::language;
 
 const MAX_ENTRY_BYTES: usize = 64 * 1024;
+const MAX_NAMED: usize = 100;
 
 fn doi(address: &str) -> Option<String> {
     let address = percent_decode_str(address.trim()).decode_utf8_lossy().to_lowercase();
@@ -118,6 +119,16 @@ pub(super) fn new_among(
         new.push(entry);
     }
     Ok(new)
+}
+
+/// The titles of the first offered entries whose address is not among those stored.
+pub(super) fn under_other_addresses<'a>(
+    offered: &[Source],
+    stored: impl Iterator<Item = &'a Source>,
+) -> Vec<String> {
+    let addresses: HashSet<_> = stored.map(|source| &source.doi_or_url).collect();
+    let others = offered.iter().filter(|source| !addresses.contains(&source.doi_or_url));
+    others.take(MAX_NAMED).map(|source| source.title.clone()).collect()
 }
 
 #[cfg(test)]

@@ -34,6 +34,9 @@ pub struct Added {
     pub added: usize,
     /// Entries that were there already.
     pub known: usize,
+    /// The titles of the first known entries that came with another address, in case they are other works.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known_elsewhere: Vec<String>,
     pub version: String,
 }
 
@@ -149,8 +152,15 @@ impl Library {
             let entries = identity::new_among(offered, current.sources(), packs)
                 .map_err(LibraryError::Refused)?;
             let (added, known) = (entries.len(), offered.len() - entries.len());
+            let known_elsewhere =
+                identity::under_other_addresses(offered, current.sources().iter().chain(&entries));
             if added == 0 {
-                return Ok(Added { added, known, version: current.version().to_owned() });
+                return Ok(Added {
+                    added,
+                    known,
+                    known_elsewhere,
+                    version: current.version().to_owned(),
+                });
             }
             if current.sources().len() + added > MAX_ENTRIES {
                 return Err(LibraryError::Refused(format!(
@@ -163,7 +173,12 @@ impl Library {
             let (name, shelf) = (blake3::hash(&addition).to_hex()[..16].to_owned(), self.shelf()?);
             shelf.put(&format!("{HEAD}-{name}"), &addition, None).await?;
             if shelf.swap(HEAD, parent.map(str::as_bytes), name.as_bytes()).await? {
-                return Ok(Added { added, known, version: self.version_with(Some(&name)) });
+                return Ok(Added {
+                    added,
+                    known,
+                    known_elsewhere,
+                    version: self.version_with(Some(&name)),
+                });
             }
         }
     }

@@ -118,7 +118,11 @@ fn steps<'v, 'a: 'v>(
 
 fn banner(degradation: &Degradation, language: Language) -> Option<(String, Vec<String>)> {
     let (english, vietnamese) = match degradation.level {
-        Level::Full => return None,
+        Level::Full => {
+            let title = language.pick("Note", "Ghi chú").to_owned();
+            return (!degradation.limitations.is_empty())
+                .then(|| (title, degradation.limitations.clone()));
+        }
         Level::Partial => ("level 1 of 4: partial", "mức 1 trên 4: chưa đầy đủ"),
         Level::KnowledgeOnly => {
             ("level 2 of 4: local knowledge only", "mức 2 trên 4: chỉ dùng tri thức cục bộ")

@@ -120,6 +120,9 @@ fn struck_text_is_marked_in_every_format_that_has_it() {
         ("a.md", "Vale ~~lied~~ slept."),
         ("a.html", "<p>Vale <del>lied</del> slept."),
         ("a.wiki", "Vale <s>lied</s> slept."),
+        ("a.wiki", "Vale {{Strikethrough|lied}} slept."),
+        ("a.wiki", "Vale <span style='text-decoration: line-through'>lied</span> slept."),
+        ("a.html", "<p>Vale <span style='text-decoration:line-through'>lied</span> slept."),
         ("a.json", r#"{"text": "Vale <s>lied</s> slept."}"#),
     ] {
         assert_eq!(only_text(name, source), "Vale [struck out: lied] slept.", "{name}");
@@ -131,4 +134,41 @@ fn a_short_slot_is_bracketed_and_prose_between_angles_is_kept() {
     assert_eq!(only_text("a.txt", "It reads <torn off> here."), "It reads [torn off] here.");
     let prose = "If tide <moon and wind> sail, we wait.";
     assert_eq!(only_text("a.txt", prose), prose);
+}
+
+#[test]
+fn templates_and_styles_keep_their_meaning() {
+    for (source, text) in [
+        ("{{Infobox\n| status = {{Deceased}}\n}}", "status: [Deceased]"),
+        ("{{Spoiler}}\n{{Vale}} is {{Not}} here.", "[Vale] is [Not] here."),
+        ("It has 10<sup>3</sup> men and 1{{frac|1|2}} ships.", "It has 10^3 men and 1 1/2 ships."),
+        ("<gallery>\nA.png|Vale at the gate\n</gallery>", "Vale at the gate"),
+    ] {
+        assert_eq!(only_text("a.wiki", source), text);
+    }
+    assert_eq!(
+        only_text("a.html", "<p>10<sup>3</sup> men, 4<sup>th</sup> rank"),
+        "10^3 men, 4th rank"
+    );
+}
+
+#[test]
+fn merged_cells_keep_their_labels() {
+    let wiki = "{|\n! rowspan=2 | Ship !! colspan=\"2\" | Crew\n|-\n! Min !! Max\n|-\n\
+        | rowspan=\"2\" | Heron || 3 || 9\n|-\n| 4 || 8\n|}";
+    let html = "<table><tr><th rowspan=2>Ship<th colspan=2>Crew<tr><th>Min<th>Max\
+        <tr><td rowspan=2>Heron<td>3<td>9<tr><td>4<td>8</table>";
+    let rows = "Ship: Heron; Crew Min: 3; Crew Max: 9\nShip: Heron; Crew Min: 4; Crew Max: 8";
+    assert_eq!([only_text("a.wiki", wiki), only_text("a.html", html)], [rows; 2]);
+}
+
+#[test]
+fn the_lines_of_a_message_box_are_one_passage() {
+    let events = r#"{"list": [{"code": 101, "parameters": ["Actor1", 0, 0, 2, "Mara"]},
+        {"code": 401, "parameters": ["I doubt that"]}, {"code": 401, "parameters": ["Vale slept."]}]}"#;
+    let passage = read_bytes("Map001.json", events.as_bytes()).unwrap().passages.remove(0);
+    assert_eq!(
+        (passage.speaker.as_deref(), &*passage.text),
+        (Some("Mara"), "I doubt that Vale slept.")
+    );
 }

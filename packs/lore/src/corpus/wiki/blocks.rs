@@ -8,12 +8,27 @@ use super::brackets::{Aside, Line};
 use super::inline::{self, plain};
 use crate::corpus::Fault;
 use crate::corpus::markup::pattern;
-use crate::corpus::prose::{Page, Table};
+use crate::corpus::prose::Page;
 use crate::corpus::split::LineSpan;
+use crate::corpus::table::{Span, Table};
 
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(={1,6})(.+?)=+\s*$"));
 /// `style="..." |` before a cell's content.
 static CELL_ATTRIBUTES: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[^|]*=[^|]*|\s*)\|"));
+
+static SPAN: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)(row|col)span\s*=\s*["']?(\d+)"#));
+static GALLERY_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)^[^|]+\.(png|jpe?g|gif|svg|webp)\s*\|"));
+
+fn span_of(cell: &str) -> Span {
+    let attributes = CELL_ATTRIBUTES.find(cell).map_or("", |found| found.as_str());
+    let count = |wanted: &str| {
+        SPAN.captures_iter(attributes).find(|span| span[1].eq_ignore_ascii_case(wanted))?[2]
+            .parse()
+            .ok()
+    };
+    Span::of(count("row"), count("col"))
+}
 
 pub(super) fn write(lines: Vec<Line>, page: &mut Page) -> Result<(), Fault> {
     let mut writer =
@@ -58,9 +73,9 @@ impl Writer<'_, '_, '_> {
             self.page.heading(heading[1].len(), &plain(&heading[2]), span)?;
         } else if self.table_depth > 0 {
             self.table_line(trimmed, span)?;
-        } else if trimmed.is_empty() {
+        } else if trimmed.is_empty() || trimmed == "|-|" {
             self.end_block()?;
-        } else if inline::is_file(trimmed) {
+        } else if inline::is_file(trimmed) || GALLERY_LINE.is_match(trimmed) {
             // A line of a gallery.
             self.end_block()?;
             self.page
@@ -88,7 +103,7 @@ impl Writer<'_, '_, '_> {
             let is_header = text.starts_with('!');
             let cells = if is_header { cells.replace("!!", "||") } else { cells.to_owned() };
             for cell in cells.split("||") {
-                self.table.open_cell(is_header);
+                self.table.open_cell(is_header, span_of(cell));
                 self.extend(&CELL_ATTRIBUTES.replace(cell, ""), span);
             }
         } else {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::template::Position;
 use super::{inline, template};
 use crate::corpus::collector::Collector;
 use crate::corpus::markup::pattern;
@@ -143,10 +144,17 @@ pub(super) fn expand(
             }
             (Token::Close, _) => {
                 let Some((bracket, parts)) = open.pop() else { continue };
-                let stands_alone = open.is_empty() && line.text.trim().is_empty();
+                let rest = text[offset..].trim_start_matches(['}', ' ', '\t', '\r']);
+                let position = match open.is_empty() && line.text.trim().is_empty() {
+                    true if rest.is_empty() || rest.starts_with(['\n', '{', '<']) => {
+                        Position::Alone
+                    }
+                    true => Position::First,
+                    false => Position::Inside,
+                };
                 match bracket {
                     Bracket::Template => {
-                        template::expand(&parts, title, stands_alone, &mut line.asides)
+                        template::expand(&parts, title, position, &mut line.asides)
                     }
                     Bracket::Parameter => parts.get(1).cloned().unwrap_or_default(),
                     Bracket::Link => inline::link(&parts, &mut line.asides, out),

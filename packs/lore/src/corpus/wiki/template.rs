@@ -27,14 +27,23 @@ struct Argument<'a> {
     value: &'a str,
 }
 
+/// Where a call stands in its line.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Position {
+    Alone,
+    First,
+    Inside,
+}
+
 pub(super) fn expand(
     parts: &[String],
     title: &str,
-    stands_alone: bool,
+    position: Position,
     asides: &mut Vec<Aside>,
 ) -> String {
-    let Some((name, rest)) = parts.split_first() else { return String::new() };
-    let name = name.to_lowercase().replace([' ', '_', '\n'], "");
+    let Some((written, rest)) = parts.split_first() else { return String::new() };
+    let stands_alone = position != Position::Inside;
+    let name = written.to_lowercase().replace([' ', '_', '\n'], "");
     let name = name.trim_start_matches("template:").split(':').next().unwrap_or_default();
     let arguments: Vec<Argument> = rest.iter().filter_map(|part| argument(part)).collect();
     let positional = || arguments.iter().filter(|a| a.name.is_empty()).map(|a| a.value);
@@ -51,6 +60,16 @@ pub(super) fn expand(
         _ if name.starts_with('#') || listed(SILENT, name) || name == "citationneeded" => {
             String::new()
         }
+        // Alone, it is a notice. In a sentence or a field, as `{{Deceased}}`, its name is what it says.
+        _ if rest.is_empty() && position != Position::Alone => {
+            format!("&#91;{}&#93;", written.trim())
+        }
+        "frac" | "sfrac" => match positional().collect::<Vec<_>>()[..] {
+            [whole, above, below] => format!("{whole} {above}/{below}"),
+            [above, below] => format!(" {above}/{below}"),
+            ref below => format!(" 1/{}", below.concat()),
+        },
+        "strike" | "strikethrough" | "struck" | "del" => format!("<s>{}</s>", facts().join(" ")),
         _ if listed(WRAPPERS, name) => {
             positional().next_back().or(named("text")).unwrap_or_default().to_owned()
         }

@@ -1,0 +1,30 @@
+//! RPG Maker's event lists, which keep each line of a message box as a command of its own.
+
+use serde_json::Value;
+
+const OPEN_BOX: u64 = 101;
+/// A line of a message box, and of scrolling text.
+const LINES: [u64; 2] = [401, 405];
+
+pub(super) struct Message<'a> {
+    pub(super) speaker: Option<&'a str>,
+    pub(super) text: String,
+    /// How many commands it takes.
+    pub(super) length: usize,
+}
+
+/// The message that the commands open with.
+pub(super) fn message(commands: &[Value]) -> Option<Message<'_>> {
+    let opening = commands.first().filter(|command| command["code"] == OPEN_BOX);
+    let lines = commands[usize::from(opening.is_some())..].iter().map_while(|command| {
+        LINES.contains(&command["code"].as_u64()?).then(|| command["parameters"][0].as_str())?
+    });
+    let lines: Vec<_> = lines.collect();
+    (!lines.is_empty()).then(|| Message {
+        speaker: opening
+            .and_then(|command| command["parameters"][4].as_str())
+            .filter(|name| !name.is_empty()),
+        text: lines.join(" "),
+        length: usize::from(opening.is_some()) + lines.len(),
+    })
+}

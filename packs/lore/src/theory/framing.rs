@@ -1,0 +1,86 @@
+//! What surrounds a sentence, and keeps it from being the text's own plain statement.
+
+use super::evidence::Evidence;
+use crate::text::lexicon::Class;
+use crate::text::{STRUCK_OUT, lower, words};
+use crate::tier::Tier;
+
+/// Beside a clause, these mean that the sentence does not assert it.
+pub(super) static HEDGE: Class = Class::new(
+    "if unless until whether either or neither nor except perhaps maybe possibly probably supposedly allegedly \
+    apparently reportedly suppose imagine wish hope hoped dream dreamed dreamt pretend pretended say says said claim \
+    claims claimed insist insists insisted think thinks thought believe believes believed according officially \
+    theory rumor rumour rumors rumours gossip legend legends myth story stories tale tales would might doubt \
+    beta prototype draft originally initially \
+    nếu đồn nghe hình liệu tưởng nói",
+);
+/// In the same sentence or the next, these take it back.
+pub(super) static REFUTATION: Class = Class::new(
+    "lie lies lied false untrue wrong nonsense denied denies joke joking kidding lying falsely misconception debunked \
+    dối sai bịa",
+);
+static UNSOUND: Class =
+    Class::new("theory theories rumor rumors rumour rumours speculation misconceptions");
+/// A wiki keeps these beside canon, on the same pages.
+const NOT_IN_THE_GAME: [&str; 9] = [
+    "non canon",
+    "noncanon",
+    "non canonical",
+    "fanon",
+    "cut content",
+    "removed content",
+    "unused",
+    "scrapped",
+    "beta",
+];
+
+pub(super) fn has(text: &str, class: &Class) -> bool {
+    words(text).any(|word| class.has(&lower(word)))
+}
+
+/// Whether the sentence quotes someone, and says who.
+pub(super) fn is_reported_speech(sentence: &str) -> bool {
+    let parts = sentence.split(['"', '“', '”', '«', '»']).map(str::trim);
+    // A script's `MARA:` is the passage's speaker, whose word is weighed as such.
+    let parts: Vec<_> =
+        parts.filter(|part| words(part).next().is_some() && !part.ends_with(':')).collect();
+    parts.windows(2).any(|pair| pair[0].ends_with([',', '!', '?', '.']) || pair[1].starts_with(','))
+}
+
+/// Whether the text around a quote leaves it standing, however the quote was judged.
+pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
+    let Some((before, after)) = item.passage.split_once(quote) else { return true };
+    let is_struck = quote.contains(STRUCK_OUT)
+        || before.rsplit_once(STRUCK_OUT).is_some_and(|(_, since)| !since.contains(']'));
+    let disowns = |line: &str| {
+        line.trim_end().ends_with(':') && (has(line, &REFUTATION) || has(line, &UNSOUND))
+    };
+    let is_disowned = before.lines().chain(item.lead_in.as_deref()).any(disowns);
+    let line_before = before.trim_end().lines().last().or(item.lead_in.as_deref());
+    let completes_hearsay = line_before
+        .is_some_and(|line| is_unfinished(line) && (has(line, &HEDGE) || has(line, &REFUTATION)));
+    let is_undone =
+        lower(after.trim_start()).starts_with("or so ") || lower(quote).contains("but only in ");
+    let is_opinion = item.tier == Tier::Community;
+    !(is_struck
+        || is_disowned
+        || is_undone
+        || (!is_opinion && (completes_hearsay || is_set_apart(item))))
+}
+
+/// Whether the passage stands under a heading such as "Speculation".
+fn is_set_apart(item: &Evidence) -> bool {
+    let title = item.title.as_deref().unwrap_or_default();
+    let spaced = words(title).fold(" ".to_owned(), |all, word| all + &lower(word) + " ");
+    let is_outside_game =
+        NOT_IN_THE_GAME.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")));
+    has(title, &UNSOUND) || (item.tier == Tier::Canon && is_outside_game)
+}
+
+/// Whether a line leaves its sentence for the next to end.
+pub(super) fn is_unfinished(line: &str) -> bool {
+    let line = line.trim_end();
+    line.ends_with([':', ',', '…', '—'])
+        || line.ends_with("...")
+        || line.ends_with(char::is_lowercase)
+}
