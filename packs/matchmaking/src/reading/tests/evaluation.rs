@@ -100,7 +100,7 @@ fn raw_lichess_is_the_canonical_log_and_its_duplicates() {
     let (log, reading) = read(content("raw/lichess.csv"));
     println!("{reading:?}");
     assert_eq!(reading.dropped, [(DropReason::Duplicate, 945), (DropReason::SelfMatch, 2)].into());
-    assert!(matches!(reading.warnings[..], [Warning::RoundedTimes { .. }]));
+    assert!(matches!(reading.warnings[..], [Warning::NewestFirst, Warning::RoundedTimes { .. }]));
     assert!(log.seats.rating_before.is_some());
     let games = |log: &MatchLog| -> BTreeSet<_> {
         log.match_ids.iter().cloned().zip(results(log).split("; ").map(str::to_owned)).collect()
