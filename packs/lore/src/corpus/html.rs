@@ -124,7 +124,11 @@ impl Reader<'_, '_> {
 
     fn start(&mut self, tag: &StartTag<usize>) -> Result<(), Fault> {
         match &*String::from_utf8_lossy(&tag.name) {
-            "table" | "tr" => self.end_row()?,
+            "table" => self.end_row()?,
+            "tr" => {
+                self.end_row()?;
+                self.state.table.open_row();
+            }
             name @ ("td" | "th") => {
                 self.end_block()?;
                 let span = |name: &[u8]| {

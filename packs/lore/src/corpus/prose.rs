@@ -13,6 +13,7 @@ struct Heading {
     text: String,
     lines: LineSpan,
     has_text: bool,
+    notice: Option<String>,
 }
 
 pub(super) struct Page<'a, 'b> {
@@ -21,6 +22,7 @@ pub(super) struct Page<'a, 'b> {
     /// Set when the file holds many pages, so that locations and ids must name this one.
     pub(super) name_in_file: Option<String>,
     headings: Vec<Heading>,
+    notice: Option<String>,
     /// The passage that is being filled.
     text: String,
     lines: LineSpan,
@@ -32,7 +34,17 @@ impl<'a, 'b> Page<'a, 'b> {
     pub(super) fn new(title: &str, out: &'a mut Collector<'b>) -> Self {
         let (name_in_file, headings, text, lines) = Default::default();
         let title = title.to_owned();
-        Self { out, title, name_in_file, headings, text, lines, takes_items: false, written: 0 }
+        Self {
+            out,
+            title,
+            name_in_file,
+            headings,
+            notice: None,
+            text,
+            lines,
+            takes_items: false,
+            written: 0,
+        }
     }
 
     pub(super) fn heading(
@@ -42,8 +54,20 @@ impl<'a, 'b> Page<'a, 'b> {
         lines: LineSpan,
     ) -> Result<(), Fault> {
         self.close_sections(level)?;
-        self.headings.push(Heading { level, text: one_line(text), lines, has_text: false });
+        self.headings.push(Heading {
+            level,
+            text: one_line(text),
+            lines,
+            has_text: false,
+            notice: None,
+        });
         Ok(())
+    }
+
+    /// Adds a notice such as "Non-canon" to the titles in the current section, where readers and stances see it.
+    pub(super) fn set_apart(&mut self, notice: String) {
+        *self.headings.last_mut().map_or(&mut self.notice, |heading| &mut heading.notice) =
+            Some(notice);
     }
 
     pub(super) fn paragraph(&mut self, text: &str, lines: LineSpan) -> Result<(), Fault> {
@@ -123,6 +147,8 @@ impl<'a, 'b> Page<'a, 'b> {
             location += &format!("section \"{}\", ", sections.join(" > "));
             title = format!("{title}: {innermost}");
         }
+        let notices = self.headings.iter().map(|heading| &heading.notice).chain([&self.notice]);
+        title.extend(notices.flatten().take(1).map(|notice| format!(" ({notice})")));
         let labels = Labels {
             key: page.map(|page| format!("{page}/{}", self.written)),
             title: Some(title),

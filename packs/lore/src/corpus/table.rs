@@ -41,12 +41,24 @@ pub(super) struct Table {
     /// The last row was a header, which another may refine.
     in_head: bool,
     cells: Vec<Cell>,
+    is_row_empty: bool,
     /// Cells that reach down into the next row, each with its first column.
     hanging: Vec<(usize, Cell)>,
 }
 
 impl Table {
+    /// A row with no cell of its own still uses up the cells that reach into it.
+    pub(super) fn open_row(&mut self) {
+        if std::mem::replace(&mut self.is_row_empty, true) {
+            self.hanging.retain_mut(|(_, cell)| {
+                cell.span.rows -= 1;
+                cell.span.rows > 0
+            });
+        }
+    }
+
     pub(super) fn open_cell(&mut self, is_header: bool, span: Span) {
+        self.is_row_empty = false;
         self.cells.push(Cell { is_header, text: String::new(), span });
     }
 
@@ -67,7 +79,10 @@ impl Table {
             return String::new();
         }
         // Where the columns cannot be matched, a wrong label is worse than none.
-        let has_labels = self.labels.len() == width && row.len() > 1;
+        let has_labels = row.len() > 1
+            && row
+                .last()
+                .is_some_and(|(first, _)| (first + 1..=width).contains(&self.labels.len()));
         if let ([(_, name), (_, value)], false) = (&row[..], has_labels)
             && name.is_header
         {

@@ -208,6 +208,14 @@ fn what_the_text_sets_apart_takes_no_stance() {
         ("a.txt", "I will never believe that\nThe Orm fought.", "Undetermined"),
         ("a.wiki", "{{Non-canon}}\nThe Orm fought.", "Undetermined"),
         ("a.wiki", "== Cut content ==\nThe Orm fought.", "Undetermined"),
+        ("a.wiki", "== Later ==\n{{Unused|section}}\nThe Orm fought.", "Undetermined"),
+        (
+            "a.wiki",
+            "The Orm fought.\n== Keys ==\n{{Cut content}}\n* Silver key {{Unused}}",
+            "Confirmed",
+        ),
+        ("a.wiki", "{{Spoiler}}The Orm fought{{Ref}}.", "Confirmed"),
+        ("a.md", "# Beta Station\n\nMain story\n\nThe Orm fought.", "Confirmed"),
         ("a.txt", "That year went so:\n\nThe Orm fought.", "Confirmed"),
     ] {
         assert_eq!(

@@ -75,8 +75,9 @@ impl Evidence {
 fn lead_in(library: &Library, place: Place) -> Option<String> {
     let (own, before) = (library.passage(place), library.passage(place.checked_sub(1)?));
     let last = &before.text[sentences(&before.text).pop()?];
-    ((&before.source, &before.title) == (&own.source, &own.title) && is_unfinished(last))
-        .then(|| last.to_owned())
+    ((&before.source, &before.title, &before.speaker) == (&own.source, &own.title, &own.speaker)
+        && is_unfinished(last))
+    .then(|| last.to_owned())
 }
 
 /// Whole sentences only: half of one could say the opposite of the whole.

@@ -11,7 +11,7 @@ pub(super) static HEDGE: Class = Class::new(
     apparently reportedly suppose imagine wish hope hoped dream dreamed dreamt pretend pretended say says said claim \
     claims claimed insist insists insisted think thinks thought believe believes believed according officially \
     theory rumor rumour rumors rumours gossip legend legends myth story stories tale tales would might doubt \
-    beta prototype draft originally initially \
+    beta originally \
     nếu đồn nghe hình liệu tưởng nói",
 );
 /// In the same sentence or the next, these take it back.
@@ -21,8 +21,10 @@ pub(super) static REFUTATION: Class = Class::new(
 );
 static UNSOUND: Class =
     Class::new("theory theories rumor rumors rumour rumours speculation misconceptions");
+static OPENS_CLAUSE: Class =
+    Class::new("that if whether unless think thinks believe believes say says claim claims rằng");
 /// A wiki keeps these beside canon, on the same pages.
-const NOT_IN_THE_GAME: [&str; 9] = [
+const NOT_IN_THE_GAME: [&str; 10] = [
     "non canon",
     "noncanon",
     "non canonical",
@@ -31,7 +33,8 @@ const NOT_IN_THE_GAME: [&str; 9] = [
     "removed content",
     "unused",
     "scrapped",
-    "beta",
+    "beta content",
+    "beta version",
 ];
 
 pub(super) fn has(text: &str, class: &Class) -> bool {
@@ -44,7 +47,7 @@ pub(super) fn is_reported_speech(sentence: &str) -> bool {
     // A script's `MARA:` is the passage's speaker, whose word is weighed as such.
     let parts: Vec<_> =
         parts.filter(|part| words(part).next().is_some() && !part.ends_with(':')).collect();
-    parts.windows(2).any(|pair| pair[0].ends_with([',', '!', '?', '.']) || pair[1].starts_with(','))
+    parts.windows(2).any(|pair| pair[0].ends_with([',', '!', '?', '.']))
 }
 
 /// Whether the text around a quote leaves it standing, however the quote was judged.
@@ -82,5 +85,6 @@ pub(super) fn is_unfinished(line: &str) -> bool {
     let line = line.trim_end();
     line.ends_with([':', ',', '…', '—'])
         || line.ends_with("...")
-        || line.ends_with(char::is_lowercase)
+        || (line.ends_with(char::is_lowercase)
+            && words(line).last().is_some_and(|word| OPENS_CLAUSE.has(word)))
 }

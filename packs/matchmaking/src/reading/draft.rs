@@ -139,6 +139,8 @@ pub(super) struct Draft {
     pub(super) results_are_wins: bool,
     /// Whether `--map` or a column's name says that ratings were taken before the match.
     pub(super) ratings_claim_pre_match: bool,
+    /// Matches that share a time stay in file order, however the times run.
+    pub(super) keeps_ties: bool,
 }
 
 impl Reading {

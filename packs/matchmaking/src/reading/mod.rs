@@ -47,6 +47,7 @@ pub(crate) use self::error::ReadError;
 use self::options::{FileKind, Options};
 pub(crate) use self::summary::Reading;
 use self::table::Table;
+use self::warning::Warning;
 use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
@@ -57,9 +58,21 @@ pub(crate) fn read_matches(
     map: &BTreeMap<String, String>,
     monitor: &dyn Monitor,
 ) -> Result<(MatchLog, Reading), ReadError> {
-    read_table(&file, map, FileKind::Matches, monitor, draft_matches)
-        .and_then(|draft| assembly::assemble(draft, monitor))
-        .map_err(|fault| fault.in_file(name))
+    let read = |keeps_ties| {
+        read_table(&file, map, FileKind::Matches, monitor, draft_matches)
+            .and_then(|draft| assembly::assemble(Draft { keeps_ties, ..draft }, monitor))
+            .map_err(|fault| fault.in_file(name))
+    };
+    let (log, reading) = read(false)?;
+    // A spreadsheet's sort by falling date leaves each day in order, which only the ratings show.
+    let runs_backwards = |warning: &Warning| matches!(warning, Warning::RatingsRunBackwards { .. });
+    if reading.warnings.contains(&Warning::NewestFirst)
+        && reading.warnings.iter().any(runs_backwards)
+    {
+        drop(log);
+        return read(true);
+    }
+    Ok((log, reading))
 }
 
 /// Reads queue tickets. Of `map`, it takes the `tickets.FIELD` pairs and the options.

@@ -6,7 +6,7 @@ use super::warning::Warning;
 /// Indexes of the draft's matches, by time. Ties keep the file's order, or its reverse in a file that runs backwards.
 pub(super) fn of_play(draft: &mut Draft) -> Vec<u32> {
     let mut order: Vec<u32> = (0..draft.matches.len() as u32).collect();
-    if ties_run_backwards(&draft.matches) {
+    if !draft.keeps_ties && ties_run_backwards(&draft.matches) {
         order.reverse();
         draft.reading.warnings.push(Warning::NewestFirst);
     }
@@ -20,7 +20,6 @@ fn start(game: &DraftMatch) -> Option<i64> {
 
 /// A file sorted by falling dates may still list each day's matches by rising id.
 fn ties_run_backwards(matches: &[DraftMatch]) -> bool {
-    let number = |game: &DraftMatch| game.id.as_deref()?.parse::<u64>().ok();
     let (mut earlier, mut later, mut tied, mut tied_with_rising_id) = (0_u64, 0_u64, 0_u64, 0_u64);
     for pair in matches.windows(2) {
         let Some((first, second)) = start(&pair[0]).zip(start(&pair[1])) else { continue };
@@ -28,8 +27,10 @@ fn ties_run_backwards(matches: &[DraftMatch]) -> bool {
         later += u64::from(second > first);
         if first == second {
             tied += 1;
-            let ids = number(&pair[0]).zip(number(&pair[1]));
-            tied_with_rising_id += u64::from(ids.is_some_and(|(first, second)| second > first));
+            let ids = pair[0].id.as_deref().zip(pair[1].id.as_deref());
+            tied_with_rising_id += u64::from(
+                ids.is_some_and(|(first, second)| (second.len(), second) > (first.len(), first)),
+            );
         }
     }
     earlier >= 3 && earlier >= 9 * later && 10 * tied_with_rising_id < 9 * tied

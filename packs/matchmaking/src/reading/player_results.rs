@@ -196,7 +196,7 @@ impl ResultColumn {
 }
 
 /// Beside wins, a `rank` may be a place on the ladder, or a filler. It is the match's only if the winners come first
-/// and the losers after them. Where each plays alone, the first several places may all count as wins.
+/// and the losers after them. Where teammates share a place, the first several places may all count as wins.
 fn places_follow_wins(
     columns: &Columns<'_>,
     rank: usize,
@@ -214,7 +214,13 @@ fn places_follow_wins(
     let (winners, losers) = (places(WIN), places(LOSS));
     let first = winners.iter().copied().fold(1.0, f32::min);
     let last_winning = winners.iter().copied().fold(0.0, f32::max);
-    let is_top_half = matches!(team, TeamColumn::Absent)
+    let rows = columns.table.sample();
+    let teammates = rows.clone().zip(rows.skip(1)).filter(|&(a, b)| {
+        let [first, second] = [a, b].map(|row| team.read(columns, row).ok().flatten());
+        first.is_some() && first == second
+    });
+    let apart = teammates.clone().filter(|(a, b)| a.cell(rank) != b.cell(rank)).count();
+    let is_top_half = 2 * apart <= teammates.count()
         && winners.len().min(losers.len()) >= 20
         && losers.iter().all(|&place| place > last_winning);
     is_top_half

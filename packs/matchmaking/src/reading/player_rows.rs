@@ -84,6 +84,8 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
     let mut ids = MatchIds::default();
     let mut joined = String::new();
     let mut seat_times = Vec::new();
+    // By match, whether every row says so: one player's status is their own.
+    let mut annulled = Vec::new();
     columns.table.scan(&mut |row| {
         draft.reading.rows += 1;
         // Some esports sheets follow a match's players with a row of totals for each team.
@@ -108,10 +110,9 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
         details.read_match(columns, row, match_index, &mut draft)?;
         let label = team.read(columns, row)?;
         let cell = names.read(columns, row, player)?;
-        let standing = match details.annuls_result(row) {
-            true => f32::NAN,
-            false => result.standing(columns, row, numbers, label, cell)?,
-        };
+        let standing = result.standing(columns, row, numbers, label, cell)?;
+        annulled.resize(draft.matches.len(), true);
+        annulled[match_index as usize] &= details.annuls_result(row);
         let team = match label {
             None if roster.is_list() && matches!(team, TeamColumn::Absent) => {
                 draft.teams.intern(cell)
@@ -130,6 +131,9 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<Draft, Fault> {
         }
         Ok(ControlFlow::Continue(()))
     })?;
+    for seat in draft.seats.iter_mut().filter(|seat| annulled[seat.match_index as usize]) {
+        seat.standing = f32::NAN;
+    }
     if columns.is_open(&vocabulary::MATCH_ID) && shared_ids::are_common(&draft, &seat_times) {
         let (id, times) = (columns.name(id_columns[0]), &draft.reading.columns["played_at"]);
         return Err(format!(

@@ -47,6 +47,8 @@ struct Ending {
     times: Vec<(TimeColumn, TicketOutcome)>,
     outcome: Option<usize>,
     abandoned: Option<usize>,
+    /// The logged waits that the times bear out, less those that they do not.
+    agreements: i64,
 }
 
 impl Ending {
@@ -60,6 +62,7 @@ impl Ending {
             times.extend(TimeColumn::find(columns, &field)?.map(|column| (column, outcome)));
         }
         Ok(Self {
+            agreements: 0,
             wait: MeasureColumn::find(columns, &vocabulary::WAIT, Measure::Wait, numbers)?,
             times,
             outcome: columns.take_if(&vocabulary::TICKET_OUTCOME, |text| outcome(text).is_ok())?,
@@ -89,6 +92,9 @@ impl Ending {
             .map(|column| column.read(columns, row))
             .transpose()?
             .filter(|wait| !wait.is_nan());
+        if let Some(logged) = logged.filter(|_| !wait.is_nan()) {
+            self.agreements += if (logged - wait).abs() <= 0.1 * wait { 1 } else { -1 };
+        }
         let stated = match (self.outcome, self.abandoned) {
             (Some(column), _) => columns.read(row, column, outcome)?,
             (_, Some(column)) => columns.read(row, column, cells::flag)?.map(|abandoned| {
@@ -178,7 +184,9 @@ pub(super) fn read(columns: &mut Columns<'_>) -> Result<(Tickets, Reading), Faul
         let tickets = waits.iter().zip(&outcomes).filter(is_blank).count() as u64;
         reading.warnings.extend((tickets > 0).then_some(Warning::NoWaitOrOutcome { tickets }));
     }
-    wait_units::screen(columns, &mut waits, &mut reading);
+    if ending.agreements <= 0 {
+        wait_units::screen(columns, &mut waits, &mut reading);
+    }
     let placeholders = leaks::blank_placeholders(&mut ratings);
     reading
         .warnings

@@ -11,6 +11,7 @@ const PLAUSIBLE_SECONDS: std::ops::Range<f32> = 0.05..1_800.0;
 
 /// The unit in seconds, if `--map` or the column's name gives one.
 pub(super) fn stated(columns: &Columns<'_>, name: &str) -> Option<f64> {
+    let is_marked = ["_s", " s", "(s)"].iter().any(|mark| name.ends_with(mark));
     let name = key(name);
     let units: [(&str, &[&str], f64); 3] = [
         ("millis", &["ms"], 1e-3),
@@ -20,13 +21,17 @@ pub(super) fn stated(columns: &Columns<'_>, name: &str) -> Option<f64> {
     let named = units.into_iter().find(|(word, endings, _)| {
         name.contains(word) || endings.iter().any(|ending| name.ends_with(ending))
     });
-    columns.options.wait_unit.or(named.map(|(.., seconds)| seconds))
+    columns.options.wait_unit.or(named.map(|(.., seconds)| seconds)).or(is_marked.then_some(1.0))
 }
 
 /// Empties waits that have no stated unit and make no sense as seconds.
 pub(super) fn screen(columns: &Columns<'_>, waits: &mut Vec<f32>, reading: &mut Reading) {
     let column = reading.columns.get(vocabulary::WAIT.name).and_then(|names| names.first());
     let Some(column) = column.filter(|name| stated(columns, name).is_none()) else { return };
+    let is_clock_time = |index| columns.mostly(index, |text| text.contains([':', 's']));
+    if columns.table.header.iter().position(|name| name == column).is_some_and(is_clock_time) {
+        return;
+    }
     let sample = waits.iter().step_by(waits.len() / 10_000 + 1);
     let mut positive: Vec<f32> = sample.copied().filter(|&wait| wait > 0.0).collect();
     positive.sort_by(f32::total_cmp);

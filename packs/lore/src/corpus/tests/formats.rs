@@ -160,6 +160,9 @@ fn merged_cells_keep_their_labels() {
         <tr><td rowspan=2>Heron<td>3<td>9<tr><td>4<td>8</table>";
     let rows = "Ship: Heron; Crew Min: 3; Crew Max: 9\nShip: Heron; Crew Min: 4; Crew Max: 8";
     assert_eq!([only_text("a.wiki", wiki), only_text("a.html", html)], [rows; 2]);
+    let ragged = "<table><tr><th>Ship<th>Fate<tr><td rowspan=2>Heron<td rowspan=2>Sunk<tr></tr>\
+        <tr><td>Tern<td colspan=9>Afloat</table>";
+    assert_eq!(only_text("a.html", ragged), "Ship: Heron; Fate: Sunk\nShip: Tern; Fate: Afloat");
 }
 
 #[test]

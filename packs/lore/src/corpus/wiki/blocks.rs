@@ -34,6 +34,9 @@ pub(super) fn write(lines: Vec<Line>, page: &mut Page) -> Result<(), Fault> {
     let mut writer =
         Writer { page, pending: Pending::default(), table: Table::default(), table_depth: 0 };
     for line in lines {
+        if let Some(notice) = line.notice {
+            writer.page.set_apart(notice);
+        }
         // A template's argument may hold headings and tables of its own.
         for text in line.text.split('\n') {
             if text.trim().is_empty() && !line.asides.is_empty() {

@@ -26,6 +26,7 @@ pub(super) struct Line {
     pub(super) text: String,
     pub(super) span: LineSpan,
     pub(super) asides: Vec<Aside>,
+    pub(super) notice: Option<String>,
 }
 
 /// An infobox, a quotation, a caption or a footnote: it stands apart from its sentence.
@@ -153,9 +154,7 @@ pub(super) fn expand(
                     false => Position::Inside,
                 };
                 match bracket {
-                    Bracket::Template => {
-                        template::expand(&parts, title, position, &mut line.asides)
-                    }
+                    Bracket::Template => template::expand(&parts, title, position, &mut line),
                     Bracket::Parameter => parts.get(1).cloned().unwrap_or_default(),
                     Bracket::Link => inline::link(&parts, &mut line.asides, out),
                     Bracket::Footnote => {

@@ -22,13 +22,6 @@ use super::xml::Element;
 static REDIRECT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)\A\s*#(?:redirect|đổi)\s*:?\s*\[\[([^\]|]+)"));
 
-/// A notice that sets a page apart. It goes in the title, where readers and stances see it.
-static NOT_CANON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\{\{\s*(non-? ?canon(?:ical)?|fanon|cut content|removed content|unused|speculation)\s*[|}]",
-    )
-});
-
 /// Namespaces for running the wiki and for chatting: users, project, files, interface,
 /// templates, help, forums, blogs, modules and message walls. Odd numbers are talk pages.
 const NOT_ARTICLES: [i64; 13] = [2, 4, 6, 8, 10, 12, 110, 500, 502, 828, 1200, 1202, 2000];
@@ -77,9 +70,7 @@ fn read_page(text: &str, first_line: usize, mut page: Page) -> Result<(), Fault>
         return Ok(());
     }
     let lines = brackets::expand(text, first_line, &page.title, page.out)?;
-    if let Some(notice) = NOT_CANON.captures(text) {
-        page.title = format!("{} ({})", page.title, &notice[1]);
-    }
+
     blocks::write(lines, &mut page)?;
     page.finish()
 }

@@ -4,16 +4,20 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::brackets::Aside;
+use super::brackets::{Aside, Line};
 use super::inline;
 use crate::corpus::markup::{listed, pattern};
 use crate::corpus::prose::fact;
 
 /// Notices and navigation, which say nothing about the game.
 const SILENT: &str = "stub cleanup main see seealso for about redirect reflist citation cn fact \
-    clear toc anchor navbox disambig delete wip displaytitle defaultsort";
+    clear toc anchor navbox disambig delete wip displaytitle defaultsort \
+    spoiler spoilers featured ref clr -";
 /// These style their last argument.
 const WRAPPERS: &str = "color colour fontcolor font lang w wp wikipedia link l size";
+/// These set their section apart from canon or, above the first heading, their page.
+const NOT_CANON: &str =
+    "non-canon noncanon non-canonical fanon cutcontent removedcontent unused speculation";
 const QUOTES: &str = "quote cquote blockquote quotation quotebox";
 const LAYOUT_KEYS: &str = "style class align float imagesize imagewidth imageheight collapsed";
 
@@ -35,12 +39,7 @@ pub(super) enum Position {
     Inside,
 }
 
-pub(super) fn expand(
-    parts: &[String],
-    title: &str,
-    position: Position,
-    asides: &mut Vec<Aside>,
-) -> String {
+pub(super) fn expand(parts: &[String], title: &str, position: Position, line: &mut Line) -> String {
     let Some((written, rest)) = parts.split_first() else { return String::new() };
     let stands_alone = position != Position::Inside;
     let name = written.to_lowercase().replace([' ', '_', '\n'], "");
@@ -54,11 +53,16 @@ pub(super) fn expand(
     match name {
         "pagename" | "basepagename" | "fullpagename" => title.to_owned(),
         "!" => "|".into(),
-        "=" | "'" => inline::escape(name),
+        "=" | "'" | "'s" | "*" | "·" => inline::escape(name),
         "mdash" | "ndash" => format!("&{name};"),
+        "snd" | "spacedndash" => " &ndash; ".into(),
         "br" | "nbsp" => " ".into(),
         _ if name.starts_with('#') || listed(SILENT, name) || name == "citationneeded" => {
             String::new()
+        }
+        _ if position == Position::Alone && listed(NOT_CANON, name) => {
+            line.notice = Some(written.trim().to_owned());
+            facts().into_iter().filter(|fact| fact != "section").collect::<Vec<_>>().join("\n")
         }
         // Alone, it is a notice. In a sentence or a field, as `{{Deceased}}`, its name is what it says.
         _ if rest.is_empty() && position != Position::Alone => {
@@ -77,14 +81,14 @@ pub(super) fn expand(
             let mut positional = positional();
             let text = named("text quote").or_else(|| positional.next()).unwrap_or_default();
             let speaker = named("speaker author by character").or_else(|| positional.next());
-            asides.push(Aside { text: text.to_owned(), speaker: speaker.map(inline::plain) });
+            line.asides.push(Aside { text: text.to_owned(), speaker: speaker.map(inline::plain) });
             String::new()
         }
         _ if positional().count() == arguments.len() && !name.contains("infobox") => {
             positional().collect::<Vec<_>>().join(if stands_alone { "\n" } else { ", " })
         }
         _ if name.contains("infobox") || (stands_alone && arguments.len() > 1) => {
-            asides.push(Aside { text: facts().join("\n"), speaker: None });
+            line.asides.push(Aside { text: facts().join("\n"), speaker: None });
             String::new()
         }
         _ => facts().join("; "),

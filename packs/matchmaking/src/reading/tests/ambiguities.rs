@@ -39,6 +39,11 @@ fn places_outrank_a_win_for_the_top_half() {
         first_result(&matches("match_id,player,placement,win", lobby), ""),
         "ann > bob > cy > di"
     );
+    let sides = |n| format!("{n},a,ann,1,1\n{n},a,bob,2,1\n{n},b,cy,3,0\n{n},b,di,4,0");
+    assert_eq!(
+        first_result(&matches("match_id,team,player,rank,win", sides), ""),
+        "ann+bob > cy+di"
+    );
 }
 
 #[test]
@@ -94,7 +99,7 @@ fn ids_that_each_server_counts_anew_are_not_merged() {
 fn a_cancelled_match_has_no_result_whatever_its_score() {
     for file in [
         "player1,player2,score1,score2,status\nann,bob,2,0,done\nann,cy,0,0,Cancelled",
-        "match_id,player,score,status\n1,ann,2,done\n1,bob,0,abandoned\n2,ann,0,void\n2,cy,0,void",
+        "match_id,player,score,status\n1,ann,2,done\n1,bob,0,aborted\n2,ann,0,void\n2,cy,0,void",
     ] {
         let (_, reading) = read(file);
         assert_eq!(
@@ -131,6 +136,7 @@ fn a_wait_needs_a_unit_when_seconds_make_no_sense() {
         ("wait", "0.0078125", "wait_unit=days", Some(675.0)),
         ("minutes_waited", "2", "wait_seconds=minutes_waited", Some(120.0)),
         ("wait_seconds", "45000", "", Some(45_000.0)),
+        ("wait", "00:37:10", "", Some(2_230.0)),
     ] {
         let (log, reading) = try_read(file(column, wait), pairs).unwrap();
         assert_eq!(log.seats.wait_seconds.map(|waits| waits[0]), seconds, "{column} {pairs}");

@@ -88,6 +88,13 @@ fn a_log_that_runs_backwards_is_turned_round_or_loses_its_ratings() {
         (read_rows(&dated, rows.iter()).0, vec![Warning::NewestFirst])
     );
 
+    let by_falling_day = rows.chunks(100).rev().flatten().map(|row| {
+        [vec![format!("{:x}", crate::reading::draft::stable_hash(&row[0]))], row[1..].to_vec()]
+            .concat()
+    });
+    let (log, reading) = read_rows(&dated, by_falling_day.collect::<Vec<_>>().iter());
+    assert_eq!((log.seats.rating_before.is_some(), reading.warnings), (true, vec![]));
+
     let undated = dated.replace("played_at", "note");
     assert!(read_rows(&undated, rows.iter()).0.seats.rating_before.is_some());
     let (log, reading) = read_rows(&undated, rows.iter().rev());
