@@ -149,50 +149,46 @@ const MAX_ABANDONED_SHARE: f64 = 0.25;
 /// The wait target is for the 90th percentile.
 const MAX_PAST_TARGET_SHARE: f64 = 0.1;
 
-impl Decision {
-    pub(crate) fn allowing_for(mut self, waits: Option<&Waits>) -> Self {
+/// What the waits tell the rule.
+#[derive(Clone, Copy)]
+pub(crate) struct Wait {
+    pub p90_seconds: Estimate,
+    pub many_abandon: bool,
+}
+
+impl From<&Waits> for Wait {
+    fn from(waits: &Waits) -> Self {
         let exceeds = |share: Option<Estimate>, limit| share.is_some_and(|share| share.low > limit);
-        if waits.is_some_and(|waits| {
-            exceeds(waits.abandoned_share, MAX_ABANDONED_SHARE)
-                || exceeds(waits.past_target_share, MAX_PAST_TARGET_SHARE)
-        }) {
-            if matches!(self.reason, Reason::BalancedAndQuick | Reason::WaitUncertain) {
-                (self.reason, self.verdict) = (Reason::ManyAbandon, Verdict::Conditional);
-            }
-            let Scenarios { best, base, worst } = &mut self.scenarios;
-            for scenario in [best, base, worst]
-                .into_iter()
-                .filter(|scenario| scenario.verdict == Verdict::Optimal)
-            {
-                scenario.verdict = Verdict::Conditional;
-            }
+        Self {
+            p90_seconds: waits.overall.p90,
+            many_abandon: exceeds(waits.abandoned_share, MAX_ABANDONED_SHARE)
+                || exceeds(waits.past_target_share, MAX_PAST_TARGET_SHARE),
         }
-        self
     }
 }
 
-/// `quality` is `None` without a log, and `wait_p90_seconds` when waits are not logged.
+/// `quality` is `None` without a log, and `wait` when waits are not logged.
 pub(crate) fn decide(
     quality: Option<&QualityFindings>,
-    wait_p90_seconds: Option<Estimate>,
+    wait: Option<Wait>,
     thresholds: &Thresholds,
 ) -> Decision {
-    decide_on(quality.map(|quality| quality.established), wait_p90_seconds, thresholds)
+    decide_on(quality.map(|quality| quality.established), wait, thresholds)
 }
 
 fn decide_on(
     established: Option<Established>,
-    wait: Option<Estimate>,
+    wait: Option<Wait>,
     thresholds: &Thresholds,
 ) -> Decision {
     let lopsided = established.and_then(|established| established.lopsided_share);
     let scenario = |pick: fn(Estimate) -> f64| {
         let exact = |figure: Estimate| Estimate::normal(pick(figure), 0.0);
+        let wait = wait.map(|wait| Wait { p90_seconds: exact(wait.p90_seconds), ..wait });
         Scenario {
             lopsided_share: lopsided.map(pick),
-            wait_p90_seconds: wait.map(pick),
-            verdict: reason(established, lopsided.map(exact), wait.map(exact), thresholds)
-                .verdict(),
+            wait_p90_seconds: wait.map(|wait| wait.p90_seconds.value),
+            verdict: reason(established, lopsided.map(exact), wait, thresholds).verdict(),
         }
     };
     let reason = reason(established, lopsided, wait, thresholds);
@@ -201,7 +197,7 @@ fn decide_on(
         reason,
         thresholds: *thresholds,
         established,
-        wait_p90_seconds: wait,
+        wait_p90_seconds: wait.map(|wait| wait.p90_seconds),
         scenarios: Scenarios {
             best: scenario(|figure| figure.low),
             base: scenario(|figure| figure.value),
@@ -213,7 +209,7 @@ fn decide_on(
 fn reason(
     established: Option<Established>,
     lopsided: Option<Estimate>,
-    wait: Option<Estimate>,
+    wait: Option<Wait>,
     thresholds: &Thresholds,
 ) -> Reason {
     let Some(established) = established else { return Reason::NoLog };
@@ -233,10 +229,12 @@ fn reason(
     if lopsided.high > thresholds.max_lopsided_share {
         return Reason::LopsidedShareUncertain;
     }
+    let target = thresholds.wait_target_seconds;
     match wait {
         None => Reason::WaitsNotLogged,
-        Some(wait) if wait.high <= thresholds.wait_target_seconds => Reason::BalancedAndQuick,
-        Some(wait) if wait.low > thresholds.wait_target_seconds => Reason::WaitsOverTarget,
+        Some(wait) if wait.p90_seconds.low > target => Reason::WaitsOverTarget,
+        Some(wait) if wait.many_abandon => Reason::ManyAbandon,
+        Some(wait) if wait.p90_seconds.high <= target => Reason::BalancedAndQuick,
         Some(_) => Reason::WaitUncertain,
     }
 }
@@ -250,10 +248,12 @@ mod tests {
     fn tickets_that_time_out_count_against_the_wait_target() {
         let exact = |value| Estimate::normal(value, 0.0);
         let (quick, thresholds) = (exact(30.0), Thresholds::default());
-        let optimal = Decision {
-            verdict: Verdict::Optimal,
-            reason: Reason::BalancedAndQuick,
-            ..decide_on(None, Some(quick), &thresholds)
+        let balanced = Established {
+            after_matches: 10,
+            players: 100,
+            matches: 1_000,
+            share_of_matches: 1.0,
+            lopsided_share: Some(exact(0.0)),
         };
         for (abandoned, past_target, verdict) in [
             (0.2, None, Verdict::Optimal),
@@ -268,7 +268,9 @@ mod tests {
                 past_target_share: past_target.map(exact),
                 segments: Vec::new(),
             };
-            assert_eq!(optimal.clone().allowing_for(Some(&waits)).verdict, verdict);
+            let decision = decide_on(Some(balanced), Some(Wait::from(&waits)), &thresholds);
+            assert_eq!(decision.verdict, verdict);
+            assert_eq!(decision.scenarios.best.verdict, verdict);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Dimension, QualityFindings, Unsupported, analyse};
 use crate::estimate::Estimate;
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::simulate::{Columns, Ladder, Pairing};
-use crate::verdict::{Thresholds, Verdict, decide};
+use crate::verdict::{Thresholds, Verdict, Wait, decide};
 
 fn quality_of(log: &MatchLog) -> QualityFindings {
     analyse(
@@ -22,13 +22,12 @@ fn quality(ladder: &Ladder) -> QualityFindings {
     quality_of(&ladder.simulate().unwrap().log)
 }
 
+fn served((seconds, error): (f64, f64)) -> Wait {
+    Wait { p90_seconds: Estimate::normal(seconds, error), many_abandon: false }
+}
+
 fn verdict(quality: &QualityFindings, wait: Option<(f64, f64)>) -> Verdict {
-    decide(
-        Some(quality),
-        wait.map(|(seconds, error)| Estimate::normal(seconds, error)),
-        &Thresholds::default(),
-    )
-    .verdict
+    decide(Some(quality), wait.map(served), &Thresholds::default()).verdict
 }
 
 #[test]
@@ -61,8 +60,7 @@ fn once_matches_are_balanced_the_wait_decides() {
     assert_eq!(verdict(&balanced, None), Verdict::Conditional);
     assert_eq!(verdict(&balanced, Some((118.0, 5.0))), Verdict::Inconclusive);
     let scenarios =
-        decide(Some(&balanced), Some(Estimate::normal(118.0, 5.0)), &Thresholds::default())
-            .scenarios;
+        decide(Some(&balanced), Some(served((118.0, 5.0))), &Thresholds::default()).scenarios;
     assert_eq!(
         (scenarios.best.verdict, scenarios.worst.verdict),
         (Verdict::Optimal, Verdict::Conditional)

@@ -125,9 +125,8 @@ impl Skill for CoreAnalysis {
             rules_of_thumb.note_simulation(simulation);
         }
 
-        let wait = queue.as_ref().and_then(|queue| queue.p90_wait_seconds);
         let waits = queue.as_ref().and_then(|queue| queue.waits.as_ref());
-        let decision = verdict::decide(quality.as_ref(), wait, &thresholds).allowing_for(waits);
+        let decision = verdict::decide(quality.as_ref(), waits.map(Into::into), &thresholds);
         Ok(Analysis {
             object: subject.object,
             rating_system: rating.into(),
