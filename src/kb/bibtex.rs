@@ -52,8 +52,8 @@ fn usual_fields(source: &Source) -> String {
 }
 
 /// The entry as its usual fields alone give it back.
-fn carried(source: &Source) -> Value {
-    json!(read(&format!("{}}}", usual_fields(source)), None).unwrap_or_default().first())
+fn carried(usual: &str) -> Value {
+    json!(read(&format!("{usual}}}"), None).unwrap_or_default().first())
 }
 
 /// Without commands such as `\emph{..}`, which only choose a typeface.
@@ -66,7 +66,7 @@ fn unstyled(text: &str) -> String {
 
 pub(super) fn write(source: &Source) -> String {
     let (usual, whole) = (usual_fields(source), json!(source));
-    let carried = carried(source);
+    let carried = carried(&usual);
     let names = [&whole, &carried].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
     let rest: Map<_, _> = names
         .filter(|name| whole[name] != carried[name])
@@ -144,7 +144,8 @@ fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
         let rest = rest.map_err(|_| format!("its {REST} field is damaged"))?;
         let mut exact = whole.clone();
         rest.iter().for_each(|(name, value)| exact[name] = value.clone());
-        let exported = carried(&serde_json::from_value(exact).map_err(|error| error.to_string())?);
+        let exact = serde_json::from_value(exact).map_err(|error| error.to_string())?;
+        let exported = carried(&usual_fields(&exact));
         // A usual field that no longer reads as it was exported has been edited, and the edit stands.
         for (name, value) in rest {
             if exported.is_null() || whole[&name] == exported[&name] {

@@ -22,7 +22,6 @@ impl Span {
     }
 }
 
-#[derive(Clone)]
 struct Cell {
     is_header: bool,
     text: String,

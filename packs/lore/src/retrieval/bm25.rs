@@ -13,6 +13,15 @@ const NEARNESS: f32 = 0.4;
 const PHRASE: f32 = 0.2;
 const CONTEXT: f32 = 0.15;
 
+fn leaders(scores: &[f32], limit: usize, is_wanted: impl Fn(Place) -> bool) -> Vec<Scored> {
+    let matching = scores
+        .iter()
+        .copied()
+        .enumerate()
+        .filter(|&(place, score)| score > 0.0 && is_wanted(place));
+    best(matching.collect(), limit)
+}
+
 impl Library {
     pub(super) fn rarity(&self, term: Term) -> f32 {
         let holders: usize =
@@ -37,6 +46,11 @@ impl Library {
         scores
     }
 
+    /// The best by BM25 alone, without the closer look.
+    pub(crate) fn closest(&self, query: &Query, limit: usize) -> Vec<Scored> {
+        leaders(&self.scores(query), limit, |_| true)
+    }
+
     /// The best of the wanted passages that share a term with the query.
     pub(crate) fn search(
         &self,
@@ -45,12 +59,7 @@ impl Library {
         is_wanted: impl Fn(Place) -> bool,
     ) -> Vec<Scored> {
         let scores = self.scores(query);
-        let matching = scores
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(|&(place, score)| score > 0.0 && is_wanted(place));
-        let mut found = best(matching.collect(), limit.max(LEADERS));
+        let mut found = leaders(&scores, limit.max(LEADERS), is_wanted);
         let mut analyser = Analyser::default();
         for (place, score) in found.iter_mut().take(LEADERS) {
             let text = &self.passage(*place).text;

@@ -9,7 +9,7 @@ use questline_core::outcome::Failure;
 use crate::corpus::Passage;
 use crate::index::{Index, Shelf, Upload};
 use crate::text::names::capitalised;
-use crate::text::{lower, words};
+use crate::text::spaced;
 use crate::tier::Tier;
 
 /// A passage's number in its library.
@@ -117,8 +117,6 @@ impl Library {
 
     /// As [`Self::names_in`], for a text whose capitals mean nothing, such as a solved cipher.
     pub(crate) fn names_in_any_case(&self, text: &str) -> Vec<&str> {
-        let spaced =
-            |text: &str| words(text).fold(" ".to_owned(), |all, word| all + &lower(word) + " ");
         let text = spaced(text);
         let mut names = self.names();
         names.retain(|name| text.contains(&spaced(name)));

@@ -47,6 +47,11 @@ pub(crate) fn lower(word: &str) -> String {
     word.to_lowercase().replace('’', "'").nfc().collect()
 }
 
+/// The words in lower case, each between spaces, so that `contains` finds whole phrases.
+pub(crate) fn spaced(text: &str) -> String {
+    words(text).fold(" ".to_owned(), |all, word| all + &lower(word) + " ")
+}
+
 /// Opens text that its author struck out. A closing bracket ends it.
 pub(crate) const STRUCK_OUT: &str = "[struck out: ";
 

@@ -68,9 +68,8 @@ pub(crate) fn investigate(
     rounds.follow(&question.text, &names)?;
     rounds.counter(&question.text, &names)?;
 
-    let so_far: Vec<_> =
-        gather(library, &rounds, &solved).into_iter().map(|(_, item)| item).collect();
-    let statements = statements(&question.kind, &names, inquiry.rivals, &so_far);
+    let so_far = || gather(library, &rounds, &solved).into_iter().map(|(_, item)| item).collect();
+    let statements = statements(&question.kind, &names, inquiry.rivals, so_far);
     statements.iter().try_for_each(|(_, statement)| rounds.verbatim(statement))?;
 
     let mut trail = gather(library, &rounds, &solved);
@@ -137,14 +136,14 @@ fn statements(
     kind: &Kind,
     names: &[&str],
     rivals: &[String],
-    items: &[Evidence],
+    evidence: impl FnOnce() -> Vec<Evidence>,
 ) -> Vec<(Origin, String)> {
     let asked = match kind {
         Kind::Theories(theories) => {
             theories.iter().map(|theory| (Origin::Theory, theory.clone())).collect()
         }
         Kind::Who(deed) => {
-            let suspects = entities::agents(names, items).into_iter();
+            let suspects = entities::agents(names, &evidence()).into_iter();
             suspects.map(|name| (Origin::Suspect, format!("{name} {deed}"))).collect()
         }
         Kind::Open => Vec::new(),

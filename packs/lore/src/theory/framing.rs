@@ -2,7 +2,7 @@
 
 use super::evidence::Evidence;
 use crate::text::lexicon::Class;
-use crate::text::{STRUCK_OUT, lower, words};
+use crate::text::{STRUCK_OUT, lower, spaced, words};
 use crate::tier::Tier;
 
 /// Beside a clause, these mean that the sentence does not assert it.
@@ -74,9 +74,8 @@ pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
 /// Whether the passage stands under a heading such as "Speculation".
 fn is_set_apart(item: &Evidence) -> bool {
     let title = item.title.as_deref().unwrap_or_default();
-    let spaced = words(title).fold(" ".to_owned(), |all, word| all + &lower(word) + " ");
-    let is_outside_game =
-        NOT_IN_THE_GAME.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")));
+    let heading = spaced(title);
+    let is_outside_game = NOT_IN_THE_GAME.iter().any(|phrase| heading.contains(&spaced(phrase)));
     has(title, &UNSOUND) || (item.tier == Tier::Canon && is_outside_game)
 }
 

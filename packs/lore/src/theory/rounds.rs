@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::{Evidence, Round};
 use super::wording;
-use crate::retrieval::{Hybrid, Library, Place, Query, Scored, best};
+use crate::retrieval::{Hybrid, Library, Place, Query, Scored};
 use crate::text::terms::{stem, terms};
 use crate::text::{lower, words};
 use crate::tier::Tier;
@@ -164,10 +164,9 @@ impl<'a> Rounds<'a> {
     pub(super) fn verbatim(&mut self, statement: &str) -> Result<(), Failure> {
         let (library, stance_in) = (self.library, wording::finder(statement));
         let query = Query::new(statement, library);
-        let matching =
-            library.scores(&query).into_iter().enumerate().filter(|(_, score)| *score > 0.0);
+
         let (mut seen, mut found) = (Vec::new(), Vec::new());
-        for (place, score) in best(matching.collect(), READ_FOR_WORDING) {
+        for (place, score) in library.closest(&query, READ_FOR_WORDING) {
             let (text, tier) = (&library.passage(place).text, library.tier(place));
             if stance_in(text).is_none_or(|stance| seen.contains(&(tier, stance))) {
                 continue;

@@ -56,7 +56,6 @@ fn clause_stance(claim: &[Word], sentence: &[Word], at: usize, is_opinion: bool)
 /// The sentences of a text that take a stance.
 fn stances<'t>(claim: &[Word], text: &'t str, is_opinion: bool) -> Vec<(Stance, &'t str)> {
     let all: Vec<_> = sentences(text).into_iter().map(|range| &text[range]).collect();
-
     let stance = |(number, &sentence): (usize, &&'t str)| {
         let is_asked = sentence.trim_end_matches(['"', '”', '\'', '’', ')']).ends_with('?');
         let is_taken_back = all.get(number + 1).is_some_and(|next| has(next, &REFUTATION));

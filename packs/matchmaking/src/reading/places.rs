@@ -10,16 +10,10 @@ use super::warning::Warning;
 const MIN_MATCHES: usize = 20;
 
 pub(super) fn check(columns: &Columns<'_>, draft: &mut Draft) -> Result<(), Fault> {
-    let guessed = [&RANK, &SIDE_RANKS[0]].into_iter().filter(|field| columns.is_open(field));
-    let mut named =
-        guessed.filter_map(|field| Some((field, draft.reading.columns.get(field.name)?)));
-    let Some((field, [name, ..])) = named.next().map(|(field, names)| (field.name, &names[..]))
-    else {
-        return Ok(());
-    };
-    if draft.results_are_wins {
-        return Ok(());
-    }
+    let mut guessed = [&RANK, &SIDE_RANKS[0]].into_iter().filter(|field| columns.is_open(field));
+    let used = guessed
+        .find_map(|field| Some((field.name, draft.reading.columns.get(field.name)?.first()?)));
+    let Some((field, name)) = used.filter(|_| !draft.results_are_wins) else { return Ok(()) };
     // For each match, its best place and how many have one.
     let mut matches = vec![(f32::MAX, 0_u32); draft.matches.len()];
     for seat in draft.seats.iter().filter(|seat| !seat.standing.is_nan()) {

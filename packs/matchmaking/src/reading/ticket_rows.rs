@@ -109,8 +109,11 @@ impl Ending {
 /// A ticket with no time of matching was given up, unless it is recent enough to be waiting still. Returns how many.
 fn abandon_unmatched(times: &[i64], waits: &[f32], outcomes: &mut [TicketOutcome]) -> u64 {
     let mut served: Vec<f32> = waits.iter().copied().filter(|wait| !wait.is_nan()).collect();
-    served.sort_by(f32::total_cmp);
-    let Some(&long_wait) = served.get(served.len() * 99 / 100) else { return 0 };
+    if served.is_empty() {
+        return 0;
+    }
+    let rank = served.len() * 99 / 100;
+    let long_wait = *served.select_nth_unstable_by(rank, f32::total_cmp).1;
     let recent = times.iter().max().map_or(0, |last| last.saturating_sub((long_wait * 1e3) as i64));
     let unmatched = outcomes.iter_mut().zip(times);
     let old =

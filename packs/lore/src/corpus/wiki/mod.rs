@@ -70,7 +70,6 @@ fn read_page(text: &str, first_line: usize, mut page: Page) -> Result<(), Fault>
         return Ok(());
     }
     let lines = brackets::expand(text, first_line, &page.title, page.out)?;
-
     blocks::write(lines, &mut page)?;
     page.finish()
 }
