@@ -8,9 +8,9 @@ use questline_core::id::SkillId;
 use questline_core::manifest::PackManifest;
 use questline_core::pack::{Registry, RegistryError};
 use questline_core::plan::Planner;
-use questline_core::port::{Ports, Shelf};
+use questline_core::port::{KeyValueStore, Ports};
+use questline_pack::Services;
 use questline_router::{KeywordPlanner, ModelPlanner, Pinned, Router, RouterParts, hooks};
-use questline_toolkit::Toolkit;
 use questline_worker::{Worker, WorkerParts};
 
 use crate::index_store::BlobIndexes;
@@ -19,7 +19,7 @@ use crate::{Error, Settings};
 pub(crate) struct Assembly {
     pub(crate) settings: Settings,
     pub(crate) registry: Arc<Registry>,
-    pub(crate) toolkit: Toolkit,
+    pub(crate) services: Services,
     pub(crate) indexes: Arc<BlobIndexes>,
     pub(crate) lore: questline_lore::Resources,
     pub(crate) hooks: Hooks,
@@ -36,13 +36,13 @@ impl Assembly {
     }
 
     /// For commands that start no service: Redis when one is named, and otherwise the data folder.
-    pub(crate) async fn open_shelf(&self) -> Result<Arc<dyn Shelf>, Error> {
-        let shelf = match self.settings.names_servers {
-            true => questline_backend::connect_shelf(&self.settings.redis).await?,
-            false => self.local_ports().shelf,
+    pub(crate) async fn open_key_values(&self) -> Result<Arc<dyn KeyValueStore>, Error> {
+        let key_values = match self.settings.names_servers {
+            true => questline_backend::connect_key_values(&self.settings.redis).await?,
+            false => self.local_ports().key_values,
         };
-        self.keep_knowledge_on(&shelf);
-        Ok(shelf)
+        self.keep_knowledge_on(&key_values);
+        Ok(key_values)
     }
 
     pub(crate) fn local_ports(&self) -> Ports {
@@ -50,15 +50,15 @@ impl Assembly {
             .ports()
     }
 
-    fn keep_knowledge_on(&self, shelf: &Arc<dyn Shelf>) {
-        self.toolkit.library.open(
-            shelf.clone(),
+    fn keep_knowledge_on(&self, key_values: &Arc<dyn KeyValueStore>) {
+        self.services.knowledge_base.open(
+            key_values.clone(),
             self.registry.packs().iter().map(|pack| pack.name.to_owned()).collect(),
         );
     }
 
     fn planner(&self) -> Arc<dyn Planner> {
-        match &self.toolkit.llm {
+        match &self.services.llm {
             Some(llm) if self.settings.llm.plan => Arc::new(ModelPlanner(llm.clone())),
             _ => Arc::new(KeywordPlanner),
         }
@@ -66,9 +66,9 @@ impl Assembly {
 
     pub(crate) async fn router(&self, ports: Ports) -> Result<Arc<Router>, Error> {
         let settings = &self.settings;
-        self.keep_knowledge_on(&ports.shelf);
+        self.keep_knowledge_on(&ports.key_values);
         let parts = RouterParts {
-            library: self.toolkit.library.clone(),
+            knowledge_base: self.services.knowledge_base.clone(),
             ports: (self.wrap_ports)(ports),
             packs: self.registry.packs().to_vec(),
             planner: self.planner(),
@@ -85,7 +85,7 @@ impl Assembly {
     }
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {
-        self.keep_knowledge_on(&ports.shelf);
+        self.keep_knowledge_on(&ports.key_values);
         self.indexes.open(&ports);
         Ok(Worker::new(WorkerParts {
             ports: (self.wrap_ports)(ports),

@@ -6,10 +6,10 @@ use questline_core::hook::{HookResult, Hooks};
 use questline_core::pack::{Registry, RegistryError};
 use questline_core::port::Ports;
 use questline_core::state::Run;
-use questline_toolkit::Toolkit;
-use questline_toolkit::knowledge::Library;
-use questline_toolkit::llm::Llm;
-use questline_toolkit::web::Web;
+use questline_knowledge::KnowledgeBase;
+use questline_net::llm::Llm;
+use questline_net::web::Web;
+use questline_pack::Services;
 
 use crate::assembly::Assembly;
 use crate::index_store::BlobIndexes;
@@ -62,19 +62,19 @@ impl Builder {
     }
 
     pub(crate) fn assemble(self, settings: Settings) -> Result<Assembly, Error> {
-        let library = Arc::new(Library::new(embedded::knowledge()?));
+        let knowledge_base = Arc::new(KnowledgeBase::new(embedded::knowledge()?));
         let llm = Llm::new(&settings.llm, |name| std::env::var(name).ok())
             .map_err(Error::Invalid)?
             .map(Arc::new);
-        let toolkit = Toolkit {
-            web: Arc::new(Web::new(settings.web.clone(), library.clone())),
-            library,
+        let services = Services {
+            web: Arc::new(Web::new(settings.web.clone(), knowledge_base.clone())),
+            knowledge_base,
             llm,
         };
         questline_backend::use_ring();
         let mut registry = Registry::default();
-        toolkit.register_tools(&mut registry)?;
-        questline_matchmaking::register(&mut registry, &toolkit)?;
+        services.register_tools(&mut registry)?;
+        questline_matchmaking::register(&mut registry, &services)?;
         let indexes = Arc::<BlobIndexes>::default();
         let lore = questline_lore::Resources {
             data_dir: settings.data_folder(),
@@ -82,7 +82,7 @@ impl Builder {
             store: indexes.clone(),
             parallel_knowledge: settings.features.parallel_knowledge,
         };
-        questline_lore::register(&mut registry, &toolkit, lore.clone())?;
+        questline_lore::register(&mut registry, &services, lore.clone())?;
         self.additions.into_iter().try_for_each(|add| add(&mut registry))?;
         registry.document(|id| embedded::skill(&format!("{}-{}", id.pack(), id.skill())));
         settings.check_packs(registry.packs())?;
@@ -90,7 +90,7 @@ impl Builder {
         Ok(Assembly {
             settings,
             registry: Arc::new(registry),
-            toolkit,
+            services,
             indexes,
             lore,
             hooks: self.hooks,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
-use questline_toolkit::knowledge::Knowledge;
+use questline_knowledge::Knowledge;
 
 use crate::Error;
 

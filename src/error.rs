@@ -3,8 +3,8 @@ use std::path::Path;
 
 use questline_core::pack::RegistryError;
 use questline_core::port::PortError;
+use questline_knowledge::KnowledgeBaseError;
 use questline_router::http::{ErrorCode, Problem};
-use questline_toolkit::knowledge::LibraryError;
 
 /// Why there is no report.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -59,8 +59,8 @@ impl From<PortError> for Error {
     }
 }
 
-impl From<LibraryError> for Error {
-    fn from(error: LibraryError) -> Self {
+impl From<KnowledgeBaseError> for Error {
+    fn from(error: KnowledgeBaseError) -> Self {
         Problem::from(error).into()
     }
 }

@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt, stream};
+use questline_core::blocking;
 use questline_core::id::{BlobRef, ContentHash};
 use questline_core::port::{PortResult, Ports};
 use questline_lore::IndexStore;
-use questline_toolkit::blocking;
 
 /// The step cache maps an index's key to its blob.
 #[derive(Default)]

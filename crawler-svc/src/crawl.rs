@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use questline_core::{Timestamp, now};
-use questline_toolkit::knowledge::crawl::{SourceStatus, open_gaps};
-use questline_toolkit::knowledge::{Kind as EntryKind, Provenance, Source};
-use questline_toolkit::web::WebError;
+use questline_knowledge::crawl::{SourceStatus, open_gaps};
+use questline_knowledge::{Kind as EntryKind, Provenance, Source};
+use questline_net::web::WebError;
 use serde::{Deserialize, Serialize};
 
 use crate::adapters::{
@@ -69,15 +69,17 @@ impl<'a> Crawl<'a> {
         status: &'a mut SourceStatus,
         is_forced: bool,
     ) -> Result<(), CrawlError> {
-        let shelf = &*crawler.shelf;
-        let gaps = open_gaps(shelf, &*crawler.library.latest().await?).await?;
+        let key_values = &*crawler.key_values;
+        let gaps = open_gaps(key_values, &*crawler.knowledge_base.latest().await?).await?;
         let gaps = gaps
             .into_iter()
             .filter(|gap| gap.pack == origin.written.pack)
             .map(|gap| gap.topic)
             .collect();
-        let (memory, visitor) =
-            (shelf.read(&memory_key(origin)).await?, Visitor::new(&crawler.http, shelf, origin));
+        let (memory, visitor) = (
+            key_values.read(&memory_key(origin)).await?,
+            Visitor::new(&crawler.http, key_values, origin),
+        );
         let mut crawl = Self { crawler, origin, visitor, status, memory, gaps };
         match origin.written.kind {
             Kind::Feed => crawl.feed().await,
@@ -239,7 +241,7 @@ impl<'a> Crawl<'a> {
         let kept: Vec<_> = labelled
             .filter(|entry| entry.is_complete() && self.is_on_topic(entry, query))
             .collect();
-        let stored = self.crawler.library.add(&kept).await?;
+        let stored = self.crawler.knowledge_base.add(&kept).await?;
         self.status.added += stored.added;
         self.status.known += stored.known;
         self.status.left_out += count - kept.len();
@@ -249,7 +251,7 @@ impl<'a> Crawl<'a> {
     async fn remember(&self) -> Result<(), CrawlError> {
         Ok(self
             .crawler
-            .shelf
+            .key_values
             .put(&memory_key(self.origin), &questline_core::message::encode(&self.memory), None)
             .await?)
     }

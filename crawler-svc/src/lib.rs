@@ -1,4 +1,4 @@
-//! Keeps the knowledge base, and lore corpora, current. Replicas share their state through the shelf.
+//! Keeps the knowledge base, and lore corpora, current. Replicas share their state through the key-value store.
 
 mod adapters;
 mod crawl;
@@ -16,10 +16,10 @@ use std::time::Duration;
 use futures::future::join_all;
 use questline_core::manifest::PackManifest;
 use questline_core::now;
-use questline_core::port::{PortError, PortResult, Shelf};
-use questline_toolkit::knowledge::crawl::{SourceStatus, note_status, statuses};
-use questline_toolkit::knowledge::{Library, LibraryError};
-use questline_toolkit::web::{Http, WebError, WebSettings};
+use questline_core::port::{KeyValueStore, PortError, PortResult};
+use questline_knowledge::crawl::{SourceStatus, note_status, statuses};
+use questline_knowledge::{KnowledgeBase, KnowledgeBaseError};
+use questline_net::web::{Http, WebError, WebSettings};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
@@ -35,7 +35,7 @@ enum CrawlError {
     #[error(transparent)]
     Web(#[from] WebError),
     #[error(transparent)]
-    Knowledge(#[from] LibraryError),
+    Knowledge(#[from] KnowledgeBaseError),
     #[error(transparent)]
     Store(#[from] PortError),
     #[error("cannot write the corpus in {0}: {1}")]
@@ -47,8 +47,8 @@ pub struct CrawlerParts<'a> {
     /// The text of the sources file.
     pub sources: &'a str,
     pub packs: &'a [PackManifest],
-    pub library: Arc<Library>,
-    pub shelf: Arc<dyn Shelf>,
+    pub knowledge_base: Arc<KnowledgeBase>,
+    pub key_values: Arc<dyn KeyValueStore>,
     pub web: WebSettings,
     /// Where wikis are mirrored, unless a source says otherwise.
     pub corpora: PathBuf,
@@ -58,8 +58,8 @@ pub struct Crawler {
     origins: Vec<Origin>,
     /// By pack.
     keywords: BTreeMap<String, &'static [&'static str]>,
-    library: Arc<Library>,
-    shelf: Arc<dyn Shelf>,
+    knowledge_base: Arc<KnowledgeBase>,
+    key_values: Arc<dyn KeyValueStore>,
     http: Http,
     corpora: PathBuf,
     room: Semaphore,
@@ -68,7 +68,7 @@ pub struct Crawler {
 impl Crawler {
     /// An error says what is wrong with the sources file.
     pub fn new(
-        CrawlerParts { sources, packs, library, shelf, web, corpora }: CrawlerParts,
+        CrawlerParts { sources, packs, knowledge_base, key_values, web, corpora }: CrawlerParts,
     ) -> Result<Self, String> {
         let origins =
             sources::parse(sources, &packs.iter().map(|pack| pack.name).collect::<Vec<_>>())?;
@@ -76,8 +76,8 @@ impl Crawler {
         Ok(Self {
             origins,
             keywords,
-            library,
-            shelf,
+            knowledge_base,
+            key_values,
             http: Http::new(web),
             corpora,
             room: Semaphore::new(CRAWLS_AT_ONCE),
@@ -113,7 +113,7 @@ impl Crawler {
 
     /// The stored status of each source in the file.
     pub async fn statuses(&self) -> PortResult<Vec<SourceStatus>> {
-        let stored = statuses(&*self.shelf).await?;
+        let stored = statuses(&*self.key_values).await?;
         Ok(self.origins.iter().map(|origin| status_of(origin, &stored)).collect())
     }
 
@@ -125,10 +125,10 @@ impl Crawler {
         stop: &CancellationToken,
     ) -> PortResult<Option<SourceStatus>> {
         let (_room, source) = (self.room.acquire().await, origin.written.name.as_str());
-        let Ok(turn) = Turn::take(&*self.shelf, turns::key("source", source)).await? else {
+        let Ok(turn) = Turn::take(&*self.key_values, turns::key("source", source)).await? else {
             return Ok(None);
         };
-        let mut status = status_of(origin, &statuses(&*self.shelf).await?);
+        let mut status = status_of(origin, &statuses(&*self.key_values).await?);
         if is_forced || origin.is_due(status.last_attempt, now()) {
             let mut fresh = SourceStatus {
                 last_attempt: Some(now()),
@@ -156,7 +156,7 @@ impl Crawler {
                     tracing::info!(source, status.added, status.known, status.left_out, "crawled")
                 }
             }
-            note_status(&*self.shelf, &status).await?;
+            note_status(&*self.key_values, &status).await?;
         }
         turn.end(Duration::ZERO).await.map(|()| Some(status))
     }

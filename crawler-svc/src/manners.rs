@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use questline_core::port::Shelf;
-use questline_toolkit::web::{Http, Reply, WebError, with_retries};
+use questline_core::port::KeyValueStore;
+use questline_net::web::{Http, Reply, WebError, with_retries};
 use reqwest::Url;
 use reqwest::header::HeaderMap;
 use texting_robots::Robot;
@@ -23,7 +23,7 @@ const LONGEST_REST: Duration = Duration::from_secs(86_400);
 /// Lasts for one crawl of one source.
 pub(crate) struct Visitor<'a> {
     http: &'a Http,
-    shelf: &'a dyn Shelf,
+    key_values: &'a dyn KeyValueStore,
     origin: &'a Origin,
     /// By site. `None` allows everything.
     robots: Mutex<HashMap<String, Option<Arc<Robot>>>>,
@@ -66,8 +66,12 @@ fn rest_asked(reply: &Reply) -> Duration {
 }
 
 impl<'a> Visitor<'a> {
-    pub(crate) fn new(http: &'a Http, shelf: &'a dyn Shelf, origin: &'a Origin) -> Self {
-        Self { http, shelf, origin, robots: Mutex::default(), moved_to: Mutex::default() }
+    pub(crate) fn new(
+        http: &'a Http,
+        key_values: &'a dyn KeyValueStore,
+        origin: &'a Origin,
+    ) -> Self {
+        Self { http, key_values, origin, robots: Mutex::default(), moved_to: Mutex::default() }
     }
 
     /// `read` judges the reply. A transient failure in either is retried.
@@ -113,7 +117,7 @@ impl<'a> Visitor<'a> {
         request: impl Future<Output = Result<Reply, WebError>>,
     ) -> Result<Reply, WebError> {
         let turn = loop {
-            match Turn::take(self.shelf, host_key(url)).await.map_err(unavailable)? {
+            match Turn::take(self.key_values, host_key(url)).await.map_err(unavailable)? {
                 Ok(turn) => break turn,
                 Err(Refusal::Held) => tokio::time::sleep(TURN_POLL).await,
                 Err(Refusal::Resting(left)) if left <= LONGEST_WAIT => {

@@ -1,7 +1,7 @@
 //! Leaves out results that are off the topic.
 
-use questline_toolkit::knowledge::Source;
-use questline_toolkit::language::{mentions, words};
+use questline_knowledge::Source;
+use questline_messages::language::{mentions, words};
 
 /// "Rating" and "queue" alone would let in credit ratings and call centres.
 const OF_GAMES: [&str; 11] = [

@@ -8,7 +8,7 @@ use chrono::DateTime;
 use croner::Cron;
 use questline_core::Timestamp;
 use questline_core::seconds::Seconds;
-use questline_toolkit::knowledge::Tier;
+use questline_knowledge::Tier;
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
 

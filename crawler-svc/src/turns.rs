@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use questline_core::id::ContentHash;
-use questline_core::port::{PortResult, Shelf};
+use questline_core::port::{KeyValueStore, PortResult};
 use questline_core::{Timestamp, now};
 use serde::{Deserialize, Serialize};
 
@@ -24,12 +24,12 @@ pub(crate) enum Refusal {
 }
 
 pub(crate) struct Turn<'a> {
-    shelf: &'a dyn Shelf,
+    key_values: &'a dyn KeyValueStore,
     key: String,
     token: u64,
 }
 
-/// A shelf key for any name.
+/// A key-value store key for any name.
 pub(crate) fn key(kind: &str, name: &str) -> String {
     format!("crawl-{kind}-{:.24}", ContentHash::of(name.as_bytes()))
 }
@@ -40,7 +40,7 @@ fn after(pause: Duration) -> Timestamp {
 
 impl<'a> Turn<'a> {
     pub(crate) async fn take(
-        shelf: &'a dyn Shelf,
+        key_values: &'a dyn KeyValueStore,
         key: String,
     ) -> PortResult<Result<Self, Refusal>> {
         let token = rand::random();
@@ -52,7 +52,7 @@ impl<'a> Turn<'a> {
             _ if holding.holder.is_some() => Err(Refusal::Held),
             left => Err(Refusal::Resting(Duration::from_millis(left))),
         };
-        Ok(shelf.update(&key, take).await?.map(|()| Self { shelf, key, token }))
+        Ok(key_values.update(&key, take).await?.map(|()| Self { key_values, key, token }))
     }
 
     /// Renews the turn while the work lasts. `None` when the turn was lost, and the work dropped.
@@ -83,6 +83,6 @@ impl<'a> Turn<'a> {
             }
             is_own
         };
-        self.shelf.update(&self.key, set).await
+        self.key_values.update(&self.key, set).await
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use questline_core::event::{Event, EventKind};
 use questline_core::state::Run;
-use questline_toolkit::knowledge::crawl::{self, Gap};
+use questline_knowledge::crawl::{self, Gap};
 
 use crate::Router;
 use crate::driver::step_of;
@@ -37,7 +37,7 @@ impl Router {
             topics.map(|topic| Gap { pack: run.spec.decision.pack.clone(), topic: topic.clone() });
         let gaps: Vec<_> = gaps.filter(|gap| self.gaps.is_new(gap)).collect();
         if !gaps.is_empty()
-            && let Err(error) = crawl::flag(&*self.ports.shelf, &gaps).await
+            && let Err(error) = crawl::flag(&*self.ports.key_values, &gaps).await
         {
             tracing::debug!(%error, "could not store a knowledge gap");
             self.gaps.0.lock().unwrap_or_else(PoisonError::into_inner).clear();

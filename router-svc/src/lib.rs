@@ -31,7 +31,7 @@ use questline_core::manifest::PackManifest;
 use questline_core::metrics::Load;
 use questline_core::plan::Planner;
 use questline_core::port::{PortResult, Ports};
-use questline_toolkit::knowledge::Library;
+use questline_knowledge::KnowledgeBase;
 pub use settings::{Pinned, RouterSettings};
 pub use submit::Submission;
 pub use view::{RunStatus, RunView, StepPhase, StepView};
@@ -44,7 +44,7 @@ pub struct RouterParts {
     pub hooks: Hooks,
     pub settings: RouterSettings,
     pub pinned: Pinned,
-    pub library: Arc<Library>,
+    pub knowledge_base: Arc<KnowledgeBase>,
 }
 
 /// Decides what runs next. Replicas are interchangeable: nothing here outlasts a request but caches and locks.
@@ -55,7 +55,7 @@ pub struct Router {
     hooks: Hooks,
     settings: RouterSettings,
     pinned: Pinned,
-    library: Arc<Library>,
+    knowledge_base: Arc<KnowledgeBase>,
     gaps: gaps::Noted,
     /// The bus's epoch, as last seen.
     epoch: AtomicU64,
@@ -70,7 +70,7 @@ pub struct Router {
 impl Router {
     /// Creates the queues. Runs move only while [`Router::run`] does.
     pub async fn start(parts: RouterParts) -> PortResult<Arc<Self>> {
-        let RouterParts { ports, packs, planner, hooks, settings, pinned, library } = parts;
+        let RouterParts { ports, packs, planner, hooks, settings, pinned, knowledge_base } = parts;
         let router = Self {
             ports,
             packs,
@@ -78,7 +78,7 @@ impl Router {
             hooks,
             settings,
             pinned,
-            library,
+            knowledge_base,
             gaps: gaps::Noted::default(),
             epoch: AtomicU64::default(),
             active: AtomicUsize::default(),

@@ -7,7 +7,7 @@ use questline_core::degradation::{Level, Limitation};
 use questline_core::manifest::PackManifest;
 use questline_core::plan::{Decision, Intent, PlanError, Planner};
 use questline_core::request::RunRequest;
-use questline_toolkit::llm::{Asked, Llm};
+use questline_net::llm::{Asked, Llm};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

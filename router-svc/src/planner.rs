@@ -4,7 +4,7 @@ use questline_core::manifest::PackManifest;
 use questline_core::pack::RegistryError;
 use questline_core::plan::{Decision, Intent, PlanError, Planner};
 use questline_core::request::{Language, RunRequest};
-use questline_toolkit::language;
+use questline_messages::language;
 
 const COMBINED: &str = "combined";
 

@@ -124,7 +124,7 @@ impl Router {
             decision,
             settings,
             budget: self.pinned.budget,
-            knowledge_version: self.library.latest_version().await?,
+            knowledge_version: self.knowledge_base.latest_version().await?,
         })
     }
 

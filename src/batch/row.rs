@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use questline_core::id::RunId;
 use questline_core::manifest::PackManifest;
-use questline_toolkit::report::Headline;
+use questline_report::Headline;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use questline_core::FORMAT;
 use questline_core::message::{decode, encode};
-use questline_toolkit::spreadsheet::text_cell;
+use questline_report::spreadsheet::text_cell;
 use serde::{Deserialize, Serialize};
 
 use super::row::Row;

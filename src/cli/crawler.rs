@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use questline_crawler::{Crawler, CrawlerParts};
-use questline_toolkit::knowledge::crawl::SourceStatus;
+use questline_knowledge::crawl::SourceStatus;
 
 use super::{Exit, output, services};
 use crate::assembly::Assembly;
@@ -40,8 +40,8 @@ impl CrawlerFlags {
         let crawler = Crawler::new(CrawlerParts {
             sources: &text_file::read(&self.sources, MAX_SOURCES_BYTES)?,
             packs: assembly.registry.packs(),
-            library: assembly.toolkit.library.clone(),
-            shelf: assembly.open_shelf().await?,
+            knowledge_base: assembly.services.knowledge_base.clone(),
+            key_values: assembly.open_key_values().await?,
             web: assembly.settings.web.clone(),
             corpora: assembly.settings.data_folder().join("corpora"),
         });

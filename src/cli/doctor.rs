@@ -41,9 +41,9 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
     if findings.iter().all(|(what, result)| *what != "Redis" || result.is_ok()) {
         let knowledge = async {
             assembly
-                .open_shelf()
+                .open_key_values()
                 .await
-                .and(assembly.toolkit.library.latest().await.map_err(Error::from))
+                .and(assembly.services.knowledge_base.latest().await.map_err(Error::from))
         };
         findings.push(found(
             "knowledge",
@@ -109,7 +109,7 @@ async fn servers(settings: &Settings) -> Vec<Finding> {
     let durable = RedisSettings { require_durable: true, ..settings.redis.clone() };
     let (nats, redis) = tokio::join!(
         questline_backend::connect_bus(settings.cluster()),
-        questline_backend::connect_shelf(&durable)
+        questline_backend::connect_key_values(&durable)
     );
     let mut findings = vec![
         found(

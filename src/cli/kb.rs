@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use questline_toolkit::knowledge::{Added, Found, Kind, Provenance, Source, Tier};
+use questline_knowledge::{Added, Found, Kind, Provenance, Source, Tier};
 
 use super::{Exit, input, output};
 use crate::assembly::Assembly;
@@ -112,7 +112,7 @@ impl Entry {
 
 enum Store<'a> {
     Router(Box<Remote>),
-    Direct(&'a questline_toolkit::knowledge::Library),
+    Direct(&'a questline_knowledge::KnowledgeBase),
 }
 
 impl Store<'_> {
@@ -121,7 +121,7 @@ impl Store<'_> {
             Self::Router(router) => {
                 router.knowledge().await.map(|listing| (listing.entries, listing.version))?
             }
-            Self::Direct(library) => library
+            Self::Direct(knowledge_base) => knowledge_base
                 .latest()
                 .await
                 .map(|all| (all.sources().to_vec(), all.version().to_owned()))?,
@@ -138,7 +138,7 @@ impl Store<'_> {
     ) -> Result<Found, Error> {
         Ok(match self {
             Self::Router(router) => router.search_knowledge(keywords, pack, limit).await?,
-            Self::Direct(library) => library.latest().await?.search(
+            Self::Direct(knowledge_base) => knowledge_base.latest().await?.search(
                 &keywords.split(',').map(str::trim).collect::<Vec<_>>(),
                 pack,
                 limit,
@@ -152,7 +152,7 @@ impl Store<'_> {
         }
         Ok(match self {
             Self::Router(router) => router.add_knowledge(&entries).await?,
-            Self::Direct(library) => library.add(&entries).await?,
+            Self::Direct(knowledge_base) => knowledge_base.add(&entries).await?,
         })
     }
 }
@@ -163,9 +163,10 @@ impl Kb {
         pack.map(|pack| assembly.pack(pack)).transpose()?;
         let store = match assembly.settings.server {
             Some(_) => Store::Router(Box::new(Remote::connect(&assembly.settings).await?)),
-            None => {
-                assembly.open_shelf().await.map(|_| Store::Direct(&assembly.toolkit.library))?
-            }
+            None => assembly
+                .open_key_values()
+                .await
+                .map(|_| Store::Direct(&assembly.services.knowledge_base))?,
         };
         let show = |entry: &Source| {
             output::line(format_args!(

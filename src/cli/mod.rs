@@ -189,7 +189,7 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
             Command::Kb(kb) => kb.execute(&assembly).await,
             Command::Doctor => doctor::execute(&assembly).await,
             Command::Mcp { allow_writes } => {
-                assembly.open_shelf().await?;
+                assembly.open_key_values().await?;
                 let engine = Questline { keeps_runs: true, ..Questline::on(assembly).await? };
                 crate::mcp::serve(engine, allow_writes).await.map(|()| Exit::Ok)
             }

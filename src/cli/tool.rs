@@ -19,7 +19,7 @@ pub(super) struct Tool {
 
 impl Tool {
     pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
-        assembly.open_shelf().await?;
+        assembly.open_key_values().await?;
         let registry = assembly.registry.clone();
         tokio::task::spawn_blocking(move || self.answer_each_line(&registry))
             .await

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use biblatex::{Bibliography, ChunksExt, Entry, EntryType};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use questline_toolkit::knowledge::{Kind, Source, Tier};
+use questline_knowledge::{Kind, Source, Tier};
 use regex::Regex;
 use serde_json::{Map, Value, json};
 

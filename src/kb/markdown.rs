@@ -1,8 +1,8 @@
 //! `SECOND-KNOWLEDGE-BRAIN.md`: the entries by pack, best tier and newest first.
 
 use questline_core::request::Language;
-use questline_toolkit::knowledge::Source;
-use questline_toolkit::report::markdown_text;
+use questline_knowledge::Source;
+use questline_report::markdown_text;
 
 pub(super) fn write(entries: &[Source], version: &str) -> String {
     let mut entries: Vec<_> = entries.iter().collect();

@@ -5,7 +5,7 @@ mod markdown;
 
 use std::path::Path;
 
-use questline_toolkit::knowledge::Source;
+use questline_knowledge::Source;
 
 use crate::{Error, text_file};
 

@@ -14,9 +14,9 @@ use questline_core::manifest::PackManifest;
 use questline_core::pack::RegistryError;
 use questline_core::request::{Language, Values};
 use questline_core::seconds::Seconds;
+use questline_net::llm::LlmSettings;
+use questline_net::web::WebSettings;
 use questline_router::RouterSettings;
-use questline_toolkit::llm::LlmSettings;
-use questline_toolkit::web::WebSettings;
 use questline_worker::WorkerSettings;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 use std::sync::LazyLock;
 
-use questline_toolkit::knowledge::{Source, Tier};
-use questline_toolkit::language;
-use questline_toolkit::web::{Reply, WebError, one_line};
+use questline_knowledge::{Source, Tier};
+use questline_messages::language;
+use questline_net::web::{Reply, WebError, one_line};
 use regex::bytes::Regex;
 
 use super::{Asking, MAX_FINDING_CHARS, MAX_TITLE_CHARS, Page, authors, dated, feed};

@@ -1,5 +1,5 @@
-use questline_toolkit::knowledge::{Source, Tier};
-use questline_toolkit::web::{WebError, plain_text};
+use questline_knowledge::{Source, Tier};
+use questline_net::web::{WebError, plain_text};
 use serde::Deserialize;
 
 use super::{Asking, MAX_TITLE_CHARS, Page, authors, entry, of_year};

@@ -1,8 +1,8 @@
 //! RSS and Atom.
 
 use feed_rs::model::{Entry, Feed};
-use questline_toolkit::knowledge::{Kind, Source, Tier};
-use questline_toolkit::web::{Reply, WebError, plain_text};
+use questline_knowledge::{Kind, Source, Tier};
+use questline_net::web::{Reply, WebError, plain_text};
 use reqwest::Url;
 use reqwest::header::{ETAG, HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
 use serde::{Deserialize, Serialize};

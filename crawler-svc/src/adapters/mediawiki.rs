@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
-use questline_toolkit::web::{Reply, WebError};
+use questline_net::web::{Reply, WebError};
 use serde::Deserialize;
 
 use crate::CrawlError;

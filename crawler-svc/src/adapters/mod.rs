@@ -9,8 +9,8 @@ pub(crate) mod semantic_scholar;
 pub(crate) mod steam;
 
 use chrono::{DateTime, Datelike, Utc};
-use questline_toolkit::knowledge::Source;
-use questline_toolkit::web::{one_line, plain_text};
+use questline_knowledge::Source;
+use questline_net::web::{one_line, plain_text};
 
 use crate::sources::Origin;
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use questline_toolkit::knowledge::{Source, Tier};
-use questline_toolkit::web::WebError;
+use questline_knowledge::{Source, Tier};
+use questline_net::web::WebError;
 use serde::Deserialize;
 
 use super::{Asking, Page, authors, entry, of_year};

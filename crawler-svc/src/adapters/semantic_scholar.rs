@@ -1,5 +1,5 @@
-use questline_toolkit::knowledge::{Source, Tier};
-use questline_toolkit::web::WebError;
+use questline_knowledge::{Source, Tier};
+use questline_net::web::WebError;
 use reqwest::header::HeaderMap;
 use serde::Deserialize;
 

@@ -1,8 +1,8 @@
 use std::sync::LazyLock;
 
 use chrono::DateTime;
-use questline_toolkit::knowledge::{Kind, Source, Tier};
-use questline_toolkit::web::WebError;
+use questline_knowledge::{Kind, Source, Tier};
+use questline_net::web::WebError;
 use regex::Regex;
 use serde::Deserialize;
 

@@ -18,17 +18,17 @@ mod tier;
 mod tools;
 
 use questline_core::pack::{Registry, RegistryError};
-use questline_toolkit::Toolkit;
+use questline_pack::Services;
 
 pub use self::resources::{IndexStore, Resources};
 pub use self::retrieval::{Hit, Searcher, SkippedFile};
 
-/// Adds the pack and `cipher_decode`. Add the toolkit's tools first.
+/// Adds the pack and `cipher_decode`. Add the services' tools first.
 pub fn register(
     registry: &mut Registry,
-    toolkit: &Toolkit,
+    services: &Services,
     resources: Resources,
 ) -> Result<(), RegistryError> {
     registry.add_tool(tools::CipherDecode)?;
-    registry.add_pack(skills::pack(toolkit, &resources, semantic::models(&resources))?)
+    registry.add_pack(skills::pack(services, &resources, semantic::models(&resources))?)
 }

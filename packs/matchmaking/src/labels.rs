@@ -1,6 +1,6 @@
 //! What readers see in place of the names in step outputs.
 
-use questline_toolkit::report::{Cursor, Line};
+use questline_report::{Cursor, Line};
 
 use crate::advice::Wording;
 

@@ -21,11 +21,11 @@ mod tools;
 mod verdict;
 
 use questline_core::pack::{Registry, RegistryError};
-use questline_toolkit::Toolkit;
+use questline_pack::Services;
 pub use reading::is_log_file_name;
 
-/// Adds the pack and its tools. Add the toolkit's tools first.
-pub fn register(registry: &mut Registry, toolkit: &Toolkit) -> Result<(), RegistryError> {
+/// Adds the pack and its tools. Add the services' tools first.
+pub fn register(registry: &mut Registry, services: &Services) -> Result<(), RegistryError> {
     tools::register(registry)?;
-    registry.add_pack(skills::pack(toolkit)?)
+    registry.add_pack(skills::pack(services)?)
 }

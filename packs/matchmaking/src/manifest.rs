@@ -3,7 +3,7 @@
 use questline_core::budget::Phase;
 use questline_core::manifest::{AnalysisType, GateManifest, OnFailure, PackManifest, StepManifest};
 use questline_core::schema;
-use questline_toolkit::report::universal_gates;
+use questline_report::universal_gates;
 
 use crate::report::GATES;
 use crate::settings::Settings;

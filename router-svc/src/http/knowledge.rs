@@ -3,8 +3,8 @@
 use axum::Json;
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Query, State};
-use questline_toolkit::knowledge::crawl::{self, Gap, SourceStatus};
-use questline_toolkit::knowledge::{Added, Found, LibraryError, Provenance, Source};
+use questline_knowledge::crawl::{self, Gap, SourceStatus};
+use questline_knowledge::{Added, Found, KnowledgeBaseError, Provenance, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,17 +37,17 @@ pub(super) struct Crawl {
     gaps: Vec<Gap>,
 }
 
-impl From<LibraryError> for Problem {
-    fn from(error: LibraryError) -> Self {
+impl From<KnowledgeBaseError> for Problem {
+    fn from(error: KnowledgeBaseError) -> Self {
         match error {
-            LibraryError::Refused(problem) => RouterError::Invalid(problem).into(),
+            KnowledgeBaseError::Refused(problem) => RouterError::Invalid(problem).into(),
             other => Self::unavailable(other),
         }
     }
 }
 
 pub(super) async fn list(State(router): App) -> Answer<Listing> {
-    let knowledge = router.library.latest().await?;
+    let knowledge = router.knowledge_base.latest().await?;
     Ok(Json(Listing {
         version: knowledge.version().to_owned(),
         entries: knowledge.sources().to_vec(),
@@ -62,19 +62,24 @@ pub(super) async fn add(
     for entry in &mut entries {
         entry.found.get_or_insert_with(|| Provenance::now("the API"));
     }
-    Ok(Json(router.library.add(&entries).await?))
+    Ok(Json(router.knowledge_base.add(&entries).await?))
 }
 
 pub(super) async fn search(State(router): App, search: InQuery<Search>) -> Answer<Found> {
     let Query(Search { keywords, pack, limit }) = search?;
     let keywords: Vec<_> = keywords.split(',').map(str::trim).collect();
-    Ok(Json(router.library.latest().await?.search(&keywords, pack.as_deref(), limit.unwrap_or(20))))
+    Ok(Json(router.knowledge_base.latest().await?.search(
+        &keywords,
+        pack.as_deref(),
+        limit.unwrap_or(20),
+    )))
 }
 
 pub(super) async fn crawl(State(router): App) -> Answer<Crawl> {
-    let (shelf, knowledge) = (&*router.ports.shelf, router.library.latest().await?);
+    let (key_values, knowledge) =
+        (&*router.ports.key_values, router.knowledge_base.latest().await?);
     Ok(Json(Crawl {
-        sources: crawl::statuses(shelf).await?,
-        gaps: crawl::open_gaps(shelf, &knowledge).await?,
+        sources: crawl::statuses(key_values).await?,
+        gaps: crawl::open_gaps(key_values, &knowledge).await?,
     }))
 }

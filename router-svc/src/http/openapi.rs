@@ -4,7 +4,7 @@ use questline_core::event::Event;
 use questline_core::id::BlobRef;
 use questline_core::port::WorkerCard;
 use questline_core::request::RunRequest;
-use questline_toolkit::knowledge::{Added, Found, Source};
+use questline_knowledge::{Added, Found, Source};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};

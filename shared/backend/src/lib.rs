@@ -48,17 +48,17 @@ pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
         bus: Arc::new(bus),
         runs: store.clone(),
         leases: store.clone(),
-        shelf: store,
+        key_values: store,
         inputs,
         outputs,
         cache: redis_blobs,
     })
 }
 
-/// The shelf alone, for the knowledge base and the crawler.
-pub async fn connect_shelf(
+/// The key-value store alone, for the knowledge base and the crawler.
+pub async fn connect_key_values(
     settings: &RedisSettings,
-) -> PortResult<Arc<dyn questline_core::port::Shelf>> {
+) -> PortResult<Arc<dyn questline_core::port::KeyValueStore>> {
     use_ring();
     Ok(Arc::new(redis::RedisStore::new(patiently(|| redis::Redis::connect(settings)).await?)))
 }

@@ -1,5 +1,6 @@
 //! Questline's messages, traits, registries and ports. Nothing here does I/O.
 
+pub mod blocking;
 pub mod budget;
 pub mod context;
 pub mod degradation;

@@ -2,33 +2,12 @@
 
 use std::collections::BTreeMap;
 
+pub use questline_messages::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::id::BlobRef;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    #[default]
-    En,
-    Vi,
-}
-
-impl Language {
-    /// Whichever of two wordings is in this language.
-    pub fn pick<T>(self, english: T, vietnamese: T) -> T {
-        match self {
-            Self::En => english,
-            Self::Vi => vietnamese,
-        }
-    }
-
-    pub fn code(self) -> &'static str {
-        self.pick("en", "vi")
-    }
-}
 
 /// Named values that a pack gives meaning to.
 pub type Values = BTreeMap<String, Value>;

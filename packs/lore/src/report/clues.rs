@@ -1,6 +1,6 @@
 //! What was worked out from the evidence: ciphers, the entity graph and the timeline.
 
-use questline_toolkit::report::{Block, Graph, Line};
+use questline_report::{Block, Graph, Line};
 
 use super::Material;
 

@@ -2,7 +2,7 @@
 //! by withholding every stance, and every quote that the corpus does not bear out.
 
 use questline_core::gate::Gate;
-use questline_toolkit::report::{Block, Document, Draft, Section, Span};
+use questline_report::{Block, Document, Draft, Section, Span};
 
 use super::Material;
 use super::outline::Topic;

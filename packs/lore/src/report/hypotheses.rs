@@ -1,6 +1,6 @@
 //! The hypotheses, each with the words for and against it.
 
-use questline_toolkit::report::{Block, Cursor, Line};
+use questline_report::{Block, Cursor, Line};
 
 use super::Material;
 use super::opening::confidence;

@@ -9,7 +9,7 @@ mod passages;
 mod working;
 
 use questline_core::state::Run;
-use questline_toolkit::report::{
+use questline_report::{
     Block, Cursor, Document, Draft, Evidence, Headline, Section, Summary, background,
 };
 

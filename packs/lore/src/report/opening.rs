@@ -1,6 +1,6 @@
 //! The advisor's sections: verdict, disclosure, next steps, risks and scenarios.
 
-use questline_toolkit::report::{Block, Cursor, Line, Tone};
+use questline_report::{Block, Cursor, Line, Tone};
 
 use super::{Material, hypotheses};
 use crate::advice;

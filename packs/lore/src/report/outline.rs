@@ -2,7 +2,7 @@
 
 use questline_core::plan::Intent;
 use questline_core::request::Language;
-use questline_toolkit::report::{Role, Section};
+use questline_report::{Role, Section};
 
 use super::Material;
 use crate::manifest::{CIPHER, ENTITIES, TIMELINE};

@@ -1,6 +1,6 @@
 //! Quotes, tier by tier, and the passages that they link to.
 
-use questline_toolkit::report::{Block, Cursor, Line, Passage, Quote, Span};
+use questline_report::{Block, Cursor, Line, Passage, Quote, Span};
 
 use super::Material;
 use crate::retrieval::Library;

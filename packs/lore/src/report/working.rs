@@ -1,6 +1,6 @@
 //! The working: the rules behind a verdict, the searches, and the files.
 
-use questline_toolkit::report::{Block, Line};
+use questline_report::{Block, Line};
 
 use super::{Material, hypotheses};
 use crate::theory::evidence::Round;

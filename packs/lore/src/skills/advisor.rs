@@ -7,7 +7,7 @@ use questline_core::outcome::Failure;
 use questline_core::plan::ModelUse;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
-use questline_toolkit::llm::Llm;
+use questline_net::llm::Llm;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -10,7 +10,7 @@ use questline_core::outcome::Failure;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
 use questline_core::tool::Tool;
-use questline_toolkit::language;
+use questline_messages::language;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -5,8 +5,9 @@ use questline_core::degradation::DATA_UNAVAILABLE;
 use questline_core::id::BlobRef;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Note, Source};
-use questline_toolkit::{Toolkit, web};
+use questline_knowledge::{Note, Source};
+use questline_net::web;
+use questline_pack::Services;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,7 @@ use crate::tier::Tier;
 const METHOD_TOPICS: [&str; 4] =
     ["competing-hypotheses", "canon", "interpretation", "cryptanalysis"];
 
-pub(super) struct EvidenceCollector(pub Toolkit);
+pub(super) struct EvidenceCollector(pub Services);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Brief {
@@ -71,7 +72,7 @@ impl Skill for EvidenceCollector {
     const GATE: &'static str = "Authoritative documents are present.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
-        let knowledge = self.0.library.of_run(context)?;
+        let knowledge = self.0.knowledge_base.of_run(context)?;
         let news = web::recent_news(&self.0.web, &knowledge, context, "lore news");
         let (files, language) = (&context.run().spec.request.files, context.language());
         let supplied = files.iter().map(|file| SuppliedFile {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Coverage, Found, Library, Note, Source};
+use questline_knowledge::{Coverage, Found, KnowledgeBase, Note, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -17,7 +17,7 @@ use crate::manifest::PACK;
 const SEARCH_DEPTH: usize = 100;
 const FURTHER_READING: usize = 3;
 
-pub(super) struct KnowledgeUpdater(pub Arc<Library>);
+pub(super) struct KnowledgeUpdater(pub Arc<KnowledgeBase>);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Topics {

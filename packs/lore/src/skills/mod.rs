@@ -13,8 +13,8 @@ use std::sync::Arc;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::pack::{Pack, RegistryError};
-use questline_toolkit::Toolkit;
-use questline_toolkit::steps::require;
+use questline_pack::Services;
+use questline_pack::steps::require;
 
 pub(crate) use self::advisor::Conclusion;
 use crate::index::{Shelf, Upload};
@@ -31,17 +31,17 @@ pub(crate) const ADVISOR: &str = "sub-advisor";
 pub(crate) const REVIEW: &str = "sub-quality-review";
 
 pub(crate) fn pack(
-    toolkit: &Toolkit,
+    services: &Services,
     resources: &Resources,
     models: Arc<dyn Models>,
 ) -> Result<Pack, RegistryError> {
     let shelf = Arc::new(Shelf::new(resources));
     Pack::new(crate::manifest::manifest(resources.parallel_knowledge))
         .with_skill(requirements::GatherRequirements)?
-        .with_skill(evidence::EvidenceCollector(toolkit.clone()))?
+        .with_skill(evidence::EvidenceCollector(services.clone()))?
         .with_skill(analysis::CoreAnalysis { shelf: shelf.clone(), models })?
-        .with_skill(knowledge::KnowledgeUpdater(toolkit.library.clone()))?
-        .with_skill(advisor::Advisor(toolkit.llm.clone()))?
+        .with_skill(knowledge::KnowledgeUpdater(services.knowledge_base.clone()))?
+        .with_skill(advisor::Advisor(services.llm.clone()))?
         .with_skill(review::QualityReview(shelf))
 }
 

@@ -7,7 +7,7 @@ use questline_core::event::EventKind;
 use questline_core::outcome::{Cause, Failure};
 use questline_core::request::{Language, Values};
 use questline_core::skill::Skill;
-use questline_toolkit::steps::{Question, declare_local_only};
+use questline_pack::steps::{Question, declare_local_only};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;

@@ -20,9 +20,9 @@ use questline_core::pack::Registry;
 use questline_core::plan::RunSpec;
 use questline_core::request::{InputFile, RunRequest};
 use questline_core::state::{Run, StepState, StepStatus};
-use questline_toolkit::Toolkit;
-use questline_toolkit::knowledge::{Knowledge, Library};
-use questline_toolkit::web::Web;
+use questline_knowledge::{Knowledge, Library};
+use questline_net::web::Web;
+use questline_pack::Services;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -80,7 +80,7 @@ impl Desk {
         let library = Arc::new(Library::new(
             Knowledge::parse(&files.each_ref().map(|(name, text)| (*name, &**text))).unwrap(),
         ));
-        let toolkit = Toolkit {
+        let services = Services {
             web: Arc::new(Web::new(Default::default(), library.clone())),
             library,
             llm: None,
@@ -88,9 +88,9 @@ impl Desk {
         let (folder, mut registry) = (TempDir::new().unwrap(), Registry::default());
         let resources = resources(folder.path(), store);
         let models = models.unwrap_or_else(|| crate::semantic::models(&resources));
-        toolkit.register_tools(&mut registry).unwrap();
+        services.register_tools(&mut registry).unwrap();
         registry.add_tool(crate::tools::CipherDecode).unwrap();
-        registry.add_pack(crate::skills::pack(&toolkit, &resources, models).unwrap()).unwrap();
+        registry.add_pack(crate::skills::pack(&services, &resources, models).unwrap()).unwrap();
         Self { folder, files: Vec::new(), registry }
     }
 

@@ -1,6 +1,6 @@
 //! Advice on smurfs, win trading and deranking.
 
-use questline_toolkit::report::Cursor;
+use questline_report::Cursor;
 
 use super::{Advice, MINOR, Severity};
 use crate::findings::{ABUSE, Findings};

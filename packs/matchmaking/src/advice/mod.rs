@@ -7,7 +7,7 @@ mod rating;
 mod stated;
 mod verdict;
 
-use questline_toolkit::report::{Cursor, Statement};
+use questline_report::{Cursor, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Advice on lopsided matches, parties and sides.
 
-use questline_toolkit::report::Cursor;
+use questline_report::Cursor;
 
 use super::{Advice, Severity};
 use crate::findings::{Findings, QUALITY};

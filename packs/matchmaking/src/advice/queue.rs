@@ -1,6 +1,6 @@
 //! Advice on waits and the widening policy.
 
-use questline_toolkit::report::Cursor;
+use questline_report::Cursor;
 
 use super::{Advice, FIRST, MINOR, Severity};
 use crate::findings::{Findings, QUEUE};

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_2;
 
-use questline_toolkit::report::Cursor;
+use questline_report::Cursor;
 
 use super::{Advice, Severity};
 use crate::findings::{Findings, QUALITY, RATING};

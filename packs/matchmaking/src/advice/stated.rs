@@ -1,6 +1,6 @@
 //! Advice from `--input` values. It is given only where nothing was measured.
 
-use questline_toolkit::report::Cursor;
+use questline_report::Cursor;
 
 use super::{Advice, MINOR, Severity};
 use crate::findings::Findings;

@@ -1,7 +1,7 @@
 //! Why the verdict is what it is, how far to trust it, and what would settle it.
 
 use questline_core::request::Language;
-use questline_toolkit::report::{Cursor, Statement};
+use questline_report::{Cursor, Statement};
 
 use super::{Advice, FIRST, Severity};
 use crate::findings::Findings;

@@ -1,6 +1,6 @@
 //! The section on smurfs, win trading and deranking.
 
-use questline_toolkit::report::{Block, Cursor, Section};
+use questline_report::{Block, Cursor, Section};
 
 use crate::labels;
 

@@ -1,6 +1,6 @@
 //! What the `compare` intent adds: systems, and each breakdown's best and worst group, side by side.
 
-use questline_toolkit::report::{Block, Cursor, Section};
+use questline_report::{Block, Cursor, Section};
 
 use super::{Material, rating};
 use crate::findings::{QUALITY, RATING};

@@ -1,7 +1,7 @@
 //! The section that says how each file was read.
 
 use questline_core::request::Language;
-use questline_toolkit::report::{Block, Cursor, Line, Section};
+use questline_report::{Block, Cursor, Line, Section};
 
 use crate::labels;
 

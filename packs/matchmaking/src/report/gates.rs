@@ -1,6 +1,6 @@
 //! The pack's own gates. Each asks one section for its key figures, or for DATA UNAVAILABLE.
 
-use questline_toolkit::report::Shows;
+use questline_report::Shows;
 
 use super::Part;
 use crate::skills::ANALYSIS;

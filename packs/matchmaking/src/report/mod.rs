@@ -16,7 +16,7 @@ mod tests;
 mod working;
 
 use questline_core::state::Run;
-use questline_toolkit::report::{
+use questline_report::{
     Block, Cursor, Data, Document, Draft, Headline, Line, Section, Summary, background,
 };
 

@@ -1,6 +1,6 @@
 //! The advisor's sections: verdict, disclosure, actions, risks and scenarios.
 
-use questline_toolkit::report::{Block, Cursor, Line, Section, Tile, Tone};
+use questline_report::{Block, Cursor, Line, Section, Tile, Tone};
 
 use super::{Material, TOP_ACTIONS};
 use crate::advice::{self, Severity};

@@ -2,7 +2,7 @@
 
 use questline_core::plan::{Decision, Intent};
 use questline_core::request::Language;
-use questline_toolkit::report::{Role, Section};
+use questline_report::{Role, Section};
 
 use crate::findings::{ABUSE, QUALITY, QUEUE, RATING};
 

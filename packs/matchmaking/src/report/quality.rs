@@ -1,6 +1,6 @@
 //! The section on match quality.
 
-use questline_toolkit::report::{Block, Cursor, Format, Line, Row, Section, Table};
+use questline_report::{Block, Cursor, Format, Line, Row, Section, Table};
 
 use super::measured_or_why;
 use crate::labels;

@@ -1,8 +1,6 @@
 //! The section on waits, and the simulated policies.
 
-use questline_toolkit::report::{
-    Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle,
-};
+use questline_report::{Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle};
 
 use crate::labels;
 

@@ -1,8 +1,6 @@
 //! The section on rating systems.
 
-use questline_toolkit::report::{
-    Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle,
-};
+use questline_report::{Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle};
 
 use crate::labels;
 

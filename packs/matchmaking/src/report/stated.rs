@@ -1,6 +1,6 @@
 //! The section on `--input` values, and what rules of thumb make of them.
 
-use questline_toolkit::report::{Block, Section};
+use questline_report::{Block, Section};
 
 use super::Material;
 

@@ -1,6 +1,6 @@
 use questline_core::gate::Gate;
 use questline_core::request::Language;
-use questline_toolkit::report::{Block, Cursor, Document, Draft, Role, Section};
+use questline_report::{Block, Cursor, Document, Draft, Role, Section};
 use serde_json::{Value, json};
 
 use super::GATES;

@@ -1,6 +1,6 @@
 //! What the `explain` intent adds: the plan, the chain of evidence, and the rule.
 
-use questline_toolkit::report::{Block, Section};
+use questline_report::{Block, Section};
 
 use super::Material;
 

@@ -6,9 +6,9 @@ use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::plan::ModelUse;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::Note;
-use questline_toolkit::llm::Llm;
-use questline_toolkit::report::{Cursor, Statement};
+use questline_knowledge::Note;
+use questline_net::llm::Llm;
+use questline_report::{Cursor, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

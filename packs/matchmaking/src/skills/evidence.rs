@@ -6,8 +6,9 @@ use questline_core::id::BlobRef;
 use questline_core::outcome::Failure;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Note, Source};
-use questline_toolkit::{Toolkit, web};
+use questline_knowledge::{Note, Source};
+use questline_net::web;
+use questline_pack::Services;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +19,7 @@ use crate::settings::Settings;
 /// Every report draws on these, so it keeps its sources even when the knowledge step fails.
 const METHOD_TOPICS: [&str; 2] = ["uncertainty", "population"];
 
-pub(super) struct EvidenceCollector(pub Toolkit);
+pub(super) struct EvidenceCollector(pub Services);
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Brief {
@@ -70,7 +71,7 @@ impl Skill for EvidenceCollector {
                 content: file.map(|file| file.blob.clone()),
             }
         };
-        let knowledge = self.0.library.of_run(context)?;
+        let knowledge = self.0.knowledge_base.of_run(context)?;
         let benchmarks = [
             ("coin_log_loss", std::f64::consts::LN_2),
             ("max_lopsided_share", settings.max_lopsided_share),

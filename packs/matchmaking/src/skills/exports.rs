@@ -2,7 +2,7 @@
 
 use questline_core::context::StepContext;
 use questline_core::outcome::{Cause, Failure};
-use questline_toolkit::spreadsheet::text_cell;
+use questline_report::spreadsheet::text_cell;
 use serde::Serialize;
 
 use crate::abuse::Abuse;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::knowledge::{Coverage, Found, Library, Note, Source};
-use questline_toolkit::language;
-use questline_toolkit::report::Cursor;
+use questline_knowledge::{Coverage, Found, KnowledgeBase, Note, Source};
+use questline_messages::language;
+use questline_report::Cursor;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -37,7 +37,7 @@ const ASKED_TOPICS: [&str; 12] = [
     "placement matches",
 ];
 
-pub(super) struct KnowledgeUpdater(pub Arc<Library>);
+pub(super) struct KnowledgeUpdater(pub Arc<KnowledgeBase>);
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct KnowledgeEvidence {

@@ -11,8 +11,8 @@ mod stated;
 mod wording;
 
 use questline_core::pack::{Pack, RegistryError};
-use questline_toolkit::Toolkit;
-use questline_toolkit::steps::require;
+use questline_pack::Services;
+use questline_pack::steps::require;
 
 pub(crate) use self::advisor::Conclusion;
 
@@ -23,12 +23,12 @@ pub(crate) const KNOWLEDGE: &str = "sub-knowledge-updater";
 pub(crate) const ADVISOR: &str = "sub-advisor";
 pub(crate) const REVIEW: &str = "sub-quality-review";
 
-pub(crate) fn pack(toolkit: &Toolkit) -> Result<Pack, RegistryError> {
+pub(crate) fn pack(services: &Services) -> Result<Pack, RegistryError> {
     Pack::new(crate::manifest::manifest())
         .with_skill(requirements::GatherRequirements)?
-        .with_skill(evidence::EvidenceCollector(toolkit.clone()))?
+        .with_skill(evidence::EvidenceCollector(services.clone()))?
         .with_skill(analysis::CoreAnalysis)?
-        .with_skill(knowledge::KnowledgeUpdater(toolkit.library.clone()))?
-        .with_skill(advisor::Advisor(toolkit.llm.clone()))?
+        .with_skill(knowledge::KnowledgeUpdater(services.knowledge_base.clone()))?
+        .with_skill(advisor::Advisor(services.llm.clone()))?
         .with_skill(review::QualityReview)
 }

@@ -5,8 +5,8 @@ use questline_core::context::StepContext;
 use questline_core::gate::Gate;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_toolkit::report::{Cursor, Draft, Review, publish};
-use questline_toolkit::steps::Subject;
+use questline_pack::steps::Subject;
+use questline_report::{Cursor, Draft, Review, publish};
 use serde_json::Value;
 
 use super::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW, require};

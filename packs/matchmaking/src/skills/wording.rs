@@ -2,7 +2,7 @@
 
 use questline_core::context::StepContext;
 use questline_core::plan::ModelUse;
-use questline_toolkit::llm::{Llm, check_wording};
+use questline_net::llm::{Llm, check_wording};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;

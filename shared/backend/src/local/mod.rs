@@ -3,9 +3,9 @@
 mod archive;
 mod bus;
 mod files;
+mod key_values;
 mod leases;
 mod runs;
-mod shelf;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,7 +20,7 @@ pub struct Local {
     store: Arc<runs::MemoryStore>,
     inputs: Arc<files::Folder>,
     outputs: Arc<files::Folder>,
-    shelf: Arc<shelf::FileShelf>,
+    key_values: Arc<key_values::FileKeyValues>,
 }
 
 impl Local {
@@ -34,7 +34,7 @@ impl Local {
             store: Arc::default(),
             inputs: folder("inputs"),
             outputs: folder("cache"),
-            shelf: Arc::new(shelf::FileShelf(data_dir.join("shelf"))),
+            key_values: Arc::new(key_values::FileKeyValues(data_dir.join("shelf"))),
         }
     }
 
@@ -47,7 +47,7 @@ impl Local {
         let store = Arc::new(runs::MemoryStore::kept_in(own.join("runs"))?);
         Ok(Self {
             store,
-            shelf: Self::new(data_dir, retention).shelf,
+            key_values: Self::new(data_dir, retention).key_values,
             ..Self::new(&own, retention)
         })
     }
@@ -60,7 +60,7 @@ impl Local {
             inputs: self.inputs.clone(),
             outputs: self.outputs.clone(),
             cache: self.outputs.clone(),
-            shelf: self.shelf.clone(),
+            key_values: self.key_values.clone(),
         }
     }
 

@@ -46,6 +46,6 @@ pub(super) fn cached_step(key: &ContentHash) -> String {
     format!("ql:cache:{key}")
 }
 
-pub(super) fn shelf(key: &str) -> String {
+pub(super) fn key_values(key: &str) -> String {
     format!("ql:shelf:{key}")
 }

@@ -1,10 +1,10 @@
 //! Run state, leases, outputs and the step cache on Redis.
 
 mod blobs;
+mod key_values;
 mod keys;
 mod leases;
 mod runs;
-mod shelf;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 mod blobs;
 mod bus;
-mod shelf;
+mod key_values;
 mod store;
 
 use std::fmt::Display;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use blobs::{Blobs, ByteStream, StepCache};
 pub use bus::{Backlog, Bus, Delivery, Epoch, EventFilter, Queue, WorkerCard};
-pub use shelf::Shelf;
+pub use key_values::KeyValueStore;
 pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,
     StepLeases,
@@ -42,7 +42,7 @@ pub struct Ports {
     /// Large outputs and reports.
     pub outputs: Arc<dyn Blobs>,
     pub cache: Arc<dyn StepCache>,
-    pub shelf: Arc<dyn Shelf>,
+    pub key_values: Arc<dyn KeyValueStore>,
 }
 
 impl Ports {

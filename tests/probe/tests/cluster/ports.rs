@@ -96,18 +96,18 @@ async fn only_the_lease_holder_writes(Ports { runs, leases, .. }: &Ports) {
     assert_eq!(runs.output(&id, 0).await, Ok(Some(b"[]".into())));
 }
 
-async fn a_swap_needs_the_value_that_is_there(Ports { shelf, .. }: &Ports) {
+async fn a_swap_needs_the_value_that_is_there(Ports { key_values, .. }: &Ports) {
     for (expected, value, is_stored) in [
         (Some(&b""[..]), b"a", false),
         (None, b"b", true),
         (None, b"c", false),
         (Some(b"b"), b"d", true),
     ] {
-        assert_eq!(shelf.swap("key", expected, value).await, Ok(is_stored));
+        assert_eq!(key_values.swap("key", expected, value).await, Ok(is_stored));
     }
-    assert_eq!(shelf.get("key").await, Ok(Some(b"d".into())));
-    shelf.put("key", b"e", Some(LONG)).await.unwrap();
-    assert_eq!(shelf.get("key").await, Ok(Some(b"e".into())));
+    assert_eq!(key_values.get("key").await, Ok(Some(b"d".into())));
+    key_values.put("key", b"e", Some(LONG)).await.unwrap();
+    assert_eq!(key_values.get("key").await, Ok(Some(b"e".into())));
 }
 
 async fn next(queue: &mut dyn Queue) -> Box<dyn Delivery> {

@@ -1,0 +1,202 @@
+//! Each universal gate fails on a broken draft and mends it; users' text stays text.
+
+use std::sync::LazyLock;
+
+use questline_core::gate::Gate;
+use questline_core::request::Language;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::gates::UNIVERSAL;
+
+const HOSTILE: &str = "<script>alert(1)</script> | [x](https://a.example) *b*\n# c";
+
+static OUTPUT: LazyLock<Value> = LazyLock::new(|| {
+    let source = |id: &str, tier: u8| {
+        json!({"id": id, "tier": tier, "pack": "p", "authors": ["A"], "year": 2000, "title": id,
+            "doi_or_url": "javascript:alert(1)", "topics": []})
+    };
+    json!({
+        "share": {"value": 0.25, "low": 0.2, "high": 0.3},
+        "wait": null,
+        "player": HOSTILE,
+        "disclosure": "These are estimates.",
+        "sources": [source("a", 1), source("b", 2), source("c", 3), source("d", 4)],
+        "notes": [{"title": "Title", "text": "Text.", "sources": ["a", "b"]}],
+    })
+});
+
+fn output() -> Cursor<'static> {
+    Cursor::new("step", Some(&OUTPUT), Language::En)
+}
+
+fn sound_draft() -> Draft<'static> {
+    let output = output();
+    let claim = |line| vec![Block::Claim(line)];
+    let sections = vec![
+        Section::new("found", "Found", Role::Finding, claim(output.show("Share: {share:%}."))),
+        Section::new(
+            "disclosure",
+            "Disclosure",
+            Role::Disclosure,
+            vec![Block::Remark(output.show("{disclosure:prose}"))],
+        ),
+        Section::new(
+            "advice",
+            "Advice",
+            Role::Recommendation,
+            claim(output.show("Widen.").citing(["c"])),
+        ),
+        Section::new(
+            "reading",
+            "Reading",
+            Role::Background,
+            claim(output.show("Known.").citing(["a", "b"])),
+        ),
+    ];
+    let outline = sections.iter().map(|section| Section { blocks: Vec::new(), ..section.clone() });
+    let mut draft = Draft {
+        outline: outline.collect(),
+        document: Document { sections, ..Document::default() },
+        sources: output.each("sources").collect(),
+        notes: output.each("notes").collect(),
+        disclosure: output.at("disclosure"),
+        outputs: vec![output],
+    };
+    draft.list_sources();
+    draft
+}
+
+fn gate(id: &str) -> &'static dyn Gate<Draft<'static>> {
+    UNIVERSAL.iter().find(|gate| gate.id() == id).unwrap()
+}
+
+/// Breaks a sound draft, sees the gate fail with `problem`, and gives the draft after one fix.
+fn mended(id: &str, problem: &str, spoil: impl FnOnce(&mut Draft<'static>)) -> Draft<'static> {
+    let mut draft = sound_draft();
+    assert_eq!(gate(id).check(&draft), Ok(()));
+    spoil(&mut draft);
+    let found = gate(id).check(&draft).unwrap_err();
+    assert!(found.contains(problem), "{found}");
+    gate(id).fix(&mut draft);
+    draft
+}
+
+fn first_text(draft: &Draft) -> Vec<String> {
+    draft.document.sections[0].lines().map(|line| line.text(Language::En)).collect()
+}
+
+#[test]
+fn u1_counts_only_cited_sources_and_quotes_gathered_notes() {
+    let draft = mended("U1", "cites 1 sources", |draft| draft.document.sections[3].blocks.clear());
+    assert_eq!(draft.document.cited(), ["c", "a", "b"]);
+}
+
+#[test]
+fn u1_needs_a_peer_reviewed_source_and_invents_none() {
+    let draft = mended("U1", "0 are peer-reviewed", |draft| {
+        draft.document.sections[3].blocks = vec![Block::Claim(Line::default().citing(["b", "d"]))];
+        draft.notes.clear();
+    });
+    assert!(gate("U1").check(&draft).is_err());
+}
+
+#[test]
+fn u2_puts_the_disclosure_back_before_the_advice() {
+    let late = mended("U2", "comes before", |draft| draft.document.sections.swap(1, 2));
+    assert_eq!(late.document, sound_draft().document);
+    let missing = mended("U2", "no disclosure", |draft| draft.document.sections[1].blocks.clear());
+    assert_eq!(missing.document, sound_draft().document);
+}
+
+#[test]
+fn u3_restores_a_missing_or_inflated_tier() {
+    let unlisted = mended("U3", "not listed", |draft| draft.document.sources.clear());
+    assert_eq!(unlisted.document, sound_draft().document);
+    let inflated = mended("U3", "c is cited", |draft| {
+        draft.document.sources[0].tier = questline_knowledge::Tier::PeerReviewed;
+    });
+    assert_eq!(inflated.document, sound_draft().document);
+}
+
+#[test]
+fn u4_marks_a_stray_passage_but_fails_a_report_in_the_wrong_language() {
+    let with_english_lines = |count| {
+        mended("U4", "another language", |draft| {
+            let remark = |words| Block::Remark(output().show(words));
+            let blocks = &mut draft.document.sections[0].blocks;
+            blocks.push(remark("Thời gian chờ của người chơi mới quá dài."));
+            blocks.extend(vec![remark("The waits of new players are far too long."); count]);
+        })
+    };
+    let stray = with_english_lines(5);
+    assert!(first_text(&stray)[1].ends_with("(not translated)"));
+    assert_eq!(gate("U4").check(&stray), Ok(()));
+    assert!(gate("U4").check(&with_english_lines(0)).is_err());
+}
+
+#[test]
+fn u5_restores_the_order_and_marks_what_is_missing() {
+    let draft = mended("U5", "the sections are", |draft| {
+        draft.document.sections.remove(0);
+        draft.document.sections.reverse();
+    });
+    assert_eq!(first_text(&draft), ["DATA UNAVAILABLE"]);
+    assert_eq!(draft.document.sections[1..], sound_draft().document.sections[1..]);
+}
+
+#[test]
+fn u6_reads_an_altered_figure_again() {
+    let draft = mended("U6", "0.99 is not what step holds at /share/value", |draft| {
+        let line = draft.document.sections[0].blocks[0].lines_mut().remove(0);
+        let Span::Figure(figure) = &mut line.0[1] else { panic!("{line:?}") };
+        figure.value = json!(0.99);
+    });
+    assert_eq!(first_text(&draft), ["Share: 25% (20% to 30%)."]);
+}
+
+#[test]
+fn u6_removes_what_has_no_origin() {
+    let cases = [
+        (output().show("Waits fall by 40%."), "no step computed", Some("DATA UNAVAILABLE")),
+        (output().show("Waits: {nowhere}"), "is not what", Some("Waits: DATA UNAVAILABLE")),
+        (output().show("Players love it."), "nothing supports", None),
+        (output().show("Proven.").citing(["made-up"]), "no step gathered", None),
+    ];
+    for (line, problem, left) in cases {
+        let draft = mended("U6", problem, |draft| {
+            draft.document.sections[0].blocks.push(Block::Claim(line))
+        });
+        assert_eq!(first_text(&draft).get(1).map(String::as_str), left);
+        assert_eq!(gate("U6").check(&draft), Ok(()));
+    }
+}
+
+#[test]
+fn users_text_stays_text() {
+    let mut document = sound_draft().document;
+    (document.title, document.question) = (HOSTILE.to_owned(), HOSTILE.to_owned());
+    let point = output().figure("share/value", Format::Percent);
+    let axis = Axis { label: "Share", format: Format::Percent };
+    let name = output().show("{player}");
+    let series = Series {
+        name: name.clone(),
+        style: SeriesStyle::Dots,
+        points: vec![(point.clone(), point)],
+    };
+    document.sections[0].blocks = vec![
+        Block::Table(output().table(&[("Player", "Người chơi")], [vec![name.clone()]])),
+        Block::Plot(Plot {
+            caption: name,
+            x: axis.clone(),
+            y: axis,
+            diagonal: true,
+            series: vec![series],
+        }),
+    ];
+    let page = html::render(&document);
+    assert!(page.contains("&lt;script&gt;") && page.contains("<svg"));
+    assert!(!page.contains("<script") && !page.contains("href=\"javascript"));
+    let row = r"| \<script\>alert(1)\</script\> \| \[x\](https\://a.example) \*b\* \# c |";
+    assert!(markdown::render(&document).lines().any(|line| line == row));
+}
