@@ -16,8 +16,10 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    /// A figure whose error is normal.
     pub(crate) fn normal(value: f64, standard_error: f64) -> Self {
-        Self { value, low: value - Z_95 * standard_error, high: value + Z_95 * standard_error }
+        let margin = Z_95 * standard_error;
+        Self { value, low: value - margin, high: value + margin }
     }
 
     /// A share of `total`, with Wilson's interval. `None` when `total` is zero.
@@ -66,6 +68,7 @@ impl Estimate {
 pub(crate) struct Mean {
     count: usize,
     mean: f64,
+    /// The sum of squared distances from the mean.
     squares: f64,
 }
 
@@ -85,6 +88,7 @@ impl Mean {
         (self.count > 0).then_some(self.mean)
     }
 
+    /// The sample's standard deviation. `None` with fewer than two values.
     pub(crate) fn deviation(&self) -> Option<f64> {
         (self.count > 1).then(|| (self.squares / (self.count - 1) as f64).sqrt())
     }
@@ -103,7 +107,9 @@ impl Mean {
 impl FromIterator<f64> for Mean {
     fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
         let mut mean = Self::default();
-        values.into_iter().for_each(|value| mean.add(value));
+        for value in values {
+            mean.add(value);
+        }
         mean
     }
 }

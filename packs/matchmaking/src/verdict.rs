@@ -247,7 +247,8 @@ mod tests {
     #[test]
     fn tickets_that_time_out_count_against_the_wait_target() {
         let exact = |value| Estimate::normal(value, 0.0);
-        let (quick, thresholds) = (exact(30.0), Thresholds::default());
+        let quick = exact(30.0);
+        let thresholds = Thresholds::default();
         let balanced = Established {
             after_matches: 10,
             players: 100,
