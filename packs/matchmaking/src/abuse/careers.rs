@@ -46,7 +46,8 @@ impl<'a> Careers<'a> {
         for player in 0..log.players.len() {
             starts[player + 1] += starts[player];
         }
-        let (mut next, mut teams) = (starts.clone(), vec![0; log.seat_player.len()]);
+        let mut next = starts.clone();
+        let mut teams = vec![0; log.seat_player.len()];
         let mut appearances = Vec::with_capacity(log.team_rank.len());
         for match_index in 0..log.match_count() {
             let sides = log.teams_of(match_index);

@@ -7,7 +7,8 @@ use statrs::function::beta::ln_beta;
 
 use super::careers::{Careers, map_players};
 use super::discovery::{keep_by_evidence, log_mean};
-use super::{LOGIT_PER_POINT, LosingRun, logistic};
+use super::findings::LosingRun;
+use crate::rating::replay::{LOGIT_PER_POINT, logistic};
 
 /// A run counts only after this many decided matches, which show the player's honest skill.
 const EARLIER_MATCHES: usize = 15;
@@ -52,46 +53,31 @@ pub(super) fn find(
 /// The stretches where losses most outweigh wins.
 fn losing_runs(games: &[Game]) -> Vec<Range<usize>> {
     let mut runs = Vec::new();
-    let (mut run, mut score, mut peak) = (EARLIER_MATCHES..EARLIER_MATCHES, 0, 0);
+    let mut run = EARLIER_MATCHES..EARLIER_MATCHES;
+    let mut score = 0;
+    let mut peak = 0;
     for (index, game) in games.iter().enumerate().skip(EARLIER_MATCHES) {
         score += if game.won { -WIN_COST } else { 1 };
         if score > peak {
-            (peak, run.end) = (score, index + 1);
+            peak = score;
+            run.end = index + 1;
         }
         if score <= 0 || index + 1 == games.len() {
-            runs.extend((peak >= MIN_RUN).then_some(run));
-            (run, score, peak) = (index + 1..index + 1, 0, 0);
+            if peak >= MIN_RUN {
+                runs.push(run);
+            }
+            run = index + 1..index + 1;
+            score = 0;
+            peak = 0;
         }
     }
     runs
 }
 
 fn examine(careers: &Careers, player: u32, games: &[Game], run: Range<usize>) -> LosingRun {
-    let (log, history) = (careers.log, careers.history);
+    let log = careers.log;
     let played = &games[run.clone()];
-    let first_seat = careers.seat(played[0].team, player);
-    let deviation = f64::from(history.deviation[first_seat]).hypot(FORM_DEVIATION);
-    // The model marks the player down during the run. Undo that, to ask what the earlier skill would have won.
-    let odds: Vec<(f64, f64)> = played
-        .iter()
-        .map(|game| {
-            let (chance, slope) = (
-                careers.win_chance(game.team),
-                LOGIT_PER_POINT / log.roster(game.team as usize).len() as f64,
-            );
-            let marked_down =
-                history.skill[first_seat] - history.skill[careers.seat(game.team, player)];
-            (libm::log(chance / (1.0 - chance)) + slope * f64::from(marked_down), slope)
-        })
-        .collect();
-    let honest = SKILL_SCORES.map(|score| {
-        let results = played.iter().zip(&odds).map(|(game, (logit, slope))| {
-            let logit = logit + slope * score * deviation;
-            libm::log(logistic(if game.won { logit } else { -logit }))
-        });
-        results.sum::<f64>() - score * score / 2.0
-    });
-    let honest = log_mean(&honest) - log_mean(&SKILL_SCORES.map(|score| -score * score / 2.0));
+    let (honest, expected_losses) = if_honest(careers, player, played);
     let losses = played.iter().filter(|game| !game.won).count();
     let thrown = losses as f64 * libm::log(THROWN_LOSS_CHANCE)
         + (played.len() - losses) as f64 * libm::log(1.0 - THROWN_LOSS_CHANCE);
@@ -114,10 +100,39 @@ fn examine(careers: &Careers, player: u32, games: &[Game], run: Range<usize>) ->
             .to_string(),
         matches: played.len(),
         losses,
-        expected_losses: odds.iter().map(|(logit, _)| logistic(-logit)).sum(),
+        expected_losses,
         quits: quits.map(|((quits, _), _)| quits),
         log10_evidence: evidence / std::f64::consts::LN_10,
     }
+}
+
+/// The log likelihood of the results, and the losses expected, at the skill shown before the run.
+fn if_honest(careers: &Careers, player: u32, played: &[Game]) -> (f64, f64) {
+    let log = careers.log;
+    let history = careers.history;
+    let first_seat = careers.seat(played[0].team, player);
+    let deviation = f64::from(history.deviation[first_seat]).hypot(FORM_DEVIATION);
+    // The model marks the player down during the run. Undo that, to ask what the earlier skill would have won.
+    let odds: Vec<(f64, f64)> = played
+        .iter()
+        .map(|game| {
+            let chance = careers.win_chance(game.team);
+            let slope = LOGIT_PER_POINT / log.roster(game.team as usize).len() as f64;
+            let marked_down =
+                history.skill[first_seat] - history.skill[careers.seat(game.team, player)];
+            (libm::log(chance / (1.0 - chance)) + slope * f64::from(marked_down), slope)
+        })
+        .collect();
+    let honest = SKILL_SCORES.map(|score| {
+        let results = played.iter().zip(&odds).map(|(game, (logit, slope))| {
+            let logit = logit + slope * score * deviation;
+            libm::log(logistic(if game.won { logit } else { -logit }))
+        });
+        results.sum::<f64>() - score * score / 2.0
+    });
+    let honest = log_mean(&honest) - log_mean(&SKILL_SCORES.map(|score| -score * score / 2.0));
+    let expected_losses = odds.iter().map(|(logit, _)| logistic(-logit)).sum();
+    (honest, expected_losses)
 }
 
 /// Compares `(quits, losses)` in the run with the player's own habit. Half of throwers are taken to play matches out.

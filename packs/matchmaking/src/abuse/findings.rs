@@ -5,6 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::estimate::Estimate;
 
+/// The findings list this many leads of a kind.
+pub(crate) const MAX_LISTED: usize = 20;
+
+/// The first of `leads`, as many as the findings list.
+pub(super) fn listed<T: Clone>(leads: &[T]) -> Vec<T> {
+    leads.iter().take(MAX_LISTED).cloned().collect()
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct AbuseFindings {
     /// The limit that each kind of flag was raised under.

@@ -8,8 +8,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
-use super::logistic;
 use super::performance::{Curve, grid_skill};
+use crate::rating::replay::logistic;
 
 const WARM_UP_SWEEPS: usize = 150;
 const DRAWS: usize = 80;
@@ -203,7 +203,8 @@ impl<'a> Chain<'a> {
         let as_smurf = if group == Group::Smurf { &moved } else { &self.as_smurf };
         let log_posterior = log_prior + log_likelihood(&shape, as_honest, as_smurf);
         if libm::log(self.rng.random()) < log_posterior - self.log_posterior {
-            (self.shape, self.log_posterior) = (shape, log_posterior);
+            self.shape = shape;
+            self.log_posterior = log_posterior;
             match group {
                 Group::Honest => self.as_honest = moved,
                 Group::Smurf => self.as_smurf = moved,
@@ -217,7 +218,7 @@ fn overlaps(accounts: &[Curve], density: &Curve) -> Vec<f64> {
     accounts.iter().map(|likelihood| overlap(likelihood, density)).collect()
 }
 
-/// One logarithm serves eight accounts. The curves' floors keep their product above underflow.
+/// One logarithm serves eight accounts. No curve falls to zero, so their product cannot underflow.
 fn log_likelihood(shape: &Shape, as_honest: &[f64], as_smurf: &[f64]) -> f64 {
     let share = shape.smurf_share();
     let product = |(honest, smurf): (&[f64], &[f64])| {

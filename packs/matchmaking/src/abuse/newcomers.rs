@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use questline_core::monitor::{Cancelled, Monitor};
 
-use super::NewnessSign;
 use super::careers::{Careers, map_players};
+use super::findings::NewnessSign;
 use crate::match_log::TimePrecision;
 
 /// An account made this shortly before the log began has had no time to settle.
@@ -65,7 +65,8 @@ fn stay(careers: &Careers, player: u32) -> Stay {
     let teams = careers.teams_of(player);
     let times: Vec<f64> =
         teams.iter().map(|&team| f64::from(careers.appearance(team).match_index)).collect();
-    let (first, span) = (times[0], times[times.len() - 1] - times[0]);
+    let first = times[0];
+    let span = times[times.len() - 1] - times[0];
     // Matches played in a few sittings say only as much as those few would.
     let squared_gaps: f64 = times.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
     let sittings = (2.0 * span * span / squared_gaps.max(1.0)).min(times.len() as f64 - 1.0);
@@ -105,7 +106,8 @@ fn early_leavers_match_later_arrivals(early: &[&Stay], late: &[&Stay]) -> bool {
     };
     let leavers: Vec<usize> =
         early.iter().filter(|stay| stay.leaves_early).map(|stay| stay.first_match).collect();
-    let (count, opening) = (leavers.len() as f64, median_arrival(leavers));
+    let count = leavers.len() as f64;
+    let opening = median_arrival(leavers);
     let later = median_arrival(late.iter().map(|stay| stay.first_match).collect());
     count * (later - opening) <= 2.0 * late.len() as f64 * opening
         && count <= late.len() as f64 / 2.0

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::careers::Careers;
-use super::{LOGIT_PER_POINT, logistic};
+use crate::rating::replay::{LOGIT_PER_POINT, logistic, score};
 
 pub(super) const JUDGED_MATCHES: usize = 100;
 /// Among many teams, a result is compared with this many rivals. Those share one performance, so they count for less.
@@ -32,7 +32,7 @@ pub(super) fn grid_skill(point: usize) -> f64 {
 }
 
 /// One result against one rival team.
-struct Trial {
+struct Duel {
     /// The skill that would have made it an even match.
     par: f64,
     /// Log odds for each point of skill above par.
@@ -42,58 +42,61 @@ struct Trial {
 }
 
 pub(super) struct Performance {
-    trials: Vec<Trial>,
+    duels: Vec<Duel>,
 }
 
 impl Performance {
     /// Skills are counted from `centre`.
     pub(super) fn of(careers: &Careers, player: u32, centre: f64) -> Self {
-        let (log, history) = (careers.log, careers.history);
+        let log = careers.log;
+        let history = careers.history;
         let totals = |team: usize, except: Option<u32>| {
             let seats = log.seats_of(team).filter(|&seat| Some(log.seat_player[seat]) != except);
-            seats.fold((0.0, 0.0), |(skill, variance), seat| {
-                (
-                    skill + careers.skill_in_its_era(seat) - centre,
-                    variance + f64::from(history.deviation[seat]).powi(2),
-                )
-            })
+            let mut skill = 0.0;
+            let mut variance = 0.0;
+            for seat in seats {
+                skill = skill + careers.skill_in_its_era(seat) - centre;
+                variance += f64::from(history.deviation[seat]).powi(2);
+            }
+            (skill, variance)
         };
-        let mut trials = Vec::new();
+        let mut duels = Vec::new();
         for &team in careers.teams_of(player).iter().take(JUDGED_MATCHES) {
-            let (field, team) =
-                (log.teams_of(careers.appearance(team).match_index as usize), team as usize);
-            let (size, (mates_skill, mates_variance)) =
-                (log.roster(team).len() as f64, totals(team, Some(player)));
-            let (others, rivals) = (field.len() - 1, (field.len() - 1).min(FIELD_RIVALS));
+            let field = log.teams_of(careers.appearance(team).match_index as usize);
+            let team = team as usize;
+            let size = log.roster(team).len() as f64;
+            let (mates_skill, mates_variance) = totals(team, Some(player));
+            let others = field.len() - 1;
+            let rivals = (field.len() - 1).min(FIELD_RIVALS);
             for pick in 0..rivals {
                 let rival = field.start + (2 * pick + 1) * others / (2 * rivals);
                 let rival = rival + usize::from(rival >= team);
-                let (rival_size, (rival_skill, rival_variance)) =
-                    (log.roster(rival).len() as f64, totals(rival, None));
+                let rival_size = log.roster(rival).len() as f64;
+                let (rival_skill, rival_variance) = totals(rival, None);
                 // Doubt about the others flattens the curve, as in Glicko.
                 let doubt = mates_variance / size.powi(2) + rival_variance / rival_size.powi(2);
                 let flattening =
                     (1.0 + 3.0 * doubt * (LOGIT_PER_POINT / std::f64::consts::PI).powi(2)).sqrt();
-                trials.push(Trial {
+                duels.push(Duel {
                     par: size * rival_skill / rival_size - mates_skill,
                     slope: LOGIT_PER_POINT / size / flattening,
-                    score: f64::from(1 + log.team_rank[rival].cmp(&log.team_rank[team]) as i8)
-                        / 2.0,
+                    score: score(log.team_rank[team], log.team_rank[rival]),
                     weight: (FIELD_WEIGHT / rivals as f64).min(1.0),
                 });
             }
         }
-        Self { trials }
+        Self { duels }
     }
 
     /// How likely the results are at each skill, scaled to peak at 1.
     pub(super) fn likelihood(&self) -> Curve {
         let table = LOG_LOGISTIC.as_slice();
         let mut logs = [0.0_f32; GRID_POINTS];
-        for trial in &self.trials {
-            let (first, step) =
-                ((trial.slope * (GRID_START - trial.par)) as f32, (trial.slope * GRID_STEP) as f32);
-            let (weight, lost) = (trial.weight as f32, 1.0 - trial.score as f32);
+        for duel in &self.duels {
+            let first = (duel.slope * (GRID_START - duel.par)) as f32;
+            let step = (duel.slope * GRID_STEP) as f32;
+            let weight = duel.weight as f32;
+            let lost = 1.0 - duel.score as f32;
             for (point, log) in logs.iter_mut().enumerate() {
                 let logit = (first + step * point as f32).clamp(-TABLE_REACH, TABLE_REACH);
                 let log_win = table[((logit + TABLE_REACH) * TABLE_STEPS_PER_LOGIT + 0.5) as usize];
@@ -101,20 +104,20 @@ impl Performance {
             }
         }
         let peak = logs.iter().copied().fold(f32::MIN, f32::max);
-        // The floor keeps later products clear of subnormal numbers, which are slow.
+        // The lower bound keeps later products clear of subnormal numbers, which are slow.
         logs.map(|log| libm::expf((log - peak).max(-40.0)))
     }
 
     pub(super) fn win_rate(&self) -> f64 {
-        self.mean(|trial| trial.score)
+        self.mean(|duel| duel.score)
     }
 
     pub(super) fn expected_win_rate(&self, skill: f64) -> f64 {
-        self.mean(|trial| logistic(trial.slope * (skill - trial.par)))
+        self.mean(|duel| logistic(duel.slope * (skill - duel.par)))
     }
 
-    fn mean(&self, figure: impl Fn(&Trial) -> f64) -> f64 {
-        let total: f64 = self.trials.iter().map(|trial| trial.weight * figure(trial)).sum();
-        total / self.trials.iter().map(|trial| trial.weight).sum::<f64>()
+    fn mean(&self, figure: impl Fn(&Duel) -> f64) -> f64 {
+        let total: f64 = self.duels.iter().map(|duel| duel.weight * figure(duel)).sum();
+        total / self.duels.iter().map(|duel| duel.weight).sum::<f64>()
     }
 }

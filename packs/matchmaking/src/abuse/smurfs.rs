@@ -4,9 +4,10 @@ use questline_core::monitor::{Cancelled, Monitor};
 
 use super::careers::{Careers, map_players};
 use super::discovery::count_by_probability;
+use super::findings::{NewAccount, NewcomerPopulation, Smurfs, listed};
 use super::mixture::{Mixture, density};
+use super::newcomers;
 use super::performance::{Curve, JUDGED_MATCHES, Performance, grid_skill};
-use super::{NewAccount, NewcomerPopulation, Smurfs, listed, newcomers};
 use crate::estimate::Estimate;
 use crate::match_log::TimePrecision;
 
@@ -32,40 +33,20 @@ pub(super) fn find(
         affected_match_share: 0.0,
         leads: Vec::new(),
     };
-    let is_informative = |player: &u32| careers.teams_of(*player).len() >= INFORMATIVE_MATCHES;
-    let informative: Vec<u32> = new_players.iter().copied().filter(is_informative).collect();
+    let mut informative = new_players.clone();
+    informative.retain(|&player| is_informative(careers, player));
     if informative.len() < MIN_ACCOUNTS {
         return Ok((smurfs, Vec::new()));
     }
 
-    let mut established = careers.players();
-    established
-        .retain(|player| is_informative(player) && new_players.binary_search(player).is_err());
-    let (centre, highest_median) = match established.len() {
-        ..MIN_ACCOUNTS => (latest_skills(careers, &informative).0, f64::INFINITY),
-        _ => latest_skills(careers, &established),
-    };
-    let sample: Vec<u32> =
-        informative.iter().copied().step_by(informative.len().div_ceil(MAX_ACCOUNTS)).collect();
-    let likelihoods = map_players(&sample, monitor, |player| {
-        Performance::of(careers, player, centre).likelihood()
-    })?;
-    let mixture = Mixture::fit(&likelihoods, highest_median, monitor)?;
+    let (mixture, centre) = fit_population(careers, &new_players, &informative, monitor)?;
     let population = population(&mixture, centre);
 
     let typical = population.typical_skill - centre;
     let prior = density(typical, EVIDENCE_PRIOR_SPREAD, 0.0);
     let mut judged = map_players(&new_players, monitor, |player| {
-        (
-            player,
-            judge(
-                careers,
-                player,
-                &Performance::of(careers, player, centre),
-                &mixture,
-                (typical, &prior),
-            ),
-        )
+        let performance = Performance::of(careers, player, centre);
+        (player, judge(careers, player, &performance, &mixture, (typical, &prior)))
     })?;
     judged.sort_by(|(_, a), (_, b)| b.probability.total_cmp(&a.probability));
     let (players, accounts): (Vec<u32>, Vec<NewAccount>) = judged.into_iter().unzip();
@@ -79,14 +60,42 @@ pub(super) fn find(
     Ok((smurfs, accounts))
 }
 
+fn is_informative(careers: &Careers, player: u32) -> bool {
+    careers.teams_of(player).len() >= INFORMATIVE_MATCHES
+}
+
+/// Learns how the new accounts' skills are spread. Also returns the skill that the mixture counts from.
+fn fit_population(
+    careers: &Careers,
+    new_players: &[u32],
+    informative: &[u32],
+    monitor: &dyn Monitor,
+) -> Result<(Mixture, f64), Cancelled> {
+    let mut established = careers.players();
+    established.retain(|player| {
+        is_informative(careers, *player) && new_players.binary_search(player).is_err()
+    });
+    let (centre, highest_median) = match established.len() {
+        ..MIN_ACCOUNTS => (latest_skills(careers, informative).0, f64::INFINITY),
+        _ => latest_skills(careers, &established),
+    };
+    let stride = informative.len().div_ceil(MAX_ACCOUNTS);
+    let sample: Vec<u32> = informative.iter().copied().step_by(stride).collect();
+    let likelihoods = map_players(&sample, monitor, |player| {
+        Performance::of(careers, player, centre).likelihood()
+    })?;
+    Ok((Mixture::fit(&likelihoods, highest_median, monitor)?, centre))
+}
+
 /// The mean and the standard deviation of the players' skills at their last matches, doubt included.
 fn latest_skills(careers: &Careers, players: &[u32]) -> (f64, f64) {
-    let (mut sum, mut squares) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut squares = 0.0;
     for &player in players {
         let teams = careers.teams_of(player);
         let seat = careers.seat(teams[teams.len() - 1], player);
-        let (skill, deviation) =
-            (careers.skill_in_its_era(seat), f64::from(careers.history.deviation[seat]));
+        let skill = careers.skill_in_its_era(seat);
+        let deviation = f64::from(careers.history.deviation[seat]);
         sum += skill;
         squares += skill * skill + deviation * deviation;
     }
@@ -95,7 +104,8 @@ fn latest_skills(careers: &Careers, players: &[u32]) -> (f64, f64) {
 }
 
 fn population(mixture: &Mixture, centre: f64) -> NewcomerPopulation {
-    let (shapes, draws) = (&mixture.shapes, mixture.shapes.len());
+    let shapes = &mixture.shapes;
+    let draws = mixture.shapes.len();
     let mut shares: Vec<f64> = shapes.iter().map(|shape| shape.smurf_share()).collect();
     shares.sort_by(f64::total_cmp);
     NewcomerPopulation {

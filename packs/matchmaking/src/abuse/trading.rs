@@ -5,7 +5,7 @@ use statrs::distribution::{DiscreteCDF, Poisson};
 
 use super::careers::Careers;
 use super::discovery::{keep_by_evidence, log_mean};
-use super::{TradingPair, TradingPattern};
+use super::findings::{TradingPair, TradingPattern};
 
 const MIN_MEETINGS: u32 = 8;
 /// Meetings are too many when the player's other pairings make them this rare.
@@ -22,7 +22,8 @@ pub(super) fn find(
     monitor: &dyn Monitor,
 ) -> Result<(usize, Vec<TradingPair>), Cancelled> {
     let mut meetings = vec![0_u32; careers.log.players.len()];
-    let (mut met, mut pairs) = (Vec::new(), Vec::new());
+    let mut met = Vec::new();
+    let mut pairs = Vec::new();
     for player in careers.players() {
         let teams = careers.teams_of(player);
         if teams.len() < MIN_MEETINGS as usize {
@@ -37,11 +38,12 @@ pub(super) fn find(
             }
             meetings[opponent as usize] += 1;
         }
-        pairs.extend(
-            too_frequent(&met, &meetings)
-                .map(|opponent| (player.min(opponent), player.max(opponent))),
-        );
-        met.drain(..).for_each(|opponent| meetings[opponent as usize] = 0);
+        for opponent in too_frequent(&met, &meetings) {
+            pairs.push((player.min(opponent), player.max(opponent)));
+        }
+        for opponent in met.drain(..) {
+            meetings[opponent as usize] = 0;
+        }
     }
     pairs.sort_unstable();
     pairs.dedup();
@@ -59,7 +61,7 @@ fn opponents<'a>(careers: &Careers<'a>, team: u32) -> &'a [u32] {
     roster.filter(|roster| roster.len() <= MAX_TEAM_SIZE).unwrap_or(&[])
 }
 
-/// The yardstick for one opponent is how often the player met the opponent of a typical other match again.
+/// The opponents met far more often than the player's other opponents were.
 fn too_frequent(met: &[u32], meetings: &[u32]) -> impl Iterator<Item = u32> {
     let counts = met.iter().map(|&opponent| f64::from(meetings[opponent as usize]));
     let (total, repeats) = counts.fold((0.0, 0.0), |(total, repeats), count| {
@@ -85,7 +87,7 @@ fn examine(careers: &Careers, first: u32, second: u32) -> TradingPair {
         .map(|&team| (careers.appearance(team).won == Some(true), careers.win_chance(team)))
         .collect();
 
-    // Each story says who should win a staged meeting. The honest chances come from before each match.
+    // Each pattern says who should win a staged meeting. The honest chances come from before each match.
     let evidence = |should_win: &dyn Fn(usize) -> bool| {
         log_mean(&STAGED_SHARES.map(|staged| {
             let ratios = results.iter().enumerate().map(|(index, &(won, chance))| {
@@ -95,13 +97,14 @@ fn examine(careers: &Careers, first: u32, second: u32) -> TradingPair {
             ratios.map(libm::log).sum()
         }))
     };
-    let stories = [
+    let by_pattern = [
         evidence(&|_| true),
         evidence(&|_| false),
         evidence(&|index| index == 0 || !results[index - 1].0),
     ];
 
-    let (meetings, wins) = (results.len(), results.iter().filter(|(won, _)| *won).count());
+    let meetings = results.len();
+    let wins = results.iter().filter(|(won, _)| *won).count();
     let expected: f64 = results.iter().map(|(_, chance)| chance).sum();
     let (winner, loser, wins, expected_wins) = match 2 * wins >= meetings {
         true => (player, other, wins, expected),
@@ -110,7 +113,7 @@ fn examine(careers: &Careers, first: u32, second: u32) -> TradingPair {
     TradingPair {
         winner: careers.name(winner),
         loser: careers.name(loser),
-        pattern: if stories[2] > stories[0].max(stories[1]) {
+        pattern: if by_pattern[2] > by_pattern[0].max(by_pattern[1]) {
             TradingPattern::TakingTurns
         } else {
             TradingPattern::OneWay
@@ -118,6 +121,6 @@ fn examine(careers: &Careers, first: u32, second: u32) -> TradingPair {
         meetings,
         wins,
         expected_wins,
-        log10_evidence: log_mean(&stories) / std::f64::consts::LN_10,
+        log10_evidence: log_mean(&by_pattern) / std::f64::consts::LN_10,
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn of_matches(
         if match_index % 4096 == 0 {
             monitor.check()?;
         }
-        let sceptical = &ratings.fit.sceptical_beliefs[log.teams_of(match_index)];
+        let sceptical = &ratings.fit.wide_spread_beliefs[log.teams_of(match_index)];
         let [mut lopsided, mut possibly_lopsided, mut quality, mut pairs] = [0.0; 4];
         scored_pairs(match_index, sceptical.len(), |a, b| {
             let chance = forecast(log, ratings, match_index, a, b);

@@ -6,7 +6,7 @@
 use questline_core::monitor::{Cancelled, Monitor};
 use rayon::prelude::*;
 
-use super::Fit;
+use super::fitted::Fit;
 use super::model::{Model, premade_share};
 use super::newton::NormalEquations;
 use super::replay::{ELO_PER_LOGIT, Prefix, ranks, scored_pairs};
@@ -44,59 +44,12 @@ pub(crate) fn measure(
 ) -> Result<Advantages, Cancelled> {
     let sides = &fit.shape.sides;
     let trial = Trial::new(Prefix::whole(log), monitor);
-    let has_parties = log.seats.party_size.is_some();
-    let replay = |nudged: Option<usize>| {
-        if nudged == Some(PREMADE) && !has_parties
-            || nudged == Some(FIRST_SIDE) && sides.pairs.is_empty()
-        {
-            return Ok(Vec::new());
-        }
-        let nudge = |parameter| if nudged == Some(parameter) { NUDGE } else { 0.0 };
-        let mut settings: Settings = fit.settings;
-        settings[Setting::PartyBonus] += nudge(PREMADE) * ELO_PER_LOGIT;
-        settings[Setting::StartingSpread] *= 1.0 + nudge(SPREAD);
-        settings[Setting::LoggedSpread] *= 1.0 + nudge(SPREAD);
-        let advantages = fit.side_advantages.iter().map(|advantage| advantage + nudge(FIRST_SIDE));
-        trial.forecast(Model::new(trial.prefix, &fit.shape, &settings).with_fixed_sides(advantages))
-    };
-    let nudges = [None, Some(PREMADE), Some(SPREAD), Some(FIRST_SIDE)];
-    let replays: Vec<Vec<f64>> = nudges.into_par_iter().map(replay).collect::<Result<_, _>>()?;
+    let replays = NudgedReplays::run(&trial, fit)?;
 
     let mut start = vec![fit.settings[Setting::PartyBonus] / ELO_PER_LOGIT, 0.0];
     start.extend(&fit.side_advantages);
     let mut equations = NormalEquations::with_prior(&start);
-    let mut matches = vec![0; start.len()];
-    let mut slopes = vec![0.0; start.len()];
-    let mut pair = 0;
-    for match_index in 0..log.match_count() {
-        let ranks = ranks(log, match_index);
-        let side = sides.of_match(log, match_index).map(|(side, _)| FIRST_SIDE + side);
-        let share =
-            |team: usize| premade_share(log, log.seats_of(log.teams_of(match_index).start + team));
-        let (first_pair, mut parties_differ) = (pair, false);
-        scored_pairs(match_index, ranks.len(), |a, b| {
-            if ranks[a] == ranks[b] {
-                return;
-            }
-            let chance = replays[0][pair];
-            let slope = |parameter: usize| {
-                replays[1 + parameter].get(pair).map_or(0.0, |moved| (moved - chance) / NUDGE)
-            };
-            slopes.fill(0.0);
-            (slopes[PREMADE], slopes[SPREAD]) = (slope(PREMADE), slope(SPREAD));
-            if let Some(side) = side {
-                slopes[side] = slope(FIRST_SIDE);
-            }
-            let (score, weight) = trial.results[pair];
-            equations.add(&slopes, chance, score.into(), weight.into());
-            parties_differ |= share(a) != share(b);
-            pair += 1;
-        });
-        matches[PREMADE] += usize::from(parties_differ);
-        if let Some(side) = side {
-            matches[side] += pair - first_pair;
-        }
-    }
+    let matches = add_results(&mut equations, &trial, fit, &replays);
 
     let step = equations.step(0.0);
     let measured = |parameter: usize| Measured {
@@ -106,14 +59,87 @@ pub(crate) fn measure(
         ),
         matches: matches[parameter],
     };
+    let pairs = sides.pairs.iter().enumerate();
     Ok(Advantages {
         premade: measured(PREMADE),
-        sides: sides
-            .pairs
-            .iter()
-            .enumerate()
-            .map(|(side, &labels)| (labels, measured(FIRST_SIDE + side)))
-            .collect(),
+        sides: pairs.map(|(side, &labels)| (labels, measured(FIRST_SIDE + side))).collect(),
         labels_reveal_result: sides.reveal_result,
     })
+}
+
+/// The chance of each decisive pair, as fitted and with each parameter nudged.
+struct NudgedReplays {
+    fitted: Vec<f64>,
+    /// By parameter; empty for one that the log cannot inform. All sides are nudged in one replay.
+    nudged: Vec<Vec<f64>>,
+}
+
+impl NudgedReplays {
+    fn run(trial: &Trial, fit: &Fit) -> Result<Self, Cancelled> {
+        let has_parties = trial.prefix.log.seats.party_size.is_some();
+        let has_sides = !fit.shape.sides.pairs.is_empty();
+        let replay = |nudged: Option<usize>| {
+            if nudged == Some(PREMADE) && !has_parties || nudged == Some(FIRST_SIDE) && !has_sides {
+                return Ok(Vec::new());
+            }
+            let nudge = |parameter| if nudged == Some(parameter) { NUDGE } else { 0.0 };
+            let mut settings: Settings = fit.settings;
+            settings[Setting::PartyBonus] += nudge(PREMADE) * ELO_PER_LOGIT;
+            settings[Setting::StartingSpread] *= 1.0 + nudge(SPREAD);
+            settings[Setting::LoggedSpread] *= 1.0 + nudge(SPREAD);
+            let advantages =
+                fit.side_advantages.iter().map(|advantage| advantage + nudge(FIRST_SIDE));
+            trial.forecast(
+                Model::new(trial.prefix, &fit.shape, &settings).with_fixed_sides(advantages),
+            )
+        };
+        let nudges = [None, Some(PREMADE), Some(SPREAD), Some(FIRST_SIDE)];
+        let mut nudged: Vec<Vec<f64>> =
+            nudges.into_par_iter().map(replay).collect::<Result<_, _>>()?;
+        let fitted = nudged.remove(0);
+        Ok(Self { fitted, nudged })
+    }
+
+    fn slope(&self, parameter: usize, pair: usize) -> f64 {
+        self.nudged[parameter].get(pair).map_or(0.0, |moved| (moved - self.fitted[pair]) / NUDGE)
+    }
+}
+
+/// Adds every decisive pair. Returns, by parameter, the number of matches in which it applied.
+fn add_results(
+    equations: &mut NormalEquations,
+    trial: &Trial,
+    fit: &Fit,
+    replays: &NudgedReplays,
+) -> Vec<usize> {
+    let log = trial.prefix.log;
+    let parameters = FIRST_SIDE + fit.side_advantages.len();
+    let mut matches = vec![0; parameters];
+    let mut slopes = vec![0.0; parameters];
+    let mut pair = 0;
+    for match_index in 0..log.match_count() {
+        let ranks = ranks(log, match_index);
+        let side = fit.shape.sides.of_match(log, match_index).map(|(side, _)| FIRST_SIDE + side);
+        let first_team = log.teams_of(match_index).start;
+        let share = |team: usize| premade_share(log, log.seats_of(first_team + team));
+        let mut parties_differ = false;
+        scored_pairs(match_index, ranks.len(), |a, b| {
+            if ranks[a] == ranks[b] {
+                return;
+            }
+            slopes.fill(0.0);
+            slopes[PREMADE] = replays.slope(PREMADE, pair);
+            slopes[SPREAD] = replays.slope(SPREAD, pair);
+            if let Some(side) = side {
+                slopes[side] = replays.slope(FIRST_SIDE, pair);
+                matches[side] += 1;
+            }
+            let (score, weight) = trial.results[pair];
+            equations.add(&slopes, replays.fitted[pair], score.into(), weight.into());
+            parties_differ |= share(a) != share(b);
+            pair += 1;
+        });
+        matches[PREMADE] += usize::from(parties_differ);
+    }
+    matches
 }

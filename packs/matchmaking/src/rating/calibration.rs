@@ -38,7 +38,8 @@ impl<R: Rater> Rater for Calibrated<'_, R> {
     fn learn(&mut self, match_index: usize, beliefs: &[Belief]) {
         let ranks = ranks(self.log, match_index);
         let weight = pair_weight(ranks.len());
-        let (mut slope, mut curvature) = (0.0, 0.0);
+        let mut slope = 0.0;
+        let mut curvature = 0.0;
         scored_pairs(match_index, ranks.len(), |a, b| {
             if ranks[a] != ranks[b] {
                 let lead = log_odds(self.inner.chance(beliefs[a], beliefs[b]));

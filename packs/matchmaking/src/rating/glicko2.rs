@@ -57,7 +57,9 @@ impl Rating {
             return self.squared_volatility * (1.0 + first);
         }
         let mut shift = first;
-        for _ in 0..if first.abs() < 0.1 { 8 } else { 0 } {
+        // Repeating the equation converges only for a small shift. A large one is found by bisection.
+        let repeats = if first.abs() < 0.1 { 8 } else { 0 };
+        for _ in 0..repeats {
             let next = pull(shifted(shift));
             if (next - shift).abs() < TOLERANCE {
                 return shifted(next);
@@ -74,7 +76,11 @@ impl Rating {
         let mut near = far - stride;
         while (far - near).abs() > TOLERANCE {
             let middle = (near + far) / 2.0;
-            *(if is_past_root(middle) { &mut far } else { &mut near }) = middle;
+            if is_past_root(middle) {
+                far = middle;
+            } else {
+                near = middle;
+            }
         }
         shifted((near + far) / 2.0)
     }

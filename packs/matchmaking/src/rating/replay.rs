@@ -9,6 +9,8 @@ use crate::match_log::MatchLog;
 
 /// Elo points for one unit of log-odds.
 pub(crate) const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+/// Log-odds for one Elo point.
+pub(crate) const LOGIT_PER_POINT: f64 = LN_10 / 400.0;
 
 /// A free-for-all result is read against this many opponents at most, so cost is linear in the field.
 const MAX_OPPONENTS: usize = 16;
@@ -161,12 +163,16 @@ impl Field {
             return compare(1 - team);
         }
         let picks = if teams > MAX_OPPONENTS + 1 { MAX_OPPONENTS } else { teams };
-        let (mut first, mut second, mut count) = (0.0, 0.0, 0.0);
+        let mut first = 0.0;
+        let mut second = 0.0;
+        let mut count = 0.0;
         for pick in 0..picks {
             let opponent = self.by_rank[(2 * pick + 1) * teams / (2 * picks)];
             if opponent != team {
                 let (a, b) = compare(opponent);
-                (first, second, count) = (first + a, second + b, count + 1.0);
+                first += a;
+                second += b;
+                count += 1.0;
             }
         }
         (first / count, second / count)

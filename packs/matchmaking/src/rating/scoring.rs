@@ -31,13 +31,12 @@ pub(super) struct Scorecard<'a> {
 
 impl<'a> Scorecard<'a> {
     pub(super) fn new(log: &'a MatchLog, first_held_out: usize) -> Self {
-        let (validation, accuracy) = Default::default();
         Self {
             log,
             first_held_out,
-            validation,
+            validation: Mean::default(),
             losses: Vec::new(),
-            accuracy,
+            accuracy: Mean::default(),
             bins: Default::default(),
         }
     }
@@ -83,8 +82,8 @@ impl<'a> Scorecard<'a> {
 
     fn add_to_bin(&mut self, winners_chance: f64, weight: f64) {
         let favourite = winners_chance.max(1.0 - winners_chance);
-        let bin = &mut self.bins[(((2.0 * favourite - 1.0) * CALIBRATION_BINS as f64) as usize)
-            .min(CALIBRATION_BINS - 1)];
+        let index = ((2.0 * favourite - 1.0) * CALIBRATION_BINS as f64) as usize;
+        let bin = &mut self.bins[index.min(CALIBRATION_BINS - 1)];
         bin.forecasts += 1;
         bin.weight += weight;
         bin.predicted += weight * favourite;
@@ -114,6 +113,7 @@ impl<'a> Scorecard<'a> {
 
     pub(super) fn summary(&self, entry: Entry, fitted: &Scorecard) -> SystemScore {
         let Entry { system, tuned, knobs, settings } = entry;
+        let losses: Mean = self.losses.iter().copied().collect();
         let gaps: Mean =
             self.losses.iter().zip(&fitted.losses).map(|(own, fitted)| own - fitted).collect();
         SystemScore {
@@ -124,13 +124,7 @@ impl<'a> Scorecard<'a> {
                 .map(|knob| SettingValue { setting: knob.setting, value: settings[knob.setting] })
                 .collect(),
             validation_log_loss: self.validation.value(),
-            log_loss: self
-                .losses
-                .iter()
-                .copied()
-                .collect::<Mean>()
-                .estimate()
-                .map(|loss| loss.within(0.0, f64::MAX)),
+            log_loss: losses.estimate().map(|loss| loss.within(0.0, f64::MAX)),
             behind_fitted: gaps.estimate().filter(|_| system != System::Fitted),
             pairwise_accuracy: self.accuracy.estimate().map(|accuracy| accuracy.within(0.0, 1.0)),
         }
@@ -169,7 +163,9 @@ pub(super) fn pairwise_accuracy(beliefs: &[Belief], ranks: &[u32]) -> f64 {
             .map(|node| tree[node])
             .sum::<usize>()
     };
-    let (mut beaten, mut pairs, mut half_points) = (0, 0, 0);
+    let mut beaten = 0;
+    let mut pairs = 0;
+    let mut half_points = 0;
     for tied in worst_first.chunk_by(|&a, &b| ranks[a] == ranks[b]) {
         half_points += tied
             .iter()

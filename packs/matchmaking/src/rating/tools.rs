@@ -82,18 +82,20 @@ pub(crate) fn glicko2(input: &Glicko2Input) -> Result<Glicko2Rating, RatingError
     let rd = within("player.rd", input.player.rd, 0.0, MAX_POINTS)?;
     let volatility = within("player.volatility", input.player.volatility, 0.0, 100.0)?;
     let tau = within("tau", input.tau.unwrap_or(DEFAULT_TAU), 0.0, 100.0)?;
-    let (mut surprise, mut information) = (0.0, 0.0);
+    let mut surprise = 0.0;
+    let mut information = 0.0;
     for (index, game) in input.opponents.iter().enumerate() {
         let opponent =
             within(&format!("opponents[{index}].rating"), game.rating, -MAX_POINTS, MAX_POINTS)?;
         let opponent_rd = within(&format!("opponents[{index}].rd"), game.rd, 0.0, MAX_POINTS)?;
         let score = within(&format!("opponents[{index}].score"), game.score, 0.0, 1.0)?;
-        let game = evidence(
+        let (game_surprise, game_information) = evidence(
             (rating - opponent) / ELO_PER_LOGIT,
             (opponent_rd / ELO_PER_LOGIT).powi(2),
             score,
         );
-        (surprise, information) = (surprise + game.0, information + game.1);
+        surprise += game_surprise;
+        information += game_information;
     }
     let before = Rating {
         mean: 0.0,

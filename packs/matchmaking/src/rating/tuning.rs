@@ -118,7 +118,9 @@ impl<'a> Trial<'a> {
                 let candidate_chances = forecast(&candidate)?;
                 let value = objective(&candidate, &candidate_chances);
                 if value < best {
-                    (position, chances, best) = (candidate, candidate_chances, value);
+                    position = candidate;
+                    chances = candidate_chances;
+                    best = value;
                     break;
                 }
             }

@@ -4,8 +4,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::Exp1;
 
-use super::Ladder;
 use super::population::{Account, normal};
+use super::settings::Ladder;
 use crate::match_log::{Category, MatchLog, SeatColumns};
 
 const DAY: i64 = 86_400;
@@ -58,7 +58,9 @@ impl<'a> ColumnWriter<'a> {
     }
 
     pub(super) fn push_seat(&mut self, log: &mut MatchLog, seat: &Seat) {
-        let (columns, rng, account) = (&mut log.seats, &mut self.rng, seat.account);
+        let columns = &mut log.seats;
+        let rng = &mut self.rng;
+        let account = seat.account;
         push(&mut columns.rating_before, || account.rating.round() as f32);
         push(&mut columns.party_size, || seat.party_size);
         push(&mut columns.wait_seconds, || {
@@ -68,8 +70,8 @@ impl<'a> ColumnWriter<'a> {
             (mean * rng.sample::<f64, _>(Exp1)).round() as f32
         });
         push(&mut columns.latency_ms, || {
-            let floor = if account.region == seat.host_region { 20.0 } else { 110.0 };
-            (floor + 15.0 * rng.sample::<f64, _>(Exp1)).round() as f32
+            let least = if account.region == seat.host_region { 20.0 } else { 110.0 };
+            (least + 15.0 * rng.sample::<f64, _>(Exp1)).round() as f32
         });
         let edge = if seat.throwing { -4.0 } else { (account.skill - seat.lobby_skill) / 150.0 };
         push(&mut columns.kills, || (6.0 + edge + 2.5 * normal(rng)).round().max(0.0) as f32);

@@ -6,48 +6,11 @@ mod season;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod truth;
 mod write;
 
 pub use settings::{Columns, Ladder, LadderError, Pairing};
+pub use truth::Simulated;
+#[cfg(test)]
+pub(crate) use truth::{Role, Truth};
 pub use write::{write_log, write_truth};
-
-use crate::match_log::MatchLog;
-
-/// What a simulated player really is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    /// Honest, and there from the start.
-    Established,
-    /// Honest, and joins during the season.
-    Newcomer,
-    Smurf,
-    /// Wins matches that a `Feeder` gives away.
-    Boosted,
-    Feeder,
-    Deranker,
-}
-
-/// What the log does not say.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Truth {
-    /// By the log's player id, in Elo points.
-    pub skill: Vec<f32>,
-    /// By the log's player id.
-    pub role: Vec<Role>,
-    /// By match: the first team's chance of winning, given no draw.
-    pub first_team_win_probability: Vec<f64>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Simulated {
-    pub(crate) log: MatchLog,
-    pub(crate) truth: Truth,
-}
-
-impl Ladder {
-    /// Plays the season. The same settings always give the same log.
-    pub fn simulate(&self) -> Result<Simulated, LadderError> {
-        self.check()?;
-        Ok(season::play(self))
-    }
-}

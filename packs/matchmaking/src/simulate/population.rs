@@ -5,7 +5,8 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
-use super::{Ladder, Role};
+use super::settings::Ladder;
+use super::truth::Role;
 
 const MEAN_SKILL: f64 = 1500.0;
 /// How far a settled Elo rating strays from the skill behind it.

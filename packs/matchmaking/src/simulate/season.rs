@@ -6,8 +6,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::columns::{ColumnWriter, Seat};
 use super::population::{Account, accounts, normal};
-use super::{Ladder, Pairing, Role, Simulated, Truth};
+use super::settings::{Ladder, LadderError, Pairing};
+use super::truth::{Role, Simulated, Truth};
 use crate::match_log::{MatchLog, TimePrecision};
+use crate::rating::replay::score;
 
 /// 2025-01-01T00:00:00Z.
 const SEASON_START: i64 = 1_735_689_600;
@@ -16,7 +18,15 @@ const STAYS_PER_SEASON: usize = 5;
 /// The chance that a team still wins when one of its players throws.
 const THROWN_WIN_PROBABILITY: f64 = 0.02;
 
-pub(super) fn play(ladder: &Ladder) -> Simulated {
+impl Ladder {
+    /// Plays the season. The same settings always give the same log.
+    pub fn simulate(&self) -> Result<Simulated, LadderError> {
+        self.check()?;
+        Ok(play(self))
+    }
+}
+
+fn play(ladder: &Ladder) -> Simulated {
     let mut rng = ChaCha8Rng::seed_from_u64(ladder.seed);
     let mut log = MatchLog { time_precision: TimePrecision::Time, ..MatchLog::default() };
     let season = Season {
@@ -57,7 +67,8 @@ impl Season<'_> {
         let round_seats = round_matches.max(1) * size;
         // The last to arrive still has time to play every match.
         let arrival_span = ladder.matches - ladder.matches / (STAYS_PER_SEASON - 1);
-        let (mut visitors, mut arrived) = (Vec::new(), 0);
+        let mut visitors = Vec::new();
+        let mut arrived = 0;
         while !self.is_over() {
             let due = (new_accounts * self.log.match_count() / arrival_span).min(new_accounts);
             visitors.extend((arrived..due).map(|index| ladder.players + index));
@@ -84,7 +95,8 @@ impl Season<'_> {
     fn play_round(&mut self, online: Vec<usize>) {
         let mut keyed: Vec<(u32, f64, usize)> = Vec::with_capacity(online.len());
         for index in online {
-            let (account, noise) = (&self.accounts[index], normal(&mut self.rng));
+            let account = &self.accounts[index];
+            let noise = normal(&mut self.rng);
             let key = match self.ladder.pairing {
                 Pairing::Random => noise,
                 Pairing::LiveElo => account.rating + self.ladder.pairing_noise * noise,
@@ -111,7 +123,8 @@ impl Season<'_> {
             && let Some((_, boosted)) =
                 self.trades.pop_if(|(due, _)| *due <= self.log.match_count())
         {
-            let (feeder, size) = (boosted + 1, self.ladder.seats_per_match());
+            let feeder = boosted + 1;
+            let size = self.ladder.seats_per_match();
             let (drawn, _) = self.established.partial_shuffle(&mut self.rng, size);
             let others = drawn
                 .iter()
@@ -129,34 +142,19 @@ impl Season<'_> {
 
     /// The first half of `lobby` plays the second.
     fn play_match(&mut self, lobby: &[usize], feeder: Option<usize>) {
-        let (ladder, index) = (self.ladder, self.log.match_count());
-        let teams = [&lobby[..ladder.team_size], &lobby[ladder.team_size..]];
+        let ladder = self.ladder;
+        let index = self.log.match_count();
         let parties = [self.draw_party(), self.draw_party()];
         let throwing: Vec<bool> =
             lobby.iter().map(|&account| self.throws(account) || feeder == Some(account)).collect();
-        let (first_throws, second_throws) = throwing.split_at(ladder.team_size);
-        let lead = |value: fn(&Account) -> f64| {
-            let [first, second] =
-                teams.map(|team| team.iter().map(|&at| value(&self.accounts[at])).sum::<f64>());
-            (first - second) / ladder.team_size as f64
+        let chance = self.true_chance(lobby, parties, &throwing);
+        let is_draw = self.rng.random_bool(ladder.draw_share);
+        let first_wins = self.rng.random_bool(chance);
+        let ranks = match (is_draw, first_wins) {
+            (true, _) => [1, 1],
+            (false, true) => [1, 2],
+            (false, false) => [2, 1],
         };
-        let party_lead = f64::from(u8::from(parties[0] > 1)) - f64::from(u8::from(parties[1] > 1));
-        let chance = match (first_throws.contains(&true), second_throws.contains(&true)) {
-            (true, false) => THROWN_WIN_PROBABILITY,
-            (false, true) => 1.0 - THROWN_WIN_PROBABILITY,
-            _ => elo_chance(
-                lead(|account| account.skill)
-                    + ladder.side_advantage
-                    + party_lead * ladder.party_bonus,
-            ),
-        };
-        let expected = elo_chance(lead(|account| account.rating));
-        let (ranks, score) =
-            match (self.rng.random_bool(ladder.draw_share), self.rng.random_bool(chance)) {
-                (true, _) => ([1, 1], 0.5),
-                (false, true) => ([1, 2], 1.0),
-                (false, false) => ([2, 1], 0.0),
-            };
 
         let played_at =
             SEASON_START + (ladder.days * 86_400.0 * index as f64 / ladder.matches as f64) as i64;
@@ -169,13 +167,51 @@ impl Season<'_> {
         );
         self.truth.first_team_win_probability.push(chance);
 
+        self.push_columns(lobby, parties, &throwing);
+        self.update_ratings(lobby, score(ranks[0], ranks[1]));
+    }
+
+    /// The first team's mean `value` less the second's.
+    fn lead(&self, lobby: &[usize], value: fn(&Account) -> f64) -> f64 {
+        let total = |team: &[usize]| team.iter().map(|&at| value(&self.accounts[at])).sum::<f64>();
+        let (first, second) = lobby.split_at(self.ladder.team_size);
+        (total(first) - total(second)) / self.ladder.team_size as f64
+    }
+
+    /// The first team's chance of winning, given no draw.
+    fn true_chance(&self, lobby: &[usize], parties: [usize; 2], throwing: &[bool]) -> f64 {
+        let ladder = self.ladder;
+        let (first_throws, second_throws) = throwing.split_at(ladder.team_size);
+        let skill_lead = self.lead(lobby, |account| account.skill);
+        let party_lead = f64::from(parties[0] > 1) - f64::from(parties[1] > 1);
+        match (first_throws.contains(&true), second_throws.contains(&true)) {
+            (true, false) => THROWN_WIN_PROBABILITY,
+            (false, true) => 1.0 - THROWN_WIN_PROBABILITY,
+            _ => elo_chance(skill_lead + ladder.side_advantage + party_lead * ladder.party_bonus),
+        }
+    }
+
+    /// Moves the live Elo ratings by the first team's `score`.
+    fn update_ratings(&mut self, lobby: &[usize], score: f64) {
+        let expected = elo_chance(self.lead(lobby, |account| account.rating));
+        let change = self.ladder.k_factor * (score - expected);
+        for (position, &at) in lobby.iter().enumerate() {
+            let account = &mut self.accounts[at];
+            account.rating += if position < self.ladder.team_size { change } else { -change };
+            account.matches += 1;
+        }
+    }
+
+    fn push_columns(&mut self, lobby: &[usize], parties: [usize; 2], throwing: &[bool]) {
+        let ladder = self.ladder;
         self.columns.push_match(&mut self.log);
         let host_region = self.accounts[lobby[0]].region;
         let lobby_skill =
             lobby.iter().map(|&at| self.accounts[at].skill).sum::<f64>() / lobby.len() as f64;
         for (position, &at) in lobby.iter().enumerate() {
-            let (side, slot) = (position / ladder.team_size, position % ladder.team_size);
-            let account = &mut self.accounts[at];
+            let side = position / ladder.team_size;
+            let slot = position % ladder.team_size;
+            let account = &self.accounts[at];
             let party_size = if slot < parties[side] { parties[side] as u8 } else { 1 };
             let seat = Seat {
                 account,
@@ -185,9 +221,6 @@ impl Season<'_> {
                 throwing: throwing[position],
             };
             self.columns.push_seat(&mut self.log, &seat);
-            account.rating +=
-                ladder.k_factor * if side == 0 { score - expected } else { expected - score };
-            account.matches += 1;
         }
     }
 

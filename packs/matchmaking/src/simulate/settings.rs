@@ -4,8 +4,10 @@
 const MAX_SEATS: f64 = 50e6;
 const MAX_ACCOUNTS: f64 = 10e6;
 
+/// How the players online are put into matches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Pairing {
+    /// Anyone may meet anyone.
     Random,
     /// Players of similar rating meet; the rating is an Elo updated after every match.
     LiveElo,
@@ -14,18 +16,28 @@ pub enum Pairing {
 /// The optional columns that the log has. The default is none of them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Columns {
+    /// The live Elo rating.
     pub rating_before: bool,
+    /// Who queued together.
     pub party: bool,
+    /// The time in the queue.
     pub wait_seconds: bool,
+    /// The latency to the match's host.
     pub latency_ms: bool,
+    /// The player's region.
     pub region: bool,
+    /// The match's mode.
     pub mode: bool,
+    /// When the account was made.
     pub account_created_at: bool,
+    /// Kills and deaths, which follow skill against the lobby.
     pub kills_and_deaths: bool,
+    /// Whether the player left early.
     pub quit: bool,
 }
 
 impl Columns {
+    /// Every optional column.
     pub const ALL: Self = Self {
         rating_before: true,
         party: true,
@@ -65,13 +77,16 @@ impl Columns {
 #[command(allow_negative_numbers = true)]
 #[non_exhaustive]
 pub struct Ladder {
+    /// The same seed and settings give the same log.
     #[arg(long, value_name = "N", default_value_t = Self::default().seed)]
     pub seed: u64,
+    /// The matches in the season.
     #[arg(long, value_name = "N", default_value_t = Self::default().matches)]
     pub matches: usize,
     /// Established players, there from the start. Newcomers and smurfs come on top.
     #[arg(long, value_name = "N", default_value_t = Self::default().players)]
     pub players: usize,
+    /// The players in each of the two teams.
     #[arg(long, value_name = "N", default_value_t = Self::default().team_size)]
     pub team_size: usize,
     /// The length of the season.
@@ -81,11 +96,13 @@ pub struct Ladder {
     #[arg(long, value_name = "N", default_value_t = Self::default().skill_spread)]
     pub skill_spread: f64,
 
+    /// How the players online are put into matches.
     #[arg(long, value_enum, default_value_t = Self::default().pairing)]
     pub pairing: Pairing,
     /// The standard deviation of the noise added to ratings before pairing. More is looser.
     #[arg(long, value_name = "N", default_value_t = Self::default().pairing_noise)]
     pub pairing_noise: f64,
+    /// The live Elo rating's K.
     #[arg(long, value_name = "N", default_value_t = Self::default().k_factor)]
     pub k_factor: f64,
     /// The live rating of a new account.
@@ -104,24 +121,29 @@ pub struct Ladder {
     /// Added to a team that holds a party.
     #[arg(long, value_name = "N", default_value_t = Self::default().party_bonus)]
     pub party_bonus: f64,
+    /// The share of matches that are drawn.
     #[arg(long, value_name = "N", default_value_t = Self::default().draw_share)]
     pub draw_share: f64,
 
+    /// Honest accounts that join during the season.
     #[arg(long, value_name = "N", default_value_t = Self::default().newcomers)]
     pub newcomers: usize,
     /// The mean skill of honest newcomers.
     #[arg(long, value_name = "N", default_value_t = Self::default().newcomer_skill)]
     pub newcomer_skill: f64,
+    /// The standard deviation of honest newcomers' skill.
     #[arg(long, value_name = "N", default_value_t = Self::default().newcomer_spread)]
     pub newcomer_spread: f64,
     /// How many matches each newcomer and smurf plays before leaving.
     #[arg(long, value_name = "N", default_value_t = Self::default().newcomer_matches)]
     pub newcomer_matches: usize,
+    /// New accounts of players who are far better than newcomers.
     #[arg(long, value_name = "N", default_value_t = Self::default().smurfs)]
     pub smurfs: usize,
     /// How far smurfs' skill lies above `newcomer_skill`.
     #[arg(long, value_name = "N", default_value_t = Self::default().smurf_gap)]
     pub smurf_gap: f64,
+    /// The standard deviation of smurfs' skill.
     #[arg(long, value_name = "N", default_value_t = Self::default().smurf_spread)]
     pub smurf_spread: f64,
     /// Pairs of established players in which one gives `staged_matches` matches to the other.
@@ -130,11 +152,14 @@ pub struct Ladder {
     /// Established players who throw `staged_matches` matches in a row.
     #[arg(long, value_name = "N", default_value_t = Self::default().derankers)]
     pub derankers: usize,
+    /// The matches that each trading pair or deranker stages.
     #[arg(long, value_name = "N", default_value_t = Self::default().staged_matches)]
     pub staged_matches: usize,
 
+    /// The number of regions. Players mostly meet their own.
     #[arg(long, value_name = "N", default_value_t = Self::default().regions)]
     pub regions: usize,
+    /// The number of modes. They do not affect results.
     #[arg(long, value_name = "N", default_value_t = Self::default().modes)]
     pub modes: usize,
     /// The mean wait of a solo player of middling rating. Parties and extreme ratings wait longer.
@@ -181,12 +206,29 @@ impl Default for Ladder {
     }
 }
 
+/// Why a ladder cannot be played.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum LadderError {
+    /// A setting is outside its limits.
     #[error("{setting} is {value}, but must be between {min} and {max}")]
-    OutOfRange { setting: &'static str, value: f64, min: f64, max: f64 },
+    OutOfRange {
+        /// Its name, in words.
+        setting: &'static str,
+        /// The value given.
+        value: f64,
+        /// The least allowed.
+        min: f64,
+        /// The most allowed.
+        max: f64,
+    },
+    /// There are not enough players to fill a match, or the roles asked for.
     #[error("{players} players are too few: these settings need at least {needed}")]
-    TooFewPlayers { players: usize, needed: usize },
+    TooFewPlayers {
+        /// The number given.
+        players: usize,
+        /// The least that will do.
+        needed: usize,
+    },
 }
 
 impl Ladder {

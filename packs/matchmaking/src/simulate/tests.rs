@@ -74,7 +74,8 @@ fn pairing_by_rating_makes_closer_matches() {
 #[test]
 fn the_csv_has_one_full_row_a_seat() {
     let simulated = busy_ladder().simulate().unwrap();
-    let (mut log, mut truth) = (Vec::new(), Vec::new());
+    let mut log = Vec::new();
+    let mut truth = Vec::new();
     write_log(&simulated, &mut log).unwrap();
     write_truth(&simulated, &mut truth).unwrap();
     let rows = |bytes: &[u8]| {

@@ -18,7 +18,8 @@ fn real_logs_get_few_flags() {
         let file = File::open(folder.join(format!("data/matches/{name}.csv"))).unwrap();
         let (log, _) = read_matches(file, name, &BTreeMap::new(), &Unwatched).unwrap();
         let AbuseFindings { smurfs, win_trading, deranking, .. } = audit(&log).findings;
-        let (players, new) = (log.players.len(), smurfs.new_accounts);
+        let players = log.players.len();
+        let new = smurfs.new_accounts;
         let flags = [smurfs.flagged, win_trading.flagged, deranking.flagged];
         println!("| `{name}` | {players} | {new} | {} | {} | {} |", flags[0], flags[1], flags[2]);
         flags.iter().sum::<usize>() > 2.max(players / 200)

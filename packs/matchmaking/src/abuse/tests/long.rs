@@ -25,7 +25,8 @@ impl Score {
     fn of(name: &str, simulate: impl Fn(u64) -> Simulated) -> Self {
         let mut score = Self::default();
         for simulated in SEEDS.map(simulate) {
-            let (abuse, roles) = (audit(&through_csv(&simulated)), roles(&simulated));
+            let abuse = audit(&through_csv(&simulated));
+            let roles = roles(&simulated);
             let (right, wrong) = smurf_hits(&simulated, &abuse);
             let smurfs = roles.values().filter(|&&role| role == Role::Smurf).count();
             score.smurfs += smurfs;
@@ -38,7 +39,8 @@ impl Score {
             }));
         }
         let Self { right, wrong, most_wrong, on_target, .. } = score;
-        let (precision, recall) = (score.precision(), score.recall());
+        let precision = score.precision();
+        let recall = score.recall();
         println!(
             "| {name} | {right} | {wrong} | {precision:.3} | {recall:.3} | {on_target} | {most_wrong} |"
         );
@@ -95,12 +97,10 @@ fn smurf_benchmark() {
     assert!(scores[0].meets_target() && scores[1].most_wrong <= 2);
 }
 
-#[test]
-#[ignore = "takes minutes"]
-fn other_ladders() {
+fn streams() -> [(&'static str, Stream); 9] {
     let base = Stream::default();
     let reset = Stream { reset: true, ..base };
-    let streams = [
+    [
         ("K 32, nearest of 20", base),
         (
             "K 16, start 1200, newcomers 1300",
@@ -137,14 +137,21 @@ fn other_ladders() {
             "Reset, 3,000 veterans of uneven activity",
             Stream { veterans: 3000, activity_spread: 1.0, veteran_spread: 300.0, ..reset },
         ),
-    ];
+    ]
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn other_ladders() {
     let mut missed = Vec::new();
-    for (name, stream) in streams {
+    for (name, stream) in streams() {
         let score = Score::of(name, |seed| Stream { seed, ..stream }.simulate());
         let honest = Score::of(&format!("{name}; no smurfs"), |seed| {
             Stream { seed, smurfs: 0, ..stream }.simulate()
         });
-        missed.extend((!score.meets_target() || honest.most_wrong > 2).then_some(name));
+        if !score.meets_target() || honest.most_wrong > 2 {
+            missed.push(name);
+        }
     }
     let ladder = Ladder { settled_ratings: false, ..benchmark_ladder() };
     let others = [
@@ -152,7 +159,9 @@ fn other_ladders() {
         ("Rounds, random pairing", Ladder { pairing: Pairing::Random, ..ladder }),
     ];
     for (name, ladder) in others {
-        missed.extend((!score_ladder(name, ladder).meets_target()).then_some(name));
+        if !score_ladder(name, ladder).meets_target() {
+            missed.push(name);
+        }
     }
     // A known miss, on recall: see docs/smurfs.md.
     assert_eq!(missed, ["Reset, new accounts stay to the end"]);
@@ -166,7 +175,9 @@ fn staged_matches() {
     for (team_size, staged_matches, columns) in
         [(1, 12, plain), (1, 20, plain), (1, 20, quits), (1, 30, plain), (5, 20, plain)]
     {
-        let (mut traders, mut derankers, mut honest) = (0, 0, 0);
+        let mut traders = 0;
+        let mut derankers = 0;
+        let mut honest = 0;
         for seed in SEEDS {
             let ladder = Ladder {
                 seed,

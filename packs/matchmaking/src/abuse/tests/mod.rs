@@ -4,12 +4,14 @@ mod stream;
 
 use std::collections::BTreeMap;
 
-use questline_core::monitor::Unwatched;
+use questline_core::monitor::{Cancelled, Monitor, Unwatched};
 
 use self::stream::Stream;
 use super::*;
+use crate::match_log::MatchLog;
 use crate::rating;
 use crate::simulate::{Columns, Ladder, Role, Simulated};
+use crate::skill_history::SkillHistory;
 
 fn audit(log: &MatchLog) -> Abuse {
     let history = rating::analyse(log, &Unwatched).unwrap().history;
@@ -158,6 +160,7 @@ fn a_cancelled_analysis_stops() {
             Err(Cancelled)
         }
     }
-    let (log, history) = (MatchLog::default(), SkillHistory::default());
+    let log = MatchLog::default();
+    let history = SkillHistory::default();
     assert_eq!(analyse(&log, &history, &AbuseSettings::default(), &CalledOff), Err(Cancelled));
 }

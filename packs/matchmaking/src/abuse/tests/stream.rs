@@ -6,8 +6,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
-use crate::abuse::{LOGIT_PER_POINT, logistic};
 use crate::match_log::{MatchLog, TimePrecision};
+use crate::rating::replay::{LOGIT_PER_POINT, logistic};
 use crate::simulate::{Role, Simulated, Truth};
 
 #[derive(Clone, Copy)]
@@ -74,16 +74,7 @@ impl Stream {
             .map(|_| libm::exp(self.activity_spread * rng.sample::<f64, _>(StandardNormal)));
         let online = WeightedIndex::new(activity).unwrap();
 
-        let mut requests = Vec::new();
-        for player in self.veterans..players.len() {
-            let arrival = rng.random_range(self.arrivals.0..=self.arrivals.1);
-            let stay = self.stay.min(1.0 - arrival);
-            requests.extend(
-                (0..NEW_ACCOUNT_MATCHES).map(|_| (arrival + stay * rng.random::<f64>(), player)),
-            );
-        }
-        requests.resize_with(self.matches, || (rng.random(), rng.sample(&online)));
-        requests.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let requests = self.requests(players.len(), &online, &mut rng);
 
         let mut log = MatchLog { time_precision: TimePrecision::Time, ..MatchLog::default() };
         let mut ratings = Vec::new();
@@ -119,6 +110,26 @@ impl Stream {
         log.seats.rating_before = self.logs_ratings.then_some(ratings);
         let role = players.iter().map(|player| player.role).collect();
         Simulated { log, truth: Truth { role, ..Truth::default() } }
+    }
+
+    /// When each match is asked for, and by whom, in time order.
+    fn requests(
+        &self,
+        players: usize,
+        online: &WeightedIndex<f64>,
+        rng: &mut ChaCha8Rng,
+    ) -> Vec<(f64, usize)> {
+        let mut requests = Vec::new();
+        for player in self.veterans..players {
+            let arrival = rng.random_range(self.arrivals.0..=self.arrivals.1);
+            let stay = self.stay.min(1.0 - arrival);
+            requests.extend(
+                (0..NEW_ACCOUNT_MATCHES).map(|_| (arrival + stay * rng.random::<f64>(), player)),
+            );
+        }
+        requests.resize_with(self.matches, || (rng.random(), rng.sample(online)));
+        requests.sort_by(|a, b| a.0.total_cmp(&b.0));
+        requests
     }
 
     fn players(&self, rng: &mut ChaCha8Rng) -> Vec<Player> {

@@ -68,8 +68,10 @@ impl DrawModel {
 impl Chances {
     /// The slope of a result's log likelihood in the gap, and its curvature. A draw counts as a win and a loss.
     pub(super) fn evidence(self, score: f64) -> (f64, f64) {
-        let (won, lost) = (f64::from(score >= 0.5), f64::from(score <= 0.5));
-        let (up, down) = (won * (1.0 - self.win), lost * (1.0 - self.loss));
+        let won = f64::from(score >= 0.5);
+        let lost = f64::from(score <= 0.5);
+        let up = won * (1.0 - self.win);
+        let down = lost * (1.0 - self.loss);
         (up - down, up * self.win + down * self.loss)
     }
 }

@@ -63,7 +63,8 @@ impl Career {
     }
 
     pub(super) fn start(&self, player: &mut Player, mean: f64) {
-        (player.mean, player.variance) = (mean, self.starting_variance);
+        player.mean = mean;
+        player.variance = self.starting_variance;
     }
 
     /// Brings the belief up to `now`.
@@ -87,7 +88,8 @@ impl Career {
             player.mean += self.logged_follow * (skill - f64::from(player.logged));
             player.mean += self.logged_pull * (skill - player.mean);
         } else if player.matches == 0 {
-            (player.mean, player.variance) = (skill, self.logged_variance);
+            player.mean = skill;
+            player.variance = self.logged_variance;
         } else {
             // The rating may rest on the very matches already seen, so it does not narrow the belief.
             player.mean +=

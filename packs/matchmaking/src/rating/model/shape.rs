@@ -20,7 +20,8 @@ impl Shape {
         let log = training.log;
         let teams = training.matches.checked_sub(1).map_or(0, |last| log.teams_of(last).end);
         let sizes = || (0..teams).map(|team| log.seats_of(team).len());
-        let (smallest, largest) = (sizes().min().unwrap_or(1), sizes().max().unwrap_or(1));
+        let smallest = sizes().min().unwrap_or(1);
+        let largest = sizes().max().unwrap_or(1);
         let team_size = training.seats().len().max(1) as f64 / teams.max(1) as f64;
         let logged = LoggedScale::learn(training);
 

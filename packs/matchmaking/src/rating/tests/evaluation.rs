@@ -52,7 +52,8 @@ fn the_fitted_model_beats_every_library() {
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn on_lichess_it_is_no_worse_than_the_logged_rating_by_paired_bootstrap() {
     let log = read("lichess");
-    let (ratings, logged) = (rate(&log), log.seats.rating_before.as_ref().unwrap());
+    let ratings = rate(&log);
+    let logged = log.seats.rating_before.as_ref().unwrap();
     let decisive = (ratings.first_held_out..log.match_count())
         .filter(|game| log.team_rank[2 * game] != log.team_rank[2 * game + 1]);
     let gaps: Vec<f64> = decisive

@@ -20,19 +20,16 @@ fn loss(ratings: &Ratings, system: System) -> f64 {
 }
 
 fn ladder() -> MatchLog {
-    let (side_advantage, party_share, party_bonus, draw_share) = (40.0, 0.3, 50.0, 0.1);
-    let (matches, players, team_size, pairing, columns) =
-        (3000, 100, 2, Pairing::Random, Columns::ALL);
     let ladder = Ladder {
-        matches,
-        players,
-        team_size,
-        pairing,
-        columns,
-        side_advantage,
-        party_share,
-        party_bonus,
-        draw_share,
+        matches: 3000,
+        players: 100,
+        team_size: 2,
+        pairing: Pairing::Random,
+        columns: Columns::ALL,
+        side_advantage: 40.0,
+        party_share: 0.3,
+        party_bonus: 50.0,
+        draw_share: 0.1,
         ..Ladder::default()
     };
     ladder.simulate().unwrap().log
@@ -46,11 +43,11 @@ fn swap_result(log: &mut MatchLog, game: usize) {
 /// With results decided by coins, no system may do better than chance allows.
 fn assert_no_leak(mut log: MatchLog) {
     let mut coin = ChaCha8Rng::seed_from_u64(7);
-    (0..log.match_count())
-        .filter(|_| coin.random())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|game| swap_result(&mut log, game));
+    for game in 0..log.match_count() {
+        if coin.random() {
+            swap_result(&mut log, game);
+        }
+    }
     for system in rate(&log).findings.systems {
         let loss = system.log_loss.unwrap();
         let standard_error = (loss.high - loss.value) / crate::estimate::Z_95;
@@ -89,12 +86,14 @@ fn the_fitted_model_nears_the_truth_and_beats_tuned_elo() {
         ..Ladder::default()
     };
     let simulated = settings.simulate().unwrap();
-    let (log, ratings) = (&simulated.log, rate(&simulated.log));
+    let log = &simulated.log;
+    let ratings = rate(&simulated.log);
     let truth = (16_000..20_000).map(|game| {
         let chance = simulated.truth.first_team_win_probability[game];
         -(if log.team_rank[2 * game] == 1 { chance } else { 1.0 - chance }).ln() / 4000.0
     });
-    let (fitted, best_possible) = (loss(&ratings, System::Fitted), truth.sum::<f64>());
+    let fitted = loss(&ratings, System::Fitted);
+    let best_possible = truth.sum::<f64>();
     assert!(
         fitted < loss(&ratings, System::Elo) && (fitted - best_possible).abs() < 0.01,
         "{fitted} {best_possible}"

@@ -52,7 +52,8 @@ fn elo_moves_by_k_times_the_surprise() {
 fn weng_lin_agrees_with_another_library() {
     let mut log = MatchLog::default();
     let [a, b] = ["a", "b"].map(|name| log.players.intern(name));
-    let (mut theirs, config) = ((WengLinRating::new(), WengLinRating::new()), WengLinConfig::new());
+    let mut theirs = (WengLinRating::new(), WengLinRating::new());
+    let config = WengLinConfig::new();
     let mut expected = Vec::new();
     for (ranks, outcome) in [
         ([1, 2], Outcomes::WIN),
@@ -64,7 +65,8 @@ fn weng_lin_agrees_with_another_library() {
         expected.push(expected_score(&theirs.0, &theirs.1, &config).0);
         theirs = weng_lin(&theirs.0, &theirs.1, &outcome, &config);
     }
-    let (whole, mut settings) = (Prefix::whole(&log), Settings::defaults(&ours::KNOBS));
+    let whole = Prefix::whole(&log);
+    let mut settings = Settings::defaults(&ours::KNOBS);
     settings[Setting::Tau] = 0.0;
     let compare = |game: usize, rater: &ours::WengLin, teams: &[Belief]| {
         assert!((rater.chance(teams[0], teams[1]) - expected[game]).abs() < 1e-3)
