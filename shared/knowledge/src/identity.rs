@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
-use reqwest::Url;
+use url::Url;
 
 use crate::{Kind, Source};
 use questline_messages::language;
