@@ -22,6 +22,5 @@ mod weng_lin;
 mod wide_spread;
 
 pub(crate) use self::contest::analyse;
-pub(crate) use self::findings::{RatingFindings, System, SystemScore};
+pub(crate) use self::findings::{RatingFindings, System};
 pub(crate) use self::fitted::Ratings;
-pub(crate) use self::settings::Setting;

@@ -7,9 +7,9 @@ use skillratings::weng_lin::{WengLinConfig, WengLinRating, expected_score, weng_
 
 use super::*;
 use crate::rating::replay::{Prefix, Rater};
-use crate::rating::settings::Settings;
+use crate::rating::settings::{Setting, Settings};
 use crate::rating::tools::{EloInput, Glicko2Game, Glicko2Input, Glicko2Rating, elo, glicko2};
-use crate::rating::{Setting, weng_lin as ours};
+use crate::rating::weng_lin as ours;
 
 fn period(player: [f64; 3], games: &[[f64; 3]]) -> Option<[f64; 3]> {
     let player = Glicko2Rating { rating: player[0], rd: player[1], volatility: player[2] };
