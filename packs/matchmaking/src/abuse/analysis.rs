@@ -7,7 +7,7 @@ use super::findings::{
 };
 use super::{careers, deranking, smurfs, trading};
 use crate::match_log::MatchLog;
-use crate::skill_history::SkillHistory;
+use crate::skill_history::{Evidence, SkillHistory};
 
 const STAGE: &str = "abuse";
 
@@ -43,11 +43,12 @@ impl Abuse {
 pub(crate) fn analyse(
     log: &MatchLog,
     history: &SkillHistory,
+    evidence: &Evidence,
     settings: &AbuseSettings,
     monitor: &dyn Monitor,
 ) -> Result<Abuse, Cancelled> {
     let rate = settings.false_discovery_rate;
-    let careers = careers::Careers::new(log, history);
+    let careers = careers::Careers::new(log, history, evidence);
     monitor.advance(STAGE, 1, 4)?;
     let (smurfs, new_accounts) = smurfs::find(&careers, rate, monitor)?;
     monitor.advance(STAGE, 2, 4)?;

@@ -6,7 +6,7 @@ use questline_core::monitor::{Cancelled, Monitor};
 use rayon::prelude::*;
 
 use crate::match_log::MatchLog;
-use crate::skill_history::SkillHistory;
+use crate::skill_history::{Evidence, SkillHistory};
 
 /// Players between two checks for cancellation.
 const CHUNK: usize = 2048;
@@ -27,6 +27,7 @@ pub(super) struct Appearance {
 pub(super) struct Careers<'a> {
     pub log: &'a MatchLog,
     pub history: &'a SkillHistory,
+    pub evidence: &'a Evidence,
     /// By team.
     appearances: Vec<Appearance>,
     /// Each player's teams in time order, one player after another.
@@ -38,7 +39,11 @@ pub(super) struct Careers<'a> {
 }
 
 impl<'a> Careers<'a> {
-    pub(super) fn new(log: &'a MatchLog, history: &'a SkillHistory) -> Self {
+    pub(super) fn new(
+        log: &'a MatchLog,
+        history: &'a SkillHistory,
+        evidence: &'a Evidence,
+    ) -> Self {
         let mut starts = vec![0; log.players.len() + 1];
         for &player in &log.seat_player {
             starts[player as usize + 1] += 1;
@@ -73,7 +78,7 @@ impl<'a> Careers<'a> {
         };
         let overall = mean(&history.skill);
         let inflation = history.skill.chunks(seats_an_era).map(|era| mean(era) - overall).collect();
-        Self { log, history, appearances, teams, starts, seats_an_era, inflation }
+        Self { log, history, evidence, appearances, teams, starts, seats_an_era, inflation }
     }
 
     /// A seat's skill among the players of its time. Where each generation beats the one before, the latest
@@ -124,4 +129,13 @@ pub(super) fn map_players<T: Send>(
         mapped.par_extend(chunk.par_iter().map(|&player| map(player)));
     }
     Ok(mapped)
+}
+
+/// How a run of results shows an [`Appearance::won`].
+pub(super) fn result_letter(won: Option<bool>) -> char {
+    match won {
+        Some(true) => 'W',
+        Some(false) => 'L',
+        None => '-',
+    }
 }

@@ -8,6 +8,9 @@ use crate::estimate::Estimate;
 /// The findings list this many leads of a kind.
 pub(crate) const MAX_LISTED: usize = 20;
 
+/// A smurf this far above newcomers beats one 32 times in 33.
+const PLAIN_SMURF_GAP: f64 = 600.0;
+
 /// The first of `leads`, as many as the findings list.
 pub(super) fn listed<T: Clone>(leads: &[T]) -> Vec<T> {
     leads.iter().take(MAX_LISTED).cloned().collect()
@@ -35,6 +38,34 @@ pub(crate) struct Smurfs {
     pub affected_match_share: f64,
     /// The likeliest flagged accounts.
     pub leads: Vec<NewAccount>,
+    /// How far above newcomers a smurf must be for about half of them to be flagged, in a typical new account's matches.
+    #[serde(default)]
+    pub detectable_gap: Option<f64>,
+    /// Whether scores or stats were weighed beside results.
+    #[serde(default)]
+    pub uses_stats: bool,
+    /// The new accounts that were not flagged, to set the flagged ones against.
+    #[serde(default)]
+    pub other_newcomers: Option<OtherNewcomers>,
+}
+
+impl Smurfs {
+    /// False when nobody is flagged, and a plain smurf would not have been either.
+    pub(crate) fn can_be_seen(&self) -> bool {
+        let is_sharp = self.detectable_gap.is_none_or(|gap| gap <= PLAIN_SMURF_GAP);
+        self.flagged > 0 || (self.population.is_some() && is_sharp)
+    }
+}
+
+/// Medians over the unflagged new accounts that played enough to be compared.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct OtherNewcomers {
+    pub win_rate: f64,
+    pub kill_death_ratio: Option<f64>,
+    /// The fitted skill before each of their first matches.
+    pub skill_by_match: Vec<f64>,
+    /// The same for the strongest of them: the 95th percentile.
+    pub high_skill_by_match: Vec<f64>,
 }
 
 /// How new accounts were told from those that played before the log began.
@@ -76,6 +107,15 @@ pub(crate) struct NewAccount {
     pub kill_death_ratio: Option<f64>,
     /// At its first match.
     pub account_age_days: Option<f64>,
+    /// The skill that scores and stats alone point to, less a typical newcomer's.
+    #[serde(default)]
+    pub stats_above_newcomers: Option<f64>,
+    /// The judged matches in order: W, L, or - for a draw or a match of more than two teams.
+    #[serde(default)]
+    pub results: String,
+    /// For a listed lead, the fitted skill before each of its first matches.
+    #[serde(default)]
+    pub skill_by_match: Vec<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -98,6 +138,9 @@ pub(crate) struct TradingPair {
     pub expected_wins: f64,
     /// How many times likelier the results are if staged, as a power of ten.
     pub log10_evidence: f64,
+    /// The winner's result, W or L, in each of the first 100 meetings.
+    #[serde(default)]
+    pub results: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -5,6 +5,7 @@ mod careers;
 mod deranking;
 mod discovery;
 mod findings;
+mod matchups;
 mod mixture;
 mod newcomers;
 mod performance;

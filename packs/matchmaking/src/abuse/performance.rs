@@ -1,9 +1,9 @@
-//! What an account's first matches say about its skill, given the skill of everyone else in them.
+//! What some of an account's matches say about its skill, given the skill of everyone else in them.
 
 use std::sync::LazyLock;
 
 use super::careers::Careers;
-use crate::rating::replay::{LOGIT_PER_POINT, logistic, score};
+use crate::rating::replay::{ELO_PER_LOGIT, LOGIT_PER_POINT, logistic, score};
 
 pub(super) const JUDGED_MATCHES: usize = 100;
 /// Among many teams, a result is compared with this many rivals. Those share one performance, so they count for less.
@@ -41,54 +41,122 @@ struct Duel {
     weight: f64,
 }
 
+/// Measurements of one skill, summed by their precision.
+#[derive(Default)]
+struct Measurements {
+    weighted: f64,
+    precision: f64,
+}
+
+impl Measurements {
+    /// A skill of NaN was not recorded.
+    fn add(&mut self, skill: f64, variance: f64) {
+        if skill.is_finite() {
+            self.weighted += skill / variance;
+            self.precision += 1.0 / variance;
+        }
+    }
+}
+
+/// The sums over some seats of one team, in Elo points.
+struct Totals {
+    skill: f64,
+    variance: f64,
+}
+
 pub(super) struct Performance {
     duels: Vec<Duel>,
+    /// From scores and stats.
+    measurements: Measurements,
+    style_variance: f64,
 }
 
 impl Performance {
-    /// Skills are counted from `centre`.
+    /// In the player's first matches. Skills are counted from `centre`.
     pub(super) fn of(careers: &Careers, player: u32, centre: f64) -> Self {
-        let log = careers.log;
-        let history = careers.history;
-        let totals = |team: usize, except: Option<u32>| {
-            let seats = log.seats_of(team).filter(|&seat| Some(log.seat_player[seat]) != except);
-            let mut skill = 0.0;
-            let mut variance = 0.0;
-            for seat in seats {
-                skill = skill + careers.skill_in_its_era(seat) - centre;
-                variance += f64::from(history.deviation[seat]).powi(2);
-            }
-            (skill, variance)
-        };
-        let mut duels = Vec::new();
-        for &team in careers.teams_of(player).iter().take(JUDGED_MATCHES) {
-            let field = log.teams_of(careers.appearance(team).match_index as usize);
-            let team = team as usize;
-            let size = log.roster(team).len() as f64;
-            let (mates_skill, mates_variance) = totals(team, Some(player));
-            let others = field.len() - 1;
-            let rivals = (field.len() - 1).min(FIELD_RIVALS);
-            for pick in 0..rivals {
-                let rival = field.start + (2 * pick + 1) * others / (2 * rivals);
-                let rival = rival + usize::from(rival >= team);
-                let rival_size = log.roster(rival).len() as f64;
-                let (rival_skill, rival_variance) = totals(rival, None);
-                // Doubt about the others flattens the curve, as in Glicko.
-                let doubt = mates_variance / size.powi(2) + rival_variance / rival_size.powi(2);
-                let flattening =
-                    (1.0 + 3.0 * doubt * (LOGIT_PER_POINT / std::f64::consts::PI).powi(2)).sqrt();
-                duels.push(Duel {
-                    par: size * rival_skill / rival_size - mates_skill,
-                    slope: LOGIT_PER_POINT / size / flattening,
-                    score: score(log.team_rank[team], log.team_rank[rival]),
-                    weight: (FIELD_WEIGHT / rivals as f64).min(1.0),
-                });
-            }
-        }
-        Self { duels }
+        let teams = careers.teams_of(player);
+        Self::in_teams(careers, player, &teams[..teams.len().min(JUDGED_MATCHES)], centre)
     }
 
-    /// How likely the results are at each skill, scaled to peak at 1.
+    /// In the matches that the player played for these teams.
+    pub(super) fn in_teams(careers: &Careers, player: u32, teams: &[u32], centre: f64) -> Self {
+        let mut performance = Self {
+            duels: Vec::new(),
+            measurements: Measurements::default(),
+            style_variance: careers.evidence.style_variance * ELO_PER_LOGIT.powi(2),
+        };
+        for &team in teams {
+            let seat = careers.seat(team, player);
+            let mates = totals(careers, team as usize, Some(seat), centre);
+            performance.compare_with_rivals(careers, team, &mates, centre);
+            performance.compare_with_mates(careers, team as usize, seat, &mates);
+        }
+        performance
+    }
+
+    fn compare_with_rivals(&mut self, careers: &Careers, team: u32, mates: &Totals, centre: f64) {
+        let log = careers.log;
+        let field = log.teams_of(careers.appearance(team).match_index as usize);
+        let team = team as usize;
+        let size = log.roster(team).len() as f64;
+        let others = field.len() - 1;
+        let rivals = others.min(FIELD_RIVALS);
+        let weight = (FIELD_WEIGHT / rivals as f64).min(1.0);
+        for pick in 0..rivals {
+            let rival = field.start + (2 * pick + 1) * others / (2 * rivals);
+            let rival = rival + usize::from(rival >= team);
+            let rival_size = log.roster(rival).len() as f64;
+            let opponents = totals(careers, rival, None, centre);
+            // Doubt about the others flattens the curve, as in Glicko.
+            let doubt = mates.variance / size.powi(2) + opponents.variance / rival_size.powi(2);
+            let flattening =
+                (1.0 + 3.0 * doubt * (LOGIT_PER_POINT / std::f64::consts::PI).powi(2)).sqrt();
+            let par = size * opponents.skill / rival_size - mates.skill;
+            let slope = LOGIT_PER_POINT / size / flattening;
+            self.duels.push(Duel {
+                par,
+                slope,
+                score: score(log.team_rank[team], log.team_rank[rival]),
+                weight,
+            });
+
+            let shown = &careers.evidence.team_performance;
+            if !shown.is_empty() {
+                let lead = ELO_PER_LOGIT * f64::from(shown[team] - shown[rival]);
+                let noise = 2.0 * careers.evidence.team_noise * ELO_PER_LOGIT.powi(2);
+                self.measurements.add(par + size * lead, size * size * (noise + doubt) / weight);
+            }
+        }
+    }
+
+    fn compare_with_mates(&mut self, careers: &Careers, team: usize, seat: usize, mates: &Totals) {
+        let seats = careers.log.seats_of(team);
+        let shown = &careers.evidence.seat_performance;
+        if shown.is_empty() || seats.len() == 1 {
+            return;
+        }
+        let count = (seats.len() - 1) as f64;
+        let mates_shown = f64::from(shown[seats].iter().sum::<f32>() - shown[seat]) / count;
+        let lead = ELO_PER_LOGIT * (f64::from(shown[seat]) - mates_shown);
+        let noise = careers.evidence.seat_noise * ELO_PER_LOGIT.powi(2);
+        let mates_variance = (noise + self.style_variance + mates.variance / count) / count;
+        self.measurements.add(mates.skill / count + lead, noise + mates_variance);
+    }
+
+    /// The skill that scores and stats point to, and its variance. However many matches there are, style remains.
+    pub(super) fn measured(&self) -> Option<(f64, f64)> {
+        let Measurements { weighted, precision } = self.measurements;
+        (precision > 0.0).then(|| (weighted / precision, 1.0 / precision + self.style_variance))
+    }
+
+    /// How much these matches would say of a player who made them even: one over the variance of the estimate.
+    pub(super) fn information(&self) -> f64 {
+        let of_results: f64 =
+            self.duels.iter().map(|duel| duel.weight * duel.slope.powi(2) / 4.0).sum();
+        of_results + self.measured().map_or(0.0, |(_, variance)| 1.0 / variance)
+    }
+
+    /// How likely the matches are at each skill, scaled to peak at 1.
     pub(super) fn likelihood(&self) -> Curve {
         let table = LOG_LOGISTIC.as_slice();
         let mut logs = [0.0_f32; GRID_POINTS];
@@ -101,6 +169,11 @@ impl Performance {
                 let logit = (first + step * point as f32).clamp(-TABLE_REACH, TABLE_REACH);
                 let log_win = table[((logit + TABLE_REACH) * TABLE_STEPS_PER_LOGIT + 0.5) as usize];
                 *log += weight * (log_win - lost * logit);
+            }
+        }
+        if let Some((skill, variance)) = self.measured() {
+            for (point, log) in logs.iter_mut().enumerate() {
+                *log -= ((grid_skill(point) - skill).powi(2) / (2.0 * variance)) as f32;
             }
         }
         let peak = logs.iter().copied().fold(f32::MIN, f32::max);
@@ -120,4 +193,24 @@ impl Performance {
         let total: f64 = self.duels.iter().map(|duel| duel.weight * figure(duel)).sum();
         total / self.duels.iter().map(|duel| duel.weight).sum::<f64>()
     }
+}
+
+fn totals(careers: &Careers, team: usize, except: Option<usize>, centre: f64) -> Totals {
+    let mut totals = Totals { skill: 0.0, variance: 0.0 };
+    for seat in careers.log.seats_of(team).filter(|&seat| Some(seat) != except) {
+        totals.skill += careers.skill_in_its_era(seat) - centre;
+        totals.variance += f64::from(careers.history.deviation[seat]).powi(2);
+    }
+    totals
+}
+
+/// The mean and the variance of skill, given a likelihood and a prior.
+pub(super) fn posterior(likelihood: &Curve, prior: &Curve) -> (f64, f64) {
+    let mass = |point: usize| f64::from(likelihood[point]) * f64::from(prior[point]);
+    let moment = |power: i32| {
+        (0..GRID_POINTS).map(|point| mass(point) * grid_skill(point).powi(power)).sum::<f64>()
+    };
+    let total = moment(0);
+    let mean = moment(1) / total;
+    (mean, (moment(2) / total - mean * mean).max(0.0))
 }

@@ -2,12 +2,12 @@
 
 use questline_core::monitor::{Cancelled, Monitor};
 
-use super::careers::{Careers, map_players};
+use super::careers::{Careers, map_players, result_letter};
 use super::discovery::count_by_probability;
-use super::findings::{NewAccount, NewcomerPopulation, Smurfs, listed};
+use super::findings::{NewAccount, NewcomerPopulation, OtherNewcomers, Smurfs, listed};
 use super::mixture::{Mixture, density};
 use super::newcomers;
-use super::performance::{Curve, JUDGED_MATCHES, Performance, grid_skill};
+use super::performance::{Curve, JUDGED_MATCHES, Performance, posterior};
 use crate::estimate::Estimate;
 use crate::match_log::TimePrecision;
 
@@ -17,6 +17,10 @@ const MIN_ACCOUNTS: usize = 10;
 const MAX_ACCOUNTS: usize = 4000;
 /// The spread of the prior behind the skill that is shown as evidence: wide, but finite for the unbeaten.
 const EVIDENCE_PRIOR_SPREAD: f64 = 500.0;
+/// An account is flagged from about this many standard deviations above honest newcomers, measurement included.
+const FLAGGING_DEVIATIONS: f64 = 3.0;
+/// Skill is shown before each of this many first matches.
+const SHOWN_MATCHES: usize = 40;
 
 pub(super) fn find(
     careers: &Careers,
@@ -32,6 +36,10 @@ pub(super) fn find(
         expected_false_flags: 0.0,
         affected_match_share: 0.0,
         leads: Vec::new(),
+        detectable_gap: None,
+        uses_stats: !careers.evidence.seat_performance.is_empty()
+            || !careers.evidence.team_performance.is_empty(),
+        other_newcomers: None,
     };
     let mut informative = new_players.clone();
     informative.retain(|&player| is_informative(careers, player));
@@ -39,7 +47,9 @@ pub(super) fn find(
         return Ok((smurfs, Vec::new()));
     }
 
-    let (mixture, centre) = fit_population(careers, &new_players, &informative, monitor)?;
+    let stride = informative.len().div_ceil(MAX_ACCOUNTS);
+    let sample: Vec<u32> = informative.into_iter().step_by(stride).collect();
+    let (mixture, centre) = fit_population(careers, &new_players, &sample, monitor)?;
     let population = population(&mixture, centre);
 
     let typical = population.typical_skill - centre;
@@ -49,15 +59,70 @@ pub(super) fn find(
         (player, judge(careers, player, &performance, &mixture, (typical, &prior)))
     })?;
     judged.sort_by(|(_, a), (_, b)| b.probability.total_cmp(&a.probability));
-    let (players, accounts): (Vec<u32>, Vec<NewAccount>) = judged.into_iter().unzip();
 
     smurfs.population = Some(population);
-    smurfs.flagged = count_by_probability(accounts.iter().map(|account| account.probability), rate);
+    smurfs.detectable_gap = detectable_gap(careers, &sample, population.skill_spread);
+    flag(&mut smurfs, careers, &judged, rate);
+    Ok((smurfs, judged.into_iter().map(|(_, account)| account).collect()))
+}
+
+/// Flags the likeliest of the `judged` accounts, which come first.
+fn flag(smurfs: &mut Smurfs, careers: &Careers, judged: &[(u32, NewAccount)], rate: f64) {
+    smurfs.flagged =
+        count_by_probability(judged.iter().map(|(_, account)| account.probability), rate);
+    let (flagged, others) = judged.split_at(smurfs.flagged);
     smurfs.expected_false_flags =
-        accounts[..smurfs.flagged].iter().fold(0.0, |sum, lead| sum + 1.0 - lead.probability);
-    smurfs.affected_match_share = affected_match_share(careers, &players[..smurfs.flagged]);
-    smurfs.leads = listed(&accounts[..smurfs.flagged]);
-    Ok((smurfs, accounts))
+        flagged.iter().fold(0.0, |sum, (_, lead)| sum + 1.0 - lead.probability);
+    let players: Vec<u32> = flagged.iter().map(|&(player, _)| player).collect();
+    smurfs.affected_match_share = affected_match_share(careers, &players);
+    for (player, lead) in listed(flagged) {
+        let skill_by_match =
+            (0..SHOWN_MATCHES).map_while(|nth| skill_before(careers, player, nth)).collect();
+        smurfs.leads.push(NewAccount { skill_by_match, ..lead });
+    }
+    if !flagged.is_empty() {
+        smurfs.other_newcomers = other_newcomers(careers, others);
+    }
+}
+
+fn detectable_gap(careers: &Careers, sample: &[u32], honest_spread: f64) -> Option<f64> {
+    let information =
+        sample.iter().map(|&player| Performance::of(careers, player, 0.0).information());
+    let variance = honest_spread.powi(2) + 1.0 / quantile(information, 0.5)?;
+    Some(FLAGGING_DEVIATIONS * variance.sqrt())
+}
+
+fn other_newcomers(careers: &Careers, unflagged: &[(u32, NewAccount)]) -> Option<OtherNewcomers> {
+    let compared = || unflagged.iter().filter(|(player, _)| is_informative(careers, *player));
+    let skill_quantiles = |share: f64| {
+        let before = |nth: usize| {
+            let skills: Vec<f64> =
+                compared().filter_map(|&(player, _)| skill_before(careers, player, nth)).collect();
+            if skills.len() < MIN_ACCOUNTS { None } else { quantile(skills.into_iter(), share) }
+        };
+        (0..SHOWN_MATCHES).map_while(before).collect()
+    };
+    Some(OtherNewcomers {
+        win_rate: quantile(compared().map(|(_, account)| account.win_rate), 0.5)?,
+        kill_death_ratio: quantile(
+            compared().filter_map(|(_, account)| account.kill_death_ratio),
+            0.5,
+        ),
+        skill_by_match: skill_quantiles(0.5),
+        high_skill_by_match: skill_quantiles(0.95),
+    })
+}
+
+/// Before the player's `nth` match, counted from zero.
+fn skill_before(careers: &Careers, player: u32, nth: usize) -> Option<f64> {
+    let team = *careers.teams_of(player).get(nth)?;
+    Some(careers.skill_in_its_era(careers.seat(team, player)).round())
+}
+
+fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    let place = (share * values.len().checked_sub(1)? as f64).round() as usize;
+    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
 }
 
 fn is_informative(careers: &Careers, player: u32) -> bool {
@@ -68,7 +133,7 @@ fn is_informative(careers: &Careers, player: u32) -> bool {
 fn fit_population(
     careers: &Careers,
     new_players: &[u32],
-    informative: &[u32],
+    sample: &[u32],
     monitor: &dyn Monitor,
 ) -> Result<(Mixture, f64), Cancelled> {
     let mut established = careers.players();
@@ -76,12 +141,10 @@ fn fit_population(
         is_informative(careers, *player) && new_players.binary_search(player).is_err()
     });
     let (centre, highest_median) = match established.len() {
-        ..MIN_ACCOUNTS => (latest_skills(careers, informative).0, f64::INFINITY),
+        ..MIN_ACCOUNTS => (latest_skills(careers, sample).0, f64::INFINITY),
         _ => latest_skills(careers, &established),
     };
-    let stride = informative.len().div_ceil(MAX_ACCOUNTS);
-    let sample: Vec<u32> = informative.iter().copied().step_by(stride).collect();
-    let likelihoods = map_players(&sample, monitor, |player| {
+    let likelihoods = map_players(sample, monitor, |player| {
         Performance::of(careers, player, centre).likelihood()
     })?;
     Ok((Mixture::fit(&likelihoods, highest_median, monitor)?, centre))
@@ -128,10 +191,7 @@ fn judge(
 ) -> NewAccount {
     let log = careers.log;
     let likelihood = performance.likelihood();
-    let posterior =
-        || likelihood.iter().zip(prior).map(|(&likelihood, &prior)| f64::from(likelihood * prior));
-    let skill = posterior().enumerate().map(|(point, mass)| mass * grid_skill(point)).sum::<f64>()
-        / posterior().sum::<f64>();
+    let (skill, _) = posterior(&likelihood, prior);
 
     let teams = careers.teams_of(player);
     let seats: Vec<usize> =
@@ -164,6 +224,12 @@ fn judge(
         account_age_days: created
             .and_then(|times| times[player as usize])
             .map(|at| (first_played as f64 - at as f64).max(0.0) / 86_400.0),
+        stats_above_newcomers: performance.measured().map(|(skill, _)| skill - typical),
+        results: teams[..seats.len()]
+            .iter()
+            .map(|&team| result_letter(careers.appearance(team).won))
+            .collect(),
+        skill_by_match: Vec::new(),
     }
 }
 

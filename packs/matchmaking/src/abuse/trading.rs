@@ -3,17 +3,18 @@
 use questline_core::monitor::{Cancelled, Monitor};
 use statrs::distribution::{DiscreteCDF, Poisson};
 
-use super::careers::Careers;
+use super::careers::{Careers, result_letter};
 use super::discovery::{keep_by_evidence, log_mean};
 use super::findings::{TradingPair, TradingPattern};
+use super::matchups::{self, opponents};
 
 const MIN_MEETINGS: u32 = 8;
 /// Meetings are too many when the player's other pairings make them this rare.
 const MEETING_CHANCE: f64 = 1e-4;
-/// One player cannot hand over a match of larger teams.
-const MAX_TEAM_SIZE: usize = 12;
 /// The shares of a pair's meetings that might be staged.
 const STAGED_SHARES: [f64; 2] = [0.7, 0.95];
+/// The run of results shows this many meetings.
+const SHOWN_MEETINGS: usize = 100;
 
 /// Returns how many pairs were examined, and those flagged.
 pub(super) fn find(
@@ -47,18 +48,14 @@ pub(super) fn find(
     }
     pairs.sort_unstable();
     pairs.dedup();
-    let mut leads: Vec<TradingPair> =
-        pairs.iter().map(|&(first, second)| examine(careers, first, second)).collect();
+    let matchup_variance = if pairs.is_empty() { 0.0 } else { matchups::variance(careers, &pairs) };
+    let mut leads = Vec::new();
+    for &(first, second) in &pairs {
+        monitor.check()?;
+        leads.push(examine(careers, first, second, matchup_variance));
+    }
     keep_by_evidence(&mut leads, |lead| lead.log10_evidence, pairs.len(), rate);
     Ok((pairs.len(), leads))
-}
-
-/// Those faced in a decided two-team match.
-fn opponents<'a>(careers: &Careers<'a>, team: u32) -> &'a [u32] {
-    let appearance = careers.appearance(team);
-    let roster =
-        appearance.won.and(appearance.rival).map(|rival| careers.log.roster(rival as usize));
-    roster.filter(|roster| roster.len() <= MAX_TEAM_SIZE).unwrap_or(&[])
 }
 
 /// The opponents met far more often than the player's other opponents were.
@@ -78,49 +75,53 @@ fn too_frequent(met: &[u32], meetings: &[u32]) -> impl Iterator<Item = u32> {
     })
 }
 
-fn examine(careers: &Careers, first: u32, second: u32) -> TradingPair {
+fn examine(careers: &Careers, first: u32, second: u32, matchup_variance: f64) -> TradingPair {
     let is_busier = careers.teams_of(first).len() > careers.teams_of(second).len();
     let (player, other) = if is_busier { (second, first) } else { (first, second) };
-    let shared =
-        careers.teams_of(player).iter().filter(|&&team| opponents(careers, team).contains(&other));
-    let results: Vec<(bool, f64)> = shared
-        .map(|&team| (careers.appearance(team).won == Some(true), careers.win_chance(team)))
+    let mut teams = careers.teams_of(player).to_vec();
+    teams.retain(|&team| opponents(careers, team).contains(&other));
+    let won: Vec<bool> =
+        teams.iter().map(|&team| careers.appearance(team).won == Some(true)).collect();
+    let chances: Vec<f64> = teams.iter().map(|&team| careers.win_chance(team)).collect();
+    let honest: Vec<f64> = won
+        .iter()
+        .zip(&chances)
+        .map(|(&won, &chance)| if won { chance } else { 1.0 - chance })
         .collect();
 
-    // Each pattern says who should win a staged meeting. The honest chances come from before each match.
-    let evidence = |should_win: &dyn Fn(usize) -> bool| {
+    // Each pattern says who should win a staged meeting.
+    let likelihood = |should_win: &dyn Fn(usize) -> bool| {
         log_mean(&STAGED_SHARES.map(|staged| {
-            let ratios = results.iter().enumerate().map(|(index, &(won, chance))| {
-                let honest = if won { chance } else { 1.0 - chance };
-                1.0 - staged + if won == should_win(index) { staged / honest } else { 0.0 }
-            });
-            ratios.map(libm::log).sum()
+            let chance = |nth: usize| {
+                (1.0 - staged) * honest[nth] + staged * f64::from(won[nth] == should_win(nth))
+            };
+            (0..won.len()).map(chance).map(libm::log).sum()
         }))
     };
-    let by_pattern = [
-        evidence(&|_| true),
-        evidence(&|_| false),
-        evidence(&|index| index == 0 || !results[index - 1].0),
-    ];
+    let one_way = [likelihood(&|_| true), likelihood(&|_| false)];
+    let taking_turns = likelihood(&|nth| nth == 0 || !won[nth - 1]);
+    // The results must be unlikely under both honest explanations: the forecasts, and a steady edge.
+    let as_forecast: f64 = honest.iter().copied().map(libm::log).sum();
+    let as_steady = matchups::steady_likelihood(careers, [player, other], &teams, matchup_variance);
+    let evidence = log_mean(&[one_way[0], one_way[1], taking_turns]) - as_forecast.max(as_steady);
 
-    let meetings = results.len();
-    let wins = results.iter().filter(|(won, _)| *won).count();
-    let expected: f64 = results.iter().map(|(_, chance)| chance).sum();
-    let (winner, loser, wins, expected_wins) = match 2 * wins >= meetings {
-        true => (player, other, wins, expected),
-        false => (other, player, meetings - wins, meetings as f64 - expected),
-    };
+    let meetings = won.len();
+    let is_winner = 2 * won.iter().filter(|&&won| won).count() >= meetings;
+    let (winner, loser) = if is_winner { (player, other) } else { (other, player) };
+    let expected: f64 = chances.iter().sum();
+    let winners_results = || won.iter().map(|&won| won == is_winner);
     TradingPair {
         winner: careers.name(winner),
         loser: careers.name(loser),
-        pattern: if by_pattern[2] > by_pattern[0].max(by_pattern[1]) {
+        pattern: if taking_turns > one_way[0].max(one_way[1]) {
             TradingPattern::TakingTurns
         } else {
             TradingPattern::OneWay
         },
         meetings,
-        wins,
-        expected_wins,
-        log10_evidence: log_mean(&by_pattern) / std::f64::consts::LN_10,
+        wins: winners_results().filter(|&won| won).count(),
+        expected_wins: if is_winner { expected } else { meetings as f64 - expected },
+        log10_evidence: evidence / std::f64::consts::LN_10,
+        results: winners_results().take(SHOWN_MEETINGS).map(Some).map(result_letter).collect(),
     }
 }

@@ -4,10 +4,11 @@
 //! with the advantage nudged: it is the effect on a forecast after the ratings have taken their share.
 
 use questline_core::monitor::{Cancelled, Monitor};
+use questline_rating::engine::premade_share;
 use rayon::prelude::*;
 
 use super::fitted::Fit;
-use super::model::{Model, premade_share};
+use super::model::Model;
 use super::newton::NormalEquations;
 use super::replay::{ELO_PER_LOGIT, Prefix, ranks, scored_pairs};
 use super::settings::{Setting, Settings};
@@ -89,9 +90,10 @@ impl NudgedReplays {
             settings[Setting::LoggedSpread] *= 1.0 + nudge(SPREAD);
             let advantages =
                 fit.side_advantages.iter().map(|advantage| advantage + nudge(FIRST_SIDE));
-            trial.forecast(
-                Model::new(trial.prefix, &fit.shape, &settings).with_fixed_sides(advantages),
-            )
+            settings[Setting::ConfidenceDrift] = 0.0;
+            let mut model = Model::new(trial.prefix, &fit.shape, &settings);
+            model.filter.fix_sides(advantages);
+            trial.forecast(model)
         };
         let nudges = [None, Some(PREMADE), Some(SPREAD), Some(FIRST_SIDE)];
         let mut nudged: Vec<Vec<f64>> =
@@ -113,6 +115,7 @@ fn add_results(
     replays: &NudgedReplays,
 ) -> Vec<usize> {
     let log = trial.prefix.log;
+    let party_sizes = log.seats.party_size.as_deref().unwrap_or_default();
     let parameters = FIRST_SIDE + fit.side_advantages.len();
     let mut matches = vec![0; parameters];
     let mut slopes = vec![0.0; parameters];
@@ -121,7 +124,7 @@ fn add_results(
         let ranks = ranks(log, match_index);
         let side = fit.shape.sides.of_match(log, match_index).map(|(side, _)| FIRST_SIDE + side);
         let first_team = log.teams_of(match_index).start;
-        let share = |team: usize| premade_share(log, log.seats_of(first_team + team));
+        let share = |team: usize| premade_share(party_sizes, log.seats_of(first_team + team));
         let mut parties_differ = false;
         scored_pairs(match_index, ranks.len(), |a, b| {
             if ranks[a] == ranks[b] {

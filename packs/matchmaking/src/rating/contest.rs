@@ -41,7 +41,7 @@ pub(crate) fn analyse(log: &MatchLog, monitor: &dyn Monitor) -> Result<Ratings, 
         && let Some(column) = &log.seats.rating_before
     {
         let build = |prefix, settings: &Settings| Logged::new(prefix, column, scale, settings);
-        let knobs = scale.knobs();
+        let knobs = logged::knobs(scale);
         systems.extend(contest.enter(System::Logged, &logged::FACE_VALUE, &knobs, build)?);
     }
 
@@ -84,7 +84,7 @@ impl<'a> Contest<'a> {
             Ok(card.summary(Entry { system, tuned, knobs, settings }, self.fitted))
         };
         let (tuned, untuned) = rayon::join(
-            || score(true, self.trial.tune(knobs, &build)?),
+            || score(true, self.trial.tune(&Settings::defaults(knobs), knobs, &build)?.settings),
             || score(false, Settings::defaults(published)),
         );
         let tuned: SystemScore = tuned?;

@@ -37,6 +37,49 @@ pub(crate) struct RatingFindings {
     pub calibration: Vec<CalibrationBin>,
     /// A logged rating so common that it was taken to mean "not rated yet".
     pub placeholder_rating: Option<f64>,
+    /// The score and the stats that the fitted model learns from, after each match.
+    #[serde(default)]
+    pub columns: Vec<UsedColumn>,
+    /// Those that did not improve its forecasts of the training matches.
+    #[serde(default)]
+    pub unused_columns: Vec<String>,
+    /// The clearest effects over the whole log, strongest first. `effects.csv` has them all.
+    #[serde(default)]
+    pub effects: Vec<Effect>,
+}
+
+/// A weight is for one standard deviation of the column. Below zero, less is better.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct UsedColumn {
+    pub name: String,
+    pub per_minute: bool,
+    /// In a team's performance against other teams.
+    pub team_weight: f64,
+    /// In a player's performance against teammates.
+    pub seat_weight: f64,
+}
+
+/// How much more often a hero or a side wins than its players' skill explains.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Effect {
+    pub field: EffectField,
+    pub value: String,
+    /// For a map, the side whose advantage on it this is.
+    pub side: Option<String>,
+    /// `None` for the whole log.
+    pub patch: Option<String>,
+    /// Decisive two-team matches.
+    pub matches: usize,
+    /// In points of win rate.
+    pub points: Estimate,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum EffectField {
+    Hero,
+    Map,
+    Side,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

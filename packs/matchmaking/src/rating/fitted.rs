@@ -1,22 +1,25 @@
 //! Tunes the fitted model and replays the whole log with it.
 
 use questline_core::monitor::{Cancelled, Monitor};
+use questline_rating::engine::{Column, DrawModel, LoggedScale, PerformanceModel, standings};
 
-use super::calibration::Calibrated;
-use super::findings::{RatingFindings, System};
-use super::logged::LoggedScale;
-use super::model::{DrawModel, Model, Shape};
-use super::replay::{self, Belief, ELO_PER_LOGIT, Prefix, Rater, damping, ranks};
+use super::effects;
+use super::findings::{Effect, RatingFindings, System, UsedColumn};
+use super::model::{Model, Shape};
+use super::replay::{Belief, ELO_PER_LOGIT, Prefix, Rater, ranks};
 use super::scoring::{Entry, Scorecard};
 use super::settings::{Setting, Settings};
+use super::terms::{self, Chosen};
 use super::tuning::Trial;
 use super::wide_spread;
 use crate::estimate::Mean;
 use crate::match_log::MatchLog;
-use crate::skill_history::SkillHistory;
+use crate::skill_history::{Evidence, SkillHistory};
 
 /// The mean skill of the training seats, in Elo points.
 const CENTRE: f64 = 1500.0;
+/// The findings list this many effects.
+const MAX_LISTED_EFFECTS: usize = 20;
 /// See [`Trial::favouring_recent`]. The fitted model has terms for a cold start, so early matches mislead it less.
 const FITTED_RECENCY: f64 = 0.5;
 
@@ -30,6 +33,12 @@ pub(crate) struct Ratings {
     pub players: Vec<PlayerRating>,
     /// This match and all later ones chose no model and no setting.
     pub first_held_out: usize,
+    /// What scores, stats and offsets showed.
+    pub evidence: Evidence,
+    /// The rows of `effects.csv`.
+    pub effects: Vec<Effect>,
+    /// What `rating-model.json` holds.
+    pub model: questline_rating::Model,
     pub(crate) fit: Fit,
 }
 
@@ -68,16 +77,14 @@ pub(super) fn fit<'a>(
     monitor: &dyn Monitor,
 ) -> Result<(Ratings, Scorecard<'a>), Cancelled> {
     let training = Prefix::new(log, first_held_out);
-    let shape = Shape::learn(training);
-    let build = |prefix: Prefix<'a>, settings: &Settings| {
-        Calibrated::new(prefix, Model::new(prefix, &shape, settings), settings)
-    };
-    let settings = trial.favouring_recent(FITTED_RECENCY).tune(&shape.knobs, build)?;
-
-    let mut model = build(Prefix::whole(log), &settings);
+    let Chosen { shape, settings, performance } =
+        terms::choose(training, &trial.favouring_recent(FITTED_RECENCY))?;
+    let mut model = Model::new(Prefix::whole(log), &shape, &settings);
     let mut card = Scorecard::new(log, first_held_out);
-    let (mut history, beliefs) = record(log, &mut model, &mut card, monitor)?;
-    let model = model.inner;
+    let Record { mut history, beliefs, seat_offset, side_lifts } =
+        record(log, &shape, &mut model, &mut card, monitor)?;
+    let effects =
+        effects::measure(log, &shape.sides, &history.win_probability, &side_lifts, monitor)?;
 
     // Only gaps in skill are known. The level is set by the training seats, so no held-out result moves it.
     let level: Mean = history.skill[training.seats()].iter().map(|&skill| skill.into()).collect();
@@ -97,43 +104,125 @@ pub(super) fn fit<'a>(
         recommended: System::Fitted,
         calibration: card.calibration(),
         placeholder_rating: shape.logged.and_then(|scale| scale.placeholder).map(f64::from),
+        columns: used_columns(&performance),
+        unused_columns: unused_columns(log, &performance),
+        effects: clearest(&effects),
     };
     let widened = wide_spread::widen(trial, &shape, &settings)?;
     let wide_spread_beliefs = wide_spread::beliefs(log, &shape, &widened, monitor)?;
-    let draws = model.draws;
-    let side_advantages = model.sides.iter().map(|side| side.mean).collect();
+    let draws = model.filter.draws();
+    let side_advantages = model.filter.sides().iter().map(|side| side.mean).collect();
+    let evidence = Evidence { seat_offset, ..performances(log, &shape, &settings) };
+    let model =
+        questline_rating::Model { level: shift, performance, ..shape.model(log, &settings) };
     let fit = Fit { shape, settings, side_advantages, draws, beliefs, wide_spread_beliefs };
-    Ok((Ratings { findings, history, players, first_held_out, fit }, card))
+    Ok((
+        Ratings { findings, history, players, first_held_out, evidence, effects, model, fit },
+        card,
+    ))
 }
 
-/// Replays the log. Returns what was believed before each match, of each seat and of each team.
+/// What was believed before each match.
+#[derive(Default)]
+struct Record {
+    history: SkillHistory,
+    /// By team.
+    beliefs: Vec<Belief>,
+    /// See [`Evidence::seat_offset`].
+    seat_offset: Vec<f32>,
+    /// By match: how much of the first team's chance came from its side.
+    side_lifts: Vec<f32>,
+}
+
 fn record(
     log: &MatchLog,
-    model: &mut Calibrated<Model>,
+    shape: &Shape,
+    model: &mut Model,
     card: &mut Scorecard,
     monitor: &dyn Monitor,
-) -> Result<(SkillHistory, Vec<Belief>), Cancelled> {
-    let mut history = SkillHistory {
-        skill: Vec::with_capacity(log.seat_player.len()),
-        deviation: Vec::with_capacity(log.seat_player.len()),
-        win_probability: Vec::with_capacity(log.team_rank.len()),
-    };
-    let mut beliefs = Vec::with_capacity(log.team_rank.len());
+) -> Result<Record, Cancelled> {
+    let has_offsets = shape.offsets.counts.iter().any(|&count| count > 0);
+    let mut record = Record::default();
+    record.history.skill.reserve_exact(log.seat_player.len());
+    record.history.deviation.reserve_exact(log.seat_player.len());
     Prefix::whole(log).replay(model, monitor, |match_index, model, teams| {
+        let history = &mut record.history;
         card.record(match_index, model, teams);
-        beliefs.extend_from_slice(teams);
-        push_win_probabilities(&mut history.win_probability, model, teams);
-        for &player in &log.seat_player[log.seats_of_match(match_index)] {
-            let player = &model.inner.players[player as usize];
+        record.beliefs.extend_from_slice(teams);
+        model.filter.push_win_chances(teams, &mut history.win_probability);
+        let without_side = Belief { mean: teams[0].mean - model.side_advantage(), ..teams[0] };
+        let chance = history.win_probability[log.teams_of(match_index).start];
+        record.side_lifts.push((chance - model.chance(without_side, teams[1])) as f32);
+        let roster = &log.seat_player[log.seats_of_match(match_index)];
+        for (&player, seated) in roster.iter().zip(model.filter.seat_skills()) {
+            let player = &model.filter.players()[player as usize];
             history.skill.push((player.mean * ELO_PER_LOGIT) as f32);
             history.deviation.push((player.variance.sqrt() * ELO_PER_LOGIT) as f32);
+            if has_offsets {
+                record.seat_offset.push((seated.mean - player.mean) as f32);
+            }
         }
     })?;
-    Ok((history, beliefs))
+    Ok(record)
+}
+
+/// The performances on the scale of skill, as the model reads them.
+fn performances(log: &MatchLog, shape: &Shape, settings: &Settings) -> Evidence {
+    let logits = |setting| settings[setting] / ELO_PER_LOGIT;
+    let team_scale = logits(Setting::TeamPerformanceScale);
+    let seat_scale = logits(Setting::SeatPerformanceScale);
+    let mut evidence = Evidence {
+        team_noise: (team_scale * settings[Setting::TeamPerformanceNoise]).powi(2),
+        seat_noise: (seat_scale * settings[Setting::SeatPerformanceNoise]).powi(2),
+        style_variance: logits(Setting::StyleSpread).powi(2),
+        ..Evidence::default()
+    };
+    if team_scale != 0.0 {
+        let standings = (0..log.match_count()).flat_map(|index| standings(ranks(log, index)));
+        for (&units, standing) in shape.performances.by_team.iter().zip(standings) {
+            let shown = team_scale * f64::from(units) + logits(Setting::ResultCredit) * standing;
+            evidence.team_performance.push(shown as f32);
+        }
+    }
+    if seat_scale != 0.0 {
+        evidence.seat_performance =
+            shape.performances.by_seat.iter().map(|units| units * seat_scale as f32).collect();
+    }
+    evidence
+}
+
+fn used_columns(performance: &PerformanceModel) -> Vec<UsedColumn> {
+    let used = |column: &Column| UsedColumn {
+        name: column.name.clone(),
+        per_minute: column.per_minute,
+        team_weight: column.team_weight,
+        seat_weight: column.seat_weight,
+    };
+    performance.columns().map(used).collect()
+}
+
+fn unused_columns(log: &MatchLog, performance: &PerformanceModel) -> Vec<String> {
+    let mut names: Vec<String> = log.seats.stats.iter().map(|stat| stat.name.clone()).collect();
+    names.retain(|name| performance.stats.iter().all(|used| used.name != *name));
+    if log.team_score.is_some() && performance.score.is_none() {
+        names.insert(0, "score".into());
+    }
+    names
+}
+
+/// Of the whole log's effects, those whose intervals lie furthest from zero.
+fn clearest(effects: &[Effect]) -> Vec<Effect> {
+    let mut listed: Vec<Effect> =
+        effects.iter().filter(|effect| effect.patch.is_none()).cloned().collect();
+    let clearance = |effect: &Effect| effect.points.low.max(-effect.points.high);
+    listed.sort_by(|a, b| clearance(b).total_cmp(&clearance(a)));
+    listed.truncate(MAX_LISTED_EFFECTS);
+    listed.sort_by(|a, b| b.points.value.total_cmp(&a.points.value));
+    listed
 }
 
 fn final_ratings(model: &Model, settings: &Settings, shift: f64) -> Vec<PlayerRating> {
-    let players = model.players.iter().map(|player| match player.matches {
+    let players = model.filter.players().iter().map(|player| match player.matches {
         0 => PlayerRating {
             rating: CENTRE,
             deviation: settings[Setting::StartingSpread],
@@ -150,17 +239,4 @@ fn final_ratings(model: &Model, settings: &Settings, shift: f64) -> Vec<PlayerRa
 
 fn count_matches(log: &MatchLog, has_ranks: impl Fn(&[u32]) -> bool) -> usize {
     (0..log.match_count()).filter(|&index| has_ranks(ranks(log, index))).count()
-}
-
-fn push_win_probabilities(probabilities: &mut Vec<f64>, model: &impl Rater, teams: &[Belief]) {
-    if let &[first, second] = teams {
-        let chance = replay::bounded(model.chance(first, second));
-        return probabilities.extend([chance, 1.0 - chance]);
-    }
-    let damping =
-        damping(2.0 * teams.iter().map(|team| team.variance).sum::<f64>() / teams.len() as f64);
-    let strongest = teams.iter().fold(f64::MIN, |strongest, team| team.mean.max(strongest));
-    let odds = || teams.iter().map(|team| libm::exp((team.mean - strongest) * damping));
-    let total: f64 = odds().sum();
-    probabilities.extend(odds().map(|odds| odds / total));
 }

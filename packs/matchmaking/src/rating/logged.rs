@@ -2,6 +2,8 @@
 
 use std::f64::consts::LN_10;
 
+use questline_rating::engine::LoggedScale;
+
 use super::replay::{Belief, Prefix, Rater, logistic};
 use super::settings::{Knob, Setting, Settings};
 use crate::estimate::Mean;
@@ -12,60 +14,39 @@ pub(super) const FACE_VALUE: [Knob; 1] = [Knob::positive(Setting::RatingScale, 4
 
 const MAX_SAMPLE: usize = 200_000;
 
-/// Where the logged ratings of the training matches lie.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct LoggedScale {
-    centre: f64,
-    pub(super) spread: f64,
-    /// The value that the game logs for a player whom it has not rated yet.
-    pub(super) placeholder: Option<f32>,
+/// Where the logged ratings of the training matches lie. `None` when the log has none, or they do not vary.
+pub(super) fn learn_scale(training: Prefix) -> Option<LoggedScale> {
+    let ratings = &training.log.seats.rating_before.as_ref()?[training.seats()];
+    let stride = ratings.len() / MAX_SAMPLE + 1;
+    let mut sample: Vec<f32> =
+        ratings.iter().step_by(stride).copied().filter(|value| value.is_finite()).collect();
+    sample.sort_by(f32::total_cmp);
+    let mut runs: Vec<&[f32]> = sample.chunk_by(|a, b| a == b).collect();
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    let placeholder = match runs[..] {
+        [first, second, _, ..] if first.len() >= 10 && first.len() >= 3 * second.len() => {
+            Some(first[0])
+        }
+        _ => None,
+    };
+    let rated: Mean = sample
+        .iter()
+        .filter(|&&value| Some(value) != placeholder)
+        .map(|&value| value.into())
+        .collect();
+    let spread = rated.deviation().filter(|&spread| spread > 0.0)?;
+    Some(LoggedScale { centre: rated.value()?, spread, placeholder })
 }
 
-impl LoggedScale {
-    /// `None` when the log has no ratings, or they do not vary.
-    pub(super) fn learn(training: Prefix) -> Option<Self> {
-        let ratings = &training.log.seats.rating_before.as_ref()?[training.seats()];
-        let stride = ratings.len() / MAX_SAMPLE + 1;
-        let mut sample: Vec<f32> =
-            ratings.iter().step_by(stride).copied().filter(|value| value.is_finite()).collect();
-        sample.sort_by(f32::total_cmp);
-        let mut runs: Vec<&[f32]> = sample.chunk_by(|a, b| a == b).collect();
-        runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-        let placeholder = match runs[..] {
-            [first, second, _, ..] if first.len() >= 10 && first.len() >= 3 * second.len() => {
-                Some(first[0])
-            }
-            _ => None,
-        };
-        let rated: Mean = sample
-            .iter()
-            .filter(|&&value| Some(value) != placeholder)
-            .map(|&value| value.into())
-            .collect();
-        let spread = rated.deviation().filter(|&spread| spread > 0.0)?;
-        Some(Self { centre: rated.value()?, spread, placeholder })
-    }
+pub(super) fn knobs(scale: LoggedScale) -> [Knob; 1] {
+    [Knob::positive(Setting::RatingScale, 2.0 * scale.spread, 1.5)]
+}
 
-    /// In standard deviations from the centre. `None` for a player who is not rated.
-    pub(super) fn standardised(&self, rating: f32) -> Option<f64> {
-        self.is_rated(rating)
-            .then(|| ((f64::from(rating) - self.centre) / self.spread).clamp(-8.0, 8.0))
-    }
-
-    pub(crate) fn is_rated(&self, rating: f32) -> bool {
-        rating.is_finite() && Some(rating) != self.placeholder
-    }
-
-    pub(super) fn knobs(&self) -> [Knob; 1] {
-        [Knob::positive(Setting::RatingScale, 2.0 * self.spread, 1.5)]
-    }
-
-    /// A starting rating such as 1500 is the game's real guess. A zero far below all other ratings is not.
-    fn face_value(&self, rating: f32) -> f64 {
-        let is_blank =
-            rating == 0.0 && self.placeholder == Some(0.0) && self.centre > 3.0 * self.spread;
-        if rating.is_finite() && !is_blank { rating.into() } else { self.centre }
-    }
+/// A starting rating such as 1500 is the game's real guess. A zero far below all other ratings is not.
+fn face_value(scale: LoggedScale, rating: f32) -> f64 {
+    let is_blank =
+        rating == 0.0 && scale.placeholder == Some(0.0) && scale.centre > 3.0 * scale.spread;
+    if rating.is_finite() && !is_blank { rating.into() } else { scale.centre }
 }
 
 pub(super) struct Logged<'a> {
@@ -95,7 +76,7 @@ impl Rater for Logged<'_> {
     fn assess(&mut self, match_index: usize, beliefs: &mut Vec<Belief>) {
         for team in self.log.teams_of(match_index) {
             let ratings = &self.ratings[self.log.seats_of(team)];
-            let total: f64 = ratings.iter().map(|&rating| self.scale.face_value(rating)).sum();
+            let total: f64 = ratings.iter().map(|&rating| face_value(self.scale, rating)).sum();
             beliefs.push(Belief {
                 mean: self.logits_per_point * total / ratings.len() as f64,
                 variance: 0.0,

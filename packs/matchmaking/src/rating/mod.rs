@@ -1,8 +1,9 @@
 //! Replays rating systems over a log, and ranks them on matches that tuned none of them.
 
 pub(crate) mod advantage;
-mod calibration;
+mod by_name;
 mod contest;
+mod effects;
 mod elo;
 mod findings;
 mod fitted;
@@ -10,10 +11,12 @@ mod glicko2;
 mod logged;
 mod model;
 mod newton;
+mod performance;
 pub(crate) mod replay;
 mod scoring;
 mod settings;
 mod sides;
+mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tools;
@@ -21,6 +24,7 @@ mod tuning;
 mod weng_lin;
 mod wide_spread;
 
+pub(crate) use self::by_name::replay_by_name;
 pub(crate) use self::contest::analyse;
-pub(crate) use self::findings::{RatingFindings, System};
+pub(crate) use self::findings::{Effect, EffectField, RatingFindings, System};
 pub(crate) use self::fitted::Ratings;

@@ -27,7 +27,9 @@ pub(crate) enum Setting {
     StartingSkillDrift,
     /// The share of the way from that mean to their first lobby's level at which a newcomer starts.
     LobbyPull,
+    /// The standard deviation of the change in skill from one match to the next.
     DriftPerMatch,
+    /// The standard deviation of the change in skill over a year.
     DriftPerYear,
     /// Drift over any break of a few days or more.
     DriftPerBreak,
@@ -55,28 +57,92 @@ pub(crate) enum Setting {
     LoggedFollow,
     /// The share of the way to the logged rating that skill moves before each match.
     LoggedPull,
+    /// The standard deviation of a player's offset in one mode.
+    ModeSpread,
+    /// The standard deviation of a player's offset in one role.
+    RoleSpread,
+    /// The standard deviation of a player's offset on one map.
+    MapSpread,
+    /// The strength that one unit of a team's performance stands for. Zero turns team performances off.
+    TeamPerformanceScale,
+    /// The standard deviation of a team's performance around its strength, in units of performance.
+    TeamPerformanceNoise,
+    /// Added to a winner's performance and taken from a loser's, since performances are measured net of the result.
+    ResultCredit,
+    /// The skill that one unit of a player's performance stands for. Zero turns players' performances off.
+    SeatPerformanceScale,
+    /// The standard deviation of a player's performance from match to match, in units of performance.
+    SeatPerformanceNoise,
+    /// The standard deviation of style: what lasts in a player's stats, and does not win matches.
+    StyleSpread,
 }
 
-const COUNT: usize = Setting::LoggedPull as usize + 1;
+const COUNT: usize = Setting::StyleSpread as usize + 1;
 
 /// A value for each setting. One that is not in use is zero.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Settings([f64; COUNT]);
 
 impl Settings {
-    /// The settings at `position`: each knob's distance from its default, in prior standard deviations.
-    pub(super) fn at(knobs: &[Knob], position: &[f64]) -> Self {
-        let mut settings = Self::default();
-        for (knob, &distance) in knobs.iter().zip(position) {
-            let shift = knob.prior_deviation * distance;
-            settings[knob.setting] =
-                if knob.positive { knob.default * libm::exp(shift) } else { knob.default + shift };
-        }
-        settings
+    pub(super) fn defaults(knobs: &[Knob]) -> Self {
+        Self::default().with_defaults(knobs)
     }
 
-    pub(super) fn defaults(knobs: &[Knob]) -> Self {
-        Self::at(knobs, &vec![0.0; knobs.len()])
+    pub(super) fn with_defaults(self, knobs: &[Knob]) -> Self {
+        self.moved_to(knobs, &vec![0.0; knobs.len()])
+    }
+
+    /// Sets each knob to its `position`: its distance from its default, in prior standard deviations.
+    pub(super) fn moved_to(mut self, knobs: &[Knob], position: &[f64]) -> Self {
+        for (knob, &distance) in knobs.iter().zip(position) {
+            let shift = knob.prior_deviation * distance;
+            self[knob.setting] =
+                if knob.positive { knob.default * libm::exp(shift) } else { knob.default + shift };
+        }
+        self
+    }
+
+    /// The inverse of [`Self::moved_to`].
+    pub(super) fn position(&self, knobs: &[Knob]) -> Vec<f64> {
+        let distance = |knob: &Knob| {
+            let value = self[knob.setting];
+            let shift =
+                if knob.positive { libm::log(value / knob.default) } else { value - knob.default };
+            shift / knob.prior_deviation
+        };
+        knobs.iter().map(distance).collect()
+    }
+
+    pub(super) fn of_fitted_model(&self) -> questline_rating::Settings {
+        questline_rating::Settings {
+            starting_spread: self[Setting::StartingSpread],
+            starting_skill_drift: self[Setting::StartingSkillDrift],
+            lobby_pull: self[Setting::LobbyPull],
+            drift_per_match: self[Setting::DriftPerMatch],
+            drift_per_year: self[Setting::DriftPerYear],
+            drift_per_break: self[Setting::DriftPerBreak],
+            rust: self[Setting::Rust],
+            growth: self[Setting::Growth],
+            growth_matches: self[Setting::GrowthMatches],
+            party_bonus: self[Setting::PartyBonus],
+            carry: self[Setting::Carry],
+            size_exponent: self[Setting::SizeExponent],
+            size_bonus: self[Setting::SizeBonus],
+            confidence_drift: self[Setting::ConfidenceDrift],
+            logged_weight: self[Setting::LoggedWeight],
+            logged_spread: self[Setting::LoggedSpread],
+            logged_follow: self[Setting::LoggedFollow],
+            logged_pull: self[Setting::LoggedPull],
+            mode_spread: self[Setting::ModeSpread],
+            role_spread: self[Setting::RoleSpread],
+            map_spread: self[Setting::MapSpread],
+            team_performance_scale: self[Setting::TeamPerformanceScale],
+            team_performance_noise: self[Setting::TeamPerformanceNoise],
+            result_credit: self[Setting::ResultCredit],
+            seat_performance_scale: self[Setting::SeatPerformanceScale],
+            seat_performance_noise: self[Setting::SeatPerformanceNoise],
+            style_spread: self[Setting::StyleSpread],
+        }
     }
 }
 

@@ -1,4 +1,8 @@
-//! Weng and Lin's Bradley-Terry model, as in OpenSkill. A team is the sum of its players.
+//! Weng and Lin's model, step for step as `BradleyTerryFull` in Python's openskill, so that tuned settings carry over.
+//!
+//! A team is the sum of its players. The library learns by a logistic curve, and forecasts by a normal one.
+
+use std::f64::consts::SQRT_2;
 
 use super::replay::{Belief, Field, Prefix, Rater, logistic, ranks, score};
 use super::settings::{Knob, Setting, Settings};
@@ -12,6 +16,8 @@ pub(super) const KNOBS: [Knob; 2] = [
 const NEWCOMER: Belief = Belief { mean: 25.0, variance: 625.0 / 9.0 };
 /// The least share of a player's variance that survives one match.
 const KAPPA: f64 = 1e-4;
+/// The library reads a result against every opponent. In a larger field, this many stand for them all.
+const MAX_OPPONENTS: usize = 32;
 
 pub(super) struct WengLin<'a> {
     log: &'a MatchLog,
@@ -19,6 +25,8 @@ pub(super) struct WengLin<'a> {
     drift: f64,
     ratings: Vec<Belief>,
     field: Field,
+    /// The current match's teams, after their drift.
+    drifted: Vec<Belief>,
 }
 
 impl<'a> WengLin<'a> {
@@ -28,7 +36,8 @@ impl<'a> WengLin<'a> {
             noise: 2.0 * settings[Setting::Beta].powi(2),
             drift: settings[Setting::Tau].powi(2),
             ratings: vec![NEWCOMER; prefix.players],
-            field: Field::default(),
+            field: Field::reading(MAX_OPPONENTS),
+            drifted: Vec::new(),
         }
     }
 
@@ -42,8 +51,7 @@ impl Rater for WengLin<'_> {
         for team in self.log.teams_of(match_index) {
             let mut total = Belief::default();
             for &player in self.log.roster(team) {
-                let rating = &mut self.ratings[player as usize];
-                rating.variance += self.drift;
+                let rating = self.ratings[player as usize];
                 total.mean += rating.mean;
                 total.variance += rating.variance;
             }
@@ -52,13 +60,20 @@ impl Rater for WengLin<'_> {
     }
 
     fn chance(&self, a: Belief, b: Belief) -> f64 {
-        logistic((a.mean - b.mean) / self.scale(a, b))
+        0.5 * libm::erfc((b.mean - a.mean) / (SQRT_2 * self.scale(a, b)))
     }
 
     fn learn(&mut self, match_index: usize, beliefs: &[Belief]) {
         let ranks = ranks(self.log, match_index);
         self.field.set(ranks);
-        let duels = self.field.duels();
+        let duels = (ranks.len() - 1) as f64;
+        // Drift comes after the forecast, and before the update.
+        self.drifted.clear();
+        for (team, belief) in self.log.teams_of(match_index).zip(beliefs) {
+            let variance = belief.variance + self.drift * self.log.seats_of(team).len() as f64;
+            self.drifted.push(Belief { variance, ..*belief });
+        }
+        let beliefs = &self.drifted;
         for (own, team) in self.log.teams_of(match_index).enumerate() {
             let deviation = beliefs[own].variance.sqrt();
             let (surprise, information) = self.field.mean(own, |other| {
@@ -69,6 +84,7 @@ impl Rater for WengLin<'_> {
             });
             for &player in self.log.roster(team) {
                 let rating = &mut self.ratings[player as usize];
+                rating.variance += self.drift;
                 rating.mean += rating.variance * duels * surprise;
                 rating.variance *= (1.0 - rating.variance * duels * information).max(KAPPA);
             }

@@ -26,8 +26,9 @@ pub(super) fn widen(
     let loss = |settings: &Settings| {
         Ok(trial.loss(&trial.forecast(Model::new(trial.prefix, shape, settings))?))
     };
-    let mut best = loss(fitted)?;
     let mut widened = *fitted;
+    widened[Setting::ConfidenceDrift] = 0.0;
+    let mut best = loss(&widened)?;
     for step in 0..EXTRAS {
         for spread in [Setting::StartingSpread, Setting::LoggedSpread] {
             widened[spread] = libm::hypot(fitted[spread], FIRST_EXTRA * 1.25f64.powi(step));

@@ -105,7 +105,13 @@ impl Skill for CoreAnalysis {
                 },
                 || {
                     (
-                        abuse::analyse(log, &ratings.history, &abuse_settings, monitor),
+                        abuse::analyse(
+                            log,
+                            &ratings.history,
+                            &ratings.evidence,
+                            &abuse_settings,
+                            monitor,
+                        ),
                         analyse_queue(log, &ratings.history),
                     )
                 },

@@ -6,8 +6,17 @@ use std::path::PathBuf;
 use super::*;
 use crate::reading::read_matches;
 
-const LOGS: [&str; 8] =
-    ["mcsr_2025", "mcsr_2023", "melee_1v1", "melee_2v2", "lichess", "football", "f1", "codeforces"];
+const LOGS: [&str; 9] = [
+    "mcsr_2025",
+    "mcsr_2023",
+    "melee_1v1",
+    "melee_2v2",
+    "lichess",
+    "football",
+    "f1",
+    "codeforces",
+    "lol_worlds",
+];
 
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR"]

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::reading::read_matches;
-use crate::simulate::{Pairing, write_log};
+use crate::simulate::write_log;
 
 const SEEDS: std::ops::RangeInclusive<u64> = 101..=110;
 /// The edges of the calibration table's rows.
@@ -95,6 +95,21 @@ fn smurf_benchmark() {
         println!("| {edges:?} | {} | {stated:.3} | {real:.3} |", row.len());
     }
     assert!(scores[0].meets_target() && scores[1].most_wrong <= 2);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn teams_with_stats() {
+    for (name, pairing, logs_ratings) in [
+        ("Live Elo, logged", Pairing::LiveElo, true),
+        ("Live Elo, not logged", Pairing::LiveElo, false),
+        ("Random", Pairing::Random, false),
+    ] {
+        let score = Score::of(name, |seed| team_ladder(seed, 25, pairing, logs_ratings));
+        let clean =
+            Score::of("The same, no smurfs", |seed| team_ladder(seed, 0, pairing, logs_ratings));
+        assert!(score.precision() >= 0.85 && score.recall() >= 0.6 && clean.most_wrong <= 2);
+    }
 }
 
 fn streams() -> [(&'static str, Stream); 9] {

@@ -5,17 +5,19 @@ mod stream;
 use std::collections::BTreeMap;
 
 use questline_core::monitor::{Cancelled, Monitor, Unwatched};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use self::stream::Stream;
 use super::*;
 use crate::match_log::MatchLog;
 use crate::rating;
-use crate::simulate::{Columns, Ladder, Role, Simulated};
+use crate::simulate::{Columns, Ladder, Pairing, Role, Simulated};
 use crate::skill_history::SkillHistory;
 
 fn audit(log: &MatchLog) -> Abuse {
-    let history = rating::analyse(log, &Unwatched).unwrap().history;
-    analyse(log, &history, &AbuseSettings::default(), &Unwatched).unwrap()
+    let rating::Ratings { history, evidence, .. } = rating::analyse(log, &Unwatched).unwrap();
+    analyse(log, &history, &evidence, &AbuseSettings::default(), &Unwatched).unwrap()
 }
 
 fn roles(simulated: &Simulated) -> BTreeMap<&str, Role> {
@@ -84,7 +86,7 @@ fn an_honest_ladder_of_another_make_gets_at_most_two_flags() {
     };
     let findings = audit(&stream.simulate().log).findings;
     assert!(findings.smurfs.new_accounts >= 380, "{findings:?}");
-    assert!(findings.smurfs.flagged <= 2, "{findings:?}");
+    assert!(findings.smurfs.flagged <= 2 && findings.smurfs.can_be_seen(), "{findings:?}");
     assert_eq!((findings.win_trading.flagged, findings.deranking.flagged), (0, 0));
 }
 
@@ -101,11 +103,14 @@ fn win_traders_and_derankers_are_flagged_on_any_number_of_threads() {
         ..Ladder::default()
     };
     let simulated = ladder.simulate().unwrap();
-    let history = rating::analyse(&simulated.log, &Unwatched).unwrap().history;
+    let rating::Ratings { history, evidence, .. } =
+        rating::analyse(&simulated.log, &Unwatched).unwrap();
     let [abuse, on_three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| analyse(&simulated.log, &history, &AbuseSettings::default(), &Unwatched))
-            .unwrap()
+        pool.install(|| {
+            analyse(&simulated.log, &history, &evidence, &AbuseSettings::default(), &Unwatched)
+        })
+        .unwrap()
     });
     assert_eq!(abuse, on_three);
     assert_eq!(abuse.findings.smurfs.recognised_by, NewnessSign::CreationDate);
@@ -139,6 +144,82 @@ fn friends_who_take_turns_to_win_are_flagged_and_those_who_really_play_are_not()
     let lead = &trading.leads[0];
     assert!(["p1", "p2"].contains(&lead.winner.as_str()), "{lead:?}");
     assert_eq!(lead.pattern, TradingPattern::TakingTurns);
+    assert!(lead.results.contains("WLWLWLWLWLWL"), "{lead:?}");
+}
+
+fn push_duel(log: &mut MatchLog, pair: [u32; 2], first_wins: bool) {
+    let ranks = if first_wins { [1, 2] } else { [2, 1] };
+    let played_at = log.played_at.last().map_or(0, |last| last + 60);
+    let teams = [("", ranks[0], &pair[..1]), ("", ranks[1], &pair[1..])];
+    log.push_match(&log.match_count().to_string(), played_at, &teams);
+}
+
+#[test]
+fn two_bots_with_a_steady_winner_are_not_trading() {
+    let mut log = Ladder { matches: 4000, players: 200, skill_spread: 80.0, ..Ladder::default() }
+        .simulate()
+        .unwrap()
+        .log;
+    let bots = ["hard", "easy"].map(|name| log.players.intern(name));
+    for game in 0..300 {
+        push_duel(&mut log, bots, game % 40 != 39);
+    }
+    let trading = audit(&log).findings.win_trading;
+    assert!(trading.pairs_examined > 0 && trading.flagged == 0, "{trading:?}");
+}
+
+#[test]
+fn a_ladder_of_bots_that_each_have_their_victims_is_not_trading() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut log = MatchLog::default();
+    let bots: Vec<u32> = (0..30).map(|bot| log.players.intern(&format!("bot{bot}"))).collect();
+    let edges: Vec<f64> = (0..900).map(|_| rng.random_range(-4.0..4.0)).collect();
+    for _ in 0..8000 {
+        let first = rng.random_range(0..29);
+        let second =
+            if rng.random_bool(0.25) { first + 1 } else { rng.random_range(first + 1..30) };
+        let chance = rating::replay::logistic(edges[30 * first + second]);
+        push_duel(&mut log, [bots[first], bots[second]], rng.random_bool(chance));
+    }
+    let trading = audit(&log).findings.win_trading;
+    assert!(trading.pairs_examined > 5 && trading.flagged == 0, "{trading:?}");
+}
+
+/// The 5v5 benchmark, with kills and deaths.
+fn team_ladder(seed: u64, smurfs: usize, pairing: Pairing, rating_before: bool) -> Simulated {
+    let columns = Columns { rating_before, ..Columns::default() };
+    let ladder = Ladder {
+        seed,
+        smurfs,
+        pairing,
+        columns,
+        matches: 20_000,
+        team_size: 5,
+        ..benchmark_ladder()
+    };
+    let mut simulated = ladder.simulate().unwrap();
+    simulated.add_kills_and_deaths(seed + 1000);
+    simulated
+}
+
+#[test]
+fn stats_show_smurfs_in_teams_and_results_alone_are_said_not_to() {
+    let mut simulated = team_ladder(1, 25, Pairing::LiveElo, true);
+    let abuse = audit(&simulated.log);
+    let (right, wrong) = smurf_hits(&simulated, &abuse);
+    assert!(right >= 15 && wrong <= 2, "{right} right, {wrong} wrong");
+    let smurfs = &abuse.findings.smurfs;
+    let lead = &smurfs.leads[0];
+    let others = smurfs.other_newcomers.as_ref().unwrap();
+    assert!(
+        lead.results.len() == 40 && lead.kill_death_ratio > others.kill_death_ratio,
+        "{lead:?}"
+    );
+    assert!(lead.skill_by_match[39] > others.high_skill_by_match[39], "{lead:?} {others:?}");
+
+    simulated.log.seats.stats.clear();
+    let smurfs = audit(&simulated.log).findings.smurfs;
+    assert!(!smurfs.uses_stats && !smurfs.can_be_seen(), "{smurfs:?}");
 }
 
 #[test]
@@ -162,5 +243,8 @@ fn a_cancelled_analysis_stops() {
     }
     let log = MatchLog::default();
     let history = SkillHistory::default();
-    assert_eq!(analyse(&log, &history, &AbuseSettings::default(), &CalledOff), Err(Cancelled));
+    assert_eq!(
+        analyse(&log, &history, &Default::default(), &AbuseSettings::default(), &CalledOff),
+        Err(Cancelled)
+    );
 }

@@ -1,10 +1,9 @@
-//! The fitted model.
+//! Runs the fitted model of `questline-rating` over a log, and chooses its terms.
 
-mod draws;
-mod filter;
-mod player;
+mod inputs;
+mod rater;
 mod shape;
 
-pub(crate) use draws::DrawModel;
-pub(super) use filter::{Model, premade_share};
+pub(super) use inputs::{Offsets, Performances};
+pub(super) use rater::Model;
 pub(super) use shape::Shape;

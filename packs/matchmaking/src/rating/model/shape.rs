@@ -1,29 +1,51 @@
 //! Which of the fitted model's terms a log can inform, judged on its training matches.
 
-use crate::match_log::TimePrecision;
-use crate::rating::logged::LoggedScale;
+use questline_rating::engine::LoggedScale;
+
+use super::inputs::{Offsets, Performances};
+use crate::match_log::{MatchLog, TimePrecision};
+use crate::rating::logged::learn_scale;
 use crate::rating::replay::Prefix;
-use crate::rating::settings::{Knob, Setting};
+use crate::rating::settings::{Knob, Setting, Settings};
 use crate::rating::sides::Sides;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(in crate::rating) struct Shape {
     pub sides: Sides,
     pub logged: Option<LoggedScale>,
     pub knobs: Vec<Knob>,
     /// The mean number of players in a team.
     pub team_size: f64,
+    pub performances: Performances,
+    pub offsets: Offsets,
 }
 
 impl Shape {
+    /// The model under these settings. A replay needs no level and no performance model, so they are left unset.
+    pub(in crate::rating) fn model(
+        &self,
+        log: &MatchLog,
+        settings: &Settings,
+    ) -> questline_rating::Model {
+        let named = |pair: &[u32; 2]| pair.map(|label| log.team_labels.name(label).into());
+        questline_rating::Model {
+            settings: settings.of_fitted_model(),
+            team_size: self.team_size,
+            sides: self.sides.pairs.iter().map(named).collect(),
+            logged: self.logged,
+            ..questline_rating::Model::default()
+        }
+    }
+
+    /// The terms that need only results.
     pub(in crate::rating) fn learn(training: Prefix) -> Self {
         let log = training.log;
-        let teams = training.matches.checked_sub(1).map_or(0, |last| log.teams_of(last).end);
+        let teams = training.teams().len();
         let sizes = || (0..teams).map(|team| log.seats_of(team).len());
         let smallest = sizes().min().unwrap_or(1);
         let largest = sizes().max().unwrap_or(1);
         let team_size = training.seats().len().max(1) as f64 / teams.max(1) as f64;
-        let logged = LoggedScale::learn(training);
+        let logged = learn_scale(training);
 
         let mut knobs = vec![
             Knob::positive(Setting::StartingSpread, 200.0 * team_size.sqrt(), 1.0),
@@ -66,6 +88,6 @@ impl Shape {
                 Knob::positive(Setting::LoggedPull, 0.01, 1.5),
             ]);
         }
-        Self { sides: Sides::learn(training), logged, knobs, team_size }
+        Self { sides: Sides::learn(training), logged, knobs, team_size, ..Self::default() }
     }
 }

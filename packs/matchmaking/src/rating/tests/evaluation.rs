@@ -50,6 +50,24 @@ fn the_fitted_model_beats_every_library() {
 
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
+fn scores_and_stats_lower_the_loss_and_the_saved_model_reproduces_it() {
+    for (name, least_gain) in [("lol_worlds", 0.010), ("raw/football", 0.005)] {
+        let mut log = read(name);
+        let ratings = rate(&log);
+        assert_reproduced(&log, &ratings);
+        log.team_score = None;
+        log.seats.stats.clear();
+        let [with, without] = [&ratings, &rate(&log)].map(|ratings| loss(ratings, System::Fitted));
+        println!(
+            "{name}: {with:.4}, and {without:.4} from results alone; {:?}",
+            ratings.findings.columns
+        );
+        assert!(with <= without - least_gain);
+    }
+}
+
+#[test]
+#[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn on_lichess_it_is_no_worse_than_the_logged_rating_by_paired_bootstrap() {
     let log = read("lichess");
     let ratings = rate(&log);

@@ -1,4 +1,6 @@
+mod effects;
 mod evaluation;
+mod terms;
 mod updates;
 
 use questline_core::monitor::Unwatched;
@@ -53,6 +55,17 @@ fn assert_no_leak(mut log: MatchLog) {
         let standard_error = (loss.high - loss.value) / crate::estimate::Z_95;
         assert!(loss.value >= 0.693 - 3.0 * standard_error, "{system:?}");
     }
+}
+
+/// `rating-model.json`, run as a game server would run it, must give what the audit gave.
+fn assert_reproduced(log: &MatchLog, audit: &Ratings) {
+    let model = questline_rating::Model::from_json(&audit.model.to_json()).unwrap();
+    let (chances, ratings) = super::replay_by_name(log, &model).unwrap();
+    for (again, audited) in chances.iter().zip(&audit.history.win_probability) {
+        assert!((again - audited).abs() < 1e-9, "{again} {audited}");
+    }
+    let first = ratings.rating(log.players.name(0)).unwrap();
+    assert!((first.rating - audit.players[0].rating).abs() < 1e-6);
 }
 
 #[test]

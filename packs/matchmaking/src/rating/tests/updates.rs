@@ -5,8 +5,10 @@ use proptest::test_runner::RngSeed;
 use skillratings::Outcomes;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, expected_score, weng_lin};
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
 use super::*;
-use crate::rating::replay::{Prefix, Rater};
+use crate::rating::replay::{Prefix, Rater, logistic};
 use crate::rating::settings::{Setting, Settings};
 use crate::rating::tools::{EloInput, Glicko2Game, Glicko2Input, Glicko2Rating, elo, glicko2};
 use crate::rating::weng_lin as ours;
@@ -69,7 +71,9 @@ fn weng_lin_agrees_with_another_library() {
     let mut settings = Settings::defaults(&ours::KNOBS);
     settings[Setting::Tau] = 0.0;
     let compare = |game: usize, rater: &ours::WengLin, teams: &[Belief]| {
-        assert!((rater.chance(teams[0], teams[1]) - expected[game]).abs() < 1e-3)
+        // That library forecasts by a logistic curve, where openskill and this one use a normal curve.
+        let score = Normal::standard().inverse_cdf(rater.chance(teams[0], teams[1]));
+        assert!((logistic(score) - expected[game]).abs() < 1e-3)
     };
     whole.replay(&mut ours::WengLin::new(whole, &settings), &Unwatched, compare).unwrap();
 }
