@@ -4,20 +4,26 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The part of the budget that a step spends from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
+    /// Requirements and evidence.
     Intake,
+    /// Analysis, knowledge and advice.
     #[default]
     Analysis,
+    /// The report.
     Review,
 }
 
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
+/// How much is shortened to stay within the budget.
 #[serde(rename_all = "snake_case")]
 pub enum ContextMode {
+    /// Nothing is.
     #[default]
     Full,
     /// Background prose is shortened for later steps.
@@ -26,9 +32,11 @@ pub enum ContextMode {
     SummaryOnly,
 }
 
+/// The tokens that a run's steps may hand on.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Budget {
+    /// All steps together.
     pub max_tokens: u64,
     /// Steps 1 and 2.
     pub intake_tokens: u64,
@@ -78,6 +86,7 @@ impl Budget {
     }
 }
 
+/// A rough count of the tokens in a text.
 pub fn estimate_tokens(text: &str) -> u64 {
     const CHARS_PER_TOKEN: u64 = 4;
     (text.chars().count() as u64).div_ceil(CHARS_PER_TOKEN)

@@ -22,25 +22,34 @@ use crate::tool::{ToolError, Tools};
 
 /// Everything that a step is given.
 pub struct StepInputs<'a> {
+    /// The run as it stood when the step was claimed.
     pub run: &'a Run,
     /// By step: the outputs of those that it follows.
     pub outputs: &'a BTreeMap<usize, Value>,
     /// The request's files, open and in order, for a step that reads them.
     pub files: Vec<File>,
+    /// Hears of progress, and says when to stop.
     pub monitor: &'a dyn Monitor,
 }
 
 /// Everything that a step makes.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Product {
+    /// The step's output.
     pub output: Value,
+    /// Why the skill's own gate failed.
     pub gate_problem: Option<String>,
+    /// What it attached, by name.
     pub files: BTreeMap<String, String>,
+    /// The shortfalls that it declared.
     pub limitations: Vec<Limitation>,
+    /// What the router will send for it.
     pub events: Vec<EventKind>,
+    /// Topics on which the knowledge base had nothing.
     pub gaps: Vec<String>,
 }
 
+/// A skill's view of its run, and the place for what it makes besides its output.
 pub struct StepContext<'a> {
     run: &'a Run,
     outputs: &'a BTreeMap<usize, Value>,
@@ -53,6 +62,7 @@ pub struct StepContext<'a> {
 }
 
 impl<'a> StepContext<'a> {
+    /// For a worker, or a test of a skill.
     pub fn new(inputs: StepInputs<'a>, pack: &'a PackManifest, tools: &'a Tools) -> Self {
         let StepInputs { run, outputs, files, monitor } = inputs;
         let files = files.into_iter().map(Some).collect();
@@ -68,14 +78,17 @@ impl<'a> StepContext<'a> {
         }
     }
 
+    /// The run's request, plan and state.
     pub fn run(&self) -> &'a Run {
         self.run
     }
 
+    /// The report's language.
     pub fn language(&self) -> Language {
         self.run.spec.decision.language
     }
 
+    /// Long work reports to it, and stops when it says so.
     pub fn monitor(&self) -> &'a dyn Monitor {
         self.monitor
     }
@@ -135,6 +148,7 @@ impl<'a> StepContext<'a> {
         Self { documentation, ..self }
     }
 
+    /// Calls a registered tool, and notes the call as an event.
     pub fn call_tool<T: DeserializeOwned>(
         &mut self,
         tool: &str,

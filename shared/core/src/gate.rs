@@ -7,9 +7,13 @@ use crate::context::StepContext;
 use crate::degradation::Level;
 use crate::event::EventKind;
 
+questline_messages::messages!(mod text = "gates");
+
 const MAX_FIXES: u32 = 2;
 
+/// A check on a draft, with a way to mend it.
 pub trait Gate<Draft> {
+    /// Such as `U1`.
     fn id(&self) -> &'static str;
 
     /// Says what is wrong with the draft, if anything.
@@ -19,9 +23,12 @@ pub trait Gate<Draft> {
     fn fix(&self, draft: &mut Draft);
 }
 
+/// How a gate ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GateResult {
+    /// Such as `U1`.
     pub id: String,
+    /// It holds, after any fixes.
     pub passed: bool,
     /// How many times the auto-fix ran.
     pub fixes: u32,
@@ -54,9 +61,8 @@ pub fn run_gates<Draft>(
     let results = outcomes.map(|((gate, fixes), problem)| {
         let id = gate.id();
         if let Some(problem) = &problem {
-            let english = format!("Gate {id} still fails after {fixes} fixes: {problem}");
-            let vietnamese = format!("Cổng {id} vẫn không đạt sau {fixes} lần sửa: {problem}");
-            context.limit(Level::Partial, context.language().pick(english, vietnamese));
+            let limitation = text::StillFails { id: &id, fixes: &fixes, problem };
+            context.limit(Level::Partial, limitation.text(context.language()));
         }
         let passed = problem.is_none();
         context.emit(EventKind::GatePost { gate: id.to_owned(), passed, fixes });

@@ -14,10 +14,13 @@ use crate::state::Run;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Patch {
+    /// Puts a limitation in the report.
     AddLimitation(Limitation),
+    /// Shortens what later steps see.
     SetContextMode(ContextMode),
 }
 
+/// What a hook answers with.
 pub type HookResult = Result<Option<Patch>, Box<dyn Error + Send + Sync>>;
 
 type Handler = dyn Fn(&Event, &Run) -> HookResult + Send + Sync;
@@ -31,6 +34,7 @@ pub struct Hooks {
 }
 
 impl Hooks {
+    /// Adds a hook, which errors and logs call by this name.
     pub fn add(
         &mut self,
         name: &str,

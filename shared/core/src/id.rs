@@ -6,6 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Text that is not an identifier of the kind wanted.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is not {expected}")]
 pub struct BadId {
@@ -21,6 +22,7 @@ macro_rules! checked_text {
         pub struct $name(String);
 
         impl $name {
+            /// The identifier as text.
             pub fn as_str(&self) -> &str {
                 &self.0
             }
@@ -86,6 +88,7 @@ fn is_name(text: &str) -> bool {
 }
 
 impl RunId {
+    /// How many groups the store divides runs into.
     pub const SHARDS: usize = 16;
 
     /// The same key always names the same run. A batch's runs share a shard, where its window is counted.
@@ -95,12 +98,14 @@ impl RunId {
         Self([&shard[..1], &own[1..32]].concat())
     }
 
+    /// The run's group in the store.
     pub fn shard(&self) -> usize {
         self.0.chars().next().and_then(|digit| digit.to_digit(16)).unwrap_or_default() as usize
     }
 }
 
 impl ContentHash {
+    /// The hash of these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         blake3::hash(bytes).into()
     }
@@ -113,6 +118,7 @@ impl From<blake3::Hash> for ContentHash {
 }
 
 impl SkillId {
+    /// Checks both names.
     pub fn new(pack: &str, skill: &str) -> Result<Self, BadId> {
         format!("{pack}/{skill}").try_into()
     }
@@ -122,20 +128,24 @@ impl SkillId {
         format!("questline.step.{}.{}", self.pack(), self.skill())
     }
 
+    /// The part before the slash.
     pub fn pack(&self) -> &str {
         self.0.split_once('/').unwrap_or_default().0
     }
 
+    /// The part after the slash.
     pub fn skill(&self) -> &str {
         self.0.split_once('/').unwrap_or_default().1
     }
 }
 
 impl Traceparent {
+    /// A sampled context with these ids.
     pub fn new(trace_id: u128, span_id: u64) -> Self {
         Self(format!("00-{trace_id:032x}-{span_id:016x}-01"))
     }
 
+    /// The trace's 32 hex digits.
     pub fn trace_id(&self) -> &str {
         &self.0[3..35]
     }
@@ -152,11 +162,14 @@ impl Traceparent {
 /// Bytes kept outside a message, named by their content.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct BlobRef {
+    /// The hash of the bytes.
     pub hash: ContentHash,
+    /// In bytes.
     pub size: u64,
 }
 
 impl BlobRef {
+    /// Names these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self { hash: ContentHash::of(bytes), size: bytes.len() as u64 }
     }

@@ -3,28 +3,34 @@
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::budget::Phase;
-use crate::plan::PlannedStep;
 use crate::request::Values;
 use crate::schema::{Schema, Violation};
+pub use crate::step_graph::OnFailure;
+use crate::step_graph::PlannedStep;
 
 /// The most steps that a pack may declare.
 pub const MAX_STEPS: usize = 12;
 
+/// A pack's steps, gates and verdicts. `questline::pack::Manifest` makes one with the standard steps.
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct PackManifest {
+    /// Lower-case letters, digits and hyphens.
     pub name: &'static str,
+    /// One sentence, for help and for agents.
     pub description: &'static str,
     /// Words and phrases that point a question at this pack, in lower case and without diacritics.
     pub keywords: &'static [&'static str],
     /// The roles of the files that it reads.
     pub file_roles: &'static [&'static str],
+    /// The parts that a question can ask to see first.
     pub analysis_types: Vec<AnalysisType>,
     /// In an order where each step follows those that it needs. The last one writes the report.
     pub steps: Vec<StepManifest>,
+    /// The gates that its reports pass.
     pub gates: Vec<GateManifest>,
     /// Worst first.
     pub verdicts: &'static [&'static str],
@@ -36,15 +42,22 @@ pub struct PackManifest {
 /// A part of the analysis that a question can ask to see first.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct AnalysisType {
+    /// As a decision gives it.
     pub name: &'static str,
+    /// Words that ask for it, in lower case and without diacritics.
     pub keywords: &'static [&'static str],
 }
 
+/// One step of a pack.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
 pub struct StepManifest {
+    /// The name of the skill that it runs.
     pub skill: &'static str,
+    /// The steps that must end first.
     pub after: &'static [&'static str],
+    /// What its failure means for the run.
     pub on_failure: OnFailure,
+    /// The part of the context budget that it spends from.
     pub phase: Phase,
     /// It opens the run's files, so workers admit it by their size.
     pub reads_files: bool,
@@ -54,29 +67,22 @@ pub struct StepManifest {
     pub background: &'static [&'static str],
 }
 
-/// What becomes of a run when a step fails for good.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum OnFailure {
-    /// It goes on, with a limitation.
-    Degrade,
-    /// It goes on to a report with no verdict, which is not `ok`.
-    WithholdVerdict,
-    #[default]
-    FailRun,
-}
-
+/// A gate, as a pack lists it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct GateManifest {
+    /// Such as `G1`.
     pub id: &'static str,
+    /// What it asks of a report.
     pub description: &'static str,
 }
 
 impl PackManifest {
+    /// The step that runs this skill.
     pub fn step(&self, skill: &str) -> Option<&StepManifest> {
         self.steps.iter().find(|step| step.skill == skill)
     }
 
+    /// Checks settings against the pack's schema.
     pub fn check_settings(&self, settings: &Values) -> Result<(), Violation> {
         let place = || format!("packs.{}", self.name);
         match &self.settings_schema {

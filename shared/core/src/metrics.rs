@@ -6,6 +6,7 @@ use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::registry::{Metric, Registry};
 
+/// The content type of [`text`].
 pub const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 #[derive(Debug)]
@@ -23,18 +24,21 @@ impl Collector for DroppedSpans {
     }
 }
 
+/// A registry with Questline's prefix and the count of dropped spans.
 pub fn registry() -> Registry {
     let mut registry = Registry::with_prefix("questline");
     registry.register_collector(Box::new(DroppedSpans));
     registry
 }
 
+/// Registers a new metric, and gives a handle to it.
 pub fn add<M: Metric + Default + Clone>(registry: &mut Registry, name: &str, help: &str) -> M {
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric
 }
 
+/// The registry as `/metrics` serves it.
 pub fn text(registry: &Registry) -> String {
     let mut text = String::new();
     // Writing to a string cannot fail.

@@ -7,6 +7,7 @@ pub struct Cancelled;
 
 /// Watches CPU-bound work. Calls are cheap; make one at least every few tenths of a second.
 pub trait Monitor: Sync {
+    /// Fails once the work should stop.
     fn check(&self) -> Result<(), Cancelled>;
 
     /// Says that `done` of `total` units of `stage` are finished, and checks for cancellation.

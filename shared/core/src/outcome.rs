@@ -1,46 +1,56 @@
 //! How an attempt at a step ended, and what it left behind.
 
-use std::any::Any;
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::degradation::Limitation;
 use crate::event::EventKind;
+pub use crate::failure::{Cause, Failure, panic_text};
 use crate::id::BlobRef;
 
 /// What a worker tells the router. It is small: the output itself stays in the store.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
+    /// The step gave an output.
     Succeeded {
+        /// What the router needs to know of it.
         summary: StepSummary,
+        /// What the router should send for it.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         events: Vec<EventKind>,
     },
+    /// The attempt failed.
     Failed(Failure),
     /// The worker stopped renewing its lease.
     LeaseLost,
+    /// This uploaded file is gone.
     InputLost(BlobRef),
     /// The output of this earlier step is gone.
     OutputLost(usize),
 }
 
+/// What a run's state keeps of a step that succeeded.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StepSummary {
+    /// The size of its output, for the context budget.
     pub tokens: u64,
+    /// The output came from the step cache.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub cached: bool,
     /// Why the skill's own gate failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gate_problem: Option<String>,
+    /// Its output's `verdict`, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<String>,
+    /// The shortfalls that it declared.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub limitations: Vec<Limitation>,
+    /// The names of the files that it attached.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
     /// Topics on which the knowledge base had nothing.
@@ -48,68 +58,28 @@ pub struct StepSummary {
     pub gaps: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
-#[error("{message}")]
-pub struct Failure {
-    pub cause: Cause,
-    pub message: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Cause {
-    /// The user's files or values cannot be used. The whole run fails at once.
-    BadInput,
-    /// It may pass on another attempt.
-    Transient,
-    /// It would fail the same way again.
-    Permanent,
-    Panic,
-    StepDeadline,
-    RunDeadline,
-    WorkerLost,
-    InputLost,
-    Hook,
-}
-
-impl Failure {
-    pub fn new(cause: Cause, message: impl ToString) -> Self {
-        Self { cause, message: message.to_string() }
-    }
-
-    pub fn is_retryable(&self) -> bool {
-        matches!(
-            self.cause,
-            Cause::Transient | Cause::Panic | Cause::StepDeadline | Cause::WorkerLost
-        )
-    }
-}
-
-pub fn panic_text(payload: &(dyn Any + Send)) -> String {
-    let text = payload
-        .downcast_ref::<&str>()
-        .copied()
-        .or(payload.downcast_ref::<String>().map(String::as_str));
-    format!("panicked: {}", text.unwrap_or("no message"))
-}
-
 /// A step's output and files as they are stored. Large ones go by reference.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct StoredOutput {
+    /// The step's JSON.
     pub output: Stored<Box<RawValue>>,
+    /// What it attached, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, Stored<String>>,
 }
 
+/// A value, or the place where it is kept.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stored<T> {
+    /// The value itself.
     Inline(T),
+    /// It is in blob storage.
     Blob(BlobRef),
 }
 
 impl<T> Stored<T> {
+    /// The reference, for a value in blob storage.
     pub fn blob(&self) -> Option<&BlobRef> {
         match self {
             Self::Inline(_) => None,

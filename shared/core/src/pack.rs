@@ -1,48 +1,40 @@
 //! The registry: packs, their skills, and the tools that they share.
 
+use std::any::{Any, type_name};
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use crate::context::{Product, StepContext, StepInputs};
 use crate::id::SkillId;
+use crate::intake::{FileRole, Intake};
 use crate::manifest::{PackManifest, StepManifest};
 use crate::outcome::{Cause, Failure};
+pub use crate::registry_error::RegistryError;
 use crate::skill::{self, Execute, Skill, SkillManifest};
 use crate::tool::{Tool, Tools};
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RegistryError {
-    #[error("a {what} named {name} is already registered")]
-    Duplicate { what: &'static str, name: String },
-    #[error("there is no {what} named {name:?}; choose from: {known}")]
-    Unknown { what: &'static str, name: String, known: String },
-    #[error("pack {pack}: {problem}")]
-    BadPack { pack: &'static str, problem: String },
-}
-
-impl RegistryError {
-    pub fn unknown(
-        what: &'static str,
-        name: &str,
-        known: impl IntoIterator<Item = impl Display>,
-    ) -> Self {
-        let known: Vec<_> = known.into_iter().map(|name| name.to_string()).collect();
-        Self::Unknown { what, name: name.to_owned(), known: known.join(", ") }
-    }
-}
 
 /// A manifest, and a skill for each of its steps.
 pub struct Pack {
     manifest: PackManifest,
+    intake: Intake,
     skills: BTreeMap<&'static str, (SkillManifest, Box<Execute>)>,
 }
 
 impl Pack {
+    /// With no skills yet.
     pub fn new(manifest: PackManifest) -> Self {
-        Self { manifest, skills: BTreeMap::new() }
+        let files = manifest.file_roles.iter().map(|role| FileRole::new(role, "").many()).collect();
+        Self { manifest, intake: Intake { files, inputs: Vec::new() }, skills: BTreeMap::new() }
     }
 
+    /// Describes its files and inputs. These roles replace the manifest's `file_roles`.
+    pub fn with_intake(mut self, intake: Intake) -> Self {
+        // The manifest's type asks for static names, and a process registers each pack once.
+        let names = intake.files.iter().map(|role| &*role.name.to_string().leak());
+        self.manifest.file_roles = names.collect::<Vec<_>>().leak();
+        Self { intake, ..self }
+    }
+
+    /// Adds the skill for the step of its name.
     pub fn with_skill<S: Skill>(mut self, skill: S) -> Result<Self, RegistryError> {
         match self.skills.insert(S::NAME, skill::checked(self.manifest.name, skill)) {
             Some(_) => Err(RegistryError::Duplicate { what: "skill", name: S::NAME.to_owned() }),
@@ -58,14 +50,18 @@ struct RegisteredSkill {
     execute: Box<Execute>,
 }
 
+/// Every pack and tool of this process.
 #[derive(Default)]
 pub struct Registry {
     packs: Vec<PackManifest>,
     skills: BTreeMap<SkillId, RegisteredSkill>,
     tools: Tools,
+    intakes: BTreeMap<&'static str, Intake>,
+    provided: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Registry {
+    /// Adds a tool, under a name that no other has.
     pub fn add_tool(&mut self, tool: impl Tool) -> Result<(), RegistryError> {
         self.tools.register(tool)
     }
@@ -73,7 +69,7 @@ impl Registry {
     /// Add the tools that its skills call first.
     pub fn add_pack(
         &mut self,
-        Pack { manifest: pack, mut skills }: Pack,
+        Pack { manifest: pack, intake, mut skills }: Pack,
     ) -> Result<(), RegistryError> {
         if self.packs.iter().any(|known| known.name == pack.name) {
             return Err(RegistryError::Duplicate { what: "pack", name: pack.name.to_owned() });
@@ -92,6 +88,7 @@ impl Registry {
             return Err(bad(format!("skill {skill} has no step")));
         }
         self.skills.append(&mut added);
+        self.intakes.insert(pack.name, intake);
         self.packs.push(pack);
         Ok(())
     }
@@ -103,10 +100,28 @@ impl Registry {
         }
     }
 
+    /// In the order added.
     pub fn packs(&self) -> &[PackManifest] {
         &self.packs
     }
 
+    /// The files and inputs of the pack with this name.
+    pub fn intake(&self, pack: &str) -> Option<&Intake> {
+        self.intakes.get(pack)
+    }
+
+    /// Keeps a value for the packs that are added later. This crate does no I/O, so it cannot name their types.
+    pub fn provide(&mut self, value: impl Any + Send + Sync) {
+        self.provided.push(Box::new(value));
+    }
+
+    /// The value of this type that [`Registry::provide`] was given.
+    pub fn provided<T: Any>(&self) -> Result<&T, RegistryError> {
+        let found = self.provided.iter().find_map(|value| value.downcast_ref());
+        found.ok_or_else(|| RegistryError::unknown("service", type_name::<T>(), ["none"]))
+    }
+
+    /// The tools of all packs.
     pub fn tools(&self) -> &Tools {
         &self.tools
     }
@@ -118,6 +133,7 @@ impl Registry {
         skills.into_iter().map(|(id, skill)| (id, &skill.manifest)).collect()
     }
 
+    /// The step that runs this skill.
     pub fn resolve(&self, id: &SkillId) -> Result<&StepManifest, RegistryError> {
         self.entry(id).map(|skill| &self.packs[skill.pack].steps[skill.step])
     }

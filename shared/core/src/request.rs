@@ -16,7 +16,9 @@ pub type Values = BTreeMap<String, Value>;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RunRequest {
+    /// The question or theory.
     pub query: String,
+    /// The game's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     /// Chosen by the planner when absent.
@@ -25,6 +27,7 @@ pub struct RunRequest {
     /// The question's own language when absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
+    /// Uploaded before the run is submitted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<InputFile>,
     /// Which column holds which field.
@@ -41,6 +44,7 @@ pub struct RunRequest {
     pub batch: Option<String>,
 }
 
+/// An uploaded file of a run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct InputFile {
@@ -48,5 +52,6 @@ pub struct InputFile {
     pub role: String,
     /// For messages and reports only: it is never opened.
     pub name: String,
+    /// Its content.
     pub blob: BlobRef,
 }

@@ -12,7 +12,9 @@ use serde_json::Value;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {problem}")]
 pub struct Violation {
+    /// Where in the value.
     pub place: String,
+    /// What is wrong there.
     pub problem: String,
 }
 
@@ -40,10 +42,12 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// Wraps a draft 7 schema.
     pub fn new(json: Value) -> Self {
         Self { json, validator: OnceLock::new() }
     }
 
+    /// The schema itself.
     pub fn json(&self) -> &Value {
         &self.json
     }
@@ -77,6 +81,7 @@ impl Schema {
         })
     }
 
+    /// Validates a value, and reads it as a `T`.
     pub fn read<T: DeserializeOwned>(
         &self,
         value: &Value,

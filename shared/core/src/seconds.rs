@@ -15,18 +15,22 @@ const LONGEST: f64 = 10.0 * 365.0 * 86_400.0;
 pub struct Seconds(f64);
 
 impl Seconds {
+    /// A whole number of seconds.
     pub const fn new(seconds: u32) -> Self {
         Self(seconds as f64)
     }
 
+    /// The same length as a [`Duration`].
     pub fn duration(self) -> Duration {
         Duration::from_secs_f64(self.0)
     }
 
+    /// The time this long after `start`.
     pub fn after(self, start: Timestamp) -> Timestamp {
         start + self.duration().as_millis() as Timestamp
     }
 
+    /// The time this long before `end`.
     pub fn before(self, end: Timestamp) -> Timestamp {
         end.saturating_sub(self.duration().as_millis() as Timestamp)
     }

@@ -12,6 +12,7 @@ const MASK: &str = "***";
 pub struct Secret(String);
 
 impl Secret {
+    /// The real text. Never log it.
     pub fn expose(&self) -> &str {
         &self.0
     }

@@ -15,15 +15,19 @@ use crate::tool::ToolError;
 pub trait Skill: Send + Sync + 'static {
     /// Each field is filled from the latest earlier output with a field of that name, or is `query` or `language`.
     type Input: DeserializeOwned + JsonSchema;
+    /// What later steps and `report.json` get.
     type Output: Serialize + JsonSchema;
 
+    /// Unique within its pack.
     const NAME: &'static str;
+    /// One sentence, for help and for agents.
     const DESCRIPTION: &'static str;
     /// The tools that it may call.
     const TOOLS: &'static [&'static str] = &[];
     /// What `gate` asks of the output.
     const GATE: &'static str;
 
+    /// Does the step's work.
     fn run(&self, context: &mut StepContext, input: Self::Input) -> Result<Self::Output, Failure>;
 
     /// An output that fails its gate is kept, and the report gets a limitation.
@@ -55,15 +59,23 @@ impl From<ToolError> for Failure {
     }
 }
 
+/// A skill as `questline skills` lists it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SkillManifest {
+    /// Its pack's name.
     pub pack: &'static str,
+    /// Unique within its pack.
     pub name: &'static str,
+    /// What it does.
     pub description: &'static str,
+    /// What its gate asks of the output.
     pub gate: &'static str,
+    /// The tools that it may call.
     pub tools: &'static [&'static str],
+    /// The JSON Schema of its input.
     pub input_schema: Value,
+    /// The JSON Schema of its output.
     pub output_schema: Value,
     /// Its Markdown, in the Agent Skills format.
     pub documentation: &'static str,

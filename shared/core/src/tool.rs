@@ -9,32 +9,42 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::degradation::Level;
-use crate::pack::RegistryError;
+use crate::registry_error::RegistryError;
 use crate::schema::{self, Schema, Violation};
 
 const FIRST_RETRY_DELAY: Duration = Duration::from_millis(20);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_secs(2);
 
+/// A small typed function that is called by name.
 pub trait Tool: Send + Sync + 'static {
+    /// Checked against its schema before the call.
     type Input: DeserializeOwned + JsonSchema;
+    /// Checked against its schema after the call.
     type Output: Serialize + JsonSchema;
 
+    /// Unique among all tools.
     const NAME: &'static str;
+    /// One sentence, for help and for agents.
     const DESCRIPTION: &'static str;
     /// Whether it is safe to call again after a transient failure.
     const RETRYABLE: bool = true;
+    /// How many times a transient failure is tried again.
     const MAX_RETRIES: u32 = 2;
     /// It changes stored state, so agents get it only when allowed.
     const DESTRUCTIVE: bool = false;
 
+    /// Does the work. It may block.
     fn call(&self, input: Self::Input) -> Result<Self::Output, ToolError>;
 }
 
+/// Why a call failed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ToolError {
+    /// The input is wrong.
     #[error("{0}")]
     Invalid(String),
+    /// Another call may pass.
     #[error("{0}")]
     Transient(String),
     /// The input is sound, and another call would fail too.
@@ -52,17 +62,22 @@ impl From<Violation> for ToolError {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ToolResult {
+    /// The call succeeded.
     pub ok: bool,
+    /// The tool's output. Empty when it failed.
     #[schemars(extend("type" = "object"))]
     pub data: Value,
+    /// Why it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
     /// The tool's name.
     pub source: String,
+    /// How far the answer fell short, as when the web could not be reached.
     pub degradation_level: Level,
 }
 
 impl ToolResult {
+    /// Wraps what this tool's call gave.
     pub fn new(tool: &str, result: Result<Value, ToolError>) -> Self {
         let source = tool.to_owned();
         match result {
@@ -85,26 +100,36 @@ impl ToolResult {
     }
 }
 
+/// A tool as `questline tools` lists it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ToolManifest {
+    /// Unique among all tools.
     pub name: &'static str,
+    /// What it does.
     pub description: &'static str,
+    /// It is called again after a transient failure.
     pub retryable: bool,
+    /// How many times.
     pub max_retries: u32,
+    /// It changes stored state.
     pub destructive: bool,
+    /// The JSON Schema of its input.
     pub input_schema: Value,
+    /// The JSON Schema of its output.
     pub output_schema: Value,
 }
 
 type Call = dyn Fn(&Value) -> Result<Value, ToolError> + Send + Sync;
 
+/// The registered tools.
 #[derive(Default)]
 pub struct Tools {
     tools: BTreeMap<&'static str, (ToolManifest, Box<Call>)>,
 }
 
 impl Tools {
+    /// Adds a tool, under a name that no other has.
     pub fn register<T: Tool>(&mut self, tool: T) -> Result<(), RegistryError> {
         if self.tools.contains_key(T::NAME) {
             return Err(RegistryError::Duplicate { what: "tool", name: T::NAME.to_owned() });
@@ -131,10 +156,12 @@ impl Tools {
         Ok(())
     }
 
+    /// By name.
     pub fn manifests(&self) -> impl Iterator<Item = &ToolManifest> {
         self.tools.values().map(|(manifest, _)| manifest)
     }
 
+    /// The manifest of the tool with this name.
     pub fn resolve(&self, name: &str) -> Result<&ToolManifest, RegistryError> {
         self.entry(name).map(|(manifest, _)| manifest)
     }

@@ -29,25 +29,32 @@ const HEAD: &str = "knowledge";
 const MAX_ENTRIES: usize = 100_000;
 const VERSIONS_IN_MEMORY: usize = 3;
 
+/// Why the knowledge base could not be read or added to.
 #[derive(Debug, Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum KnowledgeBaseError {
+    /// An entry is not acceptable.
     #[error("{0}")]
     Refused(String),
+    /// This version is missing or damaged, for this reason.
     #[error("knowledge version {0} cannot be read: {1}")]
     Unreadable(String, String),
+    /// Its store did not answer.
     #[error(transparent)]
     Unavailable(#[from] PortError),
 }
 
+/// What came of offering entries.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Added {
+    /// Entries that were new.
     pub added: usize,
     /// Entries that were there already.
     pub known: usize,
     /// The titles of the first known entries that came with another address, in case they are other works.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub known_elsewhere: Vec<String>,
+    /// The version that holds them.
     pub version: String,
 }
 
@@ -71,6 +78,7 @@ fn last_addition(version: &str) -> Option<&str> {
 }
 
 impl KnowledgeBase {
+    /// With only the built-in entries.
     pub fn new(built_in: Knowledge) -> Self {
         Self {
             built_in: Arc::new(built_in),
@@ -97,6 +105,7 @@ impl KnowledgeBase {
             .ok_or_else(|| PortError::new("knowledge", "it has no store"))?)
     }
 
+    /// The name of the newest version.
     pub async fn latest_version(&self) -> Result<String, PortError> {
         let head = if let Some(key_values) = self.key_values.get() {
             key_values.get(HEAD).await?
@@ -106,6 +115,7 @@ impl KnowledgeBase {
         Ok(self.version_with(head.as_deref().map(String::from_utf8_lossy).as_deref()))
     }
 
+    /// The newest version.
     pub async fn latest(&self) -> Result<Arc<Knowledge>, KnowledgeBaseError> {
         self.at(&self.latest_version().await?).await
     }
@@ -116,6 +126,7 @@ impl KnowledgeBase {
             .map_err(|error| Failure::new(Cause::Transient, error))
     }
 
+    /// As [`KnowledgeBase::at`], for a skill or a tool. It blocks.
     pub fn blocking_at(&self, version: &str) -> Result<Arc<Knowledge>, KnowledgeBaseError> {
         self.in_memory(last_addition(version)).map_or_else(|| blocking::wait(self.at(version)), Ok)
     }
@@ -129,11 +140,13 @@ impl KnowledgeBase {
             .cloned()
     }
 
+    /// The version with this name.
     pub async fn at(&self, version: &str) -> Result<Arc<Knowledge>, KnowledgeBaseError> {
         let unreadable = |problem: &dyn std::fmt::Display| {
             KnowledgeBaseError::Unreadable(version.to_owned(), problem.to_string())
         };
-        let (mut next, mut newer) = (last_addition(version).map(str::to_owned), Vec::new());
+        let mut next = last_addition(version).map(str::to_owned);
+        let mut newer = Vec::new();
         let base = loop {
             if let Some(base) = self.in_memory(next.as_deref()) {
                 break base;
@@ -169,7 +182,8 @@ impl KnowledgeBase {
             let packs = self.packs.get().map_or(&[][..], Vec::as_slice);
             let entries = identity::new_among(offered, current.sources(), packs)
                 .map_err(KnowledgeBaseError::Refused)?;
-            let (added, known) = (entries.len(), offered.len() - entries.len());
+            let added = entries.len();
+            let known = offered.len() - entries.len();
             let known_elsewhere =
                 identity::under_other_addresses(offered, current.sources().iter().chain(&entries));
             if added == 0 {
@@ -188,8 +202,8 @@ impl KnowledgeBase {
             let parent = last_addition(current.version());
             let addition =
                 encode(&Addition { format: FORMAT, parent: parent.map(str::to_owned), entries });
-            let (name, key_values) =
-                (blake3::hash(&addition).to_hex()[..16].to_owned(), self.key_values()?);
+            let name = blake3::hash(&addition).to_hex()[..16].to_owned();
+            let key_values = self.key_values()?;
             key_values.put(&format!("{HEAD}-{name}"), &addition, None).await?;
             if key_values.swap(HEAD, parent.map(str::as_bytes), name.as_bytes()).await? {
                 return Ok(Added {

@@ -15,28 +15,40 @@ const STATUS: &str = "crawl-status";
 const MAX_GAPS: usize = 200;
 const MAX_TOPIC_BYTES: usize = 100;
 
+/// A topic on which a run found no source.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Gap {
+    /// That run's pack.
     pub pack: String,
+    /// What it searched for.
     pub topic: String,
 }
 
+/// How one of the crawler's sources is doing.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SourceStatus {
+    /// As the sources file names it.
     pub name: String,
+    /// Its adapter, such as `feed`.
     pub kind: String,
+    /// The pack that its entries go to.
     pub pack: String,
+    /// When it was last crawled.
     pub last_attempt: Option<Timestamp>,
+    /// When that last succeeded.
     pub last_success: Option<Timestamp>,
     /// Why the last crawl failed.
     pub error: Option<String>,
     /// This and the next two count the last crawl's results.
     pub added: usize,
+    /// Entries that were there already.
     pub known: usize,
+    /// Entries that were not taken.
     pub left_out: usize,
 }
 
+/// Adds gaps for the crawler to search.
 pub async fn flag(key_values: &dyn KeyValueStore, flagged: &[Gap]) -> PortResult<()> {
     let add = |gaps: &mut Vec<Gap>| {
         for gap in flagged.iter().filter(|gap| gap.topic.len() <= MAX_TOPIC_BYTES) {
@@ -60,10 +72,12 @@ pub async fn open_gaps(
         .collect())
 }
 
+/// Every source's status, by name.
 pub async fn statuses(key_values: &dyn KeyValueStore) -> PortResult<Vec<SourceStatus>> {
     Ok(key_values.read::<BTreeMap<String, SourceStatus>>(STATUS).await?.into_values().collect())
 }
 
+/// Replaces one source's status.
 pub async fn note_status(key_values: &dyn KeyValueStore, status: &SourceStatus) -> PortResult<()> {
     key_values
         .update(STATUS, |all: &mut BTreeMap<String, SourceStatus>| {

@@ -1,8 +1,12 @@
 //! What the knowledge base holds: sources, and notes that rest on them.
 
+use std::collections::BTreeMap;
+
 use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+questline_messages::messages!(mod text = "tiers");
 
 /// How far a source can be trusted: 1 peer-reviewed, 2 official documentation or preprint, 3 industry talk or article, 4 community.
 #[derive(
@@ -10,26 +14,26 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(into = "u8", try_from = "u8")]
 pub enum Tier {
+    /// Tier 1.
     PeerReviewed = 1,
+    /// Tier 2.
     OfficialOrPreprint,
+    /// Tier 3.
     Industry,
+    /// Tier 4.
     Community,
 }
 
 impl Tier {
+    /// As a list of sources words it.
     pub fn describe(self, language: Language) -> &'static str {
-        let (english, vietnamese) = match self {
-            Self::PeerReviewed => ("Tier 1: peer-reviewed", "Bậc 1: đã bình duyệt"),
-            Self::OfficialOrPreprint => (
-                "Tier 2: official documentation or preprint",
-                "Bậc 2: tài liệu chính thức hoặc bản thảo",
-            ),
-            Self::Industry => {
-                ("Tier 3: industry talk or article", "Bậc 3: bài nói hoặc bài viết trong ngành")
-            }
-            Self::Community => ("Tier 4: community", "Bậc 4: cộng đồng"),
+        let description = match self {
+            Self::PeerReviewed => text::PEER_REVIEWED,
+            Self::OfficialOrPreprint => text::OFFICIAL,
+            Self::Industry => text::INDUSTRY,
+            Self::Community => text::COMMUNITY,
         };
-        language.pick(english, vietnamese)
+        description.get(language)
     }
 }
 
@@ -54,22 +58,32 @@ pub struct Source {
     /// Made from the work's identity when it is left out.
     #[serde(default)]
     pub id: String,
+    /// A paper or news.
     #[serde(default)]
     pub kind: Kind,
+    /// How far it can be trusted.
     pub tier: Tier,
+    /// The pack that may cite it.
     pub pack: String,
+    /// As the work lists them.
     #[serde(default)]
     pub authors: Vec<String>,
+    /// When it was published.
     pub year: u16,
+    /// As published.
     pub title: String,
+    /// The journal, conference or site.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub venue: Option<String>,
+    /// Where to find it.
     pub doi_or_url: String,
+    /// What it is about, the main topic first.
     #[serde(default)]
     pub topics: Vec<String>,
     /// A built-in entry's is a model-written summary. A crawled entry's is the start of its own abstract or text.
     #[serde(rename = "key_finding", default, skip_serializing_if = "Option::is_none")]
     pub finding: Option<String>,
+    /// A narrower topic.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subcategory: Option<String>,
     /// How it bears on the pack.
@@ -86,23 +100,28 @@ pub struct Source {
     pub found: Option<Provenance>,
 }
 
+/// What sort of work an entry is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// A paper, a talk or documentation.
     #[default]
     Paper,
+    /// News of one title.
     News,
 }
 
 /// Where and when an entry was found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Provenance {
+    /// The crawler's source, or the tool that added it.
     pub source: String,
     /// RFC 3339.
     pub at: String,
 }
 
 impl Provenance {
+    /// Found at this moment.
     pub fn now(source: &str) -> Self {
         Self {
             source: source.to_owned(),
@@ -135,16 +154,16 @@ impl Source {
     }
 }
 
-/// A domain note as it is stored, in both languages.
+/// A domain note as it is stored, with its wording under each language's code.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct StoredNote {
     pub(crate) id: String,
     pub(crate) pack: String,
     pub(crate) topics: Vec<String>,
     pub(crate) sources: Vec<String>,
     pub(crate) en: Wording,
-    pub(crate) vi: Wording,
+    #[serde(flatten)]
+    pub(crate) translations: BTreeMap<Language, Wording>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -158,8 +177,11 @@ pub(crate) struct Wording {
 /// A domain note in one language.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
+    /// Unique among the notes.
     pub id: String,
+    /// What it is about, the main topic first.
     pub topics: Vec<String>,
+    /// Its point, in a few words.
     pub title: String,
     /// What its sources found.
     pub text: String,
@@ -171,8 +193,15 @@ pub struct Note {
 
 impl StoredNote {
     pub(crate) fn in_language(&self, language: Language) -> Note {
-        let Wording { title, text, advice } = language.pick(&self.en, &self.vi).clone();
-        let (id, topics, sources) = (self.id.clone(), self.topics.clone(), self.sources.clone());
-        Note { id, topics, title, text, advice, sources }
+        let Wording { title, text, advice } =
+            self.translations.get(&language).unwrap_or(&self.en).clone();
+        Note {
+            id: self.id.clone(),
+            topics: self.topics.clone(),
+            title,
+            text,
+            advice,
+            sources: self.sources.clone(),
+        }
     }
 }

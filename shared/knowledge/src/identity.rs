@@ -39,7 +39,8 @@ fn plain_url(address: &str) -> Option<String> {
         .split('&')
         .filter(|pair| !pair.starts_with("utm_"))
         .collect();
-    let (path, fragment) = (url.path().trim_end_matches('/'), url.fragment().unwrap_or_default());
+    let path = url.path().trim_end_matches('/');
+    let fragment = url.fragment().unwrap_or_default();
     Some(format!(
         "{}{path}?{}#{fragment}",
         url.authority().trim_start_matches("www."),
@@ -50,7 +51,8 @@ fn plain_url(address: &str) -> Option<String> {
 impl Source {
     /// Two entries of a pack are the same work when they share any of these.
     fn marks(&self) -> Vec<String> {
-        let (address, external) = (&self.doi_or_url, self.external_id.as_deref());
+        let address = &self.doi_or_url;
+        let external = self.external_id.as_deref();
         let marks = match self.kind {
             // Patch notes reuse their titles.
             Kind::News => vec![

@@ -13,27 +13,33 @@ const STOP_WORDS: [&str; 16] = [
     "cua", "va",
 ];
 
+/// What a search gave.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Found {
     /// Best first.
     pub citations: Vec<Hit>,
     /// The keywords that no one source covers in full.
     pub gaps: Vec<String>,
+    /// How many of the keywords are covered.
     pub coverage: Coverage,
 }
 
+/// A source that a search found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hit {
+    /// The source.
     #[serde(flatten)]
     pub source: Source,
     /// Comparable only within one search.
     pub relevance: f64,
 }
 
+/// How many of a search's keywords some source covers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Coverage {
     /// No gap, and three or more sources, one of them peer-reviewed.
     Strong,
+    /// More than half.
     Moderate,
     /// Half or more of the keywords are gaps.
     Weak,
@@ -66,10 +72,11 @@ impl Index {
             source.authors.iter().for_each(|author| add(author, 1.0));
             add(&source.title, 2.0);
             add(source.finding.as_deref().unwrap_or_default(), 1.0);
-            // Sources are in English. Their notes let a Vietnamese search find them.
-            for note in notes.iter().filter(|note| note.sources.contains(&source.id)) {
-                add(&note.vi.title, 2.0);
-                add(&note.vi.text, 0.5);
+            // Sources are in English. Their notes let a search in another language find them.
+            let own_notes = notes.iter().filter(|note| note.sources.contains(&source.id));
+            for translation in own_notes.flat_map(|note| note.translations.values()) {
+                add(&translation.title, 2.0);
+                add(&translation.text, 0.5);
             }
         }
         Self(index)

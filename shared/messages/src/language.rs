@@ -1,31 +1,37 @@
-//! Reading short English and Vietnamese text, with or without diacritics.
+//! Reads short text in any of the languages, with or without diacritics.
 
-use crate::Language;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Common Vietnamese syllables that are not English words, without diacritics.
-const VIETNAMESE: &str = "bao bang bi cac cach cai cao cau cho choi chat chu chua co cua cong cuoc danh dau de den diem \
-    dinh doi dong duoc dung gi gia giai giao gian giua ghep hay hang he hien hoi huong ket khi khoan khong kiem ky la \
-    lam lan lau lech lieu luong mot muc nang nao nay ngoai nguoi nhieu nhu nhung phan phat phu qua ra rui sanh sao sach tai \
-    thich thoi thong tich toi tot tra tran tro trong truyen tu tuyen uu va ve viec voi xem xep";
-const ENGLISH: &str = "a about and are analyse analyze audit be by can check compare do does explain fair for game \
-    how i in is it match matches my of on or our player players queue rating review risk risks should system that \
-    the this to we what which who why with";
+use crate::codes::Language;
+
+crate::messages!(mod text = "language");
+
+/// In the order of [`Language::ALL`].
+static COMMON_WORDS: LazyLock<Vec<HashSet<&str>>> = LazyLock::new(|| {
+    let of_language =
+        |language: &Language| text::COMMON_WORDS.of(*language).iter().copied().collect();
+    Language::ALL.iter().map(of_language).collect()
+});
+
+/// The language's name, for a prompt.
+pub fn name_in_english(language: Language) -> &'static str {
+    text::NAME_IN_ENGLISH.get(language)
+}
 
 /// The words of `text`, in lower case and without diacritics.
 pub fn words(text: &str) -> Vec<String> {
-    let plain = text
-        .to_lowercase()
-        .replace('đ', "d")
-        .nfd()
-        .filter(|&mark| !is_combining_mark(mark))
-        .collect::<String>();
-    plain
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let mut plain = text.to_lowercase();
+    if !plain.is_ascii() {
+        // The letter d with a stroke has no decomposition in Unicode.
+        plain =
+            plain.replace('\u{111}', "d").nfd().filter(|&mark| !is_combining_mark(mark)).collect();
+    }
+    let words = plain.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
 /// Whether `words` hold `phrase` as whole words, allowing an English plural.
@@ -42,19 +48,37 @@ pub fn mentions(words: &[String], phrase: &str) -> bool {
     })
 }
 
-/// English, unless the text has more Vietnamese words than English ones. Game names and jargon count for neither.
+/// English, unless the text has more words of another language. Game names and jargon count for none.
 pub fn detect(text: &str) -> Language {
-    let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
-    let words = words(text);
-    let count = |list| words.iter().filter(|word| is_in(list, word)).count();
-    // These letters are Vietnamese alone, unlike the é of Pokémon.
-    let is_telling =
-        |letter: char| matches!(letter, 'ă' | 'đ' | 'ơ' | 'ư' | '\u{1ea0}'..='\u{1ef9}');
-    let lower = text.to_lowercase();
-    let marked = lower.split_whitespace().filter(|word| word.nfc().any(is_telling)).count();
-    let vietnamese = count(VIETNAMESE).max(marked);
-    let is_enough = marked > 0 || vietnamese > 1;
-    if is_enough && vietnamese > count(ENGLISH) { Language::Vi } else { Language::En }
+    recognise(text).unwrap_or_default()
+}
+
+/// As [`detect`], but `None` when no word tells the language.
+pub fn recognise(written: &str) -> Option<Language> {
+    let words = words(written);
+    let mut best = None;
+    let mut best_count = 0;
+    for (&language, common_words) in Language::ALL.iter().zip(&*COMMON_WORDS) {
+        let common = words.iter().filter(|word| common_words.contains(word.as_str())).count();
+        let marked = count_with_own_letters(written, language);
+        // One short word of another language may be a name or an abbreviation.
+        let is_enough = language == Language::En || marked > 0 || common > 1;
+        let count = common.max(marked);
+        if is_enough && count > best_count {
+            best = Some(language);
+            best_count = count;
+        }
+    }
+    best
+}
+
+fn count_with_own_letters(written: &str, language: Language) -> usize {
+    let own_letters = text::OWN_LETTERS.get(language);
+    if own_letters.is_empty() || written.is_ascii() {
+        return 0;
+    }
+    let is_own = |letter: char| !letter.is_ascii() && own_letters.contains(letter);
+    written.to_lowercase().split_whitespace().filter(|word| word.nfc().any(is_own)).count()
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! The queues of steps, and the stream of events.
+
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -13,8 +15,10 @@ use crate::message::{DoneMessage, StepMessage};
 /// Identifies the bus's storage. It changes when that storage is lost and made again.
 pub type Epoch = u64;
 
+/// Which events to follow.
 #[derive(Debug, Clone, Default)]
 pub struct EventFilter {
+    /// Only this run's.
     pub run: Option<RunId>,
     /// One of [`crate::event::EventKind::NAMES`].
     pub kind: Option<&'static str>,
@@ -22,9 +26,12 @@ pub struct EventFilter {
     pub replay: bool,
 }
 
+/// The state of one skill's queue.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Backlog {
+    /// Steps that no worker has taken.
     pub waiting: u64,
+    /// Steps that a worker holds.
     pub in_progress: u64,
     /// How long the first of the waiting steps has waited.
     pub oldest_seconds: f64,
@@ -33,9 +40,13 @@ pub struct Backlog {
 /// What a worker says of itself.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WorkerCard {
+    /// Tells it from other workers.
     pub name: String,
+    /// Its release.
     pub version: String,
+    /// When its process started.
     pub started_at: crate::Timestamp,
+    /// What it runs.
     pub skills: Vec<SkillId>,
 }
 
@@ -57,6 +68,7 @@ pub trait Bus: Send + Sync {
     /// Each of those messages reaches one caller.
     async fn hear_done(&self) -> PortResult<BoxStream<'static, Box<dyn Delivery>>>;
 
+    /// Publishes an event to every subscriber.
     async fn send_event(&self, event: &Event, traceparent: &Traceparent) -> PortResult<()>;
 
     /// Follows events, across restarts of the bus. Each item is an event's JSON.
@@ -65,18 +77,23 @@ pub trait Bus: Send + Sync {
     /// Runs as they end. A cheap hint, which can miss some.
     async fn run_ends(&self) -> PortResult<BoxStream<'static, RunId>>;
 
+    /// A worker's end of one skill's queue.
     fn queue(&self, skill: &SkillId) -> Box<dyn Queue>;
 
+    /// How much work waits for this skill.
     async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog>;
 
-    /// Answers roll calls for a worker, until the call is dropped.
+    /// Replies for this worker to each [`Bus::roll_call`], until the call is dropped.
     async fn attend(&self, card: &WorkerCard) -> PortResult<()>;
 
+    /// The workers that reply within a short wait.
     async fn roll_call(&self) -> PortResult<Vec<WorkerCard>>;
 
+    /// Whether the bus answers.
     async fn check(&self) -> PortResult<()>;
 }
 
+/// Where a worker takes one skill's steps from.
 #[async_trait]
 pub trait Queue: Send {
     /// At most `count` messages, as they arrive. The stream ends after a second or two.
@@ -86,8 +103,10 @@ pub trait Queue: Send {
 /// A message that comes again unless it is settled. So a settlement that is lost does no harm, and none can fail.
 #[async_trait]
 pub trait Delivery: Send + Sync {
+    /// The message's bytes.
     fn payload(&self) -> &[u8];
 
+    /// Says that it is dealt with.
     async fn ack(&self);
 
     /// Hands it back, for anyone to take after `delay`.

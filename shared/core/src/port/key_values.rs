@@ -1,3 +1,5 @@
+//! Small shared values.
+
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -10,6 +12,7 @@ use crate::message::encode;
 /// Named values that services share: knowledge, crawl state, locks. A key holds letters, digits and hyphens.
 #[async_trait]
 pub trait KeyValueStore: Send + Sync {
+    /// `None` when the key holds nothing.
     async fn get(&self, key: &str) -> PortResult<Option<Vec<u8>>>;
 
     /// With no lifetime it is kept for good.
@@ -44,7 +47,8 @@ impl dyn KeyValueStore + '_ {
         loop {
             let stored = self.get(key).await?;
             let mut value = parse(key, stored.as_deref())?;
-            let (result, changed) = (change(&mut value), encode(&value));
+            let result = change(&mut value);
+            let changed = encode(&value);
             if stored.as_ref() == Some(&changed)
                 || self.swap(key, stored.as_deref(), &changed).await?
             {

@@ -2,46 +2,37 @@
 
 mod blobs;
 mod bus;
+mod error;
 mod key_values;
 mod store;
 
-use std::fmt::Display;
 use std::sync::Arc;
 
 pub use blobs::{Blobs, ByteStream, StepCache};
 pub use bus::{Backlog, Bus, Delivery, Epoch, EventFilter, Queue, WorkerCard};
+pub use error::{PortError, PortResult};
 pub use key_values::KeyValueStore;
 pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,
     StepLeases,
 };
 
-/// A server could not be reached, or refused.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{service}: {problem}")]
-pub struct PortError {
-    pub service: &'static str,
-    pub problem: String,
-}
-
-impl PortError {
-    pub fn new(service: &'static str, problem: impl Display) -> Self {
-        Self { service, problem: problem.to_string() }
-    }
-}
-
-pub type PortResult<T> = Result<T, PortError>;
-
+/// One implementation of each port.
 #[derive(Clone)]
 pub struct Ports {
+    /// Steps and events.
     pub bus: Arc<dyn Bus>,
+    /// Run state, for routers.
     pub runs: Arc<dyn RunStore>,
+    /// Run state, for workers.
     pub leases: Arc<dyn StepLeases>,
     /// Uploaded files. The client still has them, so they can be lost.
     pub inputs: Arc<dyn Blobs>,
     /// Large outputs and reports.
     pub outputs: Arc<dyn Blobs>,
+    /// Results of earlier steps.
     pub cache: Arc<dyn StepCache>,
+    /// Knowledge and the crawler's state.
     pub key_values: Arc<dyn KeyValueStore>,
 }
 

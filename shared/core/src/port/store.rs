@@ -1,3 +1,5 @@
+//! Where the state of runs is kept.
+
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -12,8 +14,11 @@ use crate::message::StepMessage;
 /// A stored run. The store never looks inside the byte fields.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Snapshot {
+    /// Rises by one with each commit.
     pub version: u64,
+    /// The encoded `RunSpec`.
     pub spec: Vec<u8>,
+    /// The encoded `RunState`.
     pub state: Vec<u8>,
     /// What the router last noted as published.
     pub receipt: Option<Vec<u8>>,
@@ -24,6 +29,7 @@ pub struct Snapshot {
 /// One atomic write to a run.
 #[derive(Debug, Clone, Default)]
 pub struct Change {
+    /// The new encoded `RunState`.
     pub state: Vec<u8>,
     /// The events of this version.
     pub events: Vec<u8>,
@@ -33,6 +39,7 @@ pub struct Change {
     pub due: Timestamp,
     /// The batch whose window the run counts against.
     pub batch: Option<ContentHash>,
+    /// It no longer counts against its batch's window.
     pub has_ended: bool,
     /// It is listed as a dead letter.
     pub is_dead: bool,
@@ -40,33 +47,45 @@ pub struct Change {
     pub is_revived: bool,
 }
 
+/// Whether workers may claim a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SlotChange {
     /// This dispatch of the step may be claimed.
     Open(u32),
+    /// No dispatch may.
     Close,
 }
 
+/// The terms on which a new run is stored.
 #[derive(Debug, Clone, Copy)]
 pub struct Admission {
+    /// Its place in lists.
     pub created_at: Timestamp,
     /// With no room, only a run that already exists is answered.
     pub has_room: bool,
+    /// The most unfinished runs that its batch may have.
     pub batch_window: usize,
 }
 
+/// What came of storing a new run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Creation {
+    /// It is stored.
     Created,
+    /// A run with this id was stored before.
     Exists,
+    /// There is no room, in all or in its batch.
     Full,
 }
 
+/// Which runs to list.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RunFilter {
+    /// Only dead letters.
     pub dead_only: bool,
     /// Only runs created before this time.
     pub before: Option<Timestamp>,
+    /// At most this many.
     pub limit: usize,
 }
 
@@ -82,11 +101,13 @@ pub trait RunStore: Send + Sync {
         admission: Admission,
     ) -> PortResult<Creation>;
 
+    /// `None` when there is no such run.
     async fn load(&self, id: &RunId) -> PortResult<Option<Snapshot>>;
 
     /// Stores `version + 1`, only if `version` is still the latest.
     async fn commit(&self, id: &RunId, version: u64, change: &Change) -> PortResult<bool>;
 
+    /// Records what has been published for the run.
     async fn note_receipt(&self, id: &RunId, receipt: &[u8]) -> PortResult<()>;
 
     /// For a run that has ended and published everything: the sweeper leaves it, and it expires after `retention`.
@@ -104,6 +125,7 @@ pub trait RunStore: Send + Sync {
     /// The events of each version after `after`, up to `through`.
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>>;
 
+    /// A step's encoded `StoredOutput`.
     async fn output(&self, id: &RunId, step: usize) -> PortResult<Option<Vec<u8>>>;
 
     /// For each of the first `steps` steps that a worker holds: how far it is.
@@ -129,20 +151,27 @@ pub trait RunStore: Send + Sync {
     /// Drops the index entries of runs retired before this time.
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()>;
 
+    /// Whether the store answers.
     async fn check(&self) -> PortResult<()>;
 }
 
 /// One worker's hold on one dispatch of a step. Its random token fences out every other holder.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Lease {
+    /// The run.
     pub run_id: RunId,
+    /// The step's position in it.
     pub step: usize,
+    /// Which dispatch of that step.
     pub dispatch: u32,
+    /// Known only to this holder.
     pub token: u64,
+    /// It lapses unless it is renewed within this time.
     pub length: Duration,
 }
 
 impl Lease {
+    /// A lease on the step that this message names.
     pub fn on(message: &StepMessage, token: u64, length: Duration) -> Self {
         Self {
             run_id: message.run_id.clone(),
@@ -154,25 +183,34 @@ impl Lease {
     }
 }
 
+/// What came of asking for a lease.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Claim {
     /// `outputs` are those asked for, in order.
     Granted {
+        /// The encoded `RunSpec`.
         spec: Vec<u8>,
+        /// The encoded `RunState`.
         state: Vec<u8>,
+        /// `None` for a step that has none.
         outputs: Vec<Option<Vec<u8>>>,
     },
     /// Another worker holds it for this much longer.
     Held(Duration),
     /// This dispatch has its outcome, or was called off.
     Over,
+    /// The run's state is gone.
     NoSuchRun,
 }
 
+/// How far a running step is.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Progress {
+    /// What it is doing.
     pub stage: String,
+    /// Units finished.
     pub done: u64,
+    /// Units in this stage.
     pub total: u64,
 }
 

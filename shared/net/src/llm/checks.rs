@@ -4,9 +4,7 @@ use questline_core::request::Language;
 
 use questline_messages::language;
 
-/// Figures in words. "One" is left out: it is mostly a pronoun.
-const NUMBER_WORDS: &str = "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty \
-    seventy eighty ninety hundred thousand million dozen half halve twice double triple quarter percent nửa gấp trăm nghìn triệu mươi";
+questline_messages::messages!(mod text = "checks");
 
 /// Each run of digits, with its inner points and commas and any percent sign.
 fn figures(text: &str) -> impl Iterator<Item = &str> {
@@ -15,35 +13,37 @@ fn figures(text: &str) -> impl Iterator<Item = &str> {
     runs.map(|run| run.trim_matches(['.', ','])).filter(|run| run.contains(char::is_numeric))
 }
 
-fn number_words(text: &str) -> Vec<String> {
-    let words = text.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
-    words
-        .filter(|word| {
-            NUMBER_WORDS
-                .split_whitespace()
-                .any(|number| [number, &format!("{number}s")].contains(&word.as_str()))
-        })
-        .collect()
+fn number_words(written: &str) -> Vec<String> {
+    let is_number = |word: &String| {
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        text::NUMBER_WORDS.all().iter().any(|number| number == word || *number == singular)
+    };
+    let words = written.split(|letter: char| !letter.is_alphabetic());
+    words.map(str::to_lowercase).filter(is_number).collect()
+}
+
+fn has_new_figure(prose: &str, given: &str) -> bool {
+    let given_figures: Vec<_> = figures(given).collect();
+    let given_words = number_words(given);
+    figures(prose).any(|figure| !given_figures.contains(&figure))
+        || number_words(prose).iter().any(|word| !given_words.contains(word))
 }
 
 /// Refuses prose with a figure, a quotation or a link that `given` lacks, or in another language. It never repeats the prose.
 pub fn check_wording(prose: &str, given: &str, wanted: Language) -> Result<(), String> {
-    let (known, known_words): (Vec<_>, _) = (figures(given).collect(), number_words(given));
     let mut quotations = prose.split(['"', '“', '”', '«', '»']).skip(1).step_by(2);
-    let problem = if figures(prose).any(|figure| !known.contains(&figure))
-        || number_words(prose).iter().any(|word| !known_words.contains(word))
-    {
-        "it holds a figure that no step computed"
+    let problem = if has_new_figure(prose, given) {
+        text::NEW_FIGURE
     } else if quotations.any(|quoted| !given.contains(quoted.trim_end_matches([',', '.']))) {
-        "it holds a quote that no source holds"
+        text::NEW_QUOTE
     } else if prose.contains("://") || prose.contains("www.") || prose.contains(['[', '{']) {
-        "it holds a link or a citation of its own"
+        text::NEW_LINK
     } else if language::detect(prose) != wanted {
-        "it is in another language"
+        text::OTHER_LANGUAGE
     } else {
         return Ok(());
     };
-    Err(problem.to_owned())
+    Err(problem.get(wanted).to_owned())
 }
 
 #[cfg(test)]

@@ -2,21 +2,11 @@
 
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderValue};
 use reqwest::{Method, Request, Url};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::LlmSettings;
+use super::settings::{LlmSettings, Provider};
 use crate::web::{Reply, WebError};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Provider {
-    Anthropic,
-    Openai,
-    /// Such as llama.cpp, vLLM or Ollama.
-    OpenaiCompatible,
-}
 
 pub(super) struct Endpoint {
     provider: Provider,
@@ -25,7 +15,7 @@ pub(super) struct Endpoint {
     key: Option<String>,
 }
 
-pub(super) struct Said {
+pub(super) struct ModelReply {
     text: String,
     pub input_tokens: u64,
     pub output_tokens: u64,
@@ -59,16 +49,25 @@ struct Usage {
     output_tokens: u64,
 }
 
+/// An address with no path of its own gets the usual `/v1`.
+fn join(base: &str, path: &str) -> Result<Url, String> {
+    let mut url = Url::parse(base).ok().filter(Url::has_host).ok_or("llm.base_url is not a URL")?;
+    let root = match url.path().trim_end_matches('/') {
+        "" => "/v1",
+        root => root,
+    };
+    url.set_path(&format!("{root}/{path}"));
+    Ok(url)
+}
+
 impl Endpoint {
     pub(super) fn choose(
         settings: &LlmSettings,
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<Self, String> {
         let variable = |name: &str| variable(name).filter(|key| !key.trim().is_empty());
-        let (base, key) = (
-            settings.base_url.as_ref().map(|url| url.expose()),
-            settings.api_key.as_ref().map(|key| key.expose()),
-        );
+        let base = settings.base_url.as_ref().map(|url| url.expose());
+        let key = settings.api_key.as_ref().map(|key| key.expose());
         let provider = match (settings.provider, base, key) {
             (Some(provider), ..) => provider,
             (_, Some(_), _) => Provider::OpenaiCompatible,
@@ -97,13 +96,7 @@ impl Endpoint {
         let base = base.ok_or(
             "llm.enabled needs llm.base_url, llm.api_key, ANTHROPIC_API_KEY or OPENAI_API_KEY",
         )?;
-        let mut url =
-            Url::parse(base).ok().filter(Url::has_host).ok_or("llm.base_url is not a URL")?;
-        let root = Some(url.path().trim_end_matches('/'))
-            .filter(|root| !root.is_empty())
-            .unwrap_or("/v1")
-            .to_owned();
-        url.set_path(&format!("{root}/{path}"));
+        let url = join(base, path)?;
         Ok(Self {
             provider,
             url,
@@ -119,7 +112,8 @@ impl Endpoint {
         schema: &Value,
         settings: &LlmSettings,
     ) -> Result<Request, WebError> {
-        let (user, limit) = (json!({"role": "user", "content": data}), settings.max_output_tokens);
+        let user = json!({"role": "user", "content": data});
+        let limit = settings.max_output_tokens;
         let messages = json!([{"role": "system", "content": system}, user]);
         let format =
             json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}});
@@ -136,8 +130,8 @@ impl Endpoint {
         };
         body["model"] = self.model.as_str().into();
         let mut request = Request::new(Method::POST, self.url.clone());
-        (*request.body_mut(), *request.timeout_mut()) =
-            (Some(body.to_string().into()), Some(settings.timeout_seconds.duration()));
+        *request.body_mut() = Some(body.to_string().into());
+        *request.timeout_mut() = Some(settings.timeout_seconds.duration());
         let headers = request.headers_mut();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         let (name, lead) = match self.provider {
@@ -158,16 +152,20 @@ impl Endpoint {
         Ok(request)
     }
 
-    pub(super) fn read(&self, reply: &Reply) -> Result<Said, WebError> {
+    pub(super) fn read(&self, reply: &Reply) -> Result<ModelReply, WebError> {
         let Completion { content, choices, usage } = reply.json()?;
         let parts =
             content.into_iter().chain(choices.into_iter().take(1).map(|choice| choice.message));
         let Usage { input_tokens, output_tokens } = usage.unwrap_or_default();
-        Ok(Said { text: parts.filter_map(|part| part.text).collect(), input_tokens, output_tokens })
+        Ok(ModelReply {
+            text: parts.filter_map(|part| part.text).collect(),
+            input_tokens,
+            output_tokens,
+        })
     }
 }
 
-impl Said {
+impl ModelReply {
     /// The first object, since models like to put a fence or a sentence around it.
     pub(super) fn json(&self) -> Result<Value, WebError> {
         let from_brace = &self.text[self.text.find('{').unwrap_or_default()..];

@@ -10,7 +10,8 @@ use reqwest::header::CONTENT_TYPE;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Http, OFF, Reply, Web, WebError, plain_text, with_retries};
+use super::client::OFF;
+use super::{Http, Reply, Web, WebError, plain_text, with_retries};
 use questline_core::blocking;
 
 const MAX_ELEMENTS: usize = 50_000;

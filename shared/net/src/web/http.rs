@@ -20,11 +20,13 @@ pub enum WebError {
     /// Another attempt would end the same way.
     #[error("{0}")]
     Refused(String),
+    /// Another attempt may pass, after the wait that the server asked for, if any.
     #[error("{0}")]
     Transient(String, Option<Duration>),
 }
 
 impl WebError {
+    /// Whether another attempt may pass.
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::Transient(..))
     }
@@ -35,16 +37,21 @@ impl WebError {
     }
 }
 
+/// A server's whole reply.
 #[derive(Debug)]
 pub struct Reply {
     /// After any redirects.
     pub url: Url,
+    /// Its HTTP status.
     pub status: StatusCode,
+    /// Its headers.
     pub headers: HeaderMap,
+    /// Within the limit on size.
     pub body: Vec<u8>,
 }
 
 impl Reply {
+    /// A header that is text.
     pub fn header(&self, name: impl reqwest::header::AsHeaderName) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
     }
@@ -60,10 +67,12 @@ impl Reply {
             .or_else(from_date)
     }
 
+    /// Where a redirect leads.
     pub fn redirect(&self) -> Option<Url> {
         self.url.join(self.header(LOCATION).filter(|_| self.status.is_redirection())?).ok()
     }
 
+    /// The reply, if its status is a success.
     pub fn success(self) -> Result<Self, WebError> {
         let problem =
             format!("{} answered {}", self.url.host_str().unwrap_or_default(), self.status);
@@ -74,6 +83,7 @@ impl Reply {
         }
     }
 
+    /// The body, read as JSON.
     pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, WebError> {
         let host = self.url.host_str().unwrap_or_default();
         serde_json::from_slice(&self.body).map_err(|error| match error.is_eof() {
@@ -94,16 +104,19 @@ enum Route {
     Loopback,
 }
 
+/// An HTTP client that keeps to the settings' limits on addresses, size and time.
 pub struct Http {
     settings: WebSettings,
     clients: [OnceLock<Result<Client, String>>; 3],
 }
 
 impl Http {
+    /// It opens no connection until a request is sent.
     pub fn new(settings: WebSettings) -> Self {
         Self { settings, clients: Default::default() }
     }
 
+    /// A GET request.
     pub fn get(url: Url) -> Request {
         Request::new(Method::GET, url)
     }
@@ -116,7 +129,8 @@ impl Http {
     ) -> Result<Reply, WebError> {
         let deadline = tokio::time::Instant::now() + self.settings.timeout_seconds.duration();
         for _ in 0..=MAX_REDIRECTS {
-            let (origin, headers) = (request.url().origin(), request.headers().clone());
+            let origin = request.url().origin();
+            let headers = request.headers().clone();
             *request.timeout_mut() = Some(deadline - tokio::time::Instant::now());
             let reply = self.send(request, trusted).await?;
             let Some(next) = reply.redirect() else { return Ok(reply) };

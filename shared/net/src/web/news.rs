@@ -6,11 +6,13 @@ use questline_core::degradation::Level;
 use questline_core::plan::Intent;
 use questline_core::tool::Tool;
 
-use super::fetch::{Address, Page};
-use super::search::{Query, Results};
-use super::{Web, WebFetch, WebSearch, one_line};
+use super::fetch::{Address, Page, WebFetch};
+use super::search::{Query, Results, WebSearch};
+use super::{Web, one_line};
 use questline_knowledge::{Kind, Knowledge, Provenance, Source};
 use questline_messages::language;
+
+questline_messages::messages!(mod text = "news");
 
 const FROM_EACH_PLACE: usize = 3;
 const EXCERPT_CHARS: usize = 600;
@@ -36,12 +38,8 @@ pub fn recent_news(
                 knowledge.sources().iter().all(|known| known.doi_or_url != found.doi_or_url)
             })),
             Err(why) => {
-                let english = format!(
-                    "The web could not be searched, so only the knowledge base was used: {why}"
-                );
-                let vietnamese =
-                    format!("Không tìm được trên web nên chỉ dùng cơ sở tri thức: {why}");
-                context.limit(Level::KnowledgeOnly, context.language().pick(english, vietnamese));
+                let limitation = text::NotSearched { why: &why }.text(context.language());
+                context.limit(Level::KnowledgeOnly, limitation);
             }
         }
     }

@@ -8,7 +8,8 @@ use reqwest::Url;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Http, OFF, Web, WebError, plain_text, with_retries};
+use super::client::OFF;
+use super::{Http, Web, WebError, plain_text, with_retries};
 use questline_core::blocking;
 use questline_knowledge::Tier;
 
@@ -77,57 +78,53 @@ fn endpoint(base: &str, path: &str, parameters: &[(&str, &str)]) -> Result<Url, 
         .map_err(|_| WebError::Refused("the search engine's URL is not valid".to_owned()))
 }
 
+fn refused(problem: &str) -> WebError {
+    WebError::Refused(problem.to_owned())
+}
+
 impl Web {
     async fn search(
         &self,
         query: &str,
         limit: usize,
     ) -> Result<(&'static str, Vec<Listed>), WebError> {
-        let refuse = |problem: &str| WebError::Refused(problem.to_owned());
         match (&self.settings.searxng_url, &self.settings.brave_key) {
-            _ if !self.settings.enabled => Err(refuse(OFF)),
-            (Some(base), _) => {
-                let url = endpoint(
-                    base.expose(),
-                    "/search",
-                    &[("q", query), ("format", "json"), ("pageno", "1")],
-                )?;
-                let reply = self.http.follow(Http::get(url.clone()), Some(&url)).await?;
-                if reply.status == 403 {
-                    return Err(refuse("SearXNG answered 403; add json to its search.formats"));
-                }
-                match reply.success()?.json()? {
-                    Listing { results, unresponsive_engines }
-                        if results.is_empty() && !unresponsive_engines.is_empty() =>
-                    {
-                        Err(WebError::Transient(
-                            "SearXNG's engines did not answer".to_owned(),
-                            None,
-                        ))
-                    }
-                    listing => Ok(("searxng", listing.results)),
-                }
-            }
-            (None, Some(key)) => {
-                let words: Vec<_> = query.split_whitespace().take(BRAVE_MAX_WORDS).collect();
-                let url = endpoint(
-                    &self.settings.brave_url,
-                    "/res/v1/web/search",
-                    &[("q", &words.join(" ")), ("count", &limit.to_string())],
-                )?;
-                let mut request = Http::get(url.clone());
-                request.headers_mut().insert(
-                    "x-subscription-token",
-                    key.expose().parse().map_err(|_| refuse("web.brave_key is not valid"))?,
-                );
-                let reply: BraveReply =
-                    self.http.follow(request, Some(&url)).await?.success()?.json()?;
-                Ok(("brave", reply.web.map(|web| web.results).unwrap_or_default()))
-            }
+            _ if !self.settings.enabled => Err(refused(OFF)),
+            (Some(base), _) => Ok(("searxng", self.ask_searxng(base.expose(), query).await?)),
+            (None, Some(key)) => Ok(("brave", self.ask_brave(key.expose(), query, limit).await?)),
             (None, None) => {
-                Err(refuse("no search engine is set; set web.searxng_url or web.brave_key"))
+                Err(refused("no search engine is set; set web.searxng_url or web.brave_key"))
             }
         }
+    }
+
+    async fn ask_searxng(&self, base: &str, query: &str) -> Result<Vec<Listed>, WebError> {
+        let url = endpoint(base, "/search", &[("q", query), ("format", "json"), ("pageno", "1")])?;
+        let reply = self.http.follow(Http::get(url.clone()), Some(&url)).await?;
+        if reply.status == 403 {
+            return Err(refused("SearXNG answered 403; add json to its search.formats"));
+        }
+        let Listing { results, unresponsive_engines } = reply.success()?.json()?;
+        if results.is_empty() && !unresponsive_engines.is_empty() {
+            return Err(WebError::Transient("SearXNG's engines did not answer".to_owned(), None));
+        }
+        Ok(results)
+    }
+
+    async fn ask_brave(
+        &self,
+        key: &str,
+        query: &str,
+        limit: usize,
+    ) -> Result<Vec<Listed>, WebError> {
+        let words: Vec<_> = query.split_whitespace().take(BRAVE_MAX_WORDS).collect();
+        let parameters = [("q", &*words.join(" ")), ("count", &limit.to_string())];
+        let url = endpoint(&self.settings.brave_url, "/res/v1/web/search", &parameters)?;
+        let key = key.parse().map_err(|_| refused("web.brave_key is not valid"))?;
+        let mut request = Http::get(url.clone());
+        request.headers_mut().insert("x-subscription-token", key);
+        let reply: BraveReply = self.http.follow(request, Some(&url)).await?.success()?.json()?;
+        Ok(reply.web.map(|web| web.results).unwrap_or_default())
     }
 
     async fn search_or_fall_back(&self, query: &str, limit: usize) -> Result<Results, ToolError> {

@@ -1,0 +1,87 @@
+//! What a pack takes from its users: files by role, and stated values.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The files and inputs of one pack. Its settings are in its manifest's schema.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Intake {
+    /// The main role first.
+    pub files: Vec<FileRole>,
+    /// The values that the pack gives meaning to.
+    pub inputs: Vec<Input>,
+}
+
+/// A kind of file that a pack reads. Any role can be given as `--file ROLE=PATH`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+#[must_use]
+pub struct FileRole {
+    /// The role, as a request names it.
+    pub name: Cow<'static, str>,
+    /// One line of help.
+    pub description: Cow<'static, str>,
+    /// A flag and a job's key of its own. Roles that share one take `[ROLE=]PATH`, and the first is the default.
+    pub flag: Option<Cow<'static, str>>,
+    /// A run may have several files in this role.
+    pub many: bool,
+    /// It may be a folder, which arrives as a tar archive whose name ends in a slash.
+    pub folders: bool,
+}
+
+impl FileRole {
+    /// One file, with no flag of its own.
+    pub fn new(name: &'static str, description: &'static str) -> Self {
+        Self { name: name.into(), description: description.into(), ..Self::default() }
+    }
+
+    /// Gives it the flag `--FLAG`.
+    pub fn flag(self, flag: &'static str) -> Self {
+        Self { flag: Some(flag.into()), ..self }
+    }
+
+    /// Lets a run have several.
+    pub fn many(self) -> Self {
+        Self { many: true, ..self }
+    }
+
+    /// Lets it be a folder.
+    pub fn folders(self) -> Self {
+        Self { folders: true, ..self }
+    }
+}
+
+/// A value that a user may state. Any can be given as `--input NAME=VALUE`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+#[must_use]
+pub struct Input {
+    /// Its key in a request's `inputs`.
+    pub name: Cow<'static, str>,
+    /// One line of help.
+    pub description: Cow<'static, str>,
+    /// With this, it is also the flag `--NAME VALUE` and a job's key. It names the value in help, as in `DATE`.
+    pub flag_value: Option<Cow<'static, str>>,
+    /// It may be given several times, and is then a list.
+    pub many: bool,
+}
+
+impl Input {
+    /// One value, with no flag of its own.
+    pub fn new(name: &'static str, description: &'static str) -> Self {
+        Self { name: name.into(), description: description.into(), ..Self::default() }
+    }
+
+    /// Gives it the flag `--NAME VALUE`.
+    pub fn flag(self, value: &'static str) -> Self {
+        Self { flag_value: Some(value.into()), ..self }
+    }
+
+    /// Lets it be given several times.
+    pub fn many(self) -> Self {
+        Self { many: true, ..self }
+    }
+}
