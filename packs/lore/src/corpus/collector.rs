@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use questline_core::monitor::Monitor;
 
-use super::{Corpus, CorpusError, Fault, Passage, Skipped, split};
+use super::error::{CorpusError, ReadError};
+use super::passage::{Corpus, Passage};
+use super::skip::{SkipReason, Skipped};
+use super::split;
 
 const MAX_PASSAGES: usize = 2_000_000;
 /// Every passage repeats its title and location, so an outsized one would multiply.
@@ -33,11 +36,17 @@ pub(super) struct Collector<'a> {
 
 impl<'a> Collector<'a> {
     pub(super) fn new(monitor: &'a dyn Monitor) -> Self {
-        let (passages, skipped, aliases, source) = Default::default();
-        Self { monitor, passages, skipped, aliases, source, file_start: 0 }
+        Self {
+            monitor,
+            passages: Vec::new(),
+            skipped: Vec::new(),
+            aliases: BTreeSet::new(),
+            source: String::new(),
+            file_start: 0,
+        }
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), ReadError> {
         Ok(self.monitor.check()?)
     }
 
@@ -45,21 +54,33 @@ impl<'a> Collector<'a> {
     pub(super) fn file(
         &mut self,
         source: &str,
-        read: impl FnOnce(&mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        read: impl FnOnce(&mut Self) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
         source.clone_into(&mut self.source);
         self.file_start = self.passages.len();
-        let findings = |this: &Self| this.passages.len() + this.skipped.len() + this.aliases.len();
-        let before = findings(self);
-        read(self).inspect_err(|_| self.passages.truncate(self.file_start))?;
-        if findings(self) == before {
-            return Err(Fault::Skip("it holds no text".into()));
+        let found_before = self.found();
+        if let Err(error) = read(self) {
+            self.passages.truncate(self.file_start);
+            return Err(error);
+        }
+        if self.found() == found_before {
+            return Err(SkipReason::NoText.into());
         }
         Ok(())
     }
 
+    /// How much the readers have handed in, of any kind.
+    fn found(&self) -> usize {
+        self.passages.len() + self.skipped.len() + self.aliases.len()
+    }
+
     /// Adds a text, in several passages if it is long.
-    pub(super) fn add(&mut self, text: &str, labels: &Labels, location: &str) -> Result<(), Fault> {
+    pub(super) fn add(
+        &mut self,
+        text: &str,
+        labels: &Labels,
+        location: &str,
+    ) -> Result<(), ReadError> {
         if !text.chars().any(|c| c.is_alphanumeric()) && !is_morse(text) {
             return self.check();
         }
@@ -86,9 +107,9 @@ impl<'a> Collector<'a> {
         text: &str,
         labels: &Labels,
         location: String,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         if self.passages.len() == MAX_PASSAGES {
-            return Err(Fault::Fatal(CorpusError::BadInput(format!(
+            return Err(ReadError::Fatal(CorpusError::BadInput(format!(
                 "{}: the corpus has more than {MAX_PASSAGES} passages; give a part of it",
                 self.source
             ))));
@@ -113,25 +134,27 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub(super) fn skip_file(&mut self, name: &str, reason: String) {
+    pub(super) fn skip_file(&mut self, name: &str, reason: SkipReason) {
         self.skipped.push(Skipped { name: name.to_owned(), reason });
     }
 
     /// Notes the parts of the current file that were left out for one reason, by their lines.
-    pub(super) fn skip_lines(&mut self, lines: &[usize], reason: &str) {
+    pub(super) fn skip_lines(&mut self, lines: &[usize], reason: SkipReason) {
         let name = match lines {
             [] => return,
             [line] => format!("{}, line {line}", self.source),
             [line, rest @ ..] => format!("{}, line {line} and {} more", self.source, rest.len()),
         };
-        self.skip_file(&name, reason.to_owned());
+        self.skip_file(&name, reason);
     }
 
     pub(super) fn finish(mut self, name: &str) -> Result<Corpus, CorpusError> {
         if self.passages.is_empty() {
-            let reasons = self.skipped.iter().take(REASONS_SHOWN);
-            let reasons: String = reasons.map(|s| format!("; {}: {}", s.name, s.reason)).collect();
-            return Err(CorpusError::BadInput(format!("{name}: no text could be read{reasons}")));
+            let mut message = format!("{name}: no text could be read");
+            for skipped in self.skipped.iter().take(REASONS_SHOWN) {
+                message += &format!("; {}: {}", skipped.name, skipped.reason);
+            }
+            return Err(CorpusError::BadInput(message));
         }
         number_repeated_ids(&mut self.passages);
         let aliases = self.aliases.into_iter().collect();

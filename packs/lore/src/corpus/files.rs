@@ -1,12 +1,16 @@
 //! Opens archives and compressed files, within limits, and hands each text to its reader.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 
 use flate2::read::MultiGzDecoder;
+use questline_core::monitor::Monitor;
 
 use super::collector::Collector;
+use super::error::{CorpusError, ReadError};
 use super::format::{self, Format};
-use super::{CorpusError, Fault};
+use super::passage::Corpus;
+use super::skip::SkipReason;
 
 const MAX_FILE_MIB: u64 = 1024;
 const MAX_TOTAL_MIB: u64 = 4096;
@@ -15,13 +19,21 @@ const MAX_FILES: usize = 500_000;
 const MAX_ARCHIVE_DEPTH: usize = 2;
 const LICENCE_NAMES: [&str; 4] = ["license", "licence", "copying", "copyright"];
 
-pub(super) fn read_upload(
-    bytes: &mut dyn Read,
-    name: &str,
-    out: &mut Collector,
-) -> Result<(), Fault> {
-    let mut walk = Walk { out, files: 0, bytes_left: MAX_TOTAL_MIB << 20, depth: 0 };
-    if name.ends_with('/') { walk.archive(bytes, "") } else { walk.file(bytes, name) }
+/// Reads one file, or a folder packed as a tar archive whose `name` ends in a slash.
+/// A corpus without a single passage is an error.
+pub(crate) fn read(file: File, name: &str, monitor: &dyn Monitor) -> Result<Corpus, CorpusError> {
+    let mut collector = Collector::new(monitor);
+    let mut bytes = BufReader::new(file);
+    let mut walk =
+        Walk { out: &mut collector, files: 0, bytes_left: MAX_TOTAL_MIB << 20, depth: 0 };
+    let is_folder = name.ends_with('/');
+    let outcome =
+        if is_folder { walk.archive(&mut bytes, "") } else { walk.file(&mut bytes, name) };
+    match outcome {
+        Ok(()) => collector.finish(name),
+        Err(ReadError::Skip(reason)) => Err(CorpusError::BadInput(format!("{name}: {reason}"))),
+        Err(ReadError::Fatal(error)) => Err(error),
+    }
 }
 
 struct Walk<'a, 'b> {
@@ -32,7 +44,7 @@ struct Walk<'a, 'b> {
 }
 
 impl Walk<'_, '_> {
-    fn file(&mut self, bytes: &mut dyn Read, path: &str) -> Result<(), Fault> {
+    fn file(&mut self, bytes: &mut dyn Read, path: &str) -> Result<(), ReadError> {
         let (stem, extension) = stem_and_extension(path);
         match extension.as_str() {
             "tgz" => self.contents(&mut MultiGzDecoder::new(bytes), path, stem, "tar"),
@@ -50,21 +62,21 @@ impl Walk<'_, '_> {
         path: &str,
         stem: &str,
         extension: &str,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         if extension == "tar" {
             return self.archive(bytes, &format!("{path}/"));
         }
         let named = Format::of_extension(extension);
-        if let Some(advice) = format::conversion_advice(extension) {
-            return Err(Fault::Skip(advice.into()));
+        if let Some(reason) = format::needs_conversion(extension) {
+            return Err(reason.into());
         }
         // A file that the user named is tried whatever its name.
         if self.depth > 0 {
             if named.is_none() && !extension.is_empty() {
-                return Err(Fault::Skip(format!(".{extension} is not a supported format")));
+                return Err(SkipReason::Unsupported { extension: extension.to_owned() }.into());
             }
             if LICENCE_NAMES.contains(&stem.to_lowercase().as_str()) {
-                return Err(Fault::Skip("it is a licence, not game text".into()));
+                return Err(SkipReason::Licence.into());
             }
         }
         let text = self.text(bytes)?;
@@ -72,9 +84,9 @@ impl Walk<'_, '_> {
         self.out.file(path, |out| format.read(&text, stem, out))
     }
 
-    fn archive(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), Fault> {
+    fn archive(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), ReadError> {
         if self.depth == MAX_ARCHIVE_DEPTH {
-            return Err(Fault::Skip("it is an archive inside an archive; unpack it".into()));
+            return Err(SkipReason::NestedArchive.into());
         }
         self.depth += 1;
         let outcome = self.entries(bytes, prefix);
@@ -82,7 +94,7 @@ impl Walk<'_, '_> {
         outcome
     }
 
-    fn entries(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), Fault> {
+    fn entries(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), ReadError> {
         let is_packed = !prefix.is_empty();
         let limit = if is_packed { MAX_TOTAL_MIB << 20 } else { u64::MAX };
         let mut archive = tar::Archive::new(bytes.take(limit));
@@ -95,7 +107,7 @@ impl Walk<'_, '_> {
             }
             if is_packed {
                 // A skipped entry is unpacked too, to reach the next.
-                self.spend(entry.size())?;
+                self.count_bytes(entry.size())?;
             }
             if !entry.header().entry_type().is_file() {
                 continue;
@@ -103,42 +115,40 @@ impl Walk<'_, '_> {
             let inner = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
             let path = format!("{prefix}{}", inner.trim_start_matches("./"));
             let outcome = if inner.split('/').any(is_hidden) {
-                Err(Fault::Skip("it is a hidden file".into()))
+                Err(SkipReason::Hidden.into())
             } else {
                 self.file(&mut entry, &path)
             };
             match outcome {
-                Err(Fault::Skip(reason)) => self.out.skip_file(&path, reason),
+                Err(ReadError::Skip(reason)) => self.out.skip_file(&path, reason),
                 other => other?,
             }
         }
         Ok(())
     }
 
-    fn text(&mut self, bytes: &mut dyn Read) -> Result<String, Fault> {
+    fn text(&mut self, bytes: &mut dyn Read) -> Result<String, ReadError> {
         let mut raw = Vec::new();
         loop {
             self.out.check()?;
             let read = bytes.take(1 << 20).read_to_end(&mut raw).map_err(damaged)?;
-            self.spend(read as u64)?;
+            self.count_bytes(read as u64)?;
             if read == 0 {
                 break;
             }
             if raw.len() as u64 > MAX_FILE_MIB << 20 {
-                return Err(Fault::Skip(format!("it is larger than {MAX_FILE_MIB} MiB; split it")));
+                return Err(SkipReason::TooLarge { mebibytes: MAX_FILE_MIB }.into());
             }
             // No text, even in UTF-16, has four zero bytes in a row.
             if raw[raw.len() - read..].windows(4).take(4096).any(|bytes| bytes == [0; 4]) {
-                return Err(Fault::Skip("it is a binary file".into()));
+                return Err(SkipReason::Binary.into());
             }
         }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&raw);
         if malformed || text.contains('\0') {
             let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
             let line = before.matches('\n').count() + 1;
-            return Err(Fault::Skip(format!(
-                "line {line} is not UTF-8 text; unless the file is binary, save it as UTF-8"
-            )));
+            return Err(SkipReason::NotUtf8 { line }.into());
         }
         Ok(if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")
@@ -147,7 +157,7 @@ impl Walk<'_, '_> {
         })
     }
 
-    fn spend(&mut self, bytes: u64) -> Result<(), Fault> {
+    fn count_bytes(&mut self, bytes: u64) -> Result<(), ReadError> {
         let left = self.bytes_left.checked_sub(bytes);
         self.bytes_left = left.ok_or_else(|| too_large(&format!("{MAX_TOTAL_MIB} MiB")))?;
         Ok(())
@@ -167,11 +177,11 @@ fn is_hidden(name: &str) -> bool {
     name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
 }
 
-fn damaged(error: io::Error) -> Fault {
-    Fault::Skip(format!("it is damaged or cut short ({error})"))
+fn damaged(error: io::Error) -> ReadError {
+    SkipReason::Damaged { cause: error.to_string() }.into()
 }
 
-fn too_large(limit: &str) -> Fault {
+fn too_large(limit: &str) -> ReadError {
     let message = format!("the corpus unpacks to more than {limit}; give a part of it");
-    Fault::Fatal(CorpusError::BadInput(message))
+    ReadError::Fatal(CorpusError::BadInput(message))
 }

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::collector::Collector;
+use super::error::ReadError;
 use super::markup::pattern;
-use super::{Fault, gettext, html, json, markdown, plain, sheet, subtitles, wiki, xml};
+use super::skip::SkipReason;
+use super::{gettext, html, json, markdown, plain, sheet, subtitles, wiki, xml};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -63,7 +65,7 @@ impl Format {
         })
     }
 
-    pub(super) fn read(self, text: &str, stem: &str, out: &mut Collector) -> Result<(), Fault> {
+    pub(super) fn read(self, text: &str, stem: &str, out: &mut Collector) -> Result<(), ReadError> {
         let title = stem.replace('_', " ");
         match self {
             Self::Plain => plain::read(text, &title, out),
@@ -82,12 +84,12 @@ impl Format {
 }
 
 /// For files that do hold text, in a form that is not read.
-pub(super) fn conversion_advice(extension: &str) -> Option<&'static str> {
+pub(super) fn needs_conversion(extension: &str) -> Option<SkipReason> {
     Some(match extension {
-        "zip" | "7z" | "rar" | "bz2" | "xz" | "zst" => "only gzip and tar are unpacked; unpack it",
-        "xlsx" | "xls" | "ods" => "it is a workbook; save each sheet as CSV",
-        "pdf" | "doc" | "docx" | "odt" | "rtf" | "epub" => "it is a document; save it as text",
-        "mo" => "it is compiled gettext; convert it with msgunfmt",
+        "zip" | "7z" | "rar" | "bz2" | "xz" | "zst" => SkipReason::OtherArchive,
+        "xlsx" | "xls" | "ods" => SkipReason::Workbook,
+        "pdf" | "doc" | "docx" | "odt" | "rtf" | "epub" => SkipReason::Document,
+        "mo" => SkipReason::CompiledGettext,
         _ => return None,
     })
 }

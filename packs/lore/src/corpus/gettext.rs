@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::markup::{self, pattern};
+use super::record;
+use super::skip::SkipReason;
 use super::split::LineSpan;
-use super::{Fault, record};
 
 static SPEAKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\bspeaker\s*[=:]\s*([^,;]+)"));
 /// A hint for translators that the game cuts off, as in `female^Troll`.
@@ -26,13 +28,14 @@ struct Part<'a> {
     lines: LineSpan,
 }
 
-pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
-    let (mut fuzzy, mut obsolete) = (Vec::new(), Vec::new());
+pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    let mut fuzzy = Vec::new();
+    let mut obsolete = Vec::new();
     let mut entry = Entry::default();
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let is_complete = entry.strings.last().is_some_and(|s| s.keyword.starts_with("msgstr"));
-        if is_complete && !line.is_empty() && !line.starts_with('"') && !line.starts_with("msgstr")
-        {
+        let continues = line.is_empty() || line.starts_with('"') || line.starts_with("msgstr");
+        if is_complete && !continues {
             std::mem::take(&mut entry).write(&mut fuzzy, out)?;
         }
         if line.starts_with("#~ msgid ") {
@@ -44,18 +47,17 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
         {
             entry.speaker = Some(found[1].to_owned());
         } else if !line.is_empty() && !line.starts_with('#') {
-            entry.push(line, number).ok_or_else(|| {
-                Fault::Skip(format!("line {number} is not gettext: expected a quoted string"))
-            })?;
+            entry.push(line, number).ok_or(SkipReason::InvalidGettext { line: number })?;
         }
     }
     entry.write(&mut fuzzy, out)?;
-    out.skip_lines(&fuzzy, "the translation is marked fuzzy, so the game does not show it");
-    out.skip_lines(&obsolete, "the entry is marked obsolete");
+    out.skip_lines(&fuzzy, SkipReason::FuzzyTranslation);
+    out.skip_lines(&obsolete, SkipReason::ObsoleteEntry);
     Ok(())
 }
 
 impl<'a> Entry<'a> {
+    /// `None` when the line is not a quoted string.
     fn push(&mut self, line: &'a str, number: usize) -> Option<()> {
         let (keyword, rest) = line.split_once('"')?;
         if keyword.starts_with("msg") {
@@ -80,7 +82,7 @@ impl<'a> Entry<'a> {
         Some(())
     }
 
-    fn write(self, fuzzy: &mut Vec<usize>, out: &mut Collector) -> Result<(), Fault> {
+    fn write(self, fuzzy: &mut Vec<usize>, out: &mut Collector) -> Result<(), ReadError> {
         let find = |keyword| self.strings.iter().find(|part| part.keyword == keyword);
         // The entry with an empty original is the catalogue's header.
         let Some(original) = find("msgid").filter(|id| !id.text.is_empty()) else { return Ok(()) };

@@ -1,9 +1,9 @@
-//! HTML pages, without their scripts, menus and other furniture.
+//! HTML pages, without their scripts, menus and footers.
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-use super::Fault;
 use super::collector::Collector;
+use super::error::ReadError;
 use super::markup::{STRIKE_TAGS, listed, one_line, spell_out_styles, tidy};
 use super::prose::{Page, fact};
 use super::split::{LineSpan, Lines};
@@ -12,7 +12,7 @@ use crate::text::STRUCK_OUT;
 
 const UNSHOWN: &str = "script style noscript template svg nav button select iframe";
 /// MediaWiki's and Fandom's, since saved wiki pages are the usual HTML corpus.
-const FURNITURE_CLASSES: &str = "mw-editsection toc navbox reference mw-jump-link catlinks \
+const NAVIGATION_CLASSES: &str = "mw-editsection toc navbox reference mw-jump-link catlinks \
     printfooter mw-cite-backlink global-navigation global-footer mw-footer";
 const VOID: &str = "area base br col embed hr img input link meta source track wbr";
 const BLOCKS: &str = "p div section article aside main header footer blockquote pre ul ol dl li \
@@ -25,9 +25,7 @@ fn tokens(source: &str) -> impl Iterator<Item = Token<usize>> {
     Tokenizer::new_with_emitter(source, emitter).flatten().filter(move |token| {
         let was_shown = hidden.is_none();
         match (token, &mut hidden) {
-            (Token::StartTag(tag), None) if is_furniture(tag) => {
-                hidden = Some((tag.name.to_vec(), 1))
-            }
+            (Token::StartTag(tag), None) if is_hidden(tag) => hidden = Some((tag.name.to_vec(), 1)),
             (Token::StartTag(tag), Some((name, open))) if **tag.name == **name => *open += 1,
             (Token::EndTag(tag), Some((name, open))) if **tag.name == **name => *open -= 1,
             _ => {}
@@ -37,10 +35,10 @@ fn tokens(source: &str) -> impl Iterator<Item = Token<usize>> {
     })
 }
 
-fn is_furniture(tag: &StartTag<usize>) -> bool {
+fn is_hidden(tag: &StartTag<usize>) -> bool {
     let name = String::from_utf8_lossy(&tag.name);
     let has_content = !tag.self_closing && !listed(VOID, &name);
-    has_content && (listed(UNSHOWN, &name) || has_class(tag, FURNITURE_CLASSES))
+    has_content && (listed(UNSHOWN, &name) || has_class(tag, NAVIGATION_CLASSES))
 }
 
 fn has_class(tag: &StartTag<usize>, wanted: &str) -> bool {
@@ -65,7 +63,7 @@ pub(super) fn text_of(fragment: &str) -> String {
     tidy(&pieces.collect::<String>())
 }
 
-pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let source = &spell_out_styles(source);
     let lines = Lines::of(source);
     let mut reader = Reader { page: Page::new(title, out), state: State::default() };
@@ -122,7 +120,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn start(&mut self, tag: &StartTag<usize>) -> Result<(), Fault> {
+    fn start(&mut self, tag: &StartTag<usize>) -> Result<(), ReadError> {
         match &*String::from_utf8_lossy(&tag.name) {
             "table" => self.end_row()?,
             "tr" => {
@@ -153,7 +151,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn end(&mut self, name: &str) -> Result<(), Fault> {
+    fn end(&mut self, name: &str) -> Result<(), ReadError> {
         match (name, heading_level(name)) {
             ("title", _) => {
                 let title = one_line(&std::mem::take(&mut self.state.text));
@@ -188,14 +186,14 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn end_row(&mut self) -> Result<(), Fault> {
+    fn end_row(&mut self) -> Result<(), ReadError> {
         self.end_block()?;
         self.state.in_cell = false;
         let row = self.state.table.end_row();
         self.page.item(&row, self.state.lines.take().unwrap_or_default())
     }
 
-    fn end_block(&mut self) -> Result<(), Fault> {
+    fn end_block(&mut self) -> Result<(), ReadError> {
         let state = &mut self.state;
         if state.table.write(" ") {
             return Ok(());

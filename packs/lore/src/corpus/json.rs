@@ -7,11 +7,13 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::markup::{self, pattern};
 use super::record::{self, Field, Role};
-use super::{Fault, rpg_maker};
+use super::rpg_maker;
+use super::skip::SkipReason;
 
-pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let is_record = |line| serde_json::from_str::<Map<String, Value>>(line).is_ok();
     if let (Some(first), Some(second)) = (lines.next(), lines.next())
@@ -20,16 +22,16 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
     {
         return read_lines(text, out);
     }
-    let value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&strict(text)));
+    let value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_extras(text)));
     let value = value.map_err(|error| match error.to_string() {
-        message if message.starts_with("recursion limit") => Fault::too_deep(),
-        message => Fault::Skip(format!("it is not valid JSON: {message}")),
+        message if message.starts_with("recursion limit") => ReadError::too_deep(),
+        cause => SkipReason::InvalidJson { cause }.into(),
     })?;
     walk(&value, "$", Role::Other, &Labels::default(), out)
 }
 
 /// Blanks the comments and trailing commas that game engines allow. Positions stay as they were.
-fn strict(text: &str) -> String {
+fn without_extras(text: &str) -> String {
     const STRING: &str = r#""(?:[^"\\]|\\.)*""#;
     static EXTRAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [r"(//.*|(?s:/\*.*?(?:\*/|\z)))()", r"(,)(\s*[\]}])"]
@@ -42,8 +44,9 @@ fn strict(text: &str) -> String {
     EXTRAS.iter().fold(text.to_owned(), |text, extra| extra.replace_all(&text, blank).into_owned())
 }
 
-pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), Fault> {
-    let (mut invalid, mut textless) = (Vec::new(), Vec::new());
+pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    let mut invalid = Vec::new();
+    let mut textless = Vec::new();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         out.check()?;
         let Ok(record) = serde_json::from_str::<Map<String, Value>>(line) else {
@@ -66,8 +69,8 @@ pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), Fault> {
             _ => textless.push(number),
         }
     }
-    out.skip_lines(&invalid, "not a valid JSON object");
-    out.skip_lines(&textless, "the record has no \"text\"");
+    out.skip_lines(&invalid, SkipReason::NotAnObject);
+    out.skip_lines(&textless, SkipReason::RecordWithoutText);
     Ok(())
 }
 
@@ -77,7 +80,7 @@ fn walk(
     role: Role,
     labels: &Labels,
     out: &mut Collector,
-) -> Result<(), Fault> {
+) -> Result<(), ReadError> {
     match value {
         Value::Object(record) => walk_record(record, path, labels, out),
         Value::Array(items) => walk_list(items, path, role, labels, out),
@@ -94,7 +97,7 @@ fn walk_list(
     role: Role,
     labels: &Labels,
     out: &mut Collector,
-) -> Result<(), Fault> {
+) -> Result<(), ReadError> {
     let mut index = 0;
     while let Some(item) = items.get(index) {
         let path = format!("{path}[{index}]");
@@ -117,11 +120,13 @@ fn walk_record(
     path: &str,
     outer: &Labels,
     out: &mut Collector,
-) -> Result<(), Fault> {
-    let (mut fields, mut nested) = (Vec::new(), Vec::new());
+) -> Result<(), ReadError> {
+    let mut fields = Vec::new();
+    let mut nested = Vec::new();
     for (name, value) in record {
-        let (role, path) = (Role::of(name), member(path, name));
-        match flat(value, role) {
+        let role = Role::of(name);
+        let path = member(path, name);
+        match as_field(value, role) {
             Some(text) => fields.push(Field::new(name, role, &text, path)),
             None if role == Role::Unseen && !value.is_object() => {}
             None => nested.push((value, path, role)),
@@ -132,16 +137,14 @@ fn walk_record(
 }
 
 /// A value that reads as one field: a scalar, `{"str": "name"}`, or a short list of names.
-fn flat(value: &Value, role: Role) -> Option<Cow<'_, str>> {
+fn as_field(value: &Value, role: Role) -> Option<Cow<'_, str>> {
     match value {
         Value::Object(forms) if matches!(role, Role::Title | Role::Speaker) => {
             let is_short = |form: &Value| form.as_str().is_some_and(|s| !record::is_prose(s));
-            forms
-                .values()
-                .next()
-                .filter(|_| forms.len() <= 3 && forms.values().all(is_short))?
-                .as_str()
-                .map(Cow::from)
+            if forms.len() > 3 || !forms.values().all(is_short) {
+                return None;
+            }
+            forms.values().next()?.as_str().map(Cow::from)
         }
         Value::Array(items) if role == Role::Other && items.len() <= 5 => {
             let name = |item| Value::as_str(item).filter(|name| !record::is_prose(name));

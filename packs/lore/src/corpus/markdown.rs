@@ -2,8 +2,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::Fault;
 use super::collector::Collector;
+use super::error::ReadError;
 use super::markup::{self, one_line};
 use super::plain::speaker_label;
 use super::prose::Page;
@@ -18,7 +18,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
     .union(Options::ENABLE_WIKILINKS);
 
-pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let lines = Lines::of(source);
     let mut reader = Reader {
         page: Page::new(title, out),
@@ -48,7 +48,7 @@ struct Reader<'a, 'b> {
 }
 
 impl Reader<'_, '_> {
-    fn event(&mut self, event: Event, lines: LineSpan) -> Result<(), Fault> {
+    fn event(&mut self, event: Event, lines: LineSpan) -> Result<(), ReadError> {
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) => self.write(&text, lines),
             Event::InlineHtml(tag) if !tag.starts_with("<!--") => self.write(&tag, lines),
@@ -78,7 +78,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn end(&mut self, tag: TagEnd, lines: LineSpan) -> Result<(), Fault> {
+    fn end(&mut self, tag: TagEnd, lines: LineSpan) -> Result<(), ReadError> {
         match tag {
             TagEnd::List(_) => self.list_depth -= 1,
             TagEnd::Paragraph | TagEnd::Item => self.end_block()?,
@@ -123,7 +123,7 @@ impl Reader<'_, '_> {
         markup::strip_tags(&std::mem::take(&mut self.text)).trim().to_owned()
     }
 
-    fn end_block(&mut self) -> Result<(), Fault> {
+    fn end_block(&mut self) -> Result<(), ReadError> {
         let text = self.take_text();
         self.may_take_title &= text.is_empty();
         // In a document, only capitals tell a speaker from a label such as "Height:".
@@ -135,7 +135,7 @@ impl Reader<'_, '_> {
     }
 
     /// The title names the page; the other entries are facts about it.
-    fn front_matter(&mut self) -> Result<(), Fault> {
+    fn front_matter(&mut self) -> Result<(), ReadError> {
         let text = std::mem::take(&mut self.text);
         if let Some(title) = text.lines().find_map(|line| line.strip_prefix("title:")) {
             title.trim().trim_matches(['"', '\'']).clone_into(&mut self.page.title);

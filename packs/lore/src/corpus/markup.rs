@@ -18,6 +18,7 @@ pub(super) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a valid constant")
 }
 
+/// Whether a word is in a list whose entries are parted by spaces.
 pub(super) fn listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|entry| entry == word)
 }
@@ -76,7 +77,8 @@ pub(super) fn strip_tags(text: &str) -> String {
     let closed = TAG.captures_iter(text).filter(|tag| !tag[1].is_empty());
     let closed: HashSet<String> = closed.map(|tag| tag[2].to_lowercase()).collect();
     let stripped = TAG.replace_all(text, |tag: &Captures| {
-        let (name, rest) = (tag[2].to_lowercase(), &tag[3]);
+        let name = tag[2].to_lowercase();
+        let rest = &tag[3];
         let is_bare = rest.trim().is_empty();
         if listed(BREAK_TAGS, &name) {
             "\n".to_owned()

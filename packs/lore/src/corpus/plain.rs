@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::Fault;
 use super::collector::Collector;
+use super::error::ReadError;
 use super::markup::{self, listed, pattern};
 use super::prose::Page;
 use super::split::{LineSpan, MAX_PASSAGE_BYTES, ends_sentence};
@@ -25,7 +25,7 @@ pub(super) fn speaker_label(line: &str) -> Option<&str> {
     (!listed(NOT_SPEAKERS, &label.to_lowercase())).then_some(label)
 }
 
-pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let mut turns: HashMap<&str, usize> = HashMap::default();
     let spoken = text.lines().map(str::trim).filter(|line| ends_sentence(line));
     for label in spoken.filter_map(speaker_label) {
@@ -75,7 +75,7 @@ impl Block<'_> {
         self.is_wrapped = line.len() >= MIN_WRAPPED_BYTES && !ends_sentence(line);
     }
 
-    fn write(self, page: &mut Page) -> Result<(), Fault> {
+    fn write(self, page: &mut Page) -> Result<(), ReadError> {
         page.aside(&markup::strip(&self.text), self.speaker, self.lines)
     }
 }

@@ -1,7 +1,7 @@
 //! Builds passages from a page's headings, paragraphs and lists.
 
-use super::Fault;
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::markup::{listed, one_line};
 use super::split::{LineSpan, MAX_PASSAGE_BYTES};
 
@@ -32,16 +32,14 @@ pub(super) struct Page<'a, 'b> {
 
 impl<'a, 'b> Page<'a, 'b> {
     pub(super) fn new(title: &str, out: &'a mut Collector<'b>) -> Self {
-        let (name_in_file, headings, text, lines) = Default::default();
-        let title = title.to_owned();
         Self {
             out,
-            title,
-            name_in_file,
-            headings,
+            title: title.to_owned(),
+            name_in_file: None,
+            headings: Vec::new(),
             notice: None,
-            text,
-            lines,
+            text: String::new(),
+            lines: LineSpan::default(),
             takes_items: false,
             written: 0,
         }
@@ -52,7 +50,7 @@ impl<'a, 'b> Page<'a, 'b> {
         level: usize,
         text: &str,
         lines: LineSpan,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         self.close_sections(level)?;
         self.headings.push(Heading {
             level,
@@ -65,12 +63,14 @@ impl<'a, 'b> Page<'a, 'b> {
     }
 
     /// Adds a notice such as "Non-canon" to the titles in the current section, where readers and stances see it.
-    pub(super) fn set_apart(&mut self, notice: String) {
-        *self.headings.last_mut().map_or(&mut self.notice, |heading| &mut heading.notice) =
-            Some(notice);
+    pub(super) fn add_notice(&mut self, notice: String) {
+        match self.headings.last_mut() {
+            Some(heading) => heading.notice = Some(notice),
+            None => self.notice = Some(notice),
+        }
     }
 
-    pub(super) fn paragraph(&mut self, text: &str, lines: LineSpan) -> Result<(), Fault> {
+    pub(super) fn paragraph(&mut self, text: &str, lines: LineSpan) -> Result<(), ReadError> {
         if text.trim().is_empty() {
             return Ok(());
         }
@@ -82,7 +82,7 @@ impl<'a, 'b> Page<'a, 'b> {
     }
 
     /// A list item or a table row. Neighbours share a passage while there is room.
-    pub(super) fn item(&mut self, text: &str, lines: LineSpan) -> Result<(), Fault> {
+    pub(super) fn item(&mut self, text: &str, lines: LineSpan) -> Result<(), ReadError> {
         let text = text.trim();
         if text.is_empty() {
             return Ok(());
@@ -107,21 +107,21 @@ impl<'a, 'b> Page<'a, 'b> {
         text: &str,
         speaker: Option<&str>,
         lines: LineSpan,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         self.flush()?;
         self.write(text, speaker, lines)
     }
 
-    pub(super) fn flush(&mut self) -> Result<(), Fault> {
+    pub(super) fn flush(&mut self) -> Result<(), ReadError> {
         let text = std::mem::take(&mut self.text);
         self.write(&text, None, self.lines)
     }
 
-    pub(super) fn finish(mut self) -> Result<(), Fault> {
+    pub(super) fn finish(mut self) -> Result<(), ReadError> {
         self.close_sections(0)
     }
 
-    fn close_sections(&mut self, level: usize) -> Result<(), Fault> {
+    fn close_sections(&mut self, level: usize) -> Result<(), ReadError> {
         self.flush()?;
         while let Some(heading) = self.headings.pop_if(|heading| heading.level >= level) {
             // With nothing under it, the heading itself may be the message.
@@ -132,7 +132,12 @@ impl<'a, 'b> Page<'a, 'b> {
         Ok(())
     }
 
-    fn write(&mut self, text: &str, speaker: Option<&str>, lines: LineSpan) -> Result<(), Fault> {
+    fn write(
+        &mut self,
+        text: &str,
+        speaker: Option<&str>,
+        lines: LineSpan,
+    ) -> Result<(), ReadError> {
         if text.is_empty() {
             return Ok(());
         }
@@ -148,7 +153,9 @@ impl<'a, 'b> Page<'a, 'b> {
             title = format!("{title}: {innermost}");
         }
         let notices = self.headings.iter().map(|heading| &heading.notice).chain([&self.notice]);
-        title.extend(notices.flatten().take(1).map(|notice| format!(" ({notice})")));
+        if let Some(notice) = notices.flatten().next() {
+            title += &format!(" ({notice})");
+        }
         let labels = Labels {
             key: page.map(|page| format!("{page}/{}", self.written)),
             title: Some(title),
@@ -158,6 +165,7 @@ impl<'a, 'b> Page<'a, 'b> {
     }
 }
 
+/// A named value as one line: `born: 1203`.
 pub(super) fn fact(name: &str, value: &str) -> String {
     match name.trim().trim_end_matches(':') {
         "" => value.to_owned(),

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Fault;
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::markup::{self, listed, pattern};
 use super::prose::fact;
 use super::split::ends_sentence;
@@ -81,6 +81,52 @@ pub(super) fn is_prose(value: &str) -> bool {
     words > 5 || (words > 1 && ends_sentence(value)) || value.len() > 60
 }
 
+/// The fields that say what a record is, rather than hold its text.
+struct LabelFields<'a> {
+    key: Option<&'a Field<'a>>,
+    /// The record's own name.
+    name: Option<&'a Field<'a>>,
+    /// Its name, or else its topic.
+    title: Option<&'a Field<'a>>,
+    speaker: Option<&'a Field<'a>>,
+}
+
+impl<'a> LabelFields<'a> {
+    fn among(fields: &[&'a Field<'a>]) -> Self {
+        // A sentence under a key such as "character" is a text in a string table, not a name.
+        let first = |role| {
+            let fits = |field: &Field| role == Role::Title || !is_prose(&field.value);
+            fields.iter().copied().find(|field| field.role == role && fits(field))
+        };
+        let name = first(Role::Title);
+        Self {
+            key: first(Role::Key),
+            name,
+            title: name.or(first(Role::Topic)),
+            speaker: first(Role::Speaker),
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &'a Field<'a>> {
+        [self.key, self.title, self.speaker].into_iter().flatten()
+    }
+
+    /// A label that the record lacks comes from the record around it.
+    fn labels(&self, outer: &Labels) -> Labels {
+        let mut labels = outer.clone();
+        if let Some(key) = self.key {
+            labels.key = Some(key.value.clone());
+        }
+        if let Some(title) = self.title {
+            labels.title = Some(title.value.replace('_', " "));
+        }
+        if let Some(speaker) = self.speaker {
+            labels.speaker = Some(speaker.value.clone());
+        }
+        labels
+    }
+}
+
 /// Adds a record's texts, and its short fields as one passage of facts.
 /// Returns the labels that the records inside it inherit.
 pub(super) fn add(
@@ -88,23 +134,12 @@ pub(super) fn add(
     outer: &Labels,
     location: &str,
     out: &mut Collector,
-) -> Result<Labels, Fault> {
+) -> Result<Labels, ReadError> {
     let fields: Vec<&Field> = fields.iter().filter(|field| !field.value.is_empty()).collect();
-    // A sentence under a key such as "character" is a text in a string table, not a name.
-    let label = |role| {
-        let fits = |field: &Field| role == Role::Title || !is_prose(&field.value);
-        fields.iter().copied().find(|field| field.role == role && fits(field))
-    };
-    let (key, name, speaker) = (label(Role::Key), label(Role::Title), label(Role::Speaker));
-    let title = name.or(label(Role::Topic));
-    let labels = Labels {
-        key: key.map(|key| key.value.clone()).or_else(|| outer.key.clone()),
-        title: title.map(|title| title.value.replace('_', " ")).or_else(|| outer.title.clone()),
-        speaker: speaker.map(|speaker| speaker.value.clone()).or_else(|| outer.speaker.clone()),
-    };
-    let used = [key, title, speaker];
-    let is_label = |field: &Field| used.iter().flatten().any(|used| std::ptr::eq(*used, field));
-    let describes_something = used.iter().any(Option::is_some)
+    let own = LabelFields::among(&fields);
+    let labels = own.labels(outer);
+    let is_label = |field: &Field| own.all().any(|label| std::ptr::eq(label, field));
+    let describes_something = own.all().next().is_some()
         || labels.title.is_some()
         || fields.iter().any(|field| field.role == Role::Text);
 
@@ -119,15 +154,15 @@ pub(super) fn add(
             continue;
         } else if !describes_something {
             out.add(&field.value, &labels, &field.location)?;
-        } else if name.is_some() || !listed("type kind class", &field.name.to_lowercase()) {
+        } else if own.name.is_some() || !listed("type kind class", &field.name.to_lowercase()) {
             facts.push(fact(field.name, &field.value));
         }
     }
-    let name = name.filter(|name| !is_identifier(&name.value));
-    if let Some(name) =
-        name.filter(|name| !facts.is_empty() || (!has_text && is_prose(&name.value)))
-    {
-        facts.insert(0, fact(name.name, &name.value));
+    if let Some(name) = own.name.filter(|name| !is_identifier(&name.value)) {
+        let is_only_text = !has_text && is_prose(&name.value);
+        if is_only_text || !facts.is_empty() {
+            facts.insert(0, fact(name.name, &name.value));
+        }
     }
     out.add(&facts.join("\n"), &labels, location)?;
     Ok(labels)

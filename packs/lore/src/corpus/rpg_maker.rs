@@ -16,15 +16,20 @@ pub(super) struct Message<'a> {
 /// The message that the commands open with.
 pub(super) fn message(commands: &[Value]) -> Option<Message<'_>> {
     let opening = commands.first().filter(|command| command["code"] == OPEN_BOX);
-    let lines = commands[usize::from(opening.is_some())..].iter().map_while(|command| {
-        LINES.contains(&command["code"].as_u64()?).then(|| command["parameters"][0].as_str())?
-    });
-    let lines: Vec<_> = lines.collect();
-    (!lines.is_empty()).then(|| Message {
-        speaker: opening
-            .and_then(|command| command["parameters"][4].as_str())
-            .filter(|name| !name.is_empty()),
+    let first_line = usize::from(opening.is_some());
+    let lines: Vec<_> = commands[first_line..].iter().map_while(line_of).collect();
+    if lines.is_empty() {
+        return None;
+    }
+    let speaker = opening.and_then(|command| command["parameters"][4].as_str());
+    Some(Message {
+        speaker: speaker.filter(|name| !name.is_empty()),
         text: lines.join(" "),
-        length: usize::from(opening.is_some()) + lines.len(),
+        length: first_line + lines.len(),
     })
+}
+
+fn line_of(command: &Value) -> Option<&str> {
+    let is_line = LINES.contains(&command["code"].as_u64()?);
+    command["parameters"][0].as_str().filter(|_| is_line)
 }

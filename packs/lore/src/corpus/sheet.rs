@@ -2,15 +2,16 @@
 
 use csv::StringRecord;
 
-use super::Fault;
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::record::{self, Field, Role};
+use super::skip::SkipReason;
 use super::split::Lines;
 
 /// The header, and the evidence for a delimiter, lie within this many rows.
 const OPENING_ROWS: usize = 20;
 
-pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
     let delimiter = delimiter(text);
     let opening: Vec<_> = rows(text, delimiter).take(OPENING_ROWS).collect();
     let header = header_row(&opening);
@@ -42,7 +43,7 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
     let last_row = text[last_start..].trim_end();
     if last_row.contains('\n') && last_row.matches('"').count() % 2 == 1 {
         let line = lines.at(last_start);
-        return Err(Fault::Skip(format!("a quotation mark on line {line} is never closed")));
+        return Err(SkipReason::UnclosedQuote { line }.into());
     }
     Ok(())
 }

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Fault;
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::markup::{self, one_line, pattern};
 use super::plain::speaker_label;
+use super::skip::SkipReason;
 use super::split::{LineSpan, MAX_PASSAGE_BYTES, ends_sentence};
 
 static TIMING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d[\d:,.]+)\s*-->\s*(\d[\d:,.]+)"));
@@ -28,7 +29,7 @@ struct Cue<'a> {
     opens_turn: bool,
 }
 
-pub(super) fn read_cues(text: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read_cues(text: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let mut cues: Vec<Cue> = Vec::new();
     let mut timing = None;
     let mut is_first_line = false;
@@ -59,9 +60,14 @@ pub(super) fn read_cues(text: &str, title: &str, out: &mut Collector) -> Result<
     write(cues, title, out)
 }
 
-pub(super) fn read_substation(text: &str, title: &str, out: &mut Collector) -> Result<(), Fault> {
+pub(super) fn read_substation(
+    text: &str,
+    title: &str,
+    out: &mut Collector,
+) -> Result<(), ReadError> {
     let mut columns = "Layer,Start,End,Style,Name,MarginL,MarginR,MarginV,Effect,Text";
-    let (mut cues, mut malformed) = (Vec::new(), Vec::new());
+    let mut cues = Vec::new();
+    let mut malformed = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
         out.check()?;
         if let Some(format) = line.strip_prefix("Format:").filter(|f| f.trim().ends_with("Text")) {
@@ -73,8 +79,8 @@ pub(super) fn read_substation(text: &str, title: &str, out: &mut Collector) -> R
             let mut fields = columns.split(',').zip(values);
             fields.find(|(name, _)| names.contains(&name.trim())).map(|(_, value)| value.trim())
         };
-        let (Some(start), Some(end), Some(text)) = (get(&["Start"]), get(&["End"]), get(&["Text"]))
-        else {
+        let times = get(&["Start"]).zip(get(&["End"]));
+        let Some(((start, end), text)) = times.zip(get(&["Text"])) else {
             malformed.push(number);
             continue;
         };
@@ -82,13 +88,12 @@ pub(super) fn read_substation(text: &str, title: &str, out: &mut Collector) -> R
             continue;
         }
         let text = OVERRIDE.replace_all(text, "");
-        let text =
-            ["\\N", "\\n", "\\h"].iter().fold(text.into_owned(), |t, gap| t.replace(gap, " "));
+        let text = one_line(&text.replace("\\N", " ").replace("\\n", " ").replace("\\h", " "));
         let speaker = get(&["Name", "Actor"]).filter(|name| !name.is_empty()).map(str::to_owned);
-        let (text, lines) = (one_line(&text), LineSpan::one(number));
+        let lines = LineSpan::one(number);
         cues.push(Cue { start, end, speaker, text, lines, opens_turn: false });
     }
-    out.skip_lines(&malformed, "the dialogue line has too few fields");
+    out.skip_lines(&malformed, SkipReason::TooFewFields);
     write(cues, title, out)
 }
 
@@ -111,7 +116,7 @@ impl<'a> Cue<'a> {
 }
 
 /// A sentence that runs over several cues becomes one passage.
-fn write(mut cues: Vec<Cue>, title: &str, out: &mut Collector) -> Result<(), Fault> {
+fn write(mut cues: Vec<Cue>, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     cues.dedup_by(|next, cue| {
         let continues = cue.is_continued_by(next);
         if continues {

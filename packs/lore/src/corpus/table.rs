@@ -42,14 +42,14 @@ pub(super) struct Table {
     cells: Vec<Cell>,
     is_row_empty: bool,
     /// Cells that reach down into the next row, each with its first column.
-    hanging: Vec<(usize, Cell)>,
+    from_above: Vec<(usize, Cell)>,
 }
 
 impl Table {
     /// A row with no cell of its own still uses up the cells that reach into it.
     pub(super) fn open_row(&mut self) {
         if std::mem::replace(&mut self.is_row_empty, true) {
-            self.hanging.retain_mut(|(_, cell)| {
+            self.from_above.retain_mut(|(_, cell)| {
                 cell.span.rows -= 1;
                 cell.span.rows > 0
             });
@@ -95,19 +95,19 @@ impl Table {
     /// The row's own cells and those from above, each with its first column.
     fn lay_out(&mut self) -> Vec<(usize, Cell)> {
         let mut own = std::mem::take(&mut self.cells).into_iter();
-        let mut hanging = std::mem::take(&mut self.hanging).into_iter().peekable();
-        let (mut row, mut column) = (Vec::new(), 0);
-        while let Some(mut cell) = hanging
-            .next_if(|(first, _)| *first <= column)
-            .map(|(_, cell)| cell)
-            .or_else(|| own.next())
-        {
+        let mut from_above = std::mem::take(&mut self.from_above).into_iter().peekable();
+        let mut row = Vec::new();
+        let mut column = 0;
+        loop {
+            let reaching_down =
+                from_above.next_if(|(first, _)| *first <= column).map(|(_, cell)| cell);
+            let Some(mut cell) = reaching_down.or_else(|| own.next()) else { break };
             cell.text = one_line(&cell.text);
             cell.span.columns =
                 cell.span.columns.min(MAX_SPANNED_COLUMNS.saturating_sub(column).max(1));
             if cell.span.rows > 1 && column < MAX_SPANNED_COLUMNS {
                 let span = Span { rows: cell.span.rows - 1, ..cell.span };
-                self.hanging.push((column, Cell { text: cell.repeated(), span, ..cell }));
+                self.from_above.push((column, Cell { text: cell.repeated(), span, ..cell }));
             }
             let first = column;
             column += cell.span.columns;

@@ -1,6 +1,7 @@
+use std::fs::File;
 use std::io::{Seek, Write};
 
-use questline_core::monitor::Unwatched;
+use questline_core::monitor::{Cancelled, Monitor, Unwatched};
 
 use super::*;
 
@@ -83,7 +84,7 @@ fn a_folder_lists_what_it_skips() {
     ];
     assert_eq!(corpus.skipped.len(), expected.len());
     for (skipped, (name, reason)) in corpus.skipped.iter().zip(expected) {
-        assert!(skipped.name == name && skipped.reason.contains(reason), "{skipped:?}");
+        assert!(skipped.name == name && skipped.reason.to_string().contains(reason), "{skipped:?}");
     }
 }
 

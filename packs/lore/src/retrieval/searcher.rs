@@ -50,7 +50,7 @@ impl Library {
     pub(crate) fn skipped(&self) -> Vec<SkippedFile> {
         let skipped = self.volumes.iter().flat_map(|volume| &volume.index.skipped);
         skipped
-            .map(|file| SkippedFile { name: file.name.clone(), reason: file.reason.clone() })
+            .map(|file| SkippedFile { name: file.name.clone(), reason: file.reason.to_string() })
             .collect()
     }
 }

@@ -107,7 +107,7 @@ fn wikis_give_aliases_and_leave_out_talk_pages() {
     assert_eq!(page.aliases, [pair("the Admiral", "Mara Voss")]);
     let dump = read_bytes("dump.xml", DUMP.as_bytes()).unwrap();
     assert_eq!(dump.aliases, [pair("Keeper", "Vale")]);
-    assert!(dump.skipped[0].reason.contains("Talk namespace"));
+    assert!(dump.skipped[0].reason.to_string().contains("Talk namespace"));
 }
 
 fn only_text(name: &str, source: &str) -> String {

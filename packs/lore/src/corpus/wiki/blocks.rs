@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::brackets::{Aside, Line};
 use super::inline::{self, plain};
-use crate::corpus::Fault;
+use super::line::{Aside, Line};
+use crate::corpus::error::ReadError;
 use crate::corpus::markup::pattern;
 use crate::corpus::prose::Page;
 use crate::corpus::split::LineSpan;
@@ -30,12 +30,12 @@ fn span_of(cell: &str) -> Span {
     Span::of(count("row"), count("col"))
 }
 
-pub(super) fn write(lines: Vec<Line>, page: &mut Page) -> Result<(), Fault> {
+pub(super) fn write(lines: Vec<Line>, page: &mut Page) -> Result<(), ReadError> {
     let mut writer =
         Writer { page, pending: Pending::default(), table: Table::default(), table_depth: 0 };
     for line in lines {
         if let Some(notice) = line.notice {
-            writer.page.set_apart(notice);
+            writer.page.add_notice(notice);
         }
         // A template's argument may hold headings and tables of its own.
         for text in line.text.split('\n') {
@@ -65,7 +65,7 @@ struct Pending {
 }
 
 impl Writer<'_, '_, '_> {
-    fn line(&mut self, text: &str, span: LineSpan) -> Result<(), Fault> {
+    fn line(&mut self, text: &str, span: LineSpan) -> Result<(), ReadError> {
         let trimmed = text.trim();
         if trimmed.trim_start_matches(':').starts_with("{|") {
             self.end_block()?;
@@ -92,7 +92,7 @@ impl Writer<'_, '_, '_> {
         Ok(())
     }
 
-    fn table_line(&mut self, text: &str, span: LineSpan) -> Result<(), Fault> {
+    fn table_line(&mut self, text: &str, span: LineSpan) -> Result<(), ReadError> {
         if let Some(after) = text.strip_prefix("|}") {
             self.end_block()?;
             self.table = Table::default();
@@ -126,7 +126,7 @@ impl Writer<'_, '_, '_> {
         }
     }
 
-    fn end_block(&mut self) -> Result<(), Fault> {
+    fn end_block(&mut self) -> Result<(), ReadError> {
         let Pending { text, lines, asides } = std::mem::take(&mut self.pending);
         let lines = lines.unwrap_or_default();
         let (before, after): (Vec<_>, Vec<_>) =
@@ -137,7 +137,7 @@ impl Writer<'_, '_, '_> {
         self.write_asides(after)
     }
 
-    fn write_asides(&mut self, asides: Vec<(Aside, LineSpan)>) -> Result<(), Fault> {
+    fn write_asides(&mut self, asides: Vec<(Aside, LineSpan)>) -> Result<(), ReadError> {
         asides.into_iter().try_for_each(|(aside, lines)| {
             self.page.aside(&plain(&aside.text), aside.speaker.as_deref(), lines)
         })

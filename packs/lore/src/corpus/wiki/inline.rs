@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::brackets::Aside;
+use super::line::Aside;
 use crate::corpus::collector::Collector;
 use crate::corpus::markup::{self, listed, one_line, pattern};
 
@@ -64,8 +64,9 @@ pub(super) fn link(parts: &[String], asides: &mut Vec<Aside>, out: &mut Collecto
     let label = labels.last().map(|label| label.trim()).filter(|label| !label.is_empty());
     let namespace = namespace(target);
     if is_file(target) {
-        let caption = label.filter(|label| !IMAGE_OPTION.is_match(label));
-        asides.extend(caption.map(|text| Aside { text: text.to_owned(), speaker: None }));
+        if let Some(caption) = label.filter(|label| !IMAGE_OPTION.is_match(label)) {
+            asides.push(Aside { text: caption.to_owned(), speaker: None });
+        }
         return String::new();
     }
     if CATEGORY_NAMESPACES.contains(&namespace.as_str()) || listed(LANGUAGES, &namespace) {

@@ -4,15 +4,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::brackets::{Aside, Line};
 use super::inline;
+use super::line::{Aside, Line};
 use crate::corpus::markup::{listed, pattern};
 use crate::corpus::prose::fact;
 
 /// Notices and navigation, which say nothing about the game.
 const SILENT: &str = "stub cleanup main see seealso for about redirect reflist citation cn fact \
     clear toc anchor navbox disambig delete wip displaytitle defaultsort \
-    spoiler spoilers featured ref clr -";
+    citationneeded spoiler spoilers featured ref clr -";
 /// These style their last argument.
 const WRAPPERS: &str = "color colour fontcolor font lang w wp wikipedia link l size";
 /// These set their section apart from canon or, above the first heading, their page.
@@ -39,60 +39,104 @@ pub(super) enum Position {
     Inside,
 }
 
+/// The arguments of a call, without those that only lay it out.
+struct Arguments<'a>(Vec<Argument<'a>>);
+
+impl<'a> Arguments<'a> {
+    fn positional(&self) -> Vec<&'a str> {
+        let unnamed = self.0.iter().filter(|argument| argument.name.is_empty());
+        unnamed.map(|argument| argument.value).collect()
+    }
+
+    fn named(&self, names: &str) -> Option<&'a str> {
+        let found = self.0.iter().find(|argument| listed(names, &argument.name.to_lowercase()));
+        found.map(|argument| argument.value)
+    }
+
+    fn facts(&self) -> Vec<String> {
+        self.0.iter().map(|argument| fact(argument.name, &list_in_line(argument.value))).collect()
+    }
+
+    fn quotation(&self) -> Option<Aside> {
+        let mut positional = self.positional().into_iter();
+        let text = self.named("text quote").or_else(|| positional.next())?;
+        let speaker = self.named("speaker author by character").or_else(|| positional.next());
+        Some(Aside { text: text.to_owned(), speaker: speaker.map(inline::plain) })
+    }
+}
+
+/// What a call shows in its line. What stands apart from the line is added to the line's asides.
 pub(super) fn expand(parts: &[String], title: &str, position: Position, line: &mut Line) -> String {
     let Some((written, rest)) = parts.split_first() else { return String::new() };
-    let stands_alone = position != Position::Inside;
     let name = written.to_lowercase().replace([' ', '_', '\n'], "");
     let name = name.trim_start_matches("template:").split(':').next().unwrap_or_default();
-    let arguments: Vec<Argument> = rest.iter().filter_map(|part| argument(part)).collect();
-    let positional = || arguments.iter().filter(|a| a.name.is_empty()).map(|a| a.value);
-    let named =
-        |names| arguments.iter().find(|a| listed(names, &a.name.to_lowercase())).map(|a| a.value);
-    let facts =
-        || arguments.iter().map(|a| fact(a.name, &list_in_line(a.value))).collect::<Vec<_>>();
-    match name {
+    let arguments = Arguments(rest.iter().filter_map(|part| argument(part)).collect());
+    if let Some(shown) = constant(name, title) {
+        return shown;
+    }
+    if position == Position::Alone && listed(NOT_CANON, name) {
+        line.notice = Some(written.trim().to_owned());
+        let mut facts = arguments.facts();
+        facts.retain(|fact| fact != "section");
+        return facts.join("\n");
+    }
+    // Alone, it is a notice. In a sentence or a field, as `{{Deceased}}`, its name is what it says.
+    if rest.is_empty() && position != Position::Alone {
+        return format!("&#91;{}&#93;", written.trim());
+    }
+    if let Some(shown) = styled(name, &arguments) {
+        return shown;
+    }
+    if listed(QUOTES, name)
+        && let Some(quotation) = arguments.quotation()
+    {
+        line.asides.push(quotation);
+        return String::new();
+    }
+    let opens_line = position != Position::Inside;
+    let is_infobox = name.contains("infobox");
+    let positional = arguments.positional();
+    if positional.len() == arguments.0.len() && !is_infobox {
+        return positional.join(if opens_line { "\n" } else { ", " });
+    }
+    if is_infobox || (opens_line && arguments.0.len() > 1) {
+        line.asides.push(Aside { text: arguments.facts().join("\n"), speaker: None });
+        return String::new();
+    }
+    arguments.facts().join("; ")
+}
+
+/// What a template shows whatever its arguments are.
+fn constant(name: &str, title: &str) -> Option<String> {
+    Some(match name {
         "pagename" | "basepagename" | "fullpagename" => title.to_owned(),
         "!" => "|".into(),
         "=" | "'" | "'s" | "*" | "·" => inline::escape(name),
         "mdash" | "ndash" => format!("&{name};"),
         "snd" | "spacedndash" => " &ndash; ".into(),
         "br" | "nbsp" => " ".into(),
-        _ if name.starts_with('#') || listed(SILENT, name) || name == "citationneeded" => {
-            String::new()
-        }
-        _ if position == Position::Alone && listed(NOT_CANON, name) => {
-            line.notice = Some(written.trim().to_owned());
-            facts().into_iter().filter(|fact| fact != "section").collect::<Vec<_>>().join("\n")
-        }
-        // Alone, it is a notice. In a sentence or a field, as `{{Deceased}}`, its name is what it says.
-        _ if rest.is_empty() && position != Position::Alone => {
-            format!("&#91;{}&#93;", written.trim())
-        }
-        "frac" | "sfrac" => match positional().collect::<Vec<_>>()[..] {
+        _ if name.starts_with('#') || listed(SILENT, name) => String::new(),
+        _ => return None,
+    })
+}
+
+/// What a template shows that only gives its arguments a look.
+fn styled(name: &str, arguments: &Arguments) -> Option<String> {
+    let positional = arguments.positional();
+    Some(match name {
+        "frac" | "sfrac" => match positional[..] {
             [whole, above, below] => format!("{whole} {above}/{below}"),
             [above, below] => format!(" {above}/{below}"),
             ref below => format!(" 1/{}", below.concat()),
         },
-        "strike" | "strikethrough" | "struck" | "del" => format!("<s>{}</s>", facts().join(" ")),
+        "strike" | "strikethrough" | "struck" | "del" => {
+            format!("<s>{}</s>", arguments.facts().join(" "))
+        }
         _ if listed(WRAPPERS, name) => {
-            positional().next_back().or(named("text")).unwrap_or_default().to_owned()
+            positional.last().copied().or(arguments.named("text")).unwrap_or_default().to_owned()
         }
-        _ if listed(QUOTES, name) && named("text quote").or(positional().next()).is_some() => {
-            let mut positional = positional();
-            let text = named("text quote").or_else(|| positional.next()).unwrap_or_default();
-            let speaker = named("speaker author by character").or_else(|| positional.next());
-            line.asides.push(Aside { text: text.to_owned(), speaker: speaker.map(inline::plain) });
-            String::new()
-        }
-        _ if positional().count() == arguments.len() && !name.contains("infobox") => {
-            positional().collect::<Vec<_>>().join(if stands_alone { "\n" } else { ", " })
-        }
-        _ if name.contains("infobox") || (stands_alone && arguments.len() > 1) => {
-            line.asides.push(Aside { text: facts().join("\n"), speaker: None });
-            String::new()
-        }
-        _ => facts().join("; "),
-    }
+        _ => return None,
+    })
 }
 
 fn argument(part: &str) -> Option<Argument<'_>> {

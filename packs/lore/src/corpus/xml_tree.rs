@@ -3,16 +3,17 @@
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::corpus::collector::Collector;
-use crate::corpus::split::Lines;
-use crate::corpus::{Fault, MAX_NESTING};
+use super::collector::Collector;
+use super::error::{MAX_NESTING, ReadError};
+use super::skip::SkipReason;
+use super::split::Lines;
 
 #[derive(Default)]
-pub(in crate::corpus) struct Element {
+pub(super) struct Element {
     /// Without its namespace prefix.
-    pub(in crate::corpus) name: String,
+    pub(super) name: String,
     /// The line on which its content starts.
-    pub(in crate::corpus) line: usize,
+    pub(super) line: usize,
     pub(super) attributes: Vec<(String, String)>,
     pub(super) content: Vec<Node>,
 }
@@ -23,19 +24,19 @@ pub(super) enum Node {
 }
 
 impl Element {
-    pub(in crate::corpus) fn children(&self) -> impl Iterator<Item = &Element> {
+    pub(super) fn children(&self) -> impl Iterator<Item = &Element> {
         self.content.iter().filter_map(|node| match node {
             Node::Element(element) => Some(element),
             Node::Text(_) => None,
         })
     }
 
-    pub(in crate::corpus) fn child(&self, name: &str) -> Option<&Element> {
+    pub(super) fn child(&self, name: &str) -> Option<&Element> {
         self.children().find(|child| child.name == name)
     }
 
     /// The text before its first child.
-    pub(in crate::corpus) fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         match self.content.first() {
             Some(Node::Text(text)) => text,
             _ => "",
@@ -51,7 +52,7 @@ impl Element {
 }
 
 /// Returns a nameless element that holds the root. Entities that a DTD defines are not expanded.
-pub(super) fn parse(text: &str, out: &Collector) -> Result<Element, Fault> {
+pub(super) fn parse(text: &str, out: &Collector) -> Result<Element, ReadError> {
     let lines = Lines::of(text);
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
@@ -62,10 +63,10 @@ pub(super) fn parse(text: &str, out: &Collector) -> Result<Element, Fault> {
         let event = reader.read_event();
         let line = lines.at(reader.buffer_position() as usize);
         let invalid = |error: &dyn std::fmt::Display| {
-            Fault::Skip(format!("it is not valid XML at line {line}: {error}"))
+            ReadError::from(SkipReason::InvalidXml { line, cause: error.to_string() })
         };
         match event.map_err(|error| invalid(&error))? {
-            Event::Start(_) if open.len() == MAX_NESTING => return Err(Fault::too_deep()),
+            Event::Start(_) if open.len() == MAX_NESTING => return Err(ReadError::too_deep()),
             Event::Start(tag) => {
                 out.check()?;
                 let element = element(&tag, line).map_err(|error| invalid(&error))?;

@@ -1,15 +1,13 @@
 //! XML string tables: Android, XLIFF, .resx, TMX, and whatever a game made up.
 
-mod tree;
-
 use foldhash::HashMap;
-pub(super) use tree::Element;
-use tree::Node;
 
 use super::collector::{Collector, Labels};
+use super::error::ReadError;
 use super::markup::{listed, one_line};
 use super::record::{self, Field, Role};
-use super::{Fault, wiki};
+use super::wiki;
+use super::xml_tree::{self, Element, Node};
 
 /// Headers, and notes for translators.
 const UNSEEN: &str = "resheader schema assembly metadata context-group alt-trans seg-source prop";
@@ -18,8 +16,8 @@ const NATIVE_CODES: &str = "bpt ept ph it";
 const INLINE: &str = "b i u em strong font span color g x pc mrk br bpt ept ph it";
 const TRANSLATION_UNITS: &str = "trans-unit unit segment tu tuv";
 
-pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
-    let document = tree::parse(text, out)?;
+pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    let document = xml_tree::parse(text, out)?;
     if document.child("html").is_some() {
         return super::html::read(text, "", out);
     }
@@ -29,7 +27,12 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), Fault> {
     document.children().try_for_each(|root| walk(root, "", &Labels::default(), out))
 }
 
-fn walk(element: &Element, parent: &str, outer: &Labels, out: &mut Collector) -> Result<(), Fault> {
+fn walk(
+    element: &Element,
+    parent: &str,
+    outer: &Labels,
+    out: &mut Collector,
+) -> Result<(), ReadError> {
     let path = format!("{parent}/{}", element.name);
     let named =
         element.attributes.iter().find(|(name, _)| name == "name" || Role::of(name) == Role::Key);

@@ -1,0 +1,44 @@
+//! The two ways in which reading stops: for one file, or for the whole corpus.
+
+use questline_core::monitor::Cancelled;
+
+use super::skip::SkipReason;
+
+/// How deep JSON, XML and wiki templates may nest. serde_json has the same limit.
+pub(super) const MAX_NESTING: usize = 128;
+
+/// Why a corpus could not be read at all.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CorpusError {
+    #[error("{0}")]
+    BadInput(String),
+    #[error("the work was cancelled")]
+    Cancelled,
+}
+
+/// Why a reader stopped.
+#[derive(Debug)]
+pub(super) enum ReadError {
+    /// This file cannot be read, for a reason that the user is told. Others may still be.
+    Skip(SkipReason),
+    /// No more files are read.
+    Fatal(CorpusError),
+}
+
+impl ReadError {
+    pub(super) fn too_deep() -> Self {
+        SkipReason::TooDeep { levels: MAX_NESTING }.into()
+    }
+}
+
+impl From<SkipReason> for ReadError {
+    fn from(reason: SkipReason) -> Self {
+        Self::Skip(reason)
+    }
+}
+
+impl From<Cancelled> for ReadError {
+    fn from(_: Cancelled) -> Self {
+        Self::Fatal(CorpusError::Cancelled)
+    }
+}
