@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use flate2::read::MultiGzDecoder;
 use questline_core::monitor::Monitor;
+use questline_input::Compression;
+use questline_input::text::{self, TextError};
 
 use super::collector::Collector;
 use super::error::{CorpusError, ReadError};
@@ -47,10 +48,10 @@ impl Walk<'_, '_> {
     fn file(&mut self, bytes: &mut dyn Read, path: &str) -> Result<(), ReadError> {
         let (stem, extension) = stem_and_extension(path);
         match extension.as_str() {
-            "tgz" => self.contents(&mut MultiGzDecoder::new(bytes), path, stem, "tar"),
+            "tgz" => self.contents(&mut Compression::Gzip.unpack(bytes), path, stem, "tar"),
             "gz" => {
                 let (stem, extension) = stem_and_extension(stem);
-                self.contents(&mut MultiGzDecoder::new(bytes), path, stem, &extension)
+                self.contents(&mut Compression::Gzip.unpack(bytes), path, stem, &extension)
             }
             _ => self.contents(bytes, path, stem, &extension),
         }
@@ -144,12 +145,7 @@ impl Walk<'_, '_> {
                 return Err(SkipReason::Binary.into());
             }
         }
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&raw);
-        if malformed || text.contains('\0') {
-            let before = text.split(['\0', char::REPLACEMENT_CHARACTER]).next().unwrap_or_default();
-            let line = before.matches('\n').count() + 1;
-            return Err(SkipReason::NotUtf8 { line }.into());
-        }
+        let text = text::decode(&raw).map_err(not_text)?;
         Ok(if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")
         } else {
@@ -175,6 +171,13 @@ fn stem_and_extension(path: &str) -> (&str, String) {
 
 fn is_hidden(name: &str) -> bool {
     name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
+}
+
+fn not_text(error: TextError) -> SkipReason {
+    match error {
+        TextError::NotText { line } => SkipReason::NotUtf8 { line },
+        other => SkipReason::Damaged { cause: other.to_string() },
+    }
 }
 
 fn damaged(error: io::Error) -> ReadError {
