@@ -1,51 +1,98 @@
-//! Questline's whole command line, with one more pack and a hook.
+//! Questline's whole command line, with one more pack: `words` counts the words of a text.
+//!
+//! `cargo run --example own_pack -- run "How long is it?" --file text=README.md --out count`
+
+use std::collections::BTreeSet;
 
 use questline::core::context::StepContext;
-use questline::core::manifest::{PackManifest, StepManifest};
+use questline::core::intake::FileRole;
 use questline::core::outcome::Failure;
-use questline::core::pack::Pack;
-use questline::core::skill::Skill;
+use questline::pack::{
+    Advice, Block, Cursor, Heading, Manifest, Section, Services, StandardPack, Text, Tone, at,
+    messages, read_text, register,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-struct CountWords;
-
-#[derive(Deserialize, JsonSchema)]
-struct Question {
-    query: String,
+// The wording is in examples/words/LANGUAGE/report.toml.
+messages! {
+    mod text = "examples/words/report";
+    count: Count,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    /// A text with more words than this is too long.
+    max_words: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { max_words: 100_000 }
+    }
+}
+
+/// The counts are null when no file was given.
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct Count {
-    words: usize,
+    words: Option<usize>,
+    different_words: Option<usize>,
+    max_words: usize,
 }
 
-impl Skill for CountWords {
-    type Input = Question;
-    type Output = Count;
-    const NAME: &'static str = "count";
-    const DESCRIPTION: &'static str = "Counts the question's words.";
-    const GATE: &'static str = "There is a word.";
+struct Words;
 
-    fn run(&self, context: &mut StepContext, question: Question) -> Result<Count, Failure> {
-        let words = question.query.split_whitespace().count();
-        context.attach("report.md", format!("The question has {words} words.\n"));
-        Ok(Count { words })
+impl StandardPack for Words {
+    type Findings = Count;
+    const TITLE: Text = text::TITLE;
+
+    fn manifest(&self) -> Manifest {
+        Manifest::new("words", "Counts the words of a text.")
+            .keywords(text::KEYWORDS)
+            .file(FileRole::new("text", "The text to count"))
+            .settings::<Settings>()
+            .verdicts(&["Too long", "Inconclusive", "Within the limit"])
     }
 
-    fn gate(&self, count: &Count) -> Result<(), String> {
-        if count.words > 0 { Ok(()) } else { Err("there is no word".to_owned()) }
+    fn analyse(&self, context: &mut StepContext, _: &Services) -> Result<Count, Failure> {
+        let Settings { max_words } = context.settings()?;
+        let text = read_text(context, "text")?;
+        let words: Option<Vec<_>> = text.as_ref().map(|text| text.split_whitespace().collect());
+        Ok(Count {
+            words: words.as_ref().map(Vec::len),
+            different_words: words.map(|words| BTreeSet::from_iter(words).len()),
+            max_words,
+        })
+    }
+
+    fn advise(
+        &self,
+        _: &mut StepContext,
+        _: &Services,
+        count: &Count,
+        place: &Cursor<Count>,
+    ) -> Result<Advice, Failure> {
+        let (verdict, tone) = match count.words {
+            None => ("Inconclusive", Tone::Unknown),
+            Some(words) if words > count.max_words => ("Too long", Tone::Bad),
+            Some(_) => ("Within the limit", Tone::Good),
+        };
+        let reason = place.statement(text::count::REASON);
+        let mut advice = Advice::new(verdict, tone, reason, text::DISCLOSURE.get(place.language()));
+        if tone == Tone::Bad {
+            advice.actions.push(place.statement(text::count::SHORTEN));
+        }
+        Ok(advice)
+    }
+
+    fn report(&self, count: &Cursor<Count>) -> Vec<Section> {
+        let different = count.say(text::DIFFERENT_WORDS) + at!(count.different_words).plain();
+        let heading = Heading::new("vocabulary", text::VOCABULARY);
+        vec![heading.over(vec![Block::Claim(different)], count.language())]
     }
 }
 
 fn main() -> std::process::ExitCode {
-    let steps = vec![StepManifest { skill: CountWords::NAME, ..StepManifest::default() }];
-    let manifest = PackManifest { name: "words", steps, ..PackManifest::default() };
-    questline::Builder::default()
-        .register(|registry| registry.add_pack(Pack::new(manifest).with_skill(CountWords)?))
-        .hook("announce", |event, _run| {
-            eprintln!("{}", event.kind.name());
-            Ok(None)
-        })
-        .main()
+    questline::Builder::default().register(register(Words)).main()
 }

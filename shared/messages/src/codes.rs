@@ -9,6 +9,7 @@ impl Language {
     }
 
     /// The second wording for Vietnamese, and the first for any other language.
+    #[deprecated(note = "put the wording in a catalogue, with `questline::pack::messages!`")]
     pub fn pick<T>(self, english: T, vietnamese: T) -> T {
         if self == Self::Vi { vietnamese } else { english }
     }

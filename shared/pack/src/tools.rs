@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use questline_core::pack::{Registry, RegistryError};
 use questline_core::request::Language;
 use questline_core::tool::{Tool, ToolError};
 use schemars::JsonSchema;
@@ -11,28 +10,8 @@ use serde::{Deserialize, Serialize};
 use questline_core::blocking;
 use questline_knowledge::{Added, Found, KnowledgeBase, Provenance, Source};
 use questline_messages::language;
-use questline_net::llm::Llm;
-use questline_net::web::Web;
 
-/// What every pack is given.
-#[derive(Clone)]
-pub struct Services {
-    pub knowledge_base: Arc<KnowledgeBase>,
-    pub web: Arc<Web>,
-    pub llm: Option<Arc<Llm>>,
-}
-
-impl Services {
-    /// Call it before adding packs.
-    pub fn register_tools(&self, registry: &mut Registry) -> Result<(), RegistryError> {
-        registry.add_tool(KnowledgeQuery(self.knowledge_base.clone()))?;
-        registry.add_tool(KnowledgeAppend(self.knowledge_base.clone()))?;
-        self.web.register_tools(registry)?;
-        registry.add_tool(LanguageDetect)
-    }
-}
-
-struct KnowledgeAppend(Arc<KnowledgeBase>);
+pub(crate) struct KnowledgeAppend(pub Arc<KnowledgeBase>);
 
 impl Tool for KnowledgeAppend {
     type Input = Source;
@@ -48,11 +27,11 @@ impl Tool for KnowledgeAppend {
     }
 }
 
-struct KnowledgeQuery(Arc<KnowledgeBase>);
+pub(crate) struct KnowledgeQuery(pub Arc<KnowledgeBase>);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Query {
+pub(crate) struct Query {
     keywords: Keywords,
     #[serde(default = "default_limit")]
     #[schemars(range(min = 1, max = 100))]
@@ -104,16 +83,16 @@ impl Tool for KnowledgeQuery {
     }
 }
 
-struct LanguageDetect;
+pub(crate) struct LanguageDetect;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Text {
+pub(crate) struct Text {
     text: String,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Detected {
+pub(crate) struct Detected {
     language: Language,
 }
 

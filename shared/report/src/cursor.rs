@@ -1,42 +1,49 @@
-//! Words a report from step outputs. A figure gets into a line only by its place in an output.
+//! A typed place in a step's output. A figure gets into a report only by its place, so gate U6 can trace it.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
 
 use questline_core::context::StepContext;
-use questline_core::request::Language;
+use questline_messages::{Format, Labels, Language, Message, Text, check};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::document::{Bar, Block, Line, Row, Span, Table};
-use crate::figure::{Figure, Format};
+use crate::document::{Bar, Row, Table};
+use crate::figure::Figure;
+use crate::line::Line;
+use crate::place::{Place, Statement};
 
-/// A place in a step's output.
-#[derive(Debug, Clone)]
-pub struct Cursor<'a> {
-    step: &'static str,
-    /// Null when the step failed.
-    output: &'a Value,
-    pointer: String,
-    language: Language,
+/// Follows fields from a [`Cursor`], through any `Option`: `at!(analysis.decision.thresholds)`.
+///
+/// The compiler checks each name against the type. Below a null, or in a failed step, every place holds null.
+#[macro_export]
+macro_rules! at {
+    ($cursor:ident $(. $field:ident)+) => {{
+        #[allow(unused_imports)]
+        use $crate::NotOptional as _;
+        $cursor $(.field(stringify!($field), |parent| &parent.$field).inside_option())+
+    }};
 }
 
-/// A sentence that one step words and a later one shows, with its figures still traceable.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Statement {
-    pub text: String,
-    /// `text`, with a path in place of each figure.
-    pub wording: String,
-    /// The JSON pointer from which those paths start.
-    pub at: String,
-    /// The ids of the sources that bear on it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub sources: Vec<String>,
+/// A place in a step's output that holds a `T`, or null. [`at!`] moves it.
+#[derive(Debug)]
+pub struct Cursor<'a, T> {
+    pub(crate) place: Place<'a>,
+    content: PhantomData<fn() -> T>,
 }
 
-impl<'a> Cursor<'a> {
+impl<T> Clone for Cursor<'_, T> {
+    fn clone(&self) -> Self {
+        Self::on(self.place.clone())
+    }
+}
+
+impl<'a, T> Cursor<'a, T> {
+    /// At the top of a step's output, which is `None` when the step failed.
     pub fn new(step: &'static str, output: Option<&'a Value>, language: Language) -> Self {
-        Self { step, output: output.unwrap_or(&Value::Null), pointer: String::new(), language }
+        Self::on(Place::top(step, output, language))
     }
 
     /// At the top of an earlier step's whole output.
@@ -44,173 +51,194 @@ impl<'a> Cursor<'a> {
         Self::new(step, context.whole_output(step), context.language())
     }
 
-    pub fn step(&self) -> &'static str {
-        self.step
+    fn on(place: Place<'a>) -> Self {
+        Self { place, content: PhantomData }
     }
 
+    /// The report's language.
     pub fn language(&self) -> Language {
-        self.language
+        self.place.language
     }
 
+    /// The JSON pointer of this place.
     pub fn pointer(&self) -> &str {
-        &self.pointer
+        &self.place.pointer
     }
 
-    /// Follows a path such as `systems/0/log_loss`. One that starts with `/` starts at the top.
-    pub fn at(&self, path: &str) -> Self {
-        let pointer = match path.as_bytes().first() {
-            None => self.pointer.clone(),
-            Some(b'/') => path.to_owned(),
-            Some(_) => [&self.pointer, "/", path].concat(),
-        };
-        Self { pointer, ..*self }
+    /// The same place, read as a type whose fields it also has, such as one that `T` flattens.
+    pub fn viewed_as<U>(&self) -> Cursor<'a, U> {
+        Cursor::on(self.place.clone())
     }
 
-    /// What is here. It is null inside a null, and `None` where the output has no such field.
-    pub(crate) fn find(&self) -> Option<&'a Value> {
-        resolve(self.output, &self.pointer)
+    /// Whether the place holds anything but null.
+    pub fn exists(&self) -> bool {
+        !self.value().is_null()
     }
 
+    /// What is here, as JSON.
     pub fn value(&self) -> &'a Value {
-        self.find().unwrap_or(&Value::Null)
+        self.place.value()
     }
 
-    pub fn has(&self, path: &str) -> bool {
-        !self.at(path).value().is_null()
+    /// The text here, or an empty one.
+    pub fn str(&self) -> &'a str {
+        self.value().as_str().unwrap_or_default()
     }
 
-    /// The text at `path`, or nothing.
-    pub fn str(&self, path: &str) -> &'a str {
-        self.at(path).value().as_str().unwrap_or_default()
+    /// The number here.
+    pub fn number(&self) -> Option<f64> {
+        self.value().as_f64()
     }
 
-    pub fn number(&self, path: &str) -> Option<f64> {
-        self.at(path).value().as_f64()
+    /// A copy of what is here.
+    pub fn read(&self) -> Option<T>
+    where
+        T: DeserializeOwned,
+    {
+        T::deserialize(self.value()).ok()
     }
 
-    /// Each item of the list at `path`.
-    pub fn each(&self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let list = self.at(path);
-        (0..list.value().as_array().map_or(0, Vec::len))
-            .map(move |index| list.at(&index.to_string()))
+    /// What is here, for a plot or a mark.
+    pub fn figure(&self, format: Format) -> Figure {
+        self.place.figure(format)
     }
 
-    pub fn figure(&self, path: &str, format: Format) -> Figure {
-        let place = self.at(path);
-        Figure { value: place.value().clone(), step: self.step, pointer: place.pointer, format }
+    /// A bar for the `{value, low, high}` here.
+    pub fn bar(&self) -> Option<Bar> {
+        let [value, low, high] = self.place.interval(Format::Percent);
+        value.number().map(|_| Bar { value, low, high })
     }
 
-    /// A bar for the `{value, low, high}` at `path`.
-    pub fn bar(&self, path: &str) -> Option<Bar> {
-        let estimate = self.at(path);
-        let part = |name| estimate.figure(name, Format::Percent);
-        estimate.has("value").then(|| Bar {
-            value: part("value"),
-            low: part("low"),
-            high: part("high"),
-        })
+    /// What is here as a line. A `{value, low, high}` comes with its interval, and null as DATA UNAVAILABLE.
+    pub fn show(&self, format: Format) -> Line {
+        Line(self.place.spans(format))
     }
 
-    /// A line in the report's language. See [`Cursor::show`] for the braces.
-    pub fn say(&self, english: &'static str, vietnamese: &'static str) -> Line {
-        self.show(self.language.pick(english, vietnamese))
+    /// A name or a count, shown as it is.
+    pub fn plain(&self) -> Line {
+        self.show(Format::Plain)
     }
 
-    /// A line that reads alike in both languages.
-    ///
-    /// `{path}` or `{path:format}` is the figure there: `{value, low, high}` comes with its interval,
-    /// and null as DATA UNAVAILABLE. `{=text}` is a term, and `{?}` is DATA UNAVAILABLE.
-    pub fn show(&self, wording: &'static str) -> Line {
-        self.expand(wording, Cow::Borrowed)
+    /// Sentences that a step wrote in the report's language.
+    pub fn prose(&self) -> Line {
+        self.show(Format::Prose)
     }
 
-    pub fn statement(&self, english: &str, vietnamese: &str) -> Statement {
-        let wording = self.language.pick(english, vietnamese);
-        let text = self.expand(wording, |words| words.to_owned().into()).text(self.language);
-        Statement {
-            text,
-            wording: wording.to_owned(),
-            at: self.pointer.clone(),
-            sources: Vec::new(),
-        }
+    /// A message, with the figures that its slots lead to from here.
+    pub fn say(&self, message: impl Into<Message<T>>) -> Line {
+        self.place.line(message.into().wording(self.language()))
+    }
+
+    /// A message that a later step will show with [`Cursor::restate`].
+    pub fn statement(&self, message: impl Into<Message<T>>) -> Statement {
+        self.statement_from(message.into().wording(self.language()))
+    }
+
+    /// As [`Cursor::statement`], for wording that is in no catalogue, such as a note's. Never pass a user's text.
+    pub fn statement_from(&self, wording: &str) -> Statement {
+        self.place.statement(wording)
     }
 
     /// Words a statement again, from this step's output.
     pub fn restate(&self, statement: &Statement) -> Line {
-        let place = Self { pointer: statement.at.clone(), ..*self };
-        place.expand(&statement.wording, |words| words.to_owned().into()).citing(&statement.sources)
+        self.place.restate(statement)
     }
 
-    /// A table under `(English, Vietnamese)` column heads.
-    pub fn table<R: Into<Row>>(
-        &self,
-        head: &[(&'static str, &'static str)],
-        rows: impl IntoIterator<Item = R>,
-    ) -> Table {
-        let head = head.iter().map(|(english, vietnamese)| self.say(english, vietnamese)).collect();
+    /// The label of the variant here: a name, or an object whose `kind` is one.
+    pub fn label(&self, labels: Labels<T>) -> Line {
+        let variant = self.value().get(check::TAG).unwrap_or(self.value());
+        match variant.as_str() {
+            Some(name) => self.label_of(labels, name),
+            None => Line::unavailable(),
+        }
+    }
+
+    /// The label of the variant with this JSON name, such as a map's key.
+    pub fn label_of<U>(&self, labels: Labels<U>, name: &str) -> Line {
+        match labels.named(name) {
+            Some(message) => self.place.line(message.wording(self.language())),
+            // A newer release wrote this output.
+            None => Line::term(name.to_owned()),
+        }
+    }
+
+    /// A table under these column heads.
+    pub fn table<R: Into<Row>>(&self, head: &[Text], rows: impl IntoIterator<Item = R>) -> Table {
+        let head = head.iter().map(|text| self.say(*text)).collect();
         Table { head, rows: rows.into_iter().map(Into::into).collect(), mark: None }
-    }
-
-    /// A row for each item of the list at `path`. A column is its English head, its Vietnamese head and its cell.
-    pub fn list(
-        &self,
-        path: &str,
-        columns: &[(&'static str, &'static str, &'static str)],
-    ) -> Block {
-        let head: Vec<_> = columns.iter().map(|column| (column.0, column.1)).collect();
-        let row = |item: Self| columns.iter().map(|column| item.show(column.2)).collect::<Vec<_>>();
-        Block::Table(self.table(&head, self.each(path).map(row)))
-    }
-
-    fn expand<'w>(&self, wording: &'w str, keep: impl Fn(&'w str) -> Cow<'static, str>) -> Line {
-        let mut spans = Vec::new();
-        let mut rest = wording;
-        while let Some((words, after)) = rest.split_once('{')
-            && let Some((slot, after)) = after.split_once('}')
-        {
-            spans.extend((!words.is_empty()).then(|| Span::Words(keep(words))));
-            match slot.strip_prefix('=') {
-                Some(term) => spans.push(Span::Term(keep(term))),
-                None if slot == "?" => spans.push(Span::Unavailable),
-                None => self.fill(slot, &mut spans),
-            }
-            rest = after;
-        }
-        spans.extend((!rest.is_empty()).then(|| Span::Words(keep(rest))));
-        Line(spans)
-    }
-
-    fn fill(&self, slot: &str, spans: &mut Vec<Span>) {
-        let (path, code) = slot.split_once(':').unwrap_or((slot, ""));
-        // A slot that cannot be read becomes a figure that traces to nothing, which gate U6 catches.
-        let (place, format) = match Format::parse(code) {
-            Some(format) => (self.at(path), format),
-            None => (self.at(slot), Format::Plain),
-        };
-        let figure = |part| Span::Figure(place.figure(part, format));
-        let words = |text: &'static str| Span::Words(text.into());
-        match place.find() {
-            Some(Value::Null) => spans.push(Span::Unavailable),
-            Some(Value::Object(_)) => {
-                let to = words(self.language.pick(" to ", " đến "));
-                spans.extend([
-                    figure("value"),
-                    words(" ("),
-                    figure("low"),
-                    to,
-                    figure("high"),
-                    words(")"),
-                ]);
-            }
-            _ => spans.push(figure("")),
-        }
     }
 }
 
-pub(crate) fn resolve<'a>(output: &'a Value, pointer: &str) -> Option<&'a Value> {
-    pointer.split('/').skip(1).try_fold(output, |value, key| match value {
-        Value::Null => Some(value),
-        Value::Array(items) => items.get(key.parse::<usize>().ok()?),
-        _ => value.get(key),
-    })
+impl<'a, T: JsonSchema> Cursor<'a, T> {
+    /// The field with this JSON name. Use [`at!`] unless serde renames the field.
+    pub fn field<U>(&self, name: &'static str, _: fn(&T) -> &U) -> Cursor<'a, U> {
+        self.child(name)
+    }
+
+    /// What a variant holds, as in `finding.variant("measured", Finding::Measured)`. It is null for other variants.
+    pub fn variant<U>(&self, name: &'static str, _: fn(U) -> T) -> Cursor<'a, U> {
+        self.child(name)
+    }
+
+    fn child<U>(&self, name: &'static str) -> Cursor<'a, U> {
+        #[cfg(debug_assertions)]
+        crate::names::assert_written::<T>(name);
+        Cursor::on(self.place.at(name))
+    }
+}
+
+impl<'a, T> Cursor<'a, Option<T>> {
+    #[doc(hidden)]
+    pub fn inside_option(self) -> Cursor<'a, T> {
+        Cursor::on(self.place)
+    }
+}
+
+/// Lets [`at!`] call `inside_option` on any cursor: the inherent method is preferred where there is an `Option`.
+#[doc(hidden)]
+pub trait NotOptional: Sized {
+    fn inside_option(self) -> Self {
+        self
+    }
+}
+
+impl<T> NotOptional for Cursor<'_, T> {}
+
+impl<'a, T> Cursor<'a, Vec<T>> {
+    /// The item at this position.
+    pub fn item(&self, position: usize) -> Cursor<'a, T> {
+        Cursor::on(self.place.at(&position.to_string()))
+    }
+
+    /// Each item of the list.
+    pub fn each(&self) -> impl ExactSizeIterator<Item = Cursor<'a, T>> + use<'a, T> {
+        let list = self.clone();
+        let length = self.value().as_array().map_or(0, Vec::len);
+        (0..length).map(move |position| list.item(position))
+    }
+
+    /// Whether the list is empty or null.
+    pub fn is_empty(&self) -> bool {
+        self.each().len() == 0
+    }
+}
+
+impl<'a, K, T> Cursor<'a, BTreeMap<K, T>> {
+    /// Each key of the map, with its value.
+    pub fn entries(&self) -> Vec<(&'a str, Cursor<'a, T>)> {
+        let keys = self.value().as_object().into_iter().flat_map(|map| map.keys());
+        keys.map(|key| (key.as_str(), Cursor::on(self.place.at_key(key)))).collect()
+    }
+}
+
+/// A value's label as plain text, for what is worded outside a report.
+pub fn label_text<T: Serialize>(labels: Labels<T>, value: &T, language: Language) -> String {
+    let json = serde_json::to_value(value).ok();
+    Cursor::new("", json.as_ref(), language).label(labels).text(language)
+}
+
+/// A message about a value as plain text, for what is worded outside a report.
+pub fn message_text<T: Serialize>(message: Message<T>, value: &T, language: Language) -> String {
+    let json = serde_json::to_value(value).ok();
+    Cursor::new("", json.as_ref(), language).say(message).text(language)
 }

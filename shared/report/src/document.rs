@@ -1,51 +1,70 @@
 //! A report as typed content. It holds no markup, so nothing that a user wrote can become any.
 
-use std::borrow::Cow;
-use std::ops::Add;
-
-use questline_core::degradation::DATA_UNAVAILABLE;
-use questline_core::request::Language;
-
-use crate::figure::{Figure, Format};
-use crate::graph::Graph;
-use crate::quote::{Passage, Quote};
 use questline_knowledge::Source;
+use questline_messages::{Format, Language, Text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use crate::figure::Figure;
+use crate::graph::Graph;
+use crate::line::{Line, Span};
+use crate::quote::{Passage, Quote};
+
+/// A whole report.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Document {
+    /// What it is written in.
     pub language: Language,
+    /// Its first line.
     pub title: String,
+    /// As the user asked it.
     pub question: String,
     /// Shown first, as the LIMITATION banner.
     pub banner: Option<(String, Vec<String>)>,
+    /// In the order shown.
     pub sections: Vec<Section>,
     /// What the cites point at, in order of first use.
     pub sources: Vec<Source>,
 }
 
+/// A part of a report under one heading. [`Heading::over`] makes one.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Section {
+    /// Its anchor in the HTML, and its name in `report.json`.
     pub id: &'static str,
+    /// In the report's language.
     pub heading: &'static str,
+    /// What the gates take it for.
     pub role: Role,
+    /// Its content.
     pub blocks: Vec<Block>,
     /// Follows `blocks`, and is left out of a summary.
     pub detail: Vec<Block>,
 }
 
+/// What a section is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
+    /// What was measured.
     Finding,
+    /// What the report cannot tell. It comes before any recommendation.
     Disclosure,
+    /// What to do.
     Recommendation,
     /// What the literature says.
     Background,
 }
 
+/// A paragraph, a list, a table or a picture.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Block {
+    /// The verdict, shown large.
     Verdict(Line, Tone),
+    /// Key figures in a row.
     Tiles(Vec<Tile>),
+    /// A heading inside a section.
     Subheading(Line),
     /// Says how to read the report, and asserts nothing about the game or the literature.
     Remark(Line),
@@ -55,151 +74,118 @@ pub enum Block {
     Claims(Vec<Line>),
     /// Numbered assertions, each under a title.
     Ranked(Vec<(Line, Line)>),
+    /// Figures in rows.
     Table(Table),
+    /// Figures as points or lines.
     Plot(Plot),
+    /// Names and the links among them.
     Graph(Graph),
+    /// Words from a corpus.
     Quote(Quote),
+    /// The whole passage that a quote links to.
     Passage(Passage),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Whether a verdict is good news.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Tone {
+    /// Nothing needs doing.
     Good,
+    /// It holds with a condition.
     Caution,
+    /// Something needs doing.
     Bad,
+    /// The data cannot say.
     Unknown,
 }
 
 /// A key figure, shown large.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tile {
+    /// What it measures.
     pub label: Line,
+    /// The figure.
     pub value: Line,
+    /// Its limit or its base.
     pub note: Line,
 }
 
+/// Figures in rows.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Table {
+    /// One line a column.
     pub head: Vec<Line>,
+    /// In the order shown.
     pub rows: Vec<Row>,
     /// A threshold, marked on each bar.
     pub mark: Option<Figure>,
 }
 
+/// A row of a table.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Row {
+    /// One line a column.
     pub cells: Vec<Line>,
+    /// Drawn in the last cell.
     pub bar: Option<Bar>,
 }
 
 /// A share and its interval, drawn beside a row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bar {
+    /// The estimate.
     pub value: Figure,
+    /// The interval's lower end.
     pub low: Figure,
+    /// The interval's upper end.
     pub high: Figure,
 }
 
+/// Series on two axes.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Plot {
+    /// What the plot shows. Markdown shows only this.
     pub caption: Line,
+    /// The horizontal axis.
     pub x: Axis,
+    /// The vertical axis.
     pub y: Axis,
     /// Draws the line on which x equals y, and gives both axes one range.
     pub diagonal: bool,
+    /// In the order of the legend.
     pub series: Vec<Series>,
 }
 
+/// One axis of a plot.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Axis {
+    /// In the report's language.
     pub label: &'static str,
+    /// How its ticks are written.
     pub format: Format,
 }
 
+/// Points of one colour.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Series {
+    /// For the legend.
     pub name: Line,
+    /// How the points are drawn.
     pub style: SeriesStyle,
+    /// Each is x, then y.
     pub points: Vec<(Figure, Figure)>,
 }
 
+/// How a series is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SeriesStyle {
+    /// Dots joined by a line.
     Joined,
+    /// Dots alone.
     Dots,
+    /// A large ring, to single a point out.
     Ring,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Line(pub Vec<Span>);
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Span {
-    /// The report's own wording. A number in it fails gate U6.
-    Words(Cow<'static, str>),
-    /// A name or a convention that is neither wording nor a finding: a flag, a file, the 95% of an interval.
-    Term(Cow<'static, str>),
-    Figure(Figure),
-    /// A source's id.
-    Cite(String),
-    /// A link to the [`Passage`] with this number.
-    Passage(usize),
-    Unavailable,
-    /// Marks the line as left in another language.
-    Untranslated,
-}
-
-impl Span {
-    /// A cite has no text of its own: its number depends on the document.
-    pub(crate) fn text(&self, language: Language) -> Cow<'_, str> {
-        match self {
-            Self::Words(text) | Self::Term(text) => Cow::Borrowed(text),
-            Self::Figure(figure) => figure.text(language).into(),
-            Self::Cite(_) => "".into(),
-            Self::Passage(number) => format!("[P{number}]").into(),
-            Self::Unavailable => DATA_UNAVAILABLE.into(),
-            Self::Untranslated => language.pick(" (not translated)", " (chưa dịch)").into(),
-        }
-    }
-}
-
-impl Line {
-    pub fn term(text: impl Into<Cow<'static, str>>) -> Self {
-        Self(vec![Span::Term(text.into())])
-    }
-
-    pub fn unavailable() -> Self {
-        Self(vec![Span::Unavailable])
-    }
-
-    pub fn citing(mut self, sources: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.0.extend(sources.into_iter().map(|id| Span::Cite(id.into())));
-        self
-    }
-
-    pub fn text(&self, language: Language) -> String {
-        self.0.iter().map(|span| span.text(language)).collect()
-    }
-
-    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.0.iter().filter_map(|span| match span {
-            Span::Figure(figure) => Some(figure),
-            _ => None,
-        })
-    }
-}
-
-/// Joins two lines with a space.
-impl Add for Line {
-    type Output = Self;
-
-    fn add(mut self, next: Self) -> Self {
-        if !self.0.is_empty() && !next.0.is_empty() {
-            self.0.push(Span::Words(" ".into()));
-        }
-        self.0.extend(next.0);
-        self
-    }
 }
 
 impl From<Vec<Line>> for Row {
@@ -255,21 +241,61 @@ impl Block {
     }
 }
 
-impl Section {
-    pub fn new(id: &'static str, heading: &'static str, role: Role, blocks: Vec<Block>) -> Self {
-        Self { id, heading, role, blocks, detail: Vec::new() }
+/// A section's id, title and role, before it has content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Heading {
+    id: &'static str,
+    title: Text,
+    role: Role,
+}
+
+impl Heading {
+    /// The heading of a section of findings.
+    pub const fn new(id: &'static str, title: Text) -> Self {
+        Self { id, title, role: Role::Finding }
     }
 
+    /// For a section that holds something other than findings.
+    pub const fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// The section's id.
+    pub const fn id(self) -> &'static str {
+        self.id
+    }
+
+    /// The section with these blocks.
+    pub fn over(self, blocks: Vec<Block>, language: Language) -> Section {
+        Section {
+            id: self.id,
+            heading: self.title.get(language),
+            role: self.role,
+            blocks,
+            detail: Vec::new(),
+        }
+    }
+}
+
+impl Section {
+    /// The same section with no content.
+    pub fn emptied(&self) -> Self {
+        Self { blocks: Vec::new(), detail: Vec::new(), ..*self }
+    }
+
+    /// Its blocks, then its detail.
     pub fn all_blocks(&self) -> impl Iterator<Item = &Block> {
         self.blocks.iter().chain(&self.detail)
     }
 
+    /// Every line in it.
     pub fn lines(&self) -> impl Iterator<Item = &Line> {
         self.all_blocks().flat_map(Block::lines)
     }
 }
 
 impl Document {
+    /// Every block of every section.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(Section::all_blocks)
     }
@@ -300,28 +326,4 @@ impl Document {
     pub(crate) fn source_number(&self, id: &str) -> Option<usize> {
         self.sources.iter().position(|source| source.id == id).map(|index| index + 1)
     }
-
-    pub(crate) fn sources_heading(&self) -> &'static str {
-        self.language.pick("Sources", "Nguồn tham khảo")
-    }
-}
-
-/// A source as a reference list gives it, without its address and tier.
-pub(crate) fn reference(source: &Source) -> String {
-    let authors = match &source.authors[..] {
-        [first, _, _, _, ..] => format!("{first} et al."),
-        few => few.join(", "),
-    };
-    let venue = source.venue.as_ref().map(|venue| format!(" {venue}.")).unwrap_or_default();
-    let stop = if source.title.ends_with(['.', '?', '!']) { "" } else { "." };
-    format!("{authors} ({}). {}{stop}{venue}", source.year, source.title).trim_start().to_owned()
-}
-
-/// Only a plain web address becomes a link.
-pub(crate) fn web_address(source: &Source) -> Option<&str> {
-    let address = source.doi_or_url.as_str();
-    let is_plain =
-        address.chars().all(|letter| letter.is_ascii_graphic() && !"<>\"".contains(letter));
-    (is_plain && (address.starts_with("https://") || address.starts_with("http://")))
-        .then_some(address)
 }

@@ -1,53 +1,47 @@
 //! A document under review, with everything that the gates may mend it from.
 
-use serde::Deserialize;
+use questline_knowledge::{Note, Source};
 use serde_json::Value;
 
 use crate::cursor::Cursor;
-use crate::document::{Document, Line, Role, Section};
+use crate::document::{Document, Role, Section};
 use crate::figure::Figure;
-use questline_knowledge::Source;
 
+/// A report that has not passed the gates yet.
 pub struct Draft<'a> {
+    /// What the gates check and mend.
     pub document: Document,
     /// The declared template: the sections that this report must have, in order, with no content.
     pub outline: Vec<Section>,
     /// The top of each earlier step's output.
-    pub outputs: Vec<Cursor<'a>>,
+    pub outputs: Vec<Cursor<'a, Value>>,
     /// Each source that a step gathered.
-    pub sources: Vec<Cursor<'a>>,
+    pub sources: Vec<Cursor<'a, Source>>,
     /// Each domain note that a step gathered.
-    pub notes: Vec<Cursor<'a>>,
+    pub notes: Vec<Cursor<'a, Note>>,
     /// The disclosure that the advisor wrote.
-    pub disclosure: Cursor<'a>,
+    pub disclosure: Cursor<'a, String>,
 }
 
 impl<'a> Draft<'a> {
-    /// What a note's sources found, with their cites.
-    pub(crate) fn quote_note(note: &Cursor) -> Line {
-        let sources = note.each("sources").map(|id| id.str(""));
-        note.show("{title:prose}. {text:prose}").citing(sources)
-    }
-
-    pub(crate) fn gathered(&self, id: &str) -> Option<&'a Value> {
-        self.sources.iter().map(Cursor::value).find(|source| source["id"] == id)
+    pub(crate) fn gathered(&self, id: &str) -> Option<&Cursor<'a, Source>> {
+        self.sources.iter().find(|source| source.value()["id"] == id)
     }
 
     /// Lists the sources that the text cites, and no others.
     pub(crate) fn list_sources(&mut self) {
         let cited = self.document.cited().into_iter().filter_map(|id| self.gathered(id));
-        self.document.sources =
-            cited.filter_map(|source| Source::deserialize(source).ok()).collect();
+        self.document.sources = cited.filter_map(Cursor::read).collect();
     }
 
-    pub(crate) fn output(&self, step: &str) -> Option<&Cursor<'a>> {
-        self.outputs.iter().find(|output| output.step() == step)
+    pub(crate) fn output(&self, step: &str) -> Option<&Cursor<'a, Value>> {
+        self.outputs.iter().find(|output| output.place.step == step)
     }
 
     /// What the output holds where this figure says that it came from.
     pub(crate) fn original(&self, figure: &Figure) -> Option<&'a Value> {
-        let value = super::cursor::resolve(self.output(figure.step)?.value(), &figure.pointer);
-        value.filter(|value| !value.is_null())
+        let value = self.output(figure.step)?.place.at(&figure.pointer).value();
+        Some(value).filter(|value| !value.is_null())
     }
 
     pub(crate) fn traces(&self, figure: &Figure) -> bool {

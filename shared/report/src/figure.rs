@@ -1,104 +1,30 @@
 //! A value that a report shows, with the place that it came from.
 
-use chrono::DateTime;
-use questline_core::request::Language;
+use questline_messages::{Format, Language, messages};
 use serde_json::Value;
+
+messages!(mod text = "figures");
 
 /// A number or text copied from a step's output.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Figure {
     /// Null when the pointer leads nowhere.
     pub value: Value,
+    /// The name of that step.
     pub step: &'static str,
     /// A JSON pointer into that step's output.
     pub pointer: String,
+    /// How it is shown.
     pub format: Format,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    /// Text as it is, and a number with the decimals that it needs, up to four.
-    Plain,
-    /// Sentences, which must be in the report's language.
-    Prose,
-    Decimals(usize),
-    Signed(usize),
-    /// A whole number that is a label, such as a year or an hour, padded with zeros to this width.
-    Digits(usize),
-    /// A share from 0 to 1.
-    Percent,
-    /// A difference between shares, in signed percentage points.
-    Points,
-    /// Unix seconds.
-    Date,
-}
-
-impl Format {
-    /// As a wording spells it: nothing, `prose`, `.2`, `+.2`, `02`, `%`, `pp` or `date`.
-    pub(crate) fn parse(code: &str) -> Option<Self> {
-        Some(match code {
-            "" => Self::Plain,
-            "prose" => Self::Prose,
-            "%" => Self::Percent,
-            "pp" => Self::Points,
-            "date" => Self::Date,
-            _ if code.starts_with('0') => Self::Digits(code.parse().ok()?),
-            _ => match code.split_once('.')? {
-                ("", places) => Self::Decimals(places.parse().ok()?),
-                ("+", places) => Self::Signed(places.parse().ok()?),
-                _ => return None,
-            },
-        })
-    }
-
-    pub(crate) fn number(self, number: f64, language: Language) -> String {
-        let trimmed = |number, places| {
-            let text = grouped(number, places, language);
-            text.trim_end_matches('0').trim_end_matches(language.pick('.', ',')).to_owned()
-        };
-        let signed = |number: f64, places| {
-            let text = grouped(number, places, language);
-            if number > 0.0 && has_value(&text) { format!("+{text}") } else { text }
-        };
-        match self {
-            Self::Plain | Self::Prose => trimmed(number, 4),
-            Self::Decimals(places) => grouped(number, places, language),
-            Self::Signed(places) => signed(number, places),
-            Self::Digits(width) => format!("{number:0width$.0}"),
-            Self::Percent => trimmed(number * 100.0, 1) + "%",
-            Self::Points => signed(number * 100.0, 1),
-            Self::Date => DateTime::from_timestamp(number as i64, 0)
-                .map_or_else(|| number.to_string(), |time| time.date_naive().to_string()),
-        }
-    }
-}
-
-fn has_value(digits: &str) -> bool {
-    digits.bytes().any(|digit| matches!(digit, b'1'..=b'9'))
-}
-
-fn grouped(number: f64, places: usize, language: Language) -> String {
-    let (thousands, point) = language.pick((',', '.'), ('.', ','));
-    let digits = format!("{:.places$}", number.abs());
-    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    let mut text = String::from(if number < 0.0 && has_value(&digits) { "−" } else { "" });
-    for (index, digit) in whole.chars().enumerate() {
-        if index > 0 && (whole.len() - index) % 3 == 0 {
-            text.push(thousands);
-        }
-        text.push(digit);
-    }
-    if !fraction.is_empty() {
-        text.push(point);
-    }
-    text + fraction
-}
-
 impl Figure {
+    /// Its value, when that is a number.
     pub fn number(&self) -> Option<f64> {
         self.value.as_f64()
     }
 
+    /// As a reader of this language sees it.
     pub fn text(&self, language: Language) -> String {
         self.show(&self.value, language)
     }
@@ -109,38 +35,12 @@ impl Figure {
             Value::Number(number) => {
                 self.format.number(number.as_f64().unwrap_or_default(), language)
             }
-            Value::Bool(true) => language.pick("yes", "có").to_owned(),
-            Value::Bool(false) => language.pick("no", "không").to_owned(),
+            Value::Bool(true) => text::YES.get(language).to_owned(),
+            Value::Bool(false) => text::NO.get(language).to_owned(),
             Value::Array(items) => {
                 items.iter().map(|item| self.show(item, language)).collect::<Vec<_>>().join(", ")
             }
             Value::Null | Value::Object(_) => value.to_string(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_follow_the_language() {
-        let cases = [
-            ("", 1_200_000.0, "1,200,000", "1.200.000"),
-            ("", 0.0, "0", "0"),
-            (".2", -1234.567, "−1,234.57", "−1.234,57"),
-            ("+.1", -0.01, "0.0", "0,0"),
-            ("04", 2025.0, "2025", "2025"),
-            ("02", 7.0, "07", "07"),
-            ("%", 0.2, "20%", "20%"),
-            ("%", 0.1234, "12.3%", "12,3%"),
-            ("pp", 0.031, "+3.1", "+3,1"),
-            ("date", -86_400.0, "1969-12-31", "1969-12-31"),
-        ];
-        for (code, number, english, vietnamese) in cases {
-            let format = Format::parse(code).unwrap();
-            assert_eq!(format.number(number, Language::En), english);
-            assert_eq!(format.number(number, Language::Vi), vietnamese);
         }
     }
 }

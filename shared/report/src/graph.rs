@@ -4,16 +4,19 @@ use std::f64::consts::TAU;
 
 use questline_core::request::Language;
 
-use crate::document::Line;
+use crate::line::Line;
 
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 280.0;
 const RADIUS: f64 = 110.0;
 const LONGEST_LABEL: usize = 20;
 
+/// Names and the links among them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Graph {
+    /// What a link means.
     pub caption: Line,
+    /// The names.
     pub nodes: Vec<Line>,
     /// Pairs of positions in `nodes`.
     pub edges: Vec<(usize, usize)>,
@@ -26,11 +29,13 @@ pub(crate) fn svg(graph: &Graph, language: Language) -> String {
     };
     let mut svg = format!(r#"<svg class="graph" viewBox="0 0 {WIDTH} {HEIGHT}">"#);
     for &(from, to) in &graph.edges {
-        let ((x1, y1), (x2, y2)) = (place(from, RADIUS), place(to, RADIUS));
+        let (x1, y1) = place(from, RADIUS);
+        let (x2, y2) = place(to, RADIUS);
         svg += &format!(r#"<line x1="{x1:.0}" y1="{y1:.0}" x2="{x2:.0}" y2="{y2:.0}"/>"#);
     }
     for (node, label) in graph.nodes.iter().enumerate() {
-        let ((x, y), (label_x, label_y)) = (place(node, RADIUS), place(node, RADIUS + 14.0));
+        let (x, y) = place(node, RADIUS);
+        let (label_x, label_y) = place(node, RADIUS + 14.0);
         let anchor = match x - WIDTH / 2.0 {
             offset if offset > 1.0 => "start",
             offset if offset < -1.0 => "end",

@@ -1,11 +1,12 @@
 //! Writes a document as one HTML file, with no script and nothing to fetch.
 
-use crate::document::{
-    Bar, Block, Document, Line, Plot, Span, Table, Tone, reference, web_address,
-};
+use crate::document::{Bar, Block, Document, Plot, Table, Tone};
 use crate::figure::Figure;
+use crate::graph::{self, Graph};
+use crate::line::{Line, Span};
+use crate::page::{self, reference, web_address};
+use crate::plot;
 use crate::quote::Passage;
-use crate::{graph, plot};
 
 const HEAD: &str = concat!(
     "<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
@@ -78,15 +79,7 @@ impl Page<'_> {
 
     fn block(&mut self, block: &Block) {
         match block {
-            Block::Verdict(line, tone) => {
-                let tone = match tone {
-                    Tone::Good => "good",
-                    Tone::Caution => "caution",
-                    Tone::Bad => "bad",
-                    Tone::Unknown => "unknown",
-                };
-                self.line(&format!("<p class=\"verdict {tone}\">"), line, "</p>");
-            }
+            Block::Verdict(line, tone) => self.verdict(line, *tone),
             Block::Subheading(line) => self.line("<h3>", line, "</h3>"),
             Block::Remark(line) => self.line("<p class=\"remark\">", line, "</p>"),
             Block::Claim(line) => self.line("<p>", line, "</p>"),
@@ -114,16 +107,7 @@ impl Page<'_> {
             }
             Block::Table(table) => self.table(table),
             Block::Plot(plot) => self.plot(plot),
-            Block::Graph(graph) => {
-                let language = self.document.language;
-                self.wrap(
-                    "<figure><div role=\"img\" aria-label=\"",
-                    &graph.caption.text(language),
-                    "\">",
-                );
-                self.html += &graph::svg(graph, language);
-                self.line("</div><figcaption>", &graph.caption, "</figcaption></figure>");
-            }
+            Block::Graph(graph) => self.graph(graph),
             Block::Quote(quote) => {
                 self.line("<blockquote><p>", &quote.text, "</p>");
                 self.line("<footer>", &quote.linked_credit(), "</footer></blockquote>");
@@ -131,6 +115,23 @@ impl Page<'_> {
             Block::Passage(passage) => self.passage(passage),
         }
         self.html += "\n";
+    }
+
+    fn verdict(&mut self, line: &Line, tone: Tone) {
+        let class = match tone {
+            Tone::Good => "good",
+            Tone::Caution => "caution",
+            Tone::Bad => "bad",
+            Tone::Unknown => "unknown",
+        };
+        self.line(&format!("<p class=\"verdict {class}\">"), line, "</p>");
+    }
+
+    fn graph(&mut self, graph: &Graph) {
+        let language = self.document.language;
+        self.wrap("<figure><div role=\"img\" aria-label=\"", &graph.caption.text(language), "\">");
+        self.html += &graph::svg(graph, language);
+        self.line("</div><figcaption>", &graph.caption, "</figcaption></figure>");
     }
 
     fn passage(&mut self, Passage { number, credit, text, quote }: &Passage) {
@@ -171,7 +172,9 @@ impl Page<'_> {
 
     fn bar(&mut self, bar: &Bar, mark: Option<&Figure>, scale: f64) {
         let place = |figure: &Figure| figure.number().unwrap_or_default().max(0.0) / scale * 100.0;
-        let (value, low, high) = (place(&bar.value), place(&bar.low), place(&bar.high));
+        let value = place(&bar.value);
+        let low = place(&bar.low);
+        let high = place(&bar.high);
         let is_over = mark.is_some_and(|mark| low > place(mark));
         let class = if is_over { "bar over" } else { "bar" };
         self.html += &format!(
@@ -206,7 +209,8 @@ impl Page<'_> {
         if document.sources.is_empty() {
             return;
         }
-        self.wrap("<section id=\"sources\"><h2>", document.sources_heading(), "</h2><ol>\n");
+        let heading = page::text::SOURCES.get(document.language);
+        self.wrap("<section id=\"sources\"><h2>", heading, "</h2><ol>\n");
         for (index, source) in document.sources.iter().enumerate() {
             self.wrap(&format!("<li id=\"source-{}\">", index + 1), &reference(source), " ");
             match web_address(source) {

@@ -1,7 +1,9 @@
 //! Writes a document as Markdown. A plot becomes its caption and a pointer to the HTML report.
 
-use crate::document::{Block, Document, Line, Plot, Span, Table, reference, web_address};
+use crate::document::{Block, Document, Plot, Table};
 use crate::graph::Graph;
+use crate::line::{Line, Span};
+use crate::page::{reference, text, web_address};
 
 pub(crate) fn render(document: &Document) -> String {
     let mut page = Page { document, text: String::with_capacity(16_384) };
@@ -11,13 +13,13 @@ pub(crate) fn render(document: &Document) -> String {
         limitations.iter().for_each(|limitation| page.wrap("> - ", limitation, "\n"));
         page.text += "\n";
     }
-    page.wrap(document.language.pick("Question: ", "Câu hỏi: "), &document.question, "\n\n");
+    page.wrap(text::QUESTION.get(document.language), &document.question, "\n\n");
     for section in &document.sections {
         page.wrap("## ", section.heading, "\n\n");
         section.all_blocks().for_each(|block| page.block(block));
     }
     if !document.sources.is_empty() {
-        page.wrap("## ", document.sources_heading(), "\n\n");
+        page.wrap("## ", text::SOURCES.get(document.language), "\n\n");
     }
     for (index, source) in document.sources.iter().enumerate() {
         page.wrap(&format!("{}. ", index + 1), &reference(source), " ");
@@ -121,11 +123,7 @@ impl Page<'_> {
                 self.line("> “", &passage.text, "”\n");
             }
             Block::Plot(Plot { caption, .. }) | Block::Graph(Graph { caption, .. }) => {
-                let lead = self
-                    .document
-                    .language
-                    .pick("Plot, in report.html: ", "Biểu đồ, trong report.html: ");
-                self.line(lead, caption, "\n");
+                self.line(text::PLOT.get(self.document.language), caption, "\n");
             }
         }
         self.text += "\n";

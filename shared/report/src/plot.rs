@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::prelude::*;
 use questline_core::request::Language;
 
-use crate::document::{Plot, SeriesStyle};
+use crate::document::{Plot, Series, SeriesStyle};
 
 /// Small enough that the labels stay readable at a phone's width.
 const SIZE: (u32, u32) = (420, 320);
@@ -20,25 +20,34 @@ pub(crate) fn legend(index: usize, style: SeriesStyle) -> (String, char) {
 }
 
 fn padded(values: impl Iterator<Item = f64> + Clone) -> Option<Range<f64>> {
-    let (low, high) = (values.clone().reduce(f64::min)?, values.reduce(f64::max)?);
+    let low = values.clone().reduce(f64::min)?;
+    let high = values.reduce(f64::max)?;
     let margin = ((high - low) * 0.06).max(high.abs() * 0.01).max(0.005);
     Some(low - margin..high + margin)
 }
 
+type Points = Vec<(f64, f64)>;
+
+/// The ranges of the x axis and the y axis.
+fn ranges(series: &[Points], is_diagonal: bool) -> Option<(Range<f64>, Range<f64>)> {
+    let points = series.iter().flatten();
+    if is_diagonal {
+        let both = padded(points.flat_map(|&(x, y)| [x, y]))?;
+        return Some((both.clone(), both));
+    }
+    let x_range = padded(points.clone().map(|point| point.0))?;
+    let y_range = padded(points.map(|point| point.1))?;
+    Some((x_range, y_range))
+}
+
+fn points(series: &Series) -> Points {
+    series.points.iter().filter_map(|(x, y)| x.number().zip(y.number())).collect()
+}
+
 /// `None` when there is nothing to draw.
 pub(crate) fn svg(plot: &Plot, language: Language) -> Option<String> {
-    let numbers = plot.series.iter().map(|series| {
-        series.points.iter().filter_map(|(x, y)| x.number().zip(y.number())).collect::<Vec<_>>()
-    });
-    let numbers: Vec<_> = numbers.collect();
-    let points = numbers.iter().flatten();
-    let (x_range, y_range) = if plot.diagonal {
-        let both = padded(points.flat_map(|&(x, y)| [x, y]))?;
-        (both.clone(), both)
-    } else {
-        (padded(points.clone().map(|point| point.0))?, padded(points.map(|point| point.1))?)
-    };
-
+    let numbers: Vec<_> = plot.series.iter().map(points).collect();
+    let (x_range, y_range) = ranges(&numbers, plot.diagonal)?;
     let mut svg = String::new();
     {
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();

@@ -2,31 +2,49 @@
 
 use questline_core::budget::ContextMode;
 use questline_core::context::StepContext;
-use questline_core::degradation::{Degradation, Level};
+use questline_core::degradation::Level;
 use questline_core::gate::{Gate, GateResult, run_gates};
 use questline_core::outcome::{Cause, Failure};
-use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 use crate::gates::UNIVERSAL;
-use crate::{Block, Cursor, Draft, Line, Role, Section, html, markdown};
+use crate::{about, html, markdown};
 
-/// What a pack puts at the top of report.json.
+questline_messages::messages!(mod text = "publish");
+
+/// What a pack puts at the top of report.json. [`Report`] describes each field.
+#[derive(Default)]
+#[non_exhaustive]
 pub struct Summary {
+    /// One of the manifest's verdicts.
     pub verdict: String,
+    /// The key figures.
     pub headline: Vec<Headline>,
+    /// Higher is worse.
     pub concern: Option<f64>,
+    /// What was read from a match log.
     pub data: Option<Data>,
+    /// Quotes from a corpus.
     pub evidence: Option<Vec<Evidence>>,
+}
+
+impl Summary {
+    /// With only what every report has. Set the other fields afterwards.
+    pub fn new(verdict: &str, headline: Vec<Headline>) -> Self {
+        Self { verdict: verdict.to_owned(), headline, ..Self::default() }
+    }
 }
 
 /// The output of `sub-quality-review`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
+    /// As the report gives it.
     pub verdict: String,
+    /// In the order applied.
     pub gates: Vec<GateResult>,
     /// The report's sections, in order.
     pub sections: Vec<String>,
@@ -42,12 +60,9 @@ pub fn publish<'a>(
     pack_gates: &[&dyn Gate<Draft<'a>>],
     summarise: impl FnOnce(&Draft<'a>) -> Summary,
 ) -> Result<Review, Failure> {
-    let (run, language) = (context.run(), context.language());
-    if run.state.mode == ContextMode::SummaryOnly {
+    if context.run().state.mode == ContextMode::SummaryOnly {
         draft.document.sections.iter_mut().for_each(|section| section.detail.clear());
-        let english = "Summary only: the context budget ran low, so plots and detailed tables are left out. report.json holds every figure.";
-        let vietnamese = "Chỉ có bản tóm tắt: ngân sách ngữ cảnh sắp hết nên biểu đồ và bảng chi tiết được lược bỏ. report.json vẫn có mọi số liệu.";
-        context.limit(Level::Partial, language.pick(english, vietnamese));
+        context.limit(Level::Partial, text::SUMMARY_ONLY.get(context.language()));
     }
     draft.list_sources();
     let universal = UNIVERSAL.iter().map(|gate| gate as &dyn Gate<Draft<'a>>);
@@ -65,11 +80,29 @@ pub fn publish<'a>(
     };
     let unwritable = |error| Failure::new(Cause::Permanent, error);
     let own_output = serde_json::to_value(&review).map_err(unwritable)?;
-    let report = Report {
+    let report = envelope(context, summary, gates, &own_output);
+    // These two describe the run, gates included, so they are added once the gates are done.
+    document.banner = about::banner(&report.degradation, report.language);
+    document.sections.push(about::section(&report));
+    let json = serde_json::to_string(&report).map_err(unwritable)? + "\n";
+    context.attach("report.json", json);
+    context.attach("report.md", markdown::render(&document));
+    context.attach("report.html", html::render(&document));
+    Ok(review)
+}
+
+fn envelope<'v, 'a: 'v>(
+    context: &StepContext<'a>,
+    summary: Summary,
+    gates: Vec<GateResult>,
+    own_output: &'v Value,
+) -> Report<&'v Value> {
+    let run = context.run();
+    Report {
         run_id: run.id.clone(),
         pack: run.spec.decision.pack.clone(),
         ok: run.can_give_verdict(),
-        language,
+        language: context.language(),
         title: run.spec.request.title.clone(),
         query: run.spec.request.query.clone(),
         verdict: summary.verdict,
@@ -84,16 +117,8 @@ pub fn publish<'a>(
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
         llm: context.model_use(),
-        steps: steps(context, &own_output),
-    };
-    // These two describe the run, gates included, so they are added once the gates are done.
-    document.banner = banner(&report.degradation, language);
-    document.sections.push(about(&report));
-    let json = serde_json::to_string(&report).map_err(unwritable)? + "\n";
-    context.attach("report.json", json);
-    context.attach("report.md", markdown::render(&document));
-    context.attach("report.html", html::render(&document));
-    Ok(review)
+        steps: steps(context, own_output),
+    }
 }
 
 fn steps<'v, 'a: 'v>(
@@ -114,72 +139,4 @@ fn steps<'v, 'a: 'v>(
         }
     });
     reports.collect()
-}
-
-fn banner(degradation: &Degradation, language: Language) -> Option<(String, Vec<String>)> {
-    let (english, vietnamese) = match degradation.level {
-        Level::Full => {
-            let title = language.pick("Note", "Ghi chú").to_owned();
-            return (!degradation.limitations.is_empty())
-                .then(|| (title, degradation.limitations.clone()));
-        }
-        Level::Partial => ("level 1 of 4: partial", "mức 1 trên 4: chưa đầy đủ"),
-        Level::KnowledgeOnly => {
-            ("level 2 of 4: local knowledge only", "mức 2 trên 4: chỉ dùng tri thức cục bộ")
-        }
-        Level::MissingInput => {
-            ("level 3 of 4: missing input", "mức 3 trên 4: thiếu dữ liệu đầu vào")
-        }
-        Level::Unavailable => {
-            ("level 4 of 4: analysis unavailable", "mức 4 trên 4: không thể phân tích")
-        }
-    };
-    let title = format!("⚠️ LIMITATION ({})", language.pick(english, vietnamese));
-    Some((title, degradation.limitations.clone()))
-}
-
-fn model_use(used: &questline_core::plan::ModelUse, language: Language) -> String {
-    let cost =
-        used.cost_usd.map_or(questline_core::degradation::DATA_UNAVAILABLE.to_owned(), |cost| {
-            format!("{cost:.4} USD")
-        });
-    let (calls, tokens, price) =
-        language.pick(("calls", "tokens", "cost"), ("lượt gọi", "token", "chi phí"));
-    format!("{}; {calls}: {}; {tokens}: {}; {price}: {cost}", used.model, used.calls, used.tokens())
-}
-
-fn about(report: &Report<&Value>) -> Section {
-    let words = Cursor::new("", None, report.language);
-    let gates = |is_wanted: fn(&GateResult) -> bool| {
-        let wanted = report.gates.iter().filter(|gate| is_wanted(gate));
-        wanted.map(|gate| gate.id.as_str()).collect::<Vec<_>>().join(", ")
-    };
-    let cached = report.steps.iter().filter(|step| step.cached).map(|step| step.skill.as_str());
-    let facts = [
-        ("Gates passed:", "Cổng kiểm tra đã đạt:", gates(|gate| gate.passed)),
-        (
-            "Passed after an auto-fix:",
-            "Đạt sau khi tự sửa:",
-            gates(|gate| gate.passed && gate.fixes > 0),
-        ),
-        ("Gates failed:", "Cổng kiểm tra không đạt:", gates(|gate| !gate.passed)),
-        (
-            "Reused from the step cache, for the same input and settings:",
-            "Lấy lại từ bộ nhớ đệm, với cùng dữ liệu và thiết lập:",
-            cached.collect::<Vec<_>>().join(", "),
-        ),
-        (
-            "Language model:",
-            "Mô hình ngôn ngữ:",
-            report.llm.as_ref().map(|used| model_use(used, report.language)).unwrap_or_default(),
-        ),
-        ("Trace:", "Mã truy vết:", report.trace_id.clone()),
-        ("Knowledge version:", "Phiên bản tri thức:", report.knowledge_version.clone()),
-        ("Run:", "Lượt chạy:", report.run_id.to_string()),
-    ];
-    let stated = facts.into_iter().filter(|(.., fact)| !fact.is_empty());
-    let lines =
-        stated.map(|(english, vietnamese, fact)| words.say(english, vietnamese) + Line::term(fact));
-    let heading = report.language.pick("About this report", "Về báo cáo này");
-    Section::new("about", heading, Role::Finding, vec![Block::Claims(lines.collect())])
 }

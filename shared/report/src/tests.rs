@@ -26,42 +26,38 @@ static OUTPUT: LazyLock<Value> = LazyLock::new(|| {
     })
 });
 
-fn output() -> Cursor<'static> {
+fn output() -> Cursor<'static, Value> {
     Cursor::new("step", Some(&OUTPUT), Language::En)
 }
 
+fn place<T>(path: &str) -> Cursor<'static, T> {
+    let mut cursor = output();
+    cursor.place = cursor.place.at(path);
+    cursor.viewed_as()
+}
+
+fn line(wording: &'static str) -> Line {
+    output().place.line(wording)
+}
+
+fn section(id: &'static str, role: Role, block: Block) -> Section {
+    Section { id, heading: id, role, blocks: vec![block], detail: Vec::new() }
+}
+
 fn sound_draft() -> Draft<'static> {
-    let output = output();
-    let claim = |line| vec![Block::Claim(line)];
     let sections = vec![
-        Section::new("found", "Found", Role::Finding, claim(output.show("Share: {share:%}."))),
-        Section::new(
-            "disclosure",
-            "Disclosure",
-            Role::Disclosure,
-            vec![Block::Remark(output.show("{disclosure:prose}"))],
-        ),
-        Section::new(
-            "advice",
-            "Advice",
-            Role::Recommendation,
-            claim(output.show("Widen.").citing(["c"])),
-        ),
-        Section::new(
-            "reading",
-            "Reading",
-            Role::Background,
-            claim(output.show("Known.").citing(["a", "b"])),
-        ),
+        section("found", Role::Finding, Block::Claim(line("Share: {share:%}."))),
+        section("disclosure", Role::Disclosure, Block::Remark(line("{disclosure:prose}"))),
+        section("advice", Role::Recommendation, Block::Claim(line("Widen.").citing(["c"]))),
+        section("reading", Role::Background, Block::Claim(line("Known.").citing(["a", "b"]))),
     ];
-    let outline = sections.iter().map(|section| Section { blocks: Vec::new(), ..section.clone() });
     let mut draft = Draft {
-        outline: outline.collect(),
+        outline: sections.iter().map(Section::emptied).collect(),
         document: Document { sections, ..Document::default() },
-        sources: output.each("sources").collect(),
-        notes: output.each("notes").collect(),
-        disclosure: output.at("disclosure"),
-        outputs: vec![output],
+        sources: place::<Vec<_>>("sources").each().collect(),
+        notes: place::<Vec<_>>("notes").each().collect(),
+        disclosure: place("disclosure"),
+        outputs: vec![output()],
     };
     draft.list_sources();
     draft
@@ -102,6 +98,25 @@ fn u1_needs_a_peer_reviewed_source_and_invents_none() {
 }
 
 #[test]
+fn u1_accepts_a_stated_lack_only_when_no_step_gathered_enough() {
+    let mut draft = sound_draft();
+    draft.document.sections[3].blocks = vec![Block::Claim(line("There is no source: {?}."))];
+    assert!(gate("U1").check(&draft).is_err());
+    draft.sources.truncate(2);
+    assert_eq!(gate("U1").check(&draft), Ok(()));
+    draft.document.sections[3].blocks = vec![Block::Claim(Line::unavailable())];
+    assert!(gate("U1").check(&draft).is_err());
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "has no field `finding`")]
+fn a_field_that_serde_renames_fails_a_test() {
+    let source = place::<questline_knowledge::Source>("sources/0");
+    at!(source.finding);
+}
+
+#[test]
 fn u2_puts_the_disclosure_back_before_the_advice() {
     let late = mended("U2", "comes before", |draft| draft.document.sections.swap(1, 2));
     assert_eq!(late.document, sound_draft().document);
@@ -123,7 +138,7 @@ fn u3_restores_a_missing_or_inflated_tier() {
 fn u4_marks_a_stray_passage_but_fails_a_report_in_the_wrong_language() {
     let with_english_lines = |count| {
         mended("U4", "another language", |draft| {
-            let remark = |words| Block::Remark(output().show(words));
+            let remark = |words| Block::Remark(line(words));
             let blocks = &mut draft.document.sections[0].blocks;
             blocks.push(remark("Thời gian chờ của người chơi mới quá dài."));
             blocks.extend(vec![remark("The waits of new players are far too long."); count]);
@@ -158,10 +173,10 @@ fn u6_reads_an_altered_figure_again() {
 #[test]
 fn u6_removes_what_has_no_origin() {
     let cases = [
-        (output().show("Waits fall by 40%."), "no step computed", Some("DATA UNAVAILABLE")),
-        (output().show("Waits: {nowhere}"), "is not what", Some("Waits: DATA UNAVAILABLE")),
-        (output().show("Players love it."), "nothing supports", None),
-        (output().show("Proven.").citing(["made-up"]), "no step gathered", None),
+        (line("Waits fall by 40%."), "no step computed", Some("DATA UNAVAILABLE")),
+        (line("Waits: {nowhere}"), "is not what", Some("Waits: DATA UNAVAILABLE")),
+        (line("Players love it."), "nothing supports", None),
+        (line("Proven.").citing(["made-up"]), "no step gathered", None),
     ];
     for (line, problem, left) in cases {
         let draft = mended("U6", problem, |draft| {
@@ -175,17 +190,18 @@ fn u6_removes_what_has_no_origin() {
 #[test]
 fn users_text_stays_text() {
     let mut document = sound_draft().document;
-    (document.title, document.question) = (HOSTILE.to_owned(), HOSTILE.to_owned());
-    let point = output().figure("share/value", Format::Percent);
+    document.title = HOSTILE.to_owned();
+    document.question = HOSTILE.to_owned();
+    let point = place::<f64>("share/value").figure(Format::Percent);
     let axis = Axis { label: "Share", format: Format::Percent };
-    let name = output().show("{player}");
+    let name = line("{player}");
     let series = Series {
         name: name.clone(),
         style: SeriesStyle::Dots,
         points: vec![(point.clone(), point)],
     };
     document.sections[0].blocks = vec![
-        Block::Table(output().table(&[("Player", "Người chơi")], [vec![name.clone()]])),
+        Block::Table(output().table(&[], [vec![name.clone()]])),
         Block::Plot(Plot {
             caption: name,
             x: axis.clone(),

@@ -1,62 +1,81 @@
 //! A pack's gate that asks a section for its key figures.
 
 use questline_core::gate::Gate;
+use questline_core::manifest::GateManifest;
+use questline_messages::Message;
 
-use crate::{Block, Draft, Line, Span};
+use crate::document::Block;
+use crate::draft::Draft;
+use crate::figure::Figure;
+use crate::line::{Line, Span};
 
-/// Holds when a section shows each figure or, where the step has none, says DATA UNAVAILABLE.
-pub struct Shows {
+/// Holds when a section shows each figure or, where the step has none, says DATA UNAVAILABLE. `T` is the step's output.
+pub struct Shows<T: 'static> {
+    /// Such as `G1`.
     pub id: &'static str,
+    /// For the manifest.
     pub description: &'static str,
+    /// The section's id.
     pub section: &'static str,
+    /// The step that gives the figures.
     pub step: &'static str,
-    /// For each figure: its JSON pointer, and the English and Vietnamese wording with which a fix shows it.
-    pub figures: &'static [(&'static str, &'static str, &'static str)],
+    /// One message for each figure, with that figure as its slot. A fix adds the message.
+    pub figures: &'static [Message<T>],
 }
 
-impl Shows {
-    fn is_shown(&self, pointer: &str, draft: &Draft) -> bool {
-        let is_known = draft.output(self.step).is_some_and(|output| output.has(pointer));
+impl<T> Shows<T> {
+    /// The gate as a manifest lists it.
+    pub fn manifest(&self) -> GateManifest {
+        GateManifest { id: self.id, description: self.description }
+    }
+
+    /// The message with its figure, or DATA UNAVAILABLE alone.
+    fn line(&self, message: Message<T>, draft: &Draft) -> Line {
+        let line = draft.output(self.step).map(|output| output.viewed_as().say(message));
+        let has_figure = |line: &Line| line.figures().any(|figure| !figure.value.is_null());
+        line.filter(has_figure).unwrap_or_else(Line::unavailable)
+    }
+
+    fn is_shown(&self, wanted: Option<&Figure>, draft: &Draft) -> bool {
         let section = draft.document.sections.iter().filter(|section| section.id == self.section);
-        section.flat_map(|section| section.lines()).flat_map(|line| &line.0).any(
-            |span| match span {
-                Span::Figure(figure) => {
-                    is_known && figure.step == self.step && figure.pointer == pointer
-                }
-                Span::Unavailable => !is_known,
-                _ => false,
-            },
-        )
+        let mut spans = section.flat_map(|section| section.lines()).flat_map(|line| &line.0);
+        spans.any(|span| match (span, wanted) {
+            (Span::Figure(shown), Some(wanted)) => {
+                shown.step == wanted.step && shown.pointer == wanted.pointer
+            }
+            (Span::Unavailable, None) => true,
+            _ => false,
+        })
+    }
+
+    /// The first line that the section lacks.
+    fn missing(&self, draft: &Draft) -> Option<Line> {
+        let mut lines = self.figures.iter().map(|message| self.line(*message, draft));
+        lines.find(|line| !self.is_shown(line.figures().next(), draft))
     }
 }
 
-impl Gate<Draft<'_>> for Shows {
+impl<T> Gate<Draft<'_>> for Shows<T> {
     fn id(&self) -> &'static str {
         self.id
     }
 
     fn check(&self, draft: &Draft) -> Result<(), String> {
-        match self.figures.iter().find(|(pointer, ..)| !self.is_shown(pointer, draft)) {
-            Some((pointer, ..)) => Err(format!(
-                "the section {} neither shows {pointer} nor marks it as unavailable",
-                self.section
+        match self.missing(draft) {
+            Some(line) => Err(format!(
+                "the section {} lacks \"{}\"",
+                self.section,
+                line.text(draft.document.language)
             )),
             None => Ok(()),
         }
     }
 
     fn fix(&self, draft: &mut Draft) {
-        for (pointer, english, vietnamese) in self.figures {
-            if self.is_shown(pointer, draft) {
-                continue;
-            }
-            let output = draft.output(self.step).filter(|output| output.has(pointer));
-            let line = output.map_or_else(Line::unavailable, |output| {
-                output.at(pointer).say(english, vietnamese)
-            });
-            if let Some(section) = draft.section(|section| section.id == self.section) {
-                section.blocks.push(Block::Claim(line));
-            }
+        while let Some(line) = self.missing(draft)
+            && let Some(section) = draft.section(|section| section.id == self.section)
+        {
+            section.blocks.push(Block::Claim(line));
         }
     }
 }

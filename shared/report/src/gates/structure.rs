@@ -19,7 +19,7 @@ pub(super) fn disclosure_comes_first(draft: &Draft) -> Result<(), String> {
 }
 
 pub(super) fn put_disclosure_first(draft: &mut Draft) {
-    let written = draft.disclosure.show("{:prose}");
+    let written = draft.disclosure.prose();
     if let Some(section) = draft.section(|section| section.role == Role::Disclosure)
         && !has_text(section)
     {
@@ -35,7 +35,8 @@ pub(super) fn put_disclosure_first(draft: &mut Draft) {
 
 pub(super) fn follows_outline(draft: &Draft) -> Result<(), String> {
     let ids = |sections: &[Section]| sections.iter().map(|section| section.id).collect::<Vec<_>>();
-    let (found, declared) = (ids(&draft.document.sections), ids(&draft.outline));
+    let found = ids(&draft.document.sections);
+    let declared = ids(&draft.outline);
     if found != declared {
         return Err(format!("the sections are {}, not {}", found.join(", "), declared.join(", ")));
     }

@@ -1,25 +1,22 @@
 //! U4: the report's language.
 
-use questline_core::request::Language;
+use questline_messages::{Language, language};
 
 use crate::{Block, Draft, Format, Line, Span};
 
 /// Fewer words than this cannot tell the language.
 const MIN_WORDS: usize = 6;
 
-/// Written Vietnamese marks most of its words, and English next to none. Names and users' text are not judged.
+/// Names and users' text are not judged.
 fn language_of(line: &Line) -> Option<Language> {
     let prose = line.0.iter().filter_map(|span| match span {
         Span::Words(words) => Some(&**words),
         Span::Figure(figure) if figure.format == Format::Prose => figure.value.as_str(),
         _ => None,
     });
-    let (mut words, mut marked) = (0, 0);
-    for word in prose.flat_map(str::split_ascii_whitespace).filter(|word| word.len() > 1) {
-        words += 1;
-        marked += usize::from(!word.is_ascii());
-    }
-    (words >= MIN_WORDS).then_some(if marked * 4 > words { Language::Vi } else { Language::En })
+    let prose = prose.collect::<Vec<_>>().join(" ");
+    let words = prose.split_ascii_whitespace().filter(|word| word.len() > 1);
+    if words.count() < MIN_WORDS { None } else { language::recognise(&prose) }
 }
 
 fn asked_for(draft: &Draft) -> Language {
@@ -28,7 +25,8 @@ fn asked_for(draft: &Draft) -> Language {
 
 /// A few lines may stay in another language, when they are marked.
 pub(super) fn is_in_language(draft: &Draft) -> Result<(), String> {
-    let (mut judged, mut foreign) = (0, 0);
+    let mut judged = 0;
+    let mut foreign = 0;
     for line in draft.document.lines() {
         let Some(language) = language_of(line) else { continue };
         judged += 1;
