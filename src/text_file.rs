@@ -1,25 +1,12 @@
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
+
+use questline_input::text;
 
 use crate::Error;
 
 /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::in_file(path, error))?;
-    if bytes.len() as u64 > max_bytes {
-        return Err(Error::in_file(
-            path,
-            format!("it is larger than the limit of {max_bytes} bytes"),
-        ));
-    }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err(Error::in_file(path, "it is not UTF-8 text; save it as UTF-8")),
-    }
+    text::read_file(path, max_bytes).map_err(|error| Error::in_file(path, error))
 }
 
 /// Replaces a file in one move, so that a reader or an interruption never finds half of it.

@@ -5,12 +5,12 @@ mod advice;
 mod estimate;
 mod findings;
 mod labels;
+mod log;
 mod manifest;
 mod match_log;
 mod quality;
 mod queue;
 mod rating;
-mod reading;
 mod report;
 mod settings;
 pub mod simulate;
@@ -20,9 +20,9 @@ mod tickets;
 mod tools;
 mod verdict;
 
+pub use log::is_log_file_name;
 use questline_core::pack::{Registry, RegistryError};
 use questline_pack::Services;
-pub use reading::is_log_file_name;
 
 /// Adds the pack and its tools. Add the services' tools first.
 pub fn register(registry: &mut Registry, services: &Services) -> Result<(), RegistryError> {

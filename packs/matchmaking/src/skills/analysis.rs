@@ -15,12 +15,12 @@ use super::stated::{self, RulesOfThumb, Stated};
 use super::{ANALYSIS, exports, require};
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
 use crate::findings::{Component, Status};
+use crate::log::{ReadError, ReadSummary, read_matches, read_tickets};
 use crate::manifest::{MATCHES, TICKETS};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::quality::{self, QualityFindings};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
-use crate::reading::{self, ReadError, Reading};
 use crate::settings::Settings;
 use crate::skill_history::SkillHistory;
 use crate::verdict::{self, Decision, Scenarios};
@@ -54,7 +54,7 @@ pub(super) struct Analysis {
 #[derive(Debug, Serialize, JsonSchema)]
 struct FileRead {
     name: String,
-    reading: Reading,
+    reading: ReadSummary,
     dropped_rows: u64,
     /// The reading's warnings, in English.
     messages: Vec<String>,
@@ -84,8 +84,8 @@ impl Skill for CoreAnalysis {
             players_per_minute: stated.players_per_minute()?,
             backfill: stated.backfill()?,
         };
-        let (log, mut log_read) = read(context, MATCHES, reading::read_matches)?.unzip();
-        let (tickets, tickets_read) = read(context, TICKETS, reading::read_tickets)?.unzip();
+        let (log, mut log_read) = read(context, MATCHES, read_matches)?.unzip();
+        let (tickets, tickets_read) = read(context, TICKETS, read_tickets)?.unzip();
         let analyse_queue = |log: &MatchLog, history: &SkillHistory| {
             queue::analyse(log, history, tickets.as_ref(), &queue_settings, monitor)
         };
@@ -156,7 +156,7 @@ impl Skill for CoreAnalysis {
 }
 
 type Reader<T> =
-    fn(File, &str, &BTreeMap<String, String>, &dyn Monitor) -> Result<(T, Reading), ReadError>;
+    fn(File, &str, &BTreeMap<String, String>, &dyn Monitor) -> Result<(T, ReadSummary), ReadError>;
 
 fn read<T>(
     context: &mut StepContext,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dom_smoothie::{Config, Readability, TextMode};
 use questline_core::degradation::Level;
 use questline_core::tool::{Tool, ToolError};
+use questline_input::text::{Encoding, decode_lossy};
 use reqwest::Url;
 use reqwest::header::CONTENT_TYPE;
 use schemars::JsonSchema;
@@ -42,10 +43,8 @@ pub(crate) struct Page {
 fn readable(reply: &Reply) -> Result<(String, String), WebError> {
     let media: mime::Mime =
         reply.header(CONTENT_TYPE).and_then(|media| media.parse().ok()).unwrap_or(mime::TEXT_HTML);
-    let encoding = media
-        .get_param(mime::CHARSET)
-        .and_then(|name| encoding_rs::Encoding::for_label(name.as_str().as_bytes()));
-    let (text, ..) = encoding.unwrap_or(encoding_rs::UTF_8).decode(&reply.body);
+    let encoding = media.get_param(mime::CHARSET).and_then(|name| Encoding::named(name.as_str()));
+    let text = decode_lossy(&reply.body, encoding);
     if !matches!(media.subtype().as_str(), "html" | "xhtml") {
         let is_text =
             media.type_() == mime::TEXT || matches!(media.subtype().as_str(), "json" | "xml");

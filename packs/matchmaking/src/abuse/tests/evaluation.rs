@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use super::*;
-use crate::reading::read_matches;
+use crate::log::read_matches;
 
 const LOGS: [&str; 8] =
     ["mcsr_2025", "mcsr_2023", "melee_1v1", "melee_2v2", "lichess", "football", "f1", "codeforces"];

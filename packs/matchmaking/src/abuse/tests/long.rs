@@ -1,7 +1,7 @@
 //! The tables of docs/smurfs.md.
 
 use super::*;
-use crate::reading::read_matches;
+use crate::log::read_matches;
 use crate::simulate::{Pairing, write_log};
 
 const SEEDS: std::ops::RangeInclusive<u64> = 101..=110;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use super::*;
-use crate::reading::read_matches;
+use crate::log::read_matches;
 
 /// A log, the best library's loss, and the prototype's.
 const TWO_TEAM_LOGS: [(&str, f64, f64); 6] = [

@@ -1,0 +1,165 @@
+//! Turns a screened raw log into a `MatchLog`, one column at a time so that memory stays low.
+
+use std::mem::take;
+
+use foldhash::HashMap;
+use questline_core::monitor::Monitor;
+use questline_input::table::Fault;
+
+use crate::log::checks::leaks;
+use crate::log::checks::screening;
+use crate::log::raw_log::{NONE, RawLog, Spellings};
+use crate::log::summary::ReadSummary;
+use crate::log::values::details::party_hash;
+use crate::log::warning::Warning;
+use crate::match_log::{Category, MatchLog, SeatColumns, TimePrecision};
+
+/// With this many matches and no winner in any, the result column was misread.
+const TOO_MANY_DRAWS: usize = 20;
+
+pub(crate) fn assemble(
+    mut raw: RawLog,
+    monitor: &dyn Monitor,
+) -> Result<(MatchLog, ReadSummary), Fault> {
+    let kept = screening::screen(&mut raw, monitor)?;
+    if kept.matches.is_empty() {
+        return Err(raw.summary.nothing_left("matches").into());
+    }
+    if kept.matches.len() >= TOO_MANY_DRAWS && kept.team_rank.iter().all(|&rank| rank == 1) {
+        return Err(format!("every match reads as a draw. {}", raw.summary.how_read()).into());
+    }
+    let mut log = MatchLog {
+        match_team_end: kept.match_team_end,
+        team_rank: kept.team_rank,
+        team_seat_end: kept.team_seat_end,
+        seat_player: kept.seats.iter().map(|&seat| raw.seats[seat as usize].player).collect(),
+        ..MatchLog::default()
+    };
+    if log.seat_player.iter().all(|&player| player == NONE) {
+        return Err(format!("no row names a player. {}", raw.summary.how_read()).into());
+    }
+    (raw.seats, raw.opens_row) = Default::default();
+
+    let (mut modes, mut has_sides) = (Vec::new(), Vec::new());
+    for &(index, number) in &kept.matches {
+        let game = &mut raw.matches[index as usize];
+        log.match_ids.push(game.id.take().unwrap_or_else(|| number.to_string().into()));
+        log.played_at.push(game.times.map_or(0, |(first, _)| first.div_euclid(1_000)));
+        modes.push(game.mode);
+        has_sides.push(game.has_sides);
+    }
+    log.mode = category(&raw.modes, modes);
+    let has_times = take(&mut raw.matches).iter().any(|game| game.times.is_some());
+    log.time_precision = time_precision(has_times, &log.played_at, &mut raw.summary);
+
+    monitor.check()?;
+    name_players(&mut log, &mut raw);
+    log.seats = seat_columns(&log, &mut raw, &kept.seats);
+    monitor.check()?;
+    let mut summary = raw.summary;
+    leaks::label_teams(&mut log, &raw.teams, &kept.team_label, &has_sides, &mut summary.warnings);
+    leaks::screen_ratings(&mut log, &mut summary, raw.ratings_claim_pre_match);
+    (summary.matches, summary.players) = (log.match_count() as u64, log.players.len() as u64);
+    Ok((log, summary))
+}
+
+/// A text column, unless it is all empty.
+pub(crate) fn category(spellings: &Spellings, mut ids: Vec<u32>) -> Option<Category> {
+    let names = spellings.renumber(&mut ids);
+    (!names.is_empty()).then_some(Category { names, ids })
+}
+
+/// A column in the order of `order`, unless the file lacks it.
+pub(crate) fn gather<T: Copy>(values: Vec<T>, order: &[u32]) -> Option<Vec<T>> {
+    (!values.is_empty()).then(|| order.iter().map(|&index| values[index as usize]).collect())
+}
+
+pub(crate) fn gather_numbers(values: Vec<f32>, order: &[u32]) -> Option<Vec<f32>> {
+    gather(values, order).filter(|values| values.iter().any(|value| !value.is_nan()))
+}
+
+fn time_precision(has_times: bool, played_at: &[i64], summary: &mut ReadSummary) -> TimePrecision {
+    if !has_times {
+        summary.warnings.push(Warning::NoTimes);
+        return TimePrecision::None;
+    }
+    let count = |test: &dyn Fn(i64) -> bool| played_at.iter().filter(|&&time| test(time)).count();
+    // Local midnight is one hour of the day in UTC, or two with summer time.
+    let first_hour = played_at[0].rem_euclid(86_400);
+    let is_first_hour =
+        |time: i64| matches!((time - first_hour).rem_euclid(86_400), 0 | 3_600 | 82_800);
+    let spans_days = played_at[played_at.len() - 1] - played_at[0] > 7 * 86_400;
+    if 2 * count(&|time| time % 86_400 == 0) > played_at.len()
+        || (spans_days && count(&is_first_hour) == played_at.len())
+    {
+        return TimePrecision::Day;
+    }
+    let rounded = count(&|time| time > 100_000_000 && time % 10_000 == 0);
+    if rounded >= 10 && 4 * rounded > played_at.len() {
+        summary.warnings.push(Warning::RoundedTimes { matches: rounded as u64 });
+        return TimePrecision::Day;
+    }
+    TimePrecision::Time
+}
+
+fn name_players(log: &mut MatchLog, raw: &mut RawLog) {
+    let mut players = take(&mut raw.players);
+    let warnings = &mut raw.summary.warnings;
+    warnings.extend(
+        (players.merged > 0).then_some(Warning::NamesMergedByCase { names: players.merged }),
+    );
+    // Leaving an unnamed player out would make the teams look uneven.
+    let mut seats = 0;
+    for player in log.seat_player.iter_mut().filter(|player| **player == NONE) {
+        seats += 1;
+        *player = players.intern(&format!("(anonymous {seats})"));
+    }
+    warnings.extend((seats > 0).then_some(Warning::AnonymousPlayers { seats }));
+    log.players = players.renumber(&mut log.seat_player);
+    if !raw.account_created_at.is_empty() {
+        let created =
+            |id| raw.account_created_at.get(&players.intern(log.players.name(id))).copied();
+        log.account_created_at = Some((0..log.players.len() as u32).map(created).collect());
+    }
+}
+
+fn seat_columns(log: &MatchLog, raw: &mut RawLog, order: &[u32]) -> SeatColumns {
+    let details = take(&mut raw.details);
+    let [rating_before, wait_seconds, latency_ms, kills, deaths] =
+        details.measures.map(|values| gather_numbers(values, order));
+    let counted = gather(details.party, order).map(|parties| party_sizes(log, &parties));
+    SeatColumns {
+        rating_before,
+        party_size: counted.or(gather(details.party_size, order)),
+        wait_seconds,
+        latency_ms,
+        region: gather(details.region, order).and_then(|ids| category(&raw.regions, ids)),
+        kills,
+        deaths,
+        quit: gather(details.quit, order),
+    }
+}
+
+/// A party is the teammates who share a party id.
+fn party_sizes(log: &MatchLog, parties: &[u32]) -> Vec<u8> {
+    let mut sizes = Vec::with_capacity(parties.len());
+    let mut members: HashMap<u32, u8> = HashMap::default();
+    for team in 0..log.team_rank.len() {
+        let team = &parties[log.seats_of(team)];
+        members.clear();
+        for &party in team.iter().filter(|&&party| party != NONE) {
+            members.entry(party).and_modify(|size| *size = size.saturating_add(1)).or_insert(1);
+        }
+        sizes.extend(team.iter().map(|party| members.get(party).copied().unwrap_or(1)));
+    }
+    // Where solo players have neither an empty cell nor an id of their own, 0 is how they are marked.
+    let zero = party_hash("0");
+    if parties.iter().zip(&sizes).all(|(&party, &size)| party == zero || size > 1) {
+        sizes
+            .iter_mut()
+            .zip(parties)
+            .filter(|(_, party)| **party == zero)
+            .for_each(|(size, _)| *size = 1);
+    }
+    sizes
+}

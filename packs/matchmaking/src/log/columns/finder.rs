@@ -1,0 +1,233 @@
+//! Finds each field's column, from `--map` or by its name, and records the choice.
+
+use std::collections::BTreeMap;
+
+use questline_input::table::Fault;
+use questline_input::table::Row;
+
+use crate::log::columns::keys::key;
+use crate::log::columns::vocabulary::{self, Field};
+use crate::log::options::Options;
+use crate::log::source::nested::{RECORD_NUMBER, TEAM_NUMBER};
+use crate::log::source::table::Table;
+use crate::log::summary::{Layout, ReadSummary};
+use crate::log::warning::Warning;
+
+const LISTED_COLUMNS: usize = 50;
+
+pub(crate) struct Columns<'a> {
+    pub(crate) table: &'a Table<'a>,
+    pub(crate) options: &'a Options,
+    keys: Vec<Vec<String>>,
+    mapped: BTreeMap<&'a str, Vec<usize>>,
+    used: BTreeMap<String, Vec<usize>>,
+    warnings: Vec<Warning>,
+}
+
+impl<'a> Columns<'a> {
+    pub(crate) fn new(table: &'a Table<'a>, options: &'a Options) -> Result<Self, Fault> {
+        let keys = table.header.iter().map(|name| vocabulary::keys_of(name)).collect();
+        let mut columns = Self {
+            table,
+            options,
+            keys,
+            mapped: BTreeMap::new(),
+            used: BTreeMap::new(),
+            warnings: vec![],
+        };
+        for (field, value) in &options.columns {
+            let named = match columns.named(value) {
+                _ if value.is_empty() => Vec::new(),
+                Some(column) => vec![column],
+                None => value
+                    .split(',')
+                    .map(|name| columns.must_be_named(field, name.trim()))
+                    .collect::<Result<_, _>>()?,
+            };
+            columns.mapped.insert(field, named);
+        }
+        Ok(columns)
+    }
+
+    fn named(&self, name: &str) -> Option<usize> {
+        let key = key(name);
+        let exact = self.table.header.iter().position(|column| column == name);
+        exact
+            .or_else(|| self.keys.iter().position(|keys| keys[0] == key && !name.contains(',')))
+            .or_else(|| {
+                self.table.header.iter().position(|column| column.ends_with(&format!(".{name}")))
+            })
+    }
+
+    fn must_be_named(&self, field: &str, name: &str) -> Result<usize, String> {
+        let prefix = self.options.kind.prefix();
+        self.named(name).ok_or_else(|| {
+            format!("--map {prefix}{field}: there is no column \"{name}\". {}", self.choices())
+        })
+    }
+
+    pub(crate) fn name(&self, column: usize) -> &'a str {
+        &self.table.header[column]
+    }
+
+    pub(crate) fn choices(&self) -> String {
+        let names: Vec<_> =
+            self.table.header.iter().take(2 * LISTED_COLUMNS).map(|name| shorten(name)).collect();
+        let more = if self.table.header.len() > names.len() { ", ..." } else { "" };
+        format!("The columns are: {}{more}", names.join(", "))
+    }
+
+    pub(crate) fn missing(&self, what: &str, advice: &str) -> Fault {
+        format!("no column holds {what}; pass {advice}. {}", self.choices()).into()
+    }
+
+    /// The columns that `--map` gives the field.
+    pub(crate) fn mapped(&self, field: &Field) -> Option<&[usize]> {
+        self.mapped.get(field.name).map(Vec::as_slice).filter(|columns| !columns.is_empty())
+    }
+
+    /// Whether the field is left for us to find.
+    pub(crate) fn is_open(&self, field: &Field) -> bool {
+        !self.mapped.contains_key(field.name)
+    }
+
+    /// The columns whose names fit the field, with how well, best first. Those that `--map` gave away are left out.
+    fn fitting(&self, field: &Field) -> Vec<(usize, usize)> {
+        let is_free =
+            |column: &usize| !self.mapped.values().any(|columns| columns.contains(column));
+        let free = (0..self.keys.len()).filter(is_free);
+        let mut fitting: Vec<_> =
+            free.filter_map(|column| Some((field.fit(&self.keys[column])?, column))).collect();
+        // A column with nothing in it yields to any other.
+        fitting.sort_by_cached_key(|&fit| (self.table.sample_values(fit.1).next().is_none(), fit));
+        fitting
+    }
+
+    pub(crate) fn candidates(&self, field: &Field) -> Vec<usize> {
+        let mapped = self.mapped.get(field.name).cloned();
+        mapped
+            .unwrap_or_else(|| self.fitting(field).into_iter().map(|(_, column)| column).collect())
+    }
+
+    /// Whether most of the column's sampled values pass `test`.
+    pub(crate) fn mostly(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        let values = self.table.sample_values(column);
+        2 * values.clone().filter(|value| test(value)).count() >= values.count()
+    }
+
+    /// The field's column: the mapped one, or else the best named one that `suits`.
+    pub(crate) fn find(
+        &self,
+        field: &Field,
+        suits: impl Fn(usize) -> bool,
+    ) -> Result<Option<usize>, Fault> {
+        let flag = format!("--map {}{}", self.options.kind.prefix(), field.name);
+        if let Some(columns) = self.mapped.get(field.name) {
+            return match columns[..] {
+                [] | [_] => Ok(columns.first().copied()),
+                _ => Err(format!("{flag} takes one column, not a list").into()),
+            };
+        }
+        let mut fitting = self.fitting(field).into_iter().filter(|&(_, column)| suits(column));
+        let Some((fit, best)) = fitting.next() else { return Ok(None) };
+        let differs = |rival| self.table.sample().any(|row| row.cell(best) != row.cell(rival));
+        let is_twin = |rival: usize| self.keys[rival][0] == self.keys[best][0] && differs(rival);
+        match fitting.find(|&(rival_fit, rival)| rival_fit == fit && is_twin(rival)) {
+            Some((_, rival)) => {
+                let (best, rival) = (self.name(best), self.name(rival));
+                Err(format!("both \"{best}\" and \"{rival}\" could be the {}; rename one, or pass {flag}=COLUMN", field.name).into())
+            }
+            None => Ok(Some(best)),
+        }
+    }
+
+    /// Finds and records a column.
+    pub(crate) fn take(&mut self, field: &Field) -> Result<Option<usize>, Fault> {
+        self.take_if(field, |_| true)
+    }
+
+    /// Finds and records a column whose values mostly pass `test`. Warns if a column fits in name only.
+    pub(crate) fn take_if(
+        &mut self,
+        field: &Field,
+        test: impl Fn(&str) -> bool,
+    ) -> Result<Option<usize>, Fault> {
+        let found = self.find(field, |column| self.mostly(column, &test))?;
+        if let (None, Some(&column)) = (found, self.candidates(field).first()) {
+            self.warn_unusable(column, test);
+        }
+        self.record(field.name, found);
+        Ok(found)
+    }
+
+    pub(crate) fn warn_unusable(&mut self, column: usize, test: impl Fn(&str) -> bool) {
+        let value = self.table.sample_values(column).find(|value| !test(value)).unwrap_or_default();
+        self.warnings.push(Warning::UnusableColumn {
+            column: shorten(self.name(column)),
+            value: shorten(value),
+        });
+    }
+
+    pub(crate) fn record(&mut self, field: &str, columns: impl IntoIterator<Item = usize>) {
+        for column in columns {
+            self.used.entry(field.to_owned()).or_default().push(column);
+        }
+    }
+
+    /// The start of the account of how the file was read. A mapped field that found no use is an error.
+    pub(crate) fn summary(&self, layout: Layout) -> Result<ReadSummary, Fault> {
+        let is_used = |column: &usize| self.used.values().any(|columns| columns.contains(column));
+        if let Some((field, _)) =
+            self.mapped.iter().find(|(_, columns)| !columns.iter().all(is_used))
+        {
+            let used: Vec<_> = self.used.keys().map(String::as_str).collect();
+            return Err(format!(
+                "--map {field} does not go with the other fields in use: {}",
+                used.join(", ")
+            )
+            .into());
+        }
+        let names = |columns: &Vec<usize>| {
+            columns.iter().map(|&column| shorten(self.name(column))).collect()
+        };
+        let ignored =
+            (0..self.keys.len()).filter(|column| !is_used(column)).map(|column| self.name(column));
+        let ignored = ignored.filter(|name| !["", RECORD_NUMBER, TEAM_NUMBER].contains(name));
+        Ok(ReadSummary {
+            format: self.table.format,
+            gzip: self.table.gzip,
+            layout,
+            columns: self
+                .used
+                .iter()
+                .map(|(field, columns)| (field.clone(), names(columns)))
+                .collect(),
+            ignored_columns: ignored.take(LISTED_COLUMNS).map(shorten).collect(),
+            warnings: self.warnings.clone(),
+            ..ReadSummary::default()
+        })
+    }
+
+    /// Reads a cell that may be empty. `parse` says what is wrong with a value, as in "is not a number".
+    pub(crate) fn read<'r, T, E: AsRef<str>>(
+        &self,
+        row: Row<'r>,
+        column: usize,
+        parse: impl FnOnce(&'r str) -> Result<T, E>,
+    ) -> Result<Option<T>, Fault> {
+        let Some(value) = row.value(column) else { return Ok(None) };
+        parse(value).map(Some).map_err(|problem| self.bad_value(row, column, problem.as_ref()))
+    }
+
+    pub(crate) fn bad_value(&self, row: Row<'_>, column: usize, problem: &str) -> Fault {
+        let (value, name) = (shorten(row.cell(column)), shorten(self.name(column)));
+        Fault::at(row.number, format!("\"{value}\" in column \"{name}\" {problem}"))
+    }
+}
+
+/// A user's text, cut to a length that suits a message, on one line.
+pub(crate) fn shorten(text: &str) -> String {
+    let mut letters = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    let short: String = letters.by_ref().take(60).collect();
+    if letters.next().is_some() { short + "..." } else { short }
+}

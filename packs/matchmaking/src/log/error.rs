@@ -1,0 +1,27 @@
+//! Why a file could not be read.
+
+use questline_core::monitor::Cancelled;
+use questline_input::table::Fault;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReadError {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    /// The disk failed; the same file may read well on another try.
+    #[error("{file}: {source}")]
+    Io { file: String, source: std::io::Error },
+    /// The file or its map is at fault. `row` counts from 1, as an editor does, header included.
+    #[error("{file}{}: {cause}", row.map(|row| format!(", row {row}")).unwrap_or_default())]
+    BadInput { file: String, row: Option<u64>, cause: String },
+}
+
+impl ReadError {
+    pub(crate) fn new(fault: Fault, file_name: &str) -> Self {
+        let file = file_name.to_owned();
+        match fault {
+            Fault::Cancelled => Self::Cancelled(Cancelled),
+            Fault::Io(source) => Self::Io { file, source },
+            Fault::Bad { row, cause } => Self::BadInput { file, row, cause },
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Reads match logs and queue tickets from the files that people have.
+//!
+//! `source` turns any format into rows of text. One of the `layouts` finds its `columns`, parses their `values` and
+//! fills a `RawLog`. The `checks` sort it and count out what cannot be used, and `assembly` builds the log.
+
+mod assembly;
+mod checks;
+mod columns;
+mod error;
+mod layouts;
+mod options;
+mod raw_log;
+mod read;
+mod source;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod values;
+mod warning;
+
+pub(crate) use self::error::ReadError;
+pub use self::read::is_log_file_name;
+pub(crate) use self::read::{read_matches, read_tickets};
+pub(crate) use self::summary::ReadSummary;

@@ -1,0 +1,136 @@
+//! The `--map` pairs: the columns that the user names, and options for ambiguous spellings.
+
+use std::collections::BTreeMap;
+
+use questline_input::text::Encoding;
+
+use crate::log::columns::vocabulary::{self, Field};
+
+#[rustfmt::skip]
+const OPTIONS: [&str; 8] = [
+    "anonymous", "date_order", "decimal", "encoding", "last_place", "player_case", "roster_separator", "wait_unit",
+];
+const TICKET_PREFIX: &str = "tickets.";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Matches,
+    Tickets,
+}
+
+impl FileKind {
+    pub(crate) fn prefix(self) -> &'static str {
+        if self == Self::Tickets { TICKET_PREFIX } else { "" }
+    }
+
+    fn fields(self) -> &'static [&'static Field] {
+        if self == Self::Tickets { vocabulary::TICKET_FIELDS } else { vocabulary::MATCH_FIELDS }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names)]
+pub(crate) enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+}
+
+pub(crate) struct Options {
+    pub(crate) kind: FileKind,
+    /// By field. An empty value turns the field off.
+    pub(crate) columns: BTreeMap<String, String>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) decimal_mark: Option<char>,
+    pub(crate) encoding: Option<Encoding>,
+    pub(crate) exact_player_case: Option<bool>,
+    pub(crate) roster_separator: Option<Option<char>>,
+    /// A name that many players share, such as `BOT`.
+    pub(crate) anonymous: Option<String>,
+    /// The number that marks those who did not finish.
+    pub(crate) last_place: Option<f32>,
+    /// In seconds.
+    pub(crate) wait_unit: Option<f64>,
+}
+
+impl Options {
+    pub(crate) fn parse(map: &BTreeMap<String, String>, kind: FileKind) -> Result<Self, String> {
+        let mut columns = BTreeMap::new();
+        for (given, value) in map {
+            let key = given.trim().to_lowercase();
+            let (owner, field) = match key.strip_prefix(TICKET_PREFIX) {
+                Some(field) => (FileKind::Tickets, field),
+                None => (FileKind::Matches, key.as_str()),
+            };
+            let is_option = OPTIONS.contains(&field);
+            if !is_option && !owner.fields().iter().any(|known| known.name == field) {
+                let fields: Vec<_> = owner
+                    .fields()
+                    .iter()
+                    .map(|field| [owner.prefix(), field.name].concat())
+                    .collect();
+                let (fields, options) = (fields.join(", "), OPTIONS.join(", "));
+                return Err(format!(
+                    "--map has no field \"{given}\". Fields: {fields}. Options: {options}"
+                ));
+            }
+            // A plain option holds for tickets too, unless they have their own.
+            if owner == kind
+                || (is_option && owner == FileKind::Matches && !columns.contains_key(field))
+            {
+                columns.insert(field.to_owned(), value.trim().to_owned());
+            }
+        }
+        let orders = [
+            ("dmy", DateOrder::DayFirst),
+            ("mdy", DateOrder::MonthFirst),
+            ("ymd", DateOrder::YearFirst),
+        ];
+        let marks = [";", "|", ",", "/", "+", "&"].map(|mark| (mark, mark.chars().next()));
+        let separators = [marks.as_slice(), &[("space", Some(' ')), ("none", None)]].concat();
+        let units = [("ms", 1e-3), ("seconds", 1.0), ("minutes", 60.0), ("days", 86_400.0)];
+        let encoding = columns.remove("encoding").map(|label| {
+            Encoding::named(&label).ok_or_else(|| {
+                format!(
+                    "--map encoding={label} is unknown; try windows-1252, windows-1258 or utf-16le"
+                )
+            })
+        });
+        Ok(Self {
+            kind,
+            date_order: choose(&mut columns, "date_order", &orders)?,
+            decimal_mark: choose(&mut columns, "decimal", &[("point", '.'), ("comma", ',')])?,
+            encoding: encoding.transpose()?,
+            exact_player_case: choose(
+                &mut columns,
+                "player_case",
+                &[("exact", true), ("ignore", false)],
+            )?,
+            roster_separator: choose(&mut columns, "roster_separator", &separators)?,
+            anonymous: columns.remove("anonymous"),
+            last_place: choose(&mut columns, "last_place", &[("0", 0.0), ("-1", -1.0)])?,
+            wait_unit: choose(&mut columns, "wait_unit", &units)?,
+            columns,
+        })
+    }
+
+    pub(crate) fn names_column(&self, name: &str) -> bool {
+        let mut named = self.columns.values().flat_map(|value| value.split(','));
+        !name.is_empty() && named.any(|column| column.trim().eq_ignore_ascii_case(name))
+    }
+}
+
+fn choose<T: Copy>(
+    pairs: &mut BTreeMap<String, String>,
+    option: &str,
+    choices: &[(&str, T)],
+) -> Result<Option<T>, String> {
+    let Some(given) = pairs.remove(option) else { return Ok(None) };
+    match choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given)) {
+        Some(&(_, choice)) => Ok(Some(choice)),
+        None => {
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            Err(format!("--map {option}={given} is not one of: {}", names.join(" ")))
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! A log as its rows come in: unsorted, unchecked, and compact.
+
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::log::summary::{DropReason, ReadSummary};
+use crate::match_log::Names;
+
+/// No player, team, region or mode.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// A number that a log may hold for each seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Rating,
+    Wait,
+    Latency,
+    Kills,
+    Deaths,
+}
+
+impl Measure {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Rating, Self::Wait, Self::Latency, Self::Kills, Self::Deaths];
+}
+
+/// Names that are the same in any letter case or Unicode form. Each keeps its first spelling.
+#[derive(Default)]
+pub(crate) struct Spellings {
+    names: Vec<Box<str>>,
+    by_spelling: HashMap<Box<str>, u32>,
+    /// How many spellings joined an earlier one.
+    pub(crate) merged: u64,
+    pub(crate) exact_case: bool,
+    by_folded: HashMap<Box<str>, u32>,
+}
+
+impl Spellings {
+    pub(crate) fn intern(&mut self, name: &str) -> u32 {
+        if let Some(&id) = self.by_spelling.get(name) {
+            return id;
+        }
+        let next = self.names.len() as u32;
+        let id = if self.exact_case {
+            next
+        } else {
+            *self.by_folded.entry(folded(name).into()).or_insert(next)
+        };
+        if id == next {
+            self.names.push(name.into());
+        } else {
+            self.merged += 1;
+        }
+        self.by_spelling.insert(name.into(), id);
+        id
+    }
+
+    pub(crate) fn intern_some(&mut self, name: Option<&str>) -> u32 {
+        name.map_or(NONE, |name| self.intern(name))
+    }
+
+    pub(crate) fn names(&self) -> &[Box<str>] {
+        &self.names
+    }
+
+    pub(crate) fn name(&self, id: u32) -> &str {
+        &self.names[id as usize]
+    }
+
+    /// Numbers the names anew, in the order of `ids`, so that the order of a file's rows leaves no trace.
+    pub(crate) fn renumber(&self, ids: &mut [u32]) -> Names {
+        let mut names = Names::default();
+        let mut new_ids = vec![NONE; self.names.len()];
+        for id in ids.iter_mut().filter(|id| **id != NONE) {
+            let new_id = &mut new_ids[*id as usize];
+            if *new_id == NONE {
+                *new_id = names.intern(self.name(*id));
+            }
+            *id = *new_id;
+        }
+        names
+    }
+}
+
+/// A name in lower case, with one encoding for each accent and letter.
+pub(crate) fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_lowercase()
+    } else {
+        name.nfc().collect::<String>().to_lowercase()
+    }
+}
+
+pub(crate) struct RawMatch {
+    /// With none, the match is numbered in time order.
+    pub(crate) id: Option<Box<str>>,
+    /// The earliest and latest time on its rows, in Unix milliseconds.
+    pub(crate) times: Option<(i64, i64)>,
+    pub(crate) mode: u32,
+    /// Whether its team labels are sides, which they are not on neutral ground.
+    pub(crate) has_sides: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Seat {
+    pub(crate) match_index: u32,
+    pub(crate) player: u32,
+    pub(crate) team: u32,
+    /// Lower is better; NaN is no result.
+    pub(crate) standing: f32,
+}
+
+/// The optional columns, by seat. One that the file lacks stays empty.
+#[derive(Default)]
+pub(crate) struct SeatDetails {
+    pub(crate) measures: [Vec<f32>; 5],
+    /// A hash of the party's id, or `NONE`.
+    pub(crate) party: Vec<u32>,
+    pub(crate) party_size: Vec<u8>,
+    pub(crate) region: Vec<u32>,
+    pub(crate) quit: Vec<bool>,
+}
+
+#[derive(Default)]
+pub(crate) struct RawLog {
+    pub(crate) summary: ReadSummary,
+    pub(crate) players: Spellings,
+    pub(crate) teams: Spellings,
+    pub(crate) regions: Spellings,
+    pub(crate) modes: Spellings,
+    pub(crate) matches: Vec<RawMatch>,
+    pub(crate) seats: Vec<Seat>,
+    /// By seat, whether it is the first of its row, so that drops are counted in rows.
+    pub(crate) opens_row: Vec<bool>,
+    pub(crate) details: SeatDetails,
+    /// Unix seconds, by player: the earliest on any row.
+    pub(crate) account_created_at: HashMap<u32, i64>,
+    /// Whether standings are wins and losses, and not scores or places.
+    pub(crate) results_are_wins: bool,
+    /// Whether `--map` or a column's name says that ratings were taken before the match.
+    pub(crate) ratings_claim_pre_match: bool,
+    /// Matches that share a time stay in file order, however the times run.
+    pub(crate) keeps_ties: bool,
+}
+
+impl ReadSummary {
+    pub(crate) fn drop_rows(&mut self, reason: DropReason, rows: u64) {
+        if rows > 0 {
+            *self.dropped.entry(reason).or_default() += rows;
+        }
+    }
+
+    /// Says that no row was of use, and why.
+    pub(crate) fn nothing_left(&self, what: &str) -> String {
+        let reasons: Vec<_> =
+            self.dropped.iter().map(|(reason, rows)| format!("{reason}: {rows}")).collect();
+        format!(
+            "no usable {what} in {} rows ({}). {}",
+            self.rows,
+            reasons.join(", "),
+            self.how_read()
+        )
+    }
+
+    pub(crate) fn how_read(&self) -> String {
+        let fields: Vec<_> = self
+            .columns
+            .iter()
+            .map(|(field, names)| format!("{field}={}", names.join(",")))
+            .collect();
+        format!("The file was read as {}; correct that with --map FIELD=COLUMN", fields.join(" "))
+    }
+}
+
+/// A hash that is the same on every machine and in every release, since it decides the order of teams.
+pub(crate) fn stable_hash(text: &str) -> u64 {
+    scramble(text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    }))
+}
+
+/// SplitMix64's finaliser.
+pub(crate) fn scramble(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}

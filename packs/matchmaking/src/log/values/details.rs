@@ -1,0 +1,222 @@
+//! The optional columns of a row, which every layout shares.
+
+use questline_input::table::Fault;
+use questline_input::table::Row;
+
+use crate::log::columns::finder::Columns;
+use crate::log::columns::keys::is_one_of;
+use crate::log::columns::vocabulary::{self, Field};
+use crate::log::raw_log::{Measure, NONE, RawLog, stable_hash};
+use crate::log::values::cells::{self, Numbers};
+use crate::log::values::times::TimeColumn;
+use crate::log::values::wait_units;
+
+/// A column of numbers.
+#[derive(Clone, Copy)]
+pub(crate) struct MeasureColumn {
+    pub(crate) column: usize,
+    measure: Measure,
+    numbers: Numbers,
+    /// To seconds, from a wait column whose name gives another unit.
+    scale: f64,
+}
+
+impl MeasureColumn {
+    pub(crate) fn new(
+        columns: &Columns<'_>,
+        column: usize,
+        measure: Measure,
+        numbers: Numbers,
+    ) -> Self {
+        let unit = wait_units::stated(columns, columns.name(column));
+        let scale = unit.filter(|_| measure == Measure::Wait).unwrap_or(1.0);
+        Self { column, measure, numbers, scale }
+    }
+
+    pub(crate) fn find(
+        columns: &mut Columns<'_>,
+        field: &Field,
+        measure: Measure,
+        numbers: Numbers,
+    ) -> Result<Option<Self>, Fault> {
+        let found = columns.take_if(field, |text| Self::suits(text, measure))?;
+        Ok(found.map(|column| Self::new(columns, column, measure, numbers)))
+    }
+
+    pub(crate) fn suits(text: &str, measure: Measure) -> bool {
+        match measure {
+            Measure::Wait => {
+                let parts = text.trim_end_matches(['s', ' ']).split(':');
+                // A Unix time in `queue_time` says when, not how long.
+                parts.clone().all(cells::is_number)
+                    && text.parse::<f64>().ok().is_none_or(|wait| wait < 1e9)
+            }
+            _ => cells::is_number(text.trim_end_matches(['m', 's', ' ', '?'])),
+        }
+    }
+
+    pub(crate) fn parse(self, text: &str) -> Result<f32, &'static str> {
+        let number = match self.measure {
+            // Chess sites mark a provisional rating with a question mark.
+            Measure::Rating if is_one_of(text, &["unrated", "unranked"]) => return Ok(f32::NAN),
+            Measure::Rating => return self.numbers.parse(text.trim_end_matches('?')),
+            Measure::Wait => self.numbers.duration(text)?,
+            _ => self.numbers.parse(text.trim_end_matches(['m', 's', ' ']))?,
+        };
+        match number {
+            -1.0 => Ok(f32::NAN),
+            ..0.0 => Err("is negative"),
+            _ => Ok((f64::from(number) * self.scale) as f32),
+        }
+    }
+
+    pub(crate) fn read(self, columns: &Columns<'_>, row: Row<'_>) -> Result<f32, Fault> {
+        Ok(columns.read(row, self.column, |text| self.parse(text))?.unwrap_or(f32::NAN))
+    }
+}
+
+pub(crate) fn party_size(text: &str) -> Result<u8, &'static str> {
+    let named = || {
+        ["solo", "duo", "trio"]
+            .into_iter()
+            .zip(1..)
+            .find(|(word, _)| is_one_of(text, &[word]))
+            .map(|(_, size)| size)
+    };
+    let counted = cells::with_mark(text, '.').or_else(|| cells::with_mark(text, ','));
+    let counted = counted.filter(|size| size.fract() == 0.0 && (0.0..=255.0).contains(size));
+    counted
+        .map(|size| (size as u8).max(1))
+        .or_else(named)
+        .ok_or("is not a party size from 1 to 255")
+}
+
+/// Dota's `leaver_status` is above 1 for a player who did not come back.
+fn has_quit(text: &str) -> Result<bool, &'static str> {
+    cells::flag(text)
+        .or_else(|problem| text.parse::<u8>().map(|status| status > 0).or(Err(problem)))
+}
+
+pub(crate) struct DetailColumns {
+    pub(crate) measures: [Option<MeasureColumn>; 5],
+    party: Option<usize>,
+    party_size: Option<usize>,
+    region: Option<usize>,
+    mode: Option<usize>,
+    neutral: Option<usize>,
+    status: Option<usize>,
+    quit: Option<usize>,
+    account_created_at: Option<TimeColumn>,
+}
+
+impl DetailColumns {
+    /// On a row that holds a whole match, what can only be one player's is not looked for.
+    pub(crate) fn find(
+        columns: &mut Columns<'_>,
+        numbers: Numbers,
+        is_players_row: bool,
+    ) -> Result<Self, Fault> {
+        use vocabulary::{DEATHS, KILLS, LATENCY, RATING_BEFORE, WAIT};
+        let mut details = Self {
+            measures: [None; 5],
+            party: None,
+            party_size: None,
+            region: columns.take(&vocabulary::REGION)?,
+            mode: columns.take(&vocabulary::MODE)?,
+            neutral: columns.take_if(&vocabulary::NEUTRAL, |text| cells::flag(text).is_ok())?,
+            status: columns.take(&vocabulary::STATUS)?,
+            quit: None,
+            account_created_at: None,
+        };
+        for (measure, field) in
+            Measure::ALL.into_iter().zip([RATING_BEFORE, WAIT, LATENCY, KILLS, DEATHS])
+        {
+            if is_players_row || matches!(measure, Measure::Wait | Measure::Latency) {
+                details.measures[measure as usize] =
+                    MeasureColumn::find(columns, &field, measure, numbers)?;
+            }
+        }
+        if is_players_row {
+            if columns.mapped(&vocabulary::PARTY).is_none() {
+                details.party_size =
+                    columns.take_if(&vocabulary::PARTY_SIZE, |text| party_size(text).is_ok())?;
+            }
+            if details.party_size.is_none() {
+                details.party = columns.take(&vocabulary::PARTY)?;
+            }
+            details.quit = columns.take_if(&vocabulary::QUIT, |text| has_quit(text).is_ok())?;
+            details.account_created_at =
+                TimeColumn::find(columns, &vocabulary::ACCOUNT_CREATED_AT)?;
+        }
+        Ok(details)
+    }
+
+    pub(crate) fn annuls_result(&self, row: Row<'_>) -> bool {
+        self.status.and_then(|column| row.value(column)).is_some_and(cells::is_void_status)
+    }
+
+    /// Notes what the row says of its match.
+    pub(crate) fn read_match(
+        &self,
+        columns: &Columns<'_>,
+        row: Row<'_>,
+        index: u32,
+        raw: &mut RawLog,
+    ) -> Result<(), Fault> {
+        let game = &mut raw.matches[index as usize];
+        if let (Some(column), NONE) = (self.mode, game.mode) {
+            game.mode = raw.modes.intern_some(row.label(column));
+        }
+        if let Some(column) = self.neutral {
+            game.has_sides &= columns.read(row, column, cells::flag)? != Some(true);
+        }
+        Ok(())
+    }
+
+    /// Extends the raw log's optional columns for one seat.
+    pub(crate) fn read_seat(
+        &mut self,
+        columns: &Columns<'_>,
+        row: Row<'_>,
+        player: u32,
+        raw: &mut RawLog,
+    ) -> Result<(), Fault> {
+        let details = &mut raw.details;
+        for (column, values) in self.measures.iter().zip(&mut details.measures) {
+            if let Some(column) = column {
+                values.push(column.read(columns, row)?);
+            }
+        }
+        if let Some(column) = self.party {
+            let party = columns.read(row, column, cells::id)?.filter(|id| !means_no_party(id));
+            details.party.push(party.map_or(NONE, party_hash));
+        }
+        if let Some(column) = self.party_size {
+            details.party_size.push(columns.read(row, column, party_size)?.unwrap_or(1));
+        }
+        if let Some(column) = self.region {
+            details.region.push(raw.regions.intern_some(row.label(column)));
+        }
+        if let Some(column) = self.quit {
+            details.quit.push(columns.read(row, column, has_quit)?.unwrap_or(false));
+        }
+        if let Some(column) = &mut self.account_created_at
+            && let Some(millis) = column.read(columns, row)?
+        {
+            let seconds = millis.div_euclid(1_000);
+            let earliest = raw.account_created_at.entry(player).or_insert(seconds);
+            *earliest = seconds.min(*earliest);
+        }
+        Ok(())
+    }
+}
+
+fn means_no_party(id: &str) -> bool {
+    let is_nil_uuid = id.len() >= 32 && id.bytes().all(|byte| b"0-{}".contains(&byte));
+    id == "-1" || is_nil_uuid || is_one_of(id, &["solo", "none"])
+}
+
+/// Party ids only need to differ within one team.
+pub(crate) fn party_hash(id: &str) -> u32 {
+    (stable_hash(id) >> 33) as u32
+}

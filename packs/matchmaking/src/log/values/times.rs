@@ -1,0 +1,287 @@
+//! Dates and times, as people write them, to Unix milliseconds. A time with no zone is UTC.
+
+use std::ops::ControlFlow;
+
+use chrono::{Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
+use questline_input::table::Fault;
+use questline_input::table::Row;
+
+use crate::log::columns::finder::{Columns, shorten};
+use crate::log::columns::keys::is_one_of;
+use crate::log::columns::vocabulary::{self, Field};
+use crate::log::options::DateOrder;
+use crate::log::summary::TimeSpelling;
+use crate::log::values::cells::with_mark;
+
+pub(crate) const DAY_MS: i64 = 86_400_000;
+/// Days from a spreadsheet's day zero to 1970.
+const SPREADSHEET_EPOCH: f64 = 25_569.0;
+/// The years 1000 to 3000.
+const PLAUSIBLE_MS: std::ops::Range<f64> = -3.1e13..3.3e13;
+const NOT_A_TIME: &str =
+    "is not a date or time such as 2024-03-31, 2024-03-31T18:30:00Z or a Unix time";
+
+/// A time column, or a date column and one with the time of day.
+pub(crate) struct TimeColumn {
+    columns: Vec<usize>,
+    style: Style,
+    pub(crate) spelling: Option<TimeSpelling>,
+    joined: String,
+    /// The rows of a match share their time, so it is parsed once.
+    last: (String, i64),
+}
+
+#[derive(Clone, Copy)]
+struct Style {
+    order: DateOrder,
+    /// Whether plain numbers count a spreadsheet's days.
+    counts_days: bool,
+}
+
+impl TimeColumn {
+    pub(crate) fn find(columns: &mut Columns<'_>, field: &Field) -> Result<Option<Self>, Fault> {
+        let found = match columns.mapped(field) {
+            Some(mapped) => mapped.to_vec(),
+            None => Self::recognise(columns, field)?,
+        };
+        let Some(&first) = found.first() else { return Ok(None) };
+        columns.record(field.name, found.iter().copied());
+        let is_day_count = |text| {
+            with_mark(text, '.')
+                .or(with_mark(text, ','))
+                .is_some_and(|days| (1e4..8e4).contains(&days))
+        };
+        let counts_days = columns.table.sample_values(first).all(is_day_count);
+        let order = columns.options.date_order.map_or_else(|| date_order(columns, first), Ok)?;
+        let style = Style { order, counts_days };
+        Ok(Some(Self {
+            columns: found,
+            style,
+            spelling: None,
+            joined: String::new(),
+            last: (String::new(), 0),
+        }))
+    }
+
+    fn recognise(columns: &mut Columns<'_>, field: &Field) -> Result<Vec<usize>, Fault> {
+        let is_clock = |text: &str| matches!(time_of_day(text), Some((_, "")));
+        // Beside a date, `time` or `game_time` may well be how long the match took.
+        let may_be_length = |column| {
+            is_one_of(columns.name(column), &["time", "gametime", "matchtime", "played"])
+                && columns
+                    .mostly(column, |text| with_mark(text, '.').is_some_and(|number| number < 1e7))
+                && !columns
+                    .table
+                    .sample_values(column)
+                    .filter_map(|text| with_mark(text, '.'))
+                    .is_sorted()
+        };
+        let has_values = |column| columns.table.sample_values(column).next().is_some();
+        let suits = |column| {
+            !has_values(column) || !(columns.mostly(column, is_clock) || may_be_length(column))
+        };
+        let Some(date) = columns.find(field, suits)? else {
+            if let Some(&column) = columns.candidates(field).first() {
+                columns.warn_unusable(column, |_| false);
+            }
+            return Ok(Vec::new());
+        };
+        let is_date_only = columns.mostly(date, |text| {
+            !text.contains(':') && text.parse::<f64>().ok().is_none_or(|n| n < 1e8)
+        });
+        let clock = columns.candidates(&vocabulary::TIME_OF_DAY).into_iter().find(|&column| {
+            is_date_only
+                && column != date
+                && has_values(column)
+                && columns.table.sample_values(column).all(is_clock)
+        });
+        Ok([date].into_iter().chain(clock).collect())
+    }
+
+    pub(crate) fn read(
+        &mut self,
+        columns: &Columns<'_>,
+        row: Row<'_>,
+    ) -> Result<Option<i64>, Fault> {
+        let Some(text) = row.joined(&self.columns, &mut self.joined) else { return Ok(None) };
+        if text != self.last.0 {
+            if text.contains("??") || text.starts_with("0000-00-00") {
+                return Ok(None);
+            }
+            let parsed = self.style.parse(text);
+            let (time, spelling) =
+                parsed.ok_or_else(|| columns.bad_value(row, self.columns[0], NOT_A_TIME))?;
+            self.spelling.get_or_insert(spelling);
+            text.clone_into(&mut self.last.0);
+            self.last.1 = time;
+        }
+        Ok(Some(self.last.1))
+    }
+}
+
+/// The first two numbers and the mark of a date such as `31/03/2024`.
+fn short_date(text: &str) -> Option<(u32, u32, char)> {
+    let mark = text
+        .chars()
+        .find(|letter| !letter.is_ascii_digit())
+        .filter(|mark| matches!(mark, '/' | '-' | '.'))?;
+    let mut parts = text.splitn(3, mark);
+    let mut number = || parts.next().filter(|part| part.len() <= 2)?.parse().ok();
+    let (first, second) = (number()?, number()?);
+    parts.next().map(|_| (first, second, mark))
+}
+
+/// Looks through the whole column for a date that settles the order of day and month.
+fn date_order(columns: &Columns<'_>, column: usize) -> Result<DateOrder, Fault> {
+    let (mut order, mut doubt) = (None, None);
+    if columns.table.sample_values(column).any(|text| short_date(text).is_some()) {
+        columns.table.scan(&mut |row| {
+            match row.value(column).and_then(short_date) {
+                Some((13.., ..=12, _)) => order = Some(DateOrder::DayFirst),
+                Some((..=12, 13.., _)) => order = Some(DateOrder::MonthFirst),
+                Some((first, second, _)) if first != second && doubt.is_none() => {
+                    doubt = Some((row.number, shorten(row.cell(column))));
+                }
+                _ => {}
+            }
+            Ok(if order.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+    }
+    match (order, doubt) {
+        (None, Some((row, date))) => Err(Fault::at(
+            row,
+            format!(
+                "the date order is ambiguous: \"{date}\" in column \"{}\" may be day first or month first; \
+                 pass --map date_order=dmy or --map date_order=mdy",
+                columns.name(column)
+            ),
+        )),
+        _ => Ok(order.unwrap_or(DateOrder::YearFirst)),
+    }
+}
+
+impl Style {
+    fn parse(self, text: &str) -> Option<(i64, TimeSpelling)> {
+        if let Ok(time) = chrono::DateTime::parse_from_rfc3339(text) {
+            return Some((time.timestamp_millis(), TimeSpelling::YearFirst));
+        }
+        let as_c_prints = || NaiveDateTime::parse_from_str(text, "%c").ok();
+        self.written(text)
+            .or_else(|| {
+                Some((as_c_prints()?.and_utc().timestamp_millis(), TimeSpelling::MonthFirst))
+            })
+            .or_else(|| self.counted(with_mark(text, '.').or_else(|| with_mark(text, ','))?))
+    }
+
+    fn counted(self, number: f64) -> Option<(i64, TimeSpelling)> {
+        let (millis, spelling) = match number.abs() {
+            _ if self.counts_days => (
+                ((number - SPREADSHEET_EPOCH) * 86_400.0).round() * 1e3,
+                TimeSpelling::SpreadsheetDays,
+            ),
+            // An eight-digit number that is no date is a mistyped one.
+            1.9e7..2.1e7 => return None,
+            ..1e11 => (number * 1e3, TimeSpelling::UnixSeconds),
+            ..1e14 => (number, TimeSpelling::UnixMilliseconds),
+            ..1e17 => (number / 1e3, TimeSpelling::UnixMicroseconds),
+            _ => (number / 1e6, TimeSpelling::UnixNanoseconds),
+        };
+        PLAUSIBLE_MS.contains(&millis).then_some((millis.round() as i64, spelling))
+    }
+
+    fn written(self, text: &str) -> Option<(i64, TimeSpelling)> {
+        let (date, rest, spelling) = self.date(text)?;
+        let rest = rest.trim_start_matches([' ', 'T', 't', ',', '_']).trim_start_matches("at ");
+        let (time, zone) = if rest.is_empty() { (NaiveTime::MIN, "") } else { time_of_day(rest)? };
+        let offset = match zone
+            .trim_start_matches("UTC")
+            .trim_start_matches("GMT")
+            .trim_end_matches("UTC")
+            .trim()
+        {
+            "" | "Z" | "z" => 0,
+            hours if hours.len() <= 3 => {
+                i32::from(hours.parse::<i8>().ok().filter(|hours| hours.abs_diff(0) <= 14)?) * 3_600
+            }
+            offset => offset.parse::<FixedOffset>().ok()?.local_minus_utc(),
+        };
+        Some((
+            NaiveDateTime::new(date, time).and_utc().timestamp_millis() - i64::from(offset) * 1_000,
+            spelling,
+        ))
+    }
+
+    fn date(self, text: &str) -> Option<(NaiveDate, &str, TimeSpelling)> {
+        use TimeSpelling::{DayFirst, MonthFirst, YearFirst};
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        let (formats, spelling): (&[&str], _) = match (digits, short_date(text), self.order) {
+            (4, ..) => {
+                (&["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"], YearFirst)
+            }
+            (8 | 12 | 14, ..) => {
+                let date = NaiveDate::parse_from_str(&text[..8], "%Y%m%d").ok();
+                let rest = text[8..].strip_suffix(".0").unwrap_or(&text[8..]);
+                return Some((
+                    date.filter(|date| (1800..2200).contains(&date.year()))?,
+                    rest,
+                    YearFirst,
+                ));
+            }
+            (5.., ..) => return None,
+            (_, Some(_), DateOrder::MonthFirst) => (
+                &["%m/%d/%Y", "%m-%d-%Y", "%m.%d.%Y", "%m/%d/%y", "%m-%d-%y", "%m.%d.%y"],
+                MonthFirst,
+            ),
+            (_, Some((first, second, _)), order)
+                if order == DateOrder::DayFirst || first == second =>
+            {
+                (
+                    &["%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y", "%d/%m/%y", "%d-%m-%y", "%d.%m.%y"],
+                    DayFirst,
+                )
+            }
+            (_, Some(_), _) => (&["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"], YearFirst),
+            (1.., ..) => (
+                &[
+                    "%d %B %Y",
+                    "%d-%B-%Y",
+                    "%d/%B/%Y",
+                    "%d %B, %Y",
+                    "%d. %B %Y",
+                    "%d-%B-%y",
+                    "%d %B %y",
+                ],
+                DayFirst,
+            ),
+            _ => match text.split_once([',', ' ']) {
+                Some((weekday, date))
+                    if weekday.parse::<chrono::Weekday>().is_ok() && text.len() < 80 =>
+                {
+                    return self.date(date.trim_start());
+                }
+                _ => (&["%B %d, %Y", "%B %d %Y", "%b. %d, %Y", "%B-%d-%Y"], MonthFirst),
+            },
+        };
+        let mut dates =
+            formats.iter().filter_map(|format| NaiveDate::parse_and_remainder(text, format).ok());
+        let is_whole = |rest: &str| !rest.starts_with(|next: char| next.is_ascii_digit());
+        dates
+            .find(|(date, rest)| (1000..3000).contains(&date.year()) && is_whole(rest))
+            .map(|(date, rest)| (date, rest, spelling))
+    }
+}
+
+/// A time of day, and the text after it.
+fn time_of_day(text: &str) -> Option<(NaiveTime, &str)> {
+    let formats: &[&str] = match text.contains(':') {
+        true if text.contains(['M', 'm']) => {
+            &["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"]
+        }
+        true => &["%H:%M:%S,%3f", "%H:%M:%S%.f", "%H:%M"],
+        false if text.bytes().take_while(u8::is_ascii_digit).count() >= 4 => &["%H%M%S%.f", "%H%M"],
+        false => &[],
+    };
+    let (time, rest) =
+        formats.iter().find_map(|format| NaiveTime::parse_and_remainder(text, format).ok())?;
+    Some((time, rest.trim()))
+}

@@ -1,0 +1,159 @@
+//! JSON and JSON Lines, one record at a time.
+
+use std::cell::Cell;
+use std::io::BufReader;
+use std::ops::ControlFlow;
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use super::fault::Fault;
+use super::text_file::TextFile;
+
+const MAX_RECORD_MIB: u64 = 32;
+
+/// Takes each record in turn, with its number.
+pub type VisitRecord<'a> =
+    &'a mut dyn FnMut(u64, &Map<String, Value>) -> Result<ControlFlow<()>, Fault>;
+
+/// Given an object's fields so far and its next key, says whether a list there holds the records.
+pub type ListsRecords = fn(&Map<String, Value>, &str) -> bool;
+
+/// Whether a text starts as an object or a list of objects does.
+pub fn is_json(opening: &str) -> bool {
+    let mut marks = opening.chars().filter(|mark| !mark.is_whitespace());
+    matches!(
+        (marks.next(), marks.next()),
+        (Some('{'), _) | (Some('['), Some('{' | '[' | ']') | None)
+    )
+}
+
+/// Visits each object of a file: those in a row, those in a list, or those in a list that an object wraps.
+pub fn scan(
+    text: &TextFile<'_>,
+    lists_records: ListsRecords,
+    visit: VisitRecord<'_>,
+) -> Result<(), Fault> {
+    let record_bytes = Cell::new(0);
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(
+        text.read(&record_bytes, MAX_RECORD_MIB)?,
+    ));
+    let mut records =
+        Records { visit, lists_records, record_bytes: &record_bytes, count: 0, outcome: None };
+    // `end` fails while there is another document to read.
+    loop {
+        let error = match json.end() {
+            Ok(()) => return Ok(()),
+            Err(error) if error.is_io() => error,
+            Err(_) => match (&mut records).deserialize(&mut json) {
+                Ok(()) => continue,
+                Err(error) => error,
+            },
+        };
+        return records.outcome.unwrap_or_else(|| match error.is_io() {
+            true => Err(std::io::Error::from(error).into()),
+            false => Err(Fault::at(error.line() as u64, format!("the JSON is not valid: {error}"))),
+        });
+    }
+}
+
+struct Records<'a> {
+    visit: VisitRecord<'a>,
+    lists_records: ListsRecords,
+    record_bytes: &'a Cell<u64>,
+    count: u64,
+    /// Set when the visitor, and not the JSON, ended the scan.
+    outcome: Option<Result<(), Fault>>,
+}
+
+impl Records<'_> {
+    fn take<E: de::Error>(&mut self, record: &Map<String, Value>) -> Result<(), E> {
+        self.count += 1;
+        self.record_bytes.set(0);
+        match (self.visit)(self.count, record) {
+            Ok(ControlFlow::Continue(())) => Ok(()),
+            outcome => {
+                self.outcome = Some(outcome.map(drop));
+                Err(E::custom("stopped"))
+            }
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Records<'_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Records<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("an object, or a list of objects")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(record) = list.next_element()? {
+            self.take(&record)?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        let mut record = Map::new();
+        let mut is_wrapper = false;
+        while let Some(key) = fields.next_key::<String>()? {
+            if (self.lists_records)(&record, &key) {
+                match fields.next_value_seed(MaybeList(self))? {
+                    Some(value) => _ = record.insert(key, value),
+                    None => is_wrapper = true,
+                }
+            } else {
+                record.insert(key, fields.next_value()?);
+            }
+        }
+        if is_wrapper { Ok(()) } else { self.take(&record) }
+    }
+}
+
+/// Streams a list as records, and hands back any other value.
+struct MaybeList<'a, 'b>(&'a mut Records<'b>);
+
+impl<'de> DeserializeSeed<'de> for MaybeList<'_, '_> {
+    type Value = Option<Value>;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<Self::Value, D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for MaybeList<'_, '_> {
+    type Value = Option<Value>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a list of objects")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        self.0.visit_seq(list).map(|()| None)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+        de::Deserialize::deserialize(de::value::MapAccessDeserializer::new(fields)).map(Some)
+    }
+
+    fn visit_u64<E>(self, count: u64) -> Result<Self::Value, E> {
+        Ok(Some(count.into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Some(text.into()))
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Some(Value::Null))
+    }
+}
