@@ -8,11 +8,11 @@ use questline_input::table::Fault;
 
 use crate::log::checks::leaks;
 use crate::log::checks::screening;
-use crate::log::raw_log::{NONE, RawLog, Spellings};
+use crate::log::raw_log::{NONE, RawLog, gather, gather_numbers};
 use crate::log::summary::ReadSummary;
 use crate::log::values::details::party_hash;
 use crate::log::warning::Warning;
-use crate::match_log::{Category, MatchLog, SeatColumns, TimePrecision};
+use crate::match_log::{MatchLog, SeatColumns, TimePrecision};
 
 /// With this many matches and no winner in any, the result column was misread.
 const TOO_MANY_DRAWS: usize = 20;
@@ -38,9 +38,11 @@ pub(crate) fn assemble(
     if log.seat_player.iter().all(|&player| player == NONE) {
         return Err(format!("no row names a player. {}", raw.summary.how_read()).into());
     }
-    (raw.seats, raw.opens_row) = Default::default();
+    raw.seats = Vec::new();
+    raw.opens_row = Vec::new();
 
-    let (mut modes, mut has_sides) = (Vec::new(), Vec::new());
+    let mut modes = Vec::new();
+    let mut has_sides = Vec::new();
     for &(index, number) in &kept.matches {
         let game = &mut raw.matches[index as usize];
         log.match_ids.push(game.id.take().unwrap_or_else(|| number.to_string().into()));
@@ -48,7 +50,7 @@ pub(crate) fn assemble(
         modes.push(game.mode);
         has_sides.push(game.has_sides);
     }
-    log.mode = category(&raw.modes, modes);
+    log.mode = raw.modes.category(modes);
     let has_times = take(&mut raw.matches).iter().any(|game| game.times.is_some());
     log.time_precision = time_precision(has_times, &log.played_at, &mut raw.summary);
 
@@ -59,23 +61,9 @@ pub(crate) fn assemble(
     let mut summary = raw.summary;
     leaks::label_teams(&mut log, &raw.teams, &kept.team_label, &has_sides, &mut summary.warnings);
     leaks::screen_ratings(&mut log, &mut summary, raw.ratings_claim_pre_match);
-    (summary.matches, summary.players) = (log.match_count() as u64, log.players.len() as u64);
+    summary.matches = log.match_count() as u64;
+    summary.players = log.players.len() as u64;
     Ok((log, summary))
-}
-
-/// A text column, unless it is all empty.
-pub(crate) fn category(spellings: &Spellings, mut ids: Vec<u32>) -> Option<Category> {
-    let names = spellings.renumber(&mut ids);
-    (!names.is_empty()).then_some(Category { names, ids })
-}
-
-/// A column in the order of `order`, unless the file lacks it.
-pub(crate) fn gather<T: Copy>(values: Vec<T>, order: &[u32]) -> Option<Vec<T>> {
-    (!values.is_empty()).then(|| order.iter().map(|&index| values[index as usize]).collect())
-}
-
-pub(crate) fn gather_numbers(values: Vec<f32>, order: &[u32]) -> Option<Vec<f32>> {
-    gather(values, order).filter(|values| values.iter().any(|value| !value.is_nan()))
 }
 
 fn time_precision(has_times: bool, played_at: &[i64], summary: &mut ReadSummary) -> TimePrecision {
@@ -105,16 +93,18 @@ fn time_precision(has_times: bool, played_at: &[i64], summary: &mut ReadSummary)
 fn name_players(log: &mut MatchLog, raw: &mut RawLog) {
     let mut players = take(&mut raw.players);
     let warnings = &mut raw.summary.warnings;
-    warnings.extend(
-        (players.merged > 0).then_some(Warning::NamesMergedByCase { names: players.merged }),
-    );
+    if players.merged > 0 {
+        warnings.push(Warning::NamesMergedByCase { names: players.merged });
+    }
     // Leaving an unnamed player out would make the teams look uneven.
     let mut seats = 0;
     for player in log.seat_player.iter_mut().filter(|player| **player == NONE) {
         seats += 1;
         *player = players.intern(&format!("(anonymous {seats})"));
     }
-    warnings.extend((seats > 0).then_some(Warning::AnonymousPlayers { seats }));
+    if seats > 0 {
+        warnings.push(Warning::AnonymousPlayers { seats });
+    }
     log.players = players.renumber(&mut log.seat_player);
     if !raw.account_created_at.is_empty() {
         let created =
@@ -133,7 +123,7 @@ fn seat_columns(log: &MatchLog, raw: &mut RawLog, order: &[u32]) -> SeatColumns 
         party_size: counted.or(gather(details.party_size, order)),
         wait_seconds,
         latency_ms,
-        region: gather(details.region, order).and_then(|ids| category(&raw.regions, ids)),
+        region: details.region.into_category(order),
         kills,
         deaths,
         quit: gather(details.quit, order),
@@ -155,11 +145,11 @@ fn party_sizes(log: &MatchLog, parties: &[u32]) -> Vec<u8> {
     // Where solo players have neither an empty cell nor an id of their own, 0 is how they are marked.
     let zero = party_hash("0");
     if parties.iter().zip(&sizes).all(|(&party, &size)| party == zero || size > 1) {
-        sizes
-            .iter_mut()
-            .zip(parties)
-            .filter(|(_, party)| **party == zero)
-            .for_each(|(size, _)| *size = 1);
+        for (size, &party) in sizes.iter_mut().zip(parties) {
+            if party == zero {
+                *size = 1;
+            }
+        }
     }
     sizes
 }

@@ -55,32 +55,7 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn parse(map: &BTreeMap<String, String>, kind: FileKind) -> Result<Self, String> {
-        let mut columns = BTreeMap::new();
-        for (given, value) in map {
-            let key = given.trim().to_lowercase();
-            let (owner, field) = match key.strip_prefix(TICKET_PREFIX) {
-                Some(field) => (FileKind::Tickets, field),
-                None => (FileKind::Matches, key.as_str()),
-            };
-            let is_option = OPTIONS.contains(&field);
-            if !is_option && !owner.fields().iter().any(|known| known.name == field) {
-                let fields: Vec<_> = owner
-                    .fields()
-                    .iter()
-                    .map(|field| [owner.prefix(), field.name].concat())
-                    .collect();
-                let (fields, options) = (fields.join(", "), OPTIONS.join(", "));
-                return Err(format!(
-                    "--map has no field \"{given}\". Fields: {fields}. Options: {options}"
-                ));
-            }
-            // A plain option holds for tickets too, unless they have their own.
-            if owner == kind
-                || (is_option && owner == FileKind::Matches && !columns.contains_key(field))
-            {
-                columns.insert(field.to_owned(), value.trim().to_owned());
-            }
-        }
+        let mut columns = pairs_for(kind, map)?;
         let orders = [
             ("dmy", DateOrder::DayFirst),
             ("mdy", DateOrder::MonthFirst),
@@ -118,6 +93,39 @@ impl Options {
         let mut named = self.columns.values().flat_map(|value| value.split(','));
         !name.is_empty() && named.any(|column| column.trim().eq_ignore_ascii_case(name))
     }
+}
+
+/// The pairs that apply to one kind of file, under their fields' plain names. Any unknown field is an error.
+fn pairs_for(
+    kind: FileKind,
+    map: &BTreeMap<String, String>,
+) -> Result<BTreeMap<String, String>, String> {
+    let mut pairs = BTreeMap::new();
+    for (given, value) in map {
+        let key = given.trim().to_lowercase();
+        let (owner, field) = match key.strip_prefix(TICKET_PREFIX) {
+            Some(field) => (FileKind::Tickets, field),
+            None => (FileKind::Matches, key.as_str()),
+        };
+        let is_option = OPTIONS.contains(&field);
+        if !is_option && !owner.fields().iter().any(|known| known.name == field) {
+            return Err(unknown_field(given, owner));
+        }
+        // A plain option holds for tickets too, unless they have their own.
+        let is_inherited = is_option && owner == FileKind::Matches && !pairs.contains_key(field);
+        if owner == kind || is_inherited {
+            pairs.insert(field.to_owned(), value.trim().to_owned());
+        }
+    }
+    Ok(pairs)
+}
+
+fn unknown_field(given: &str, owner: FileKind) -> String {
+    let with_prefix = |field: &&Field| [owner.prefix(), field.name].concat();
+    let fields: Vec<_> = owner.fields().iter().map(with_prefix).collect();
+    let fields = fields.join(", ");
+    let options = OPTIONS.join(", ");
+    format!("--map has no field \"{given}\". Fields: {fields}. Options: {options}")
 }
 
 fn choose<T: Copy>(

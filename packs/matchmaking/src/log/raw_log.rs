@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::log::summary::{DropReason, ReadSummary};
-use crate::match_log::Names;
+use crate::match_log::{Category, Names};
 
 /// No player, team, region or mode.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -80,6 +80,30 @@ impl Spellings {
         }
         names
     }
+
+    /// A text column of these names, unless it is all empty.
+    pub(crate) fn category(&self, mut ids: Vec<u32>) -> Option<Category> {
+        let names = self.renumber(&mut ids);
+        (!names.is_empty()).then_some(Category { names, ids })
+    }
+}
+
+/// A text column in file order.
+#[derive(Default)]
+pub(crate) struct RawLabels {
+    spellings: Spellings,
+    ids: Vec<u32>,
+}
+
+impl RawLabels {
+    pub(crate) fn push(&mut self, label: Option<&str>) {
+        self.ids.push(self.spellings.intern_some(label));
+    }
+
+    /// The column in the order of `order`, unless it is all empty.
+    pub(crate) fn into_category(self, order: &[u32]) -> Option<Category> {
+        self.spellings.category(gather(self.ids, order)?)
+    }
 }
 
 /// A name in lower case, with one encoding for each accent and letter.
@@ -101,6 +125,13 @@ pub(crate) struct RawMatch {
     pub(crate) has_sides: bool,
 }
 
+impl RawMatch {
+    pub(crate) fn note_time(&mut self, time: i64) {
+        let (first, last) = self.times.unwrap_or((time, time));
+        self.times = Some((first.min(time), last.max(time)));
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Seat {
     pub(crate) match_index: u32,
@@ -117,7 +148,7 @@ pub(crate) struct SeatDetails {
     /// A hash of the party's id, or `NONE`.
     pub(crate) party: Vec<u32>,
     pub(crate) party_size: Vec<u8>,
-    pub(crate) region: Vec<u32>,
+    pub(crate) region: RawLabels,
     pub(crate) quit: Vec<bool>,
 }
 
@@ -126,7 +157,6 @@ pub(crate) struct RawLog {
     pub(crate) summary: ReadSummary,
     pub(crate) players: Spellings,
     pub(crate) teams: Spellings,
-    pub(crate) regions: Spellings,
     pub(crate) modes: Spellings,
     pub(crate) matches: Vec<RawMatch>,
     pub(crate) seats: Vec<Seat>,
@@ -184,4 +214,13 @@ pub(crate) fn scramble(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ (bits >> 31)
+}
+
+/// A column in the order of `order`, unless the file lacks it.
+pub(crate) fn gather<T: Copy>(values: Vec<T>, order: &[u32]) -> Option<Vec<T>> {
+    (!values.is_empty()).then(|| order.iter().map(|&index| values[index as usize]).collect())
+}
+
+pub(crate) fn gather_numbers(values: Vec<f32>, order: &[u32]) -> Option<Vec<f32>> {
+    gather(values, order).filter(|values| values.iter().any(|value| !value.is_nan()))
 }

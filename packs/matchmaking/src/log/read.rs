@@ -90,8 +90,9 @@ fn read_raw(columns: &mut Columns<'_>) -> Result<RawLog, Fault> {
     raw.ratings_claim_pre_match = leaks::claims_pre_match(columns, &raw.summary);
     if let Some(name) = &columns.options.anonymous {
         let shared = raw.players.intern(name);
-        let seats = raw.seats.iter_mut().filter(|seat| seat.player == shared);
-        seats.for_each(|seat| seat.player = NONE);
+        for seat in raw.seats.iter_mut().filter(|seat| seat.player == shared) {
+            seat.player = NONE;
+        }
     }
     Ok(raw)
 }

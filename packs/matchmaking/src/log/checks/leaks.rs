@@ -56,12 +56,11 @@ pub(crate) fn label_teams(
     }
     let name =
         |team: usize| if given[team] == NONE { own_name(team) } else { labels.name(given[team]) };
-    let team_names = is_side.contains(&false).then(|| {
+    if is_side.contains(&false) {
         let mut names = Category::default();
         names.ids = (0..given.len()).map(|team| names.names.intern(name(team))).collect();
-        names
-    });
-    log.team_names = team_names;
+        log.team_names = Some(names);
+    }
     let side = |(&label, is_side)| if is_side { labels.name(label) } else { MatchLog::NO_SIDE };
     log.team_label =
         given.iter().zip(is_side).map(|team| log.team_labels.intern(side(team))).collect();
@@ -111,14 +110,15 @@ pub(crate) fn screen_ratings(
 ) {
     let Some(mut ratings) = log.seats.rating_before.take() else { return };
     let placeholders = blank_placeholders(&mut ratings);
-    summary
-        .warnings
-        .extend((placeholders > 0).then_some(Warning::PlaceholderRatings { count: placeholders }));
+    if placeholders > 0 {
+        summary.warnings.push(Warning::PlaceholderRatings { count: placeholders });
+    }
     let Changes { with_own_result: own, backwards, returns, moved } = Changes::of(log, &ratings);
     if own.is_telling() {
         summary.warnings.push(Warning::PostMatchRating { agreeing: own.hits, changes: own.all });
     } else if backwards.is_telling() {
-        let (against, changes) = (backwards.hits, backwards.all);
+        let against = backwards.hits;
+        let changes = backwards.all;
         summary.warnings.push(Warning::RatingsRunBackwards { against, changes });
     } else if returns >= MIN_RETURNS && moved == 0 && !claims_pre_match {
         summary.warnings.push(Warning::FixedRatings);
@@ -137,10 +137,9 @@ pub(crate) fn blank_placeholders(ratings: &mut [f32]) -> u64 {
     if placeholders <= near_zero {
         return 0;
     }
-    ratings
-        .iter_mut()
-        .filter(|rating| is_placeholder(**rating))
-        .for_each(|rating| *rating = f32::NAN);
+    for rating in ratings.iter_mut().filter(|rating| is_placeholder(**rating)) {
+        *rating = f32::NAN;
+    }
     placeholders as u64
 }
 
@@ -157,7 +156,8 @@ impl Tally {
     }
 
     fn is_telling(&self) -> bool {
-        let (hits, all) = (self.hits as f64, self.all as f64);
+        let hits = self.hits as f64;
+        let all = self.all as f64;
         self.all > 0 && hits >= LEAKING_SHARE * all && 2.0 * hits - all >= LEAKING_Z * all.sqrt()
     }
 }

@@ -20,7 +20,10 @@ fn start(game: &RawMatch) -> Option<i64> {
 
 /// A file sorted by falling dates may still list each day's matches by rising id.
 fn ties_run_backwards(matches: &[RawMatch]) -> bool {
-    let (mut earlier, mut later, mut tied, mut tied_with_rising_id) = (0_u64, 0_u64, 0_u64, 0_u64);
+    let mut earlier = 0_u64;
+    let mut later = 0_u64;
+    let mut tied = 0_u64;
+    let mut tied_with_rising_id = 0_u64;
     for pair in matches.windows(2) {
         let Some((first, second)) = start(&pair[0]).zip(start(&pair[1])) else { continue };
         earlier += u64::from(second < first);

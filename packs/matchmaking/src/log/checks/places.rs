@@ -19,14 +19,16 @@ pub(crate) fn check(columns: &Columns<'_>, raw: &mut RawLog) -> Result<(), Fault
     let mut matches = vec![(f32::MAX, 0_u32); raw.matches.len()];
     for seat in raw.seats.iter().filter(|seat| !seat.standing.is_nan()) {
         let (best, placed) = &mut matches[seat.match_index as usize];
-        (*best, *placed) = (best.min(seat.standing), *placed + 1);
+        *best = best.min(seat.standing);
+        *placed += 1;
     }
     matches.retain(|&(_, placed)| placed >= 2);
     if matches.len() < MIN_MATCHES {
         return Ok(());
     }
     let count = |test: fn(&(f32, u32)) -> bool| matches.iter().filter(|game| test(game)).count();
-    let (negative, zero) = (count(|game| game.0 < 0.0), count(|game| game.0 == 0.0));
+    let negative = count(|game| game.0 < 0.0);
+    let zero = count(|game| game.0 == 0.0);
     let lowest_wins = format!("--map {field}={name} if the lowest number wins");
     if negative > 0 || (zero > 0 && 20 * count(|game| game.0 == 1.0) > matches.len()) {
         let number = if negative > 0 { -1 } else { 0 };

@@ -30,12 +30,13 @@ impl Repeats {
         Self { is_mirrored, ..Self::default() }
     }
 
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> {
-        let reused =
-            (self.reused_ids > 0).then_some(Warning::ReusedMatchIds { matches: self.reused_ids });
-        reused.into_iter().chain(
-            (self.kept_rows > 0).then_some(Warning::RepeatedRowsKept { rows: self.kept_rows }),
-        )
+    pub(crate) fn warn(&self, warnings: &mut Vec<Warning>) {
+        if self.reused_ids > 0 {
+            warnings.push(Warning::ReusedMatchIds { matches: self.reused_ids });
+        }
+        if self.kept_rows > 0 {
+            warnings.push(Warning::RepeatedRowsKept { rows: self.kept_rows });
+        }
     }
 
     /// The id to keep the match under, unless it is a duplicate.

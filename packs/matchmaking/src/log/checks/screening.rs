@@ -6,7 +6,7 @@ use questline_input::table::Fault;
 
 use crate::log::checks::order;
 use crate::log::columns::finder::shorten;
-use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat, folded, scramble, stable_hash};
+use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat, Spellings, folded, scramble, stable_hash};
 use crate::log::summary::{DropReason, Layout, ReadSummary};
 use crate::log::values::cells::{LOSS, WIN};
 use crate::log::values::times::DAY_MS;
@@ -63,7 +63,8 @@ pub(crate) fn screen(raw: &mut RawLog, monitor: &dyn Monitor) -> Result<Kept, Fa
         let game = &raw.matches[index as usize];
         let seats = &by_match[ends[index as usize] as usize..ends[index as usize + 1] as usize];
         if seats.len() > MAX_SEATS_A_MATCH {
-            let (id, seats) = (shorten(game.id.as_deref().unwrap_or_default()), seats.len());
+            let id = shorten(game.id.as_deref().unwrap_or_default());
+            let seats = seats.len();
             let cause =
                 format!("match \"{id}\" has {seats} players, and the limit is {MAX_SEATS_A_MATCH}");
             return Err(format!("{cause}. {}", screener.summary.how_read()).into());
@@ -79,14 +80,7 @@ pub(crate) fn screen(raw: &mut RawLog, monitor: &dyn Monitor) -> Result<Kept, Fa
             Err(reason) => screener.summary.drop_rows(reason, rows(&screener.entries)),
         }
     }
-    let all_repeats: u64 = screener.repeats.values().sum();
-    let is_shared = |&(_, &repeats): &(&u32, &u64)| {
-        repeats >= MIN_REPEATS_OF_A_SHARED_NAME && 2 * repeats > all_repeats
-    };
-    if let Some((&player, &matches)) = screener.repeats.iter().find(is_shared) {
-        let name = shorten(raw.players.name(player));
-        screener.summary.warnings.push(Warning::SharedName { name, matches });
-    }
+    screener.warn_of_shared_name(&raw.players);
     Ok(screener.kept)
 }
 
@@ -130,6 +124,16 @@ struct Screener<'a> {
 }
 
 impl Screener<'_> {
+    fn warn_of_shared_name(&mut self, players: &Spellings) {
+        let all_repeats: u64 = self.repeats.values().sum();
+        for (&player, &matches) in &self.repeats {
+            if matches >= MIN_REPEATS_OF_A_SHARED_NAME && 2 * matches > all_repeats {
+                let name = shorten(players.name(player));
+                self.summary.warnings.push(Warning::SharedName { name, matches });
+            }
+        }
+    }
+
     fn check(&mut self, game: &RawMatch) -> Result<(), DropReason> {
         match game.times {
             None if self.has_times => return Err(DropReason::MissingTime),
@@ -163,7 +167,8 @@ impl Screener<'_> {
             *self.repeats.entry(pair[0].seat.player).or_default() += 1;
         }
         for pair in repeated {
-            let (a, b) = (pair[0].seat, pair[1].seat);
+            let a = pair[0].seat;
+            let b = pair[1].seat;
             let same_result = a.standing.to_bits() == b.standing.to_bits();
             if a.team != b.team
                 || self.summary.layout != Layout::RowPerPlayer
@@ -190,8 +195,8 @@ impl Screener<'_> {
             unlabelled if unlabelled < entries.len() => return Err(DropReason::MissingTeam),
             _ => {
                 // With no labels, several winners are one team and the losers the other. Else each plays alone.
-                let (winners, losers) =
-                    (count(|seat| seat.standing == -WIN), count(|seat| seat.standing == LOSS));
+                let winners = count(|seat| seat.standing == -WIN);
+                let losers = count(|seat| seat.standing == LOSS);
                 let by_result = self.results_are_wins
                     && winners > 1
                     && winners + losers == entries.len()
@@ -245,7 +250,8 @@ impl Screener<'_> {
     }
 
     fn keep(&mut self, index: u32, number: u32) {
-        let (kept, entries) = (&mut self.kept, &self.entries);
+        let kept = &mut self.kept;
+        let entries = &self.entries;
         self.teams.sort_unstable_by(|a, b| a.standing.total_cmp(&b.standing));
         let mut rank = 1;
         for tied in self.teams.chunk_by_mut(|a, b| a.standing == b.standing) {

@@ -134,7 +134,8 @@ impl<'a> Columns<'a> {
         let is_twin = |rival: usize| self.keys[rival][0] == self.keys[best][0] && differs(rival);
         match fitting.find(|&(rival_fit, rival)| rival_fit == fit && is_twin(rival)) {
             Some((_, rival)) => {
-                let (best, rival) = (self.name(best), self.name(rival));
+                let best = self.name(best);
+                let rival = self.name(rival);
                 Err(format!("both \"{best}\" and \"{rival}\" could be the {}; rename one, or pass {flag}=COLUMN", field.name).into())
             }
             None => Ok(Some(best)),
@@ -187,21 +188,19 @@ impl<'a> Columns<'a> {
             )
             .into());
         }
-        let names = |columns: &Vec<usize>| {
-            columns.iter().map(|&column| shorten(self.name(column))).collect()
-        };
-        let ignored =
-            (0..self.keys.len()).filter(|column| !is_used(column)).map(|column| self.name(column));
+        let mut columns = BTreeMap::new();
+        for (field, used) in &self.used {
+            let names = used.iter().map(|&column| shorten(self.name(column)));
+            columns.insert(field.clone(), names.collect());
+        }
+        let unused = (0..self.keys.len()).filter(|column| !is_used(column));
+        let ignored = unused.map(|column| self.name(column));
         let ignored = ignored.filter(|name| !["", RECORD_NUMBER, TEAM_NUMBER].contains(name));
         Ok(ReadSummary {
             format: self.table.format,
             gzip: self.table.gzip,
             layout,
-            columns: self
-                .used
-                .iter()
-                .map(|(field, columns)| (field.clone(), names(columns)))
-                .collect(),
+            columns,
             ignored_columns: ignored.take(LISTED_COLUMNS).map(shorten).collect(),
             warnings: self.warnings.clone(),
             ..ReadSummary::default()
@@ -220,7 +219,8 @@ impl<'a> Columns<'a> {
     }
 
     pub(crate) fn bad_value(&self, row: Row<'_>, column: usize, problem: &str) -> Fault {
-        let (value, name) = (shorten(row.cell(column)), shorten(self.name(column)));
+        let value = shorten(row.cell(column));
+        let name = shorten(self.name(column));
         Fault::at(row.number, format!("\"{value}\" in column \"{name}\" {problem}"))
     }
 }

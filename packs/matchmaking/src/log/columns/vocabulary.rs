@@ -146,7 +146,8 @@ pub(crate) fn keys_of(name: &str) -> Vec<String> {
     }
     keys.extend(keys[0].strip_suffix("utc").map(str::to_owned));
     if let Some((path, leaf)) = name.rsplit_once('.') {
-        let (parent, leaf) = (key(path.rsplit('.').next().unwrap_or(path)), key(leaf));
+        let parent = key(path.rsplit('.').next().unwrap_or(path));
+        let leaf = key(leaf);
         let parent = match parent.as_str() {
             "participants" | "members" | "roster" | "lineup" | "results" | "standings"
             | "competitors" | "entrants" => "player",

@@ -59,7 +59,8 @@ pub(crate) fn read(
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    raw.summary.warnings.extend(repeats.warnings().chain(plan.roster.warning()));
+    repeats.warn(&mut raw.summary.warnings);
+    raw.summary.warnings.extend(plan.roster.warning());
     raw.summary.warnings.extend(plan.result.warning(columns, &plan.sides));
     raw.summary.time_spelling = plan.time.and_then(|time| time.spelling);
     Ok(raw)
@@ -84,7 +85,7 @@ struct RowSeat {
 impl Plan {
     fn new(columns: &mut Columns<'_>, pairings: Vec<Vec<SideColumns>>) -> Result<Self, Fault> {
         let numbers = Numbers::for_file(columns);
-        let readings = pairings.into_iter().map(|sides| {
+        let attempts = pairings.into_iter().map(|sides| {
             let players: Vec<_> = sides.iter().flat_map(|side| side.players.clone()).collect();
             let roster = if players.len() == sides.len() {
                 Roster::for_columns(columns, &players)
@@ -93,7 +94,7 @@ impl Plan {
             };
             Ok::<_, Fault>((SideResult::find(columns, &sides, roster, numbers)?, sides, roster))
         });
-        let best = readings
+        let best = attempts
             .min_by_key(Result::is_err)
             .ok_or_else(|| columns.missing("the sides", "--map team_a=COLUMN"))?;
         let ((result, used), sides, roster) = best?;
@@ -113,27 +114,7 @@ impl Plan {
             None => columns.find(&vocabulary::MATCH_ID, is_id)?.into_iter().collect(),
         };
         columns.record(vocabulary::MATCH_ID.name, id.iter().copied());
-        let may_say_draw = |column| {
-            let is_flag = is_one_of(
-                columns.name(column),
-                &["draw", "isdraw", "drawn", "tie", "istie", "tied"],
-            );
-            let is_status = columns.table.sample_values(column).any(says_draw);
-            let is_result =
-                matches!(&result, SideResult::Winner(winner) if winner.column == column);
-            !is_result
-                && if is_flag {
-                    columns.mostly(column, |text| cells::flag(text).is_ok())
-                } else {
-                    is_status
-                }
-        };
-        let draw = columns.find(&vocabulary::DRAW, may_say_draw)?;
-        let draw = draw.filter(|_| {
-            result.layout() != Layout::SidesWithScores
-                || columns.mapped(&vocabulary::DRAW).is_some()
-        });
-        columns.record(vocabulary::DRAW.name, draw);
+        let draw = draw_column(columns, &result)?;
         let time = TimeColumn::find(columns, &vocabulary::PLAYED_AT)?;
         let details = DetailColumns::find(columns, numbers, false)?;
         let of_sides = Measure::ALL
@@ -189,33 +170,43 @@ impl Plan {
             return Ok(Some(DropReason::Duplicate));
         };
 
-        let match_index = raw.matches.len() as u32;
         let has_sides = sides::are_real_sides(&self.sides);
-        raw.matches.push(RawMatch {
-            id,
-            times: time.map(|time| (time, time)),
-            mode: NONE,
-            has_sides,
-        });
+        let times = time.map(|time| (time, time));
+        raw.matches.push(RawMatch { id, times, mode: NONE, has_sides });
+        self.add_seats(columns, row, raw, scratch)?;
+        Ok(None)
+    }
+
+    /// Adds the row's seats to the raw log's last match.
+    fn add_seats(
+        &mut self,
+        columns: &Columns<'_>,
+        row: Row<'_>,
+        raw: &mut RawLog,
+        scratch: &Scratch,
+    ) -> Result<(), Fault> {
+        let match_index = raw.matches.len() as u32 - 1;
         self.details.read_match(columns, row, match_index, raw)?;
-        for (index, seat) in seats.iter().enumerate() {
-            let (team, standing) = (seat.side as u32, standings[seat.side]);
+        for (index, seat) in scratch.seats.iter().enumerate() {
+            let team = seat.side as u32;
+            let standing = scratch.standings[seat.side];
             raw.seats.push(Seat { match_index, player: seat.player, team, standing });
             raw.opens_row.push(index == 0);
             self.details.read_seat(columns, row, seat.player, raw)?;
             for (measure, by_side) in &self.measures {
-                let column = by_side[seat.side].get(seat.slot).unwrap_or(&by_side[seat.side][0]);
+                let of_side = &by_side[seat.side];
+                let column = of_side.get(seat.slot).unwrap_or(&of_side[0]);
                 let parse = |cell| match self.roster.split(cell).nth(seat.place_in_cell) {
                     Some(own) if self.roster.is_list() && !cells::is_number(cell) => {
                         column.parse(own)
                     }
                     _ => column.parse(cell),
                 };
-                raw.details.measures[*measure as usize]
-                    .push(columns.read(row, column.column, parse)?.unwrap_or(f32::NAN));
+                let value = columns.read(row, column.column, parse)?.unwrap_or(f32::NAN);
+                raw.details.measures[*measure as usize].push(value);
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     fn read_seats(
@@ -240,6 +231,25 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+/// A column that marks draws, where the result cannot.
+fn draw_column(columns: &mut Columns<'_>, result: &SideResult) -> Result<Option<usize>, Fault> {
+    let may_say_draw = |column| {
+        if matches!(result, SideResult::Winner(winner) if winner.column == column) {
+            return false;
+        }
+        if is_one_of(columns.name(column), &["draw", "isdraw", "drawn", "tie", "istie", "tied"]) {
+            return columns.mostly(column, |text| cells::flag(text).is_ok());
+        }
+        columns.table.sample_values(column).any(says_draw)
+    };
+    let found = columns.find(&vocabulary::DRAW, may_say_draw)?;
+    if result.layout() == Layout::SidesWithScores && columns.mapped(&vocabulary::DRAW).is_none() {
+        return Ok(None);
+    }
+    columns.record(vocabulary::DRAW.name, found);
+    Ok(found)
 }
 
 fn says_draw(status: &str) -> bool {

@@ -6,7 +6,7 @@ use questline_input::table::Row;
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::{self, PAIRINGS, Role, Side};
-use crate::log::columns::vocabulary;
+use crate::log::columns::vocabulary::{self, Field, MATCH_ID, RANK, SCORE, SIDE_WON, WINNER, WON};
 use crate::log::values::cells::{self, LOSS, Numbers, WIN};
 
 #[derive(Clone, Copy)]
@@ -84,87 +84,20 @@ impl ResultColumn {
         player: usize,
         numbers: Numbers,
     ) -> Result<Self, Fault> {
-        use vocabulary::{RANK, SCORE, WINNER, WON};
-        let sample = columns.table.sample();
-        let is_word = |text: &str| !cells::is_number(text) && cells::result_word(text).is_some();
-        let is_win = |column| {
-            let values =
-                || columns.table.sample_values(column).filter(|text| !cells::is_void_word(text));
-            let points = || values().filter_map(|text| numbers.points(text).ok());
-            2 * points().count() > values().count()
-                && points().all(|points| points <= WIN)
-                && points().any(|points| points == WIN)
-        };
-        let names_winner = |column| {
-            let is_named = |row: Row<'_>| {
-                names(row.cell(column), team.read(columns, row).ok().flatten(), row.cell(player))
-            };
-            sample.clone().any(is_named)
-        };
-        let winner = columns.find(&WINNER, names_winner)?;
-        // A column of 0 and 1 that is the same for a whole match names a team.
-        let varies = |column| {
-            let id = columns.candidates(&vocabulary::MATCH_ID).first().copied().unwrap_or_default();
-            let mut pairs = sample.clone().zip(sample.clone().skip(1));
-            pairs.any(|(a, b)| a.cell(id) == b.cell(id) && a.cell(column) != b.cell(column))
-        };
-        let won = columns
-            .find(&WON, |column| is_win(column) && (Some(column) != winner || varies(column)))?;
-        let side_won = PAIRINGS.iter().flat_map(|sides| sides.iter()).find_map(|&side| {
-            let plays = sample
-                .clone()
-                .any(|row| team.read(columns, row).is_ok_and(|team| is_side(team, side)));
-            let is_flag = |name: &String| {
-                side_names::part_of(name, side).is_some_and(|part| part.role == Role::Won)
-            };
-            Some((plays.then(|| columns.table.header.iter().position(is_flag))??, side))
-        });
-        let wins = won.map(Self::Won).or(winner.map(Self::Winner));
-        let wins = wins.or(side_won.map(|(column, side)| Self::SideWon(column, side)));
-        let agrees = |rank| {
-            wins.is_none_or(|wins| places_follow_wins(columns, rank, wins, (team, player), numbers))
-        };
-        let is_place =
-            |column| columns.mostly(column, |text| numbers.place(text).is_ok()) && agrees(column);
-        let is_filled = |column| columns.table.sample_values(column).next().is_some();
-        let place = columns.find(&RANK, |column| is_filled(column) && is_place(column))?;
-        let worded_place =
-            columns.find(&RANK, |column| is_filled(column) && columns.mostly(column, is_word))?;
-        let score = columns.find(&SCORE, |column| columns.mostly(column, cells::is_number))?;
-        let choices = [
-            place.map(|column| (&RANK, column, Self::Place(column))),
-            won.map(|column| (&WON, column, Self::Won(column))),
-            winner.map(|column| (&WINNER, column, Self::Winner(column))),
-            side_won.map(|(column, side)| {
-                (&vocabulary::SIDE_WON[0], column, Self::SideWon(column, side))
-            }),
-            worded_place.map(|column| (&RANK, column, Self::Won(column))),
-            score.map(|column| (&SCORE, column, Self::Score(column))),
-            // Whatever is wrong with these, the row that shows it is the best message.
-            columns.candidates(&RANK).first().map(|&column| (&RANK, column, Self::Place(column))),
-        ];
-        let choice =
-            choices.into_iter().flatten().min_by_key(|(field, ..)| columns.mapped(field).is_none());
-        let advice = "--map rank=COLUMN (1 wins), won=COLUMN (true wins), score=COLUMN (highest wins) or winner=COLUMN";
-        let (field, column, result) =
-            choice.ok_or_else(|| columns.missing("a result that is plain to read", advice))?;
-        let places =
-            || columns.table.sample_values(column).filter_map(|text| numbers.place(text).ok());
-        let is_flag = places().any(|place| place == 0.0)
-            && places().any(|place| place == 1.0)
-            && places().all(|place| place <= 1.0);
-        if matches!(result, Self::Place(_))
-            && is_flag
-            && won.is_none()
-            && columns.mapped(&RANK).is_none()
-        {
-            let name = columns.name(column);
-            let advice =
-                format!("--map won={name} if 1 is a win, or --map rank={name} if 0 is first place");
-            return Err(format!("the column {name} holds only 0 and 1; pass {advice}").into());
-        }
-        columns.record(field.name, [column]);
+        let search = Search { columns, team, player, numbers };
+        let (field, result) = search.best()?;
+        columns.record(field.name, [result.column()]);
         Ok(result)
+    }
+
+    fn column(self) -> usize {
+        match self {
+            Self::Place(column)
+            | Self::Won(column)
+            | Self::Score(column)
+            | Self::Winner(column)
+            | Self::SideWon(column, _) => column,
+        }
     }
 
     /// Lower is better; NaN is no result.
@@ -176,12 +109,7 @@ impl ResultColumn {
         team: Option<&str>,
         player: &str,
     ) -> Result<f32, Fault> {
-        let (Self::Place(column)
-        | Self::Won(column)
-        | Self::Score(column)
-        | Self::Winner(column)
-        | Self::SideWon(column, _)) = self;
-        let standing = columns.read(row, column, |text| match self {
+        let standing = columns.read(row, self.column(), |text| match self {
             _ if cells::is_void_word(text) => Ok(f32::NAN),
             Self::Place(_) => numbers.place(text),
             Self::Won(_) => numbers.points(text).map(|points| -points),
@@ -197,37 +125,164 @@ impl ResultColumn {
     }
 }
 
-/// Beside wins, a `rank` may be a place on the ladder, or a filler. It is the match's only if the winners come first
-/// and the losers after them. Where teammates share a place, the first several places may all count as wins.
-fn places_follow_wins(
-    columns: &Columns<'_>,
-    rank: usize,
-    wins: ResultColumn,
-    (team, player): (TeamColumn, usize),
+/// Looks through the sampled rows for the column that holds the result.
+struct Search<'a> {
+    columns: &'a Columns<'a>,
+    team: TeamColumn,
+    player: usize,
     numbers: Numbers,
-) -> bool {
-    let places = |points: f32| -> Vec<f32> {
-        let rows = columns.table.sample().filter(|&row| {
-            let team = team.read(columns, row).ok().flatten();
-            wins.standing(columns, row, numbers, team, row.cell(player)).ok() == Some(-points)
+}
+
+impl<'a> Search<'a> {
+    /// The mapped column, or else the surest.
+    fn best(&self) -> Result<(&'static Field, ResultColumn), Fault> {
+        let columns = self.columns;
+        let winner = columns.find(&WINNER, |column| self.names_winner(column))?;
+        // A column of 0 and 1 that is the same for a whole match names a team.
+        let is_own = |column| Some(column) != winner || self.varies_within_a_match(column);
+        let won = columns.find(&WON, |column| self.holds_wins(column) && is_own(column))?;
+        let by_wins = [
+            (&WON, won.map(ResultColumn::Won)),
+            (&WINNER, winner.map(ResultColumn::Winner)),
+            (&SIDE_WON[0], self.side_won()),
+        ];
+        let wins = by_wins.iter().find_map(|(_, result)| *result);
+        let place = columns.find(&RANK, |column| self.holds_places(column, wins))?;
+        let worded_place = columns.find(&RANK, |column| self.holds_result_words(column))?;
+        let score = columns.find(&SCORE, |column| columns.mostly(column, cells::is_number))?;
+
+        let mut choices = vec![(&RANK, place.map(ResultColumn::Place))];
+        choices.extend(by_wins);
+        choices.push((&RANK, worded_place.map(ResultColumn::Won)));
+        choices.push((&SCORE, score.map(ResultColumn::Score)));
+        // Whatever is wrong with this one, the row that shows it is the best message.
+        choices.push((&RANK, columns.candidates(&RANK).first().copied().map(ResultColumn::Place)));
+        let found = choices.into_iter().filter_map(|(field, result)| Some((field, result?)));
+        let choice = found.min_by_key(|(field, _)| columns.mapped(field).is_none());
+        let advice = "--map rank=COLUMN (1 wins), won=COLUMN (true wins), score=COLUMN (highest wins) or winner=COLUMN";
+        let (field, result) =
+            choice.ok_or_else(|| columns.missing("a result that is plain to read", advice))?;
+        if let ResultColumn::Place(column) = result
+            && won.is_none()
+            && columns.mapped(&RANK).is_none()
+        {
+            self.refuse_zero_and_one(column)?;
+        }
+        Ok((field, result))
+    }
+
+    fn team_on(&self, row: Row<'a>) -> Option<&'a str> {
+        self.team.read(self.columns, row).ok().flatten()
+    }
+
+    fn neighbouring_rows(&self) -> impl Iterator<Item = (Row<'a>, Row<'a>)> + Clone {
+        let rows = self.columns.table.sample();
+        rows.clone().zip(rows.skip(1))
+    }
+
+    fn names_winner(&self, column: usize) -> bool {
+        let mut rows = self.columns.table.sample();
+        rows.any(|row| names(row.cell(column), self.team_on(row), row.cell(self.player)))
+    }
+
+    fn varies_within_a_match(&self, column: usize) -> bool {
+        let id = self.columns.candidates(&MATCH_ID).first().copied().unwrap_or_default();
+        self.neighbouring_rows()
+            .any(|(a, b)| a.cell(id) == b.cell(id) && a.cell(column) != b.cell(column))
+    }
+
+    fn holds_wins(&self, column: usize) -> bool {
+        let values = self.columns.table.sample_values(column);
+        let values: Vec<_> = values.filter(|text| !cells::is_void_word(text)).collect();
+        let points: Vec<_> =
+            values.iter().filter_map(|text| self.numbers.points(text).ok()).collect();
+        2 * points.len() > values.len()
+            && points.iter().all(|&points| points <= WIN)
+            && points.contains(&WIN)
+    }
+
+    fn is_filled(&self, column: usize) -> bool {
+        self.columns.table.sample_values(column).next().is_some()
+    }
+
+    fn holds_result_words(&self, column: usize) -> bool {
+        let is_word = |text: &str| !cells::is_number(text) && cells::result_word(text).is_some();
+        self.is_filled(column) && self.columns.mostly(column, is_word)
+    }
+
+    fn holds_places(&self, column: usize, wins: Option<ResultColumn>) -> bool {
+        self.is_filled(column)
+            && self.columns.mostly(column, |text| self.numbers.place(text).is_ok())
+            && wins.is_none_or(|wins| self.places_follow_wins(column, wins))
+    }
+
+    /// A column such as `radiant_win`, for a side that plays.
+    fn side_won(&self) -> Option<ResultColumn> {
+        let table = self.columns.table;
+        for &side in PAIRINGS.iter().flat_map(|sides| sides.iter()) {
+            let is_flag = |name: &String| {
+                side_names::part_of(name, side).is_some_and(|part| part.role == Role::Won)
+            };
+            if table.sample().any(|row| is_side(self.team_on(row), side))
+                && let Some(column) = table.header.iter().position(is_flag)
+            {
+                return Some(ResultColumn::SideWon(column, side));
+            }
+        }
+        None
+    }
+
+    fn refuse_zero_and_one(&self, column: usize) -> Result<(), String> {
+        let values = self.columns.table.sample_values(column);
+        let places: Vec<_> = values.filter_map(|text| self.numbers.place(text).ok()).collect();
+        if places.contains(&0.0)
+            && places.contains(&1.0)
+            && places.iter().all(|&place| place <= 1.0)
+        {
+            let name = self.columns.name(column);
+            let advice =
+                format!("--map won={name} if 1 is a win, or --map rank={name} if 0 is first place");
+            return Err(format!("the column {name} holds only 0 and 1; pass {advice}"));
+        }
+        Ok(())
+    }
+
+    /// The places in column `rank` of those who got `points` by `wins`.
+    fn places_with(&self, rank: usize, wins: ResultColumn, points: f32) -> Vec<f32> {
+        let mut places = Vec::new();
+        for row in self.columns.table.sample() {
+            let team = self.team_on(row);
+            let standing =
+                wins.standing(self.columns, row, self.numbers, team, row.cell(self.player));
+            if standing.ok() == Some(-points)
+                && let Ok(place) = self.numbers.place(row.cell(rank))
+            {
+                places.push(place);
+            }
+        }
+        places
+    }
+
+    /// Beside wins, a `rank` may be a place on the ladder, or a filler. It is the match's only if the winners come first
+    /// and the losers after them. Where teammates share a place, the first several places may all count as wins.
+    fn places_follow_wins(&self, rank: usize, wins: ResultColumn) -> bool {
+        let winners = self.places_with(rank, wins, WIN);
+        let losers = self.places_with(rank, wins, LOSS);
+        let first = winners.iter().copied().fold(1.0, f32::min);
+        let last_winning = winners.iter().copied().fold(0.0, f32::max);
+        let teammates = self.neighbouring_rows().filter(|&(a, b)| {
+            let team = self.team_on(a);
+            team.is_some() && team == self.team_on(b)
         });
-        rows.filter_map(|row| numbers.place(row.cell(rank)).ok()).collect()
-    };
-    let (winners, losers) = (places(WIN), places(LOSS));
-    let first = winners.iter().copied().fold(1.0, f32::min);
-    let last_winning = winners.iter().copied().fold(0.0, f32::max);
-    let rows = columns.table.sample();
-    let teammates = rows.clone().zip(rows.skip(1)).filter(|&(a, b)| {
-        let [first, second] = [a, b].map(|row| team.read(columns, row).ok().flatten());
-        first.is_some() && first == second
-    });
-    let apart = teammates.clone().filter(|(a, b)| a.cell(rank) != b.cell(rank)).count();
-    let is_top_half = 2 * apart <= teammates.count()
-        && winners.len().min(losers.len()) >= 20
-        && losers.iter().all(|&place| place > last_winning);
-    is_top_half
-        || (10 * winners.iter().filter(|&&place| place > 1.0).count() <= winners.len()
-            && 10 * losers.iter().filter(|&&place| place <= first).count() <= losers.len())
+        let apart = teammates.clone().filter(|(a, b)| a.cell(rank) != b.cell(rank)).count();
+        let is_top_half = 2 * apart <= teammates.count()
+            && winners.len().min(losers.len()) >= 20
+            && losers.iter().all(|&place| place > last_winning);
+        let winners_not_first = winners.iter().filter(|&&place| place > 1.0).count();
+        let losers_first = losers.iter().filter(|&&place| place <= first).count();
+        is_top_half
+            || (10 * winners_not_first <= winners.len() && 10 * losers_first <= losers.len())
+    }
 }
 
 fn names(winner: &str, team: Option<&str>, player: &str) -> bool {

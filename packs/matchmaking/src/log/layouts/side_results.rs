@@ -29,89 +29,118 @@ pub(crate) enum SideResult {
     Places(Vec<usize>),
 }
 
-/// A way to read the result, and the columns that it uses for each field.
-type Choice = (SideResult, Vec<(&'static Field, usize)>);
+/// The columns that a way to read the result uses, each with its field.
+type Used = Vec<(&'static Field, usize)>;
+type Choice = (SideResult, Used);
+
+/// One column for each side: the mapped one, or else the side's own in `role`.
+fn column_of_each_side(
+    columns: &Columns<'_>,
+    sides: &[SideColumns],
+    fields: &'static [Field; 2],
+    role: Role,
+) -> Option<Used> {
+    let mut used = Vec::new();
+    for (index, side) in sides.iter().enumerate() {
+        let field = &fields[index.min(1)];
+        let found =
+            if columns.is_open(field) { side.in_role(role) } else { columns.candidates(field) };
+        used.push((field, *found.first()?));
+    }
+    Some(used)
+}
+
+fn choice_of(result: fn(Vec<usize>) -> SideResult, used: Used) -> Choice {
+    let columns = used.iter().map(|(_, column)| *column).collect();
+    (result(columns), used)
+}
+
+/// Whether a column never holds more than one win, as a count of games would.
+fn is_flag(columns: &Columns<'_>, column: usize, numbers: Numbers) -> bool {
+    let mut points =
+        columns.table.sample_values(column).filter_map(|text| numbers.points(text).ok());
+    points.all(|points| points <= WIN)
+}
+
+/// The columns that each say whether one of two sides won.
+fn single_flags(columns: &Columns<'_>, sides: &[SideColumns], numbers: Numbers) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    if sides.len() != 2 {
+        return choices;
+    }
+    for (side, field) in SIDE_WON.iter().enumerate() {
+        let suits = |&column: &usize| columns.is_open(field) && is_flag(columns, column, numbers);
+        let named = sides[side].in_role(Role::Won).into_iter().find(suits);
+        let Some(column) = columns.mapped(field).map(|mapped| mapped[0]).or(named) else {
+            continue;
+        };
+        let has_two =
+            columns.table.sample_values(column).any(|text| numbers.points(text) == Ok(2.0));
+        let win = if has_two { 2.0 } else { WIN };
+        choices.push((SideResult::Won { column, side, win }, vec![(field, column)]));
+    }
+    choices
+}
+
+/// The columns that name the winner, and what is wrong with the first that is so named but cannot be read.
+fn winner_columns(
+    columns: &Columns<'_>,
+    sides: &[SideColumns],
+    roster: Roster,
+) -> Result<(Vec<Choice>, Option<Fault>), Fault> {
+    let mut choices = Vec::new();
+    let mut doubt = None;
+    if sides::are_winner_and_loser(sides) {
+        let winners_side = usize::from(sides[0].words != WINNERS[0]);
+        return Ok((vec![(SideResult::Fixed(winners_side), Vec::new())], None));
+    }
+    for field in [&WINNER, &RESULT] {
+        for column in columns.candidates(field) {
+            match WinnerColumn::new(columns, column, field, sides, roster) {
+                Ok(winner) => choices.push((SideResult::Winner(winner), vec![(field, column)])),
+                Err(fault) if columns.mapped(field).is_some() => return Err(fault),
+                Err(fault) => doubt = doubt.or(Some(fault)),
+            }
+        }
+    }
+    Ok((choices, doubt))
+}
 
 impl SideResult {
+    /// Lists the ways to read the result, the surest first, and takes the first that uses the most mapped columns.
     pub(crate) fn find(
         columns: &Columns<'_>,
         sides: &[SideColumns],
         roster: Roster,
         numbers: Numbers,
     ) -> Result<Choice, Fault> {
-        let each_side =
-            |fields: &'static [Field; 2], role| -> Option<Vec<(&'static Field, usize)>> {
-                let of_side = |(index, side): (usize, &SideColumns)| {
-                    let field = &fields[index.min(1)];
-                    let found = if columns.is_open(field) {
-                        side.in_role(role)
-                    } else {
-                        columns.candidates(field)
-                    };
-                    Some((field, *found.first()?))
-                };
-                sides.iter().enumerate().map(of_side).collect()
-            };
-        let all = |make: fn(Vec<usize>) -> Self, used: Vec<(&'static Field, usize)>| {
-            (make(used.iter().map(|(_, column)| *column).collect()), used)
-        };
-        let is_flag = |column| {
-            columns
-                .table
-                .sample_values(column)
-                .all(|text| numbers.points(text).ok().is_none_or(|points| points <= WIN))
-        };
-        let flag = sides.iter().zip(&SIDE_WON).enumerate().filter(|_| sides.len() == 2).filter_map(
-            |(index, (side, field))| {
-                let named = || {
-                    side.in_role(Role::Won)
-                        .into_iter()
-                        .find(|&column| columns.is_open(field) && is_flag(column))
-                };
-                let column = columns.mapped(field).map(|mapped| mapped[0]).or_else(named)?;
-                let has_two =
-                    columns.table.sample_values(column).any(|text| numbers.points(text) == Ok(2.0));
-                let win = if has_two { 2.0 } else { WIN };
-                Some((Self::Won { column, side: index, win }, vec![(field, column)]))
-            },
-        );
-        let won = each_side(&SIDE_WON, Role::Won);
-        let (flags, tallies) = match won {
-            Some(won) if won.iter().all(|&(_, column)| is_flag(column)) => (Some(won), None),
-            won => (None, won),
-        };
-        let scores = each_side(&SIDE_SCORES, Role::Score).map(|used| all(Self::Points, used));
-        let mut choices: Vec<Choice> = Vec::new();
-        if sides::are_winner_and_loser(sides) {
-            choices.push((Self::Fixed(usize::from(sides[0].words != WINNERS[0])), Vec::new()));
-        }
-        let mut doubt = None;
-        for field in [&WINNER, &RESULT].into_iter().filter(|_| !sides::are_winner_and_loser(sides))
-        {
-            for column in columns.candidates(field) {
-                match WinnerColumn::new(columns, column, field, sides, roster) {
-                    Ok(winner) => choices.push((Self::Winner(winner), vec![(field, column)])),
-                    Err(fault) if columns.mapped(field).is_some() => return Err(fault),
-                    Err(fault) => doubt = doubt.or(Some(fault)),
-                }
+        let (mut choices, doubt) = winner_columns(columns, sides, roster)?;
+        let mut tallies = None;
+        if let Some(won) = column_of_each_side(columns, sides, &SIDE_WON, Role::Won) {
+            if won.iter().all(|&(_, column)| is_flag(columns, column, numbers)) {
+                choices.push(choice_of(Self::Points, won));
+            } else {
+                tallies = Some(choice_of(Self::Points, won));
             }
         }
-        choices.extend(flags.map(|used| all(Self::Points, used)));
         let first_flag = choices.len();
-        choices.extend(flag);
-        // One flag cannot tell a draw from a loss. Scores can, unless they are not what decides the match.
-        let scores_first =
-            scores.as_ref().zip(choices.get(first_flag)).is_some_and(|((scores, _), (flag, _))| {
-                columns.table.sample().all(|row| scores.bears_out(flag, columns, row, numbers))
-            });
-        if let Some(scores) = scores {
-            choices.insert(if scores_first { first_flag } else { choices.len() }, scores);
+        choices.extend(single_flags(columns, sides, numbers));
+        if let Some(used) = column_of_each_side(columns, sides, &SIDE_SCORES, Role::Score) {
+            let scores = choice_of(Self::Points, used);
+            // One flag cannot tell a draw from a loss. Scores can, unless they are not what decides the match.
+            let is_borne_out = |(flag, _): &Choice| {
+                columns.table.sample().all(|row| scores.0.bears_out(flag, columns, row, numbers))
+            };
+            let goes_first = choices.get(first_flag).is_some_and(is_borne_out);
+            choices.insert(if goes_first { first_flag } else { choices.len() }, scores);
         }
-        choices.extend(tallies.map(|used| all(Self::Points, used)));
+        choices.extend(tallies);
         // Beside a winner column that we cannot read, `rank_1` is more likely a world ranking than a result.
-        let places = each_side(&SIDE_RANKS, Role::Rank)
-            .filter(|used| doubt.is_none() || columns.mapped(used[0].0).is_some());
-        choices.extend(places.map(|used| all(Self::Places, used)));
+        if let Some(used) = column_of_each_side(columns, sides, &SIDE_RANKS, Role::Rank)
+            && (doubt.is_none() || columns.mapped(used[0].0).is_some())
+        {
+            choices.push(choice_of(Self::Places, used));
+        }
 
         let mapped_fields = |(_, used): &Choice| {
             used.iter().filter(|(field, _)| columns.mapped(field).is_some()).count()
@@ -144,10 +173,12 @@ impl SideResult {
             return None;
         };
         let is_bare = columns.table.sample_values(column).all(|text| matches!(text, "0" | "1"));
-        let [column, side] =
-            [column, sides[0].players[0]].map(|column| shorten(columns.name(column)));
-        (is_bare && columns.is_open(&RESULT))
-            .then_some(Warning::ResultIsFirstSides { column, side })
+        if !is_bare || !columns.is_open(&RESULT) {
+            return None;
+        }
+        let column = shorten(columns.name(column));
+        let side = shorten(columns.name(sides[0].players[0]));
+        Some(Warning::ResultIsFirstSides { column, side })
     }
 
     pub(crate) fn layout(&self) -> Layout {

@@ -34,67 +34,85 @@ impl WinnerColumn {
         let names = sides.iter().map(|side| (side.words, side.name_columns())).collect();
         let mut winner =
             Self { column, sides: names, roster, by_name: false, counts_points: false };
-        let rows = columns.table.sample().filter(|row| row.value(column).is_some());
-        let named =
-            rows.clone().filter(|&row| winner.side_named(row, row.cell(column)).is_some()).count();
-        let undecided = rows.clone().filter(|row| {
-            cells::is_draw_word(row.cell(column)) || cells::is_void_word(row.cell(column))
-        });
-        let values = || columns.table.sample_values(column).filter_map(code);
-        let are_codes = values().all(|code| code <= 2.0);
-        winner.by_name = if are_codes && values().next().is_some() {
-            named + undecided.count() >= rows.clone().count()
-        } else {
-            named > 0
-        };
-
-        let has = |wanted: f64| values().any(|code| code == wanted);
-        let name = columns.name(column);
-        let is_numbered = |first: &str| sides[0].label() == first;
-        let is_flag = !winner.by_name && are_codes && !has(2.0) && !is_numbered("0");
-        winner.counts_points = is_flag && field.name == RESULT.name;
-        let is_unclear = match winner.counts_points {
-            true => false,
-            false => {
-                !winner.by_name
-                    && are_codes
-                    && has(0.0)
-                    && !is_numbered("0")
-                    && !(is_numbered("1") && has(2.0))
-            }
-        };
-        if field.name == RESULT.name && !winner.by_name && are_codes && has(0.0) && has(2.0) {
-            let first = columns.name(sides[0].players[0]);
-            let cause = format!(
-                "the numbers in column \"{name}\" are ambiguous; pass --map winner={name} if 1 and 2 name the winner \
-                 and 0 is a draw, or --map a_won={name} if \"{first}\" gets 2 for a win and 1 for a draw"
-            );
-            return Err(cause.into());
+        let codes: Vec<f64> = columns.table.sample_values(column).filter_map(code).collect();
+        let are_codes = codes.iter().all(|&code| code <= 2.0);
+        winner.by_name = winner.holds_names(columns, are_codes && !codes.is_empty());
+        if are_codes && !winner.by_name {
+            winner.settle_codes(columns, field, sides, &codes)?;
         }
-        if is_unclear {
-            let [a, b] = [&sides[0], &sides[1]].map(|side| columns.name(side.players[0]));
-            let cause = format!(
-                "the numbers in column \"{name}\" are ambiguous; pass --map a_won={name} if 1 means that \"{a}\" won, \
-                 or --map b_won={name} if it means that \"{b}\" won"
-            );
-            return Err(cause.into());
-        }
-        let mut unread =
-            rows.clone().filter_map(|row| Some((row, winner.read(row, row.cell(column)).err()?)));
         if sides.len() > 2 {
             let cause = "more than two players a row need a place each, or --map team_a=COLUMN,COLUMN --map team_b=COLUMN,COLUMN";
             return Err(format!("{cause}. {}", columns.choices()).into());
         }
-        let is_mostly_unread = 2 * unread.clone().count() > rows.clone().count();
-        match unread.next() {
-            Some((row, problem)) if is_mostly_unread => {
-                Err(columns.bad_value(row, column, problem))
-            }
-            _ if rows.clone().next().is_none() => {
-                Err(format!("the column \"{name}\" holds no results").into())
-            }
-            _ => Ok(winner),
+        winner.check_sample(columns)?;
+        Ok(winner)
+    }
+
+    fn filled_rows<'a>(&self, columns: &Columns<'a>) -> Vec<Row<'a>> {
+        columns.table.sample().filter(|row| row.value(self.column).is_some()).collect()
+    }
+
+    /// Small numbers are taken for names only if every one of them is a name on its row.
+    fn holds_names(&self, columns: &Columns<'_>, may_be_codes: bool) -> bool {
+        let rows = self.filled_rows(columns);
+        let is_named = |row: &&Row<'_>| self.side_named(**row, row.cell(self.column)).is_some();
+        let is_undecided = |row: &&Row<'_>| {
+            let text = row.cell(self.column);
+            cells::is_draw_word(text) || cells::is_void_word(text)
+        };
+        let named = rows.iter().filter(is_named).count();
+        let undecided = rows.iter().filter(is_undecided).count();
+        if may_be_codes { named + undecided >= rows.len() } else { named > 0 }
+    }
+
+    /// Decides what 0, 1 and 2 mean, or refuses where they could mean two things.
+    fn settle_codes(
+        &mut self,
+        columns: &Columns<'_>,
+        field: &Field,
+        sides: &[SideColumns],
+        codes: &[f64],
+    ) -> Result<(), String> {
+        let has_zero = codes.contains(&0.0);
+        let has_two = codes.contains(&2.0);
+        let is_result = field.name == RESULT.name;
+        let first_label = sides[0].label();
+        self.counts_points = is_result && !has_two && first_label != "0";
+
+        let name = columns.name(self.column);
+        let a = columns.name(sides[0].players[0]);
+        let b = columns.name(sides[1].players[0]);
+        if is_result && has_zero && has_two {
+            return Err(format!(
+                "the numbers in column \"{name}\" are ambiguous; pass --map winner={name} if 1 and 2 name the winner \
+                 and 0 is a draw, or --map a_won={name} if \"{a}\" gets 2 for a win and 1 for a draw"
+            ));
         }
+        let zero_is_clear =
+            self.counts_points || first_label == "0" || (first_label == "1" && has_two);
+        if has_zero && !zero_is_clear {
+            return Err(format!(
+                "the numbers in column \"{name}\" are ambiguous; pass --map a_won={name} if 1 means that \"{a}\" won, \
+                 or --map b_won={name} if it means that \"{b}\" won"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Refuses a column that is empty, or that mostly cannot be read.
+    fn check_sample(&self, columns: &Columns<'_>) -> Result<(), Fault> {
+        let rows = self.filled_rows(columns);
+        if rows.is_empty() {
+            let name = columns.name(self.column);
+            return Err(format!("the column \"{name}\" holds no results").into());
+        }
+        let problem_in = |&row| Some((row, self.read(row, row.cell(self.column)).err()?));
+        let unread: Vec<_> = rows.iter().filter_map(problem_in).collect();
+        if 2 * unread.len() > rows.len() {
+            let (row, problem) = unread[0];
+            return Err(columns.bad_value(row, self.column, problem));
+        }
+        Ok(())
     }
 
     fn side_named(&self, row: Row<'_>, text: &str) -> Option<usize> {
@@ -165,7 +183,8 @@ fn code(text: &str) -> Option<f64> {
 /// The first side's points, from `1-0` or `2:2`.
 fn scoreline(text: &str) -> Option<f32> {
     let (first, second) = text.split_once(['-', '–', ':'])?;
-    let (first, second): (u32, u32) = (first.trim().parse().ok()?, second.trim().parse().ok()?);
+    let first: u32 = first.trim().parse().ok()?;
+    let second: u32 = second.trim().parse().ok()?;
     Some(match first.cmp(&second) {
         std::cmp::Ordering::Greater => WIN,
         std::cmp::Ordering::Equal => DRAW,

@@ -33,7 +33,8 @@ fn canonical_logs_come_through_whole() {
     ];
     for name in names {
         let text = content(&format!("{name}.csv"));
-        let (rows, (log, summary)) = (rows(&text), read(&text));
+        let rows = rows(&text);
+        let (log, summary) = read(&text);
         println!(
             "{name}: {} matches, {:?} {:?}",
             summary.matches, summary.dropped, summary.warnings
@@ -74,7 +75,8 @@ fn raw_football_has_no_home_side_on_neutral_ground() {
     let (log, summary) = read(&text);
     println!("{summary:?}");
     let result = |row: &csv::StringRecord| {
-        let (home_goals, away_goals) = (row[3].parse::<u8>().ok()?, row[4].parse::<u8>().ok()?);
+        let home_goals = row[3].parse::<u8>().ok()?;
+        let away_goals = row[4].parse::<u8>().ok()?;
         let [home, away] = if &row[8] == "TRUE" { ["", ""] } else { ["home:", "away:"] };
         let mut sides = [
             (away_goals, format!("{home}{}", &row[1])),

@@ -23,7 +23,8 @@ fn a_simulated_log_comes_back_with_every_column() {
     assert_eq!((&log.match_ids, &log.played_at), (&written.match_ids, &written.played_at));
     assert_eq!((summary.rows, summary.matches), (1_800, 300));
     assert_eq!((summary.warnings, summary.ignored_columns), (vec![], vec![]));
-    let (ours, theirs) = (&log.seats, &written.seats);
+    let ours = &log.seats;
+    let theirs = &written.seats;
     for player in (0..log.players.len() as u32).map(|id| log.players.name(id)) {
         assert_eq!(
             values_of(&log, &ours.party_size, player),

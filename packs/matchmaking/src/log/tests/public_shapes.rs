@@ -26,7 +26,7 @@ fn tennis() {
 }
 
 #[test]
-fn ball_games_and_fights() {
+fn ball_games() {
     assert_results(&[
         (
             "Div,Date,Time,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HTHG,HTAG,HTR,HS,AS,B365H,B365D,B365A\n\
@@ -58,6 +58,12 @@ fn ball_games_and_fights() {
             "",
             "1228 > 1328",
         ),
+    ]);
+}
+
+#[test]
+fn fights_cricket_and_races() {
+    assert_results(&[
         (
             "R_fighter,B_fighter,Referee,date,Winner,title_bout\nAnn,Bob,Cy,2024-03-31,Red,False",
             "",

@@ -195,7 +195,7 @@ impl DetailColumns {
             details.party_size.push(columns.read(row, column, party_size)?.unwrap_or(1));
         }
         if let Some(column) = self.region {
-            details.region.push(raw.regions.intern_some(row.label(column)));
+            details.region.push(row.label(column));
         }
         if let Some(column) = self.quit {
             details.quit.push(columns.read(row, column, has_quit)?.unwrap_or(false));

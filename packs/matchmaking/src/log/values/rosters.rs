@@ -20,57 +20,17 @@ impl Roster {
     pub(crate) fn for_columns(columns: &Columns<'_>, which: &[usize]) -> Self {
         let cells: Vec<&str> =
             which.iter().flat_map(|&column| columns.table.sample_values(column)).collect();
-        let share = |test: &dyn Fn(&str) -> bool| {
-            cells.iter().filter(|cell| test(cell)).count() as f64 / cells.len().max(1) as f64
-        };
-        let bracketed = share(&|cell| unbracketed(cell).is_some()) > 0.5;
+        let bracketed = share(&cells, |cell| unbracketed(cell).is_some()) > 0.5;
         if let Some(separator) = columns.options.roster_separator {
-            return Self {
-                separator,
-                bracketed: bracketed && separator.is_some(),
-                is_guess: false,
-            };
+            let bracketed = bracketed && separator.is_some();
+            return Self { separator, bracketed, is_guess: false };
         }
-        let is_group = which.iter().any(|&column| {
-            let name = key(columns.name(column));
-            name.ends_with('s')
-                || ["team", "players", "roster", "lineup", "side"]
-                    .iter()
-                    .any(|word| name.contains(word))
-        });
-        // In a column of single people, a mark is more likely part of a name: "Carlsen, Magnus" or "TSM | Leffen".
-        let separates = |&mark: &char| match (mark, is_group) {
-            (';' | '|', true) => share(&|cell| cell.contains(mark)) > 0.0,
-            (' ', _) => {
-                let is_id = |piece: &str| piece.contains(|letter: char| letter.is_ascii_digit());
-                is_group
-                    && share(&|cell| cell.contains(' ') && cell.split_whitespace().all(is_id)) > 0.5
-            }
-            (_, true) => {
-                let share = share(&|cell| cell.contains(mark));
-                share > 0.5 || (share > 0.05 && pieces_recombine(&cells, mark))
-            }
-            (',', false) => {
-                share(&|cell| cell.contains(',') && cell.matches(", ").count() != 1) > 0.5
-            }
-            (';', false) => share(&|cell| cell.contains(mark)) > 0.2,
-            (_, false) => share(&|cell| cell.contains(mark)) > 0.9,
-        };
-        let separator = if bracketed {
-            Some(',')
-        } else {
-            // One stray `;` in a name must not outvote the `|` or `,` in every other cell.
-            let marks = [';', '|', ',', '/', '+', '&', ' ']
-                .into_iter()
-                .filter(separates)
-                .filter(|&mark| !follows_clan_tags(&cells, mark));
-            let is_common = |&mark: &char| mark != ' ' && share(&|cell| cell.contains(mark)) > 0.5;
-            let first = marks.clone().next();
-            let is_stray = |&mark: &char| share(&|cell| cell.contains(mark)) < 0.05;
-            first.filter(is_stray).and_then(|_| marks.clone().find(is_common)).or(first)
-        };
-        let is_guess = !bracketed && separator.is_some_and(|mark| mark != ';');
-        Self { separator, bracketed, is_guess }
+        if bracketed {
+            return Self { separator: Some(','), bracketed, is_guess: false };
+        }
+        let is_group = which.iter().any(|&column| names_a_group(columns.name(column)));
+        let separator = likely_separator(&cells, is_group);
+        Self { separator, bracketed, is_guess: separator.is_some_and(|mark| mark != ';') }
     }
 
     pub(crate) fn warning(self) -> Option<Warning> {
@@ -99,6 +59,48 @@ impl Roster {
             rest = after;
             Some(name.trim())
         })
+    }
+}
+
+fn share(cells: &[&str], test: impl Fn(&str) -> bool) -> f64 {
+    cells.iter().filter(|cell| test(cell)).count() as f64 / cells.len().max(1) as f64
+}
+
+fn names_a_group(column_name: &str) -> bool {
+    let name = key(column_name);
+    let words = ["team", "players", "roster", "lineup", "side"];
+    name.ends_with('s') || words.iter().any(|word| name.contains(word))
+}
+
+fn likely_separator(cells: &[&str], is_group: bool) -> Option<char> {
+    let mut marks = vec![';', '|', ',', '/', '+', '&', ' '];
+    marks.retain(|&mark| separates(cells, mark, is_group) && !follows_clan_tags(cells, mark));
+    let first = *marks.first()?;
+    let share_with = |mark: char| share(cells, |cell| cell.contains(mark));
+    // One stray `;` in a name must not outvote the `|` or `,` in every other cell.
+    if share_with(first) < 0.05 {
+        let common = marks.into_iter().find(|&mark| mark != ' ' && share_with(mark) > 0.5);
+        return common.or(Some(first));
+    }
+    Some(first)
+}
+
+/// In a column of single people, a mark is more likely part of a name: "Carlsen, Magnus" or "TSM | Leffen".
+fn separates(cells: &[&str], mark: char, is_group: bool) -> bool {
+    let marked = share(cells, |cell| cell.contains(mark));
+    match (mark, is_group) {
+        (';' | '|', true) => marked > 0.0,
+        (' ', _) => {
+            let is_id = |piece: &str| piece.contains(|letter: char| letter.is_ascii_digit());
+            let lists_ids = |cell: &str| cell.contains(' ') && cell.split_whitespace().all(is_id);
+            is_group && share(cells, lists_ids) > 0.5
+        }
+        (_, true) => marked > 0.5 || (marked > 0.05 && pieces_recombine(cells, mark)),
+        (',', false) => {
+            share(cells, |cell| cell.contains(',') && cell.matches(", ").count() != 1) > 0.5
+        }
+        (';', false) => marked > 0.2,
+        (_, false) => marked > 0.9,
     }
 }
 

@@ -21,6 +21,16 @@ const PLAUSIBLE_MS: std::ops::Range<f64> = -3.1e13..3.3e13;
 const NOT_A_TIME: &str =
     "is not a date or time such as 2024-03-31, 2024-03-31T18:30:00Z or a Unix time";
 
+const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"];
+const SHORT_YEAR_FIRST: &[&str] = &["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"];
+const MONTH_FIRST: &[&str] =
+    &["%m/%d/%Y", "%m-%d-%Y", "%m.%d.%Y", "%m/%d/%y", "%m-%d-%y", "%m.%d.%y"];
+const DAY_FIRST: &[&str] =
+    &["%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y", "%d/%m/%y", "%d-%m-%y", "%d.%m.%y"];
+const DAY_THEN_MONTH_NAME: &[&str] =
+    &["%d %B %Y", "%d-%B-%Y", "%d/%B/%Y", "%d %B, %Y", "%d. %B %Y", "%d-%B-%y", "%d %B %y"];
+const MONTH_NAME_THEN_DAY: &[&str] = &["%B %d, %Y", "%B %d %Y", "%b. %d, %Y", "%B-%d-%Y"];
+
 /// A time column, or a date column and one with the time of day.
 pub(crate) struct TimeColumn {
     columns: Vec<usize>,
@@ -127,13 +137,15 @@ fn short_date(text: &str) -> Option<(u32, u32, char)> {
         .filter(|mark| matches!(mark, '/' | '-' | '.'))?;
     let mut parts = text.splitn(3, mark);
     let mut number = || parts.next().filter(|part| part.len() <= 2)?.parse().ok();
-    let (first, second) = (number()?, number()?);
+    let first = number()?;
+    let second = number()?;
     parts.next().map(|_| (first, second, mark))
 }
 
 /// Looks through the whole column for a date that settles the order of day and month.
 fn date_order(columns: &Columns<'_>, column: usize) -> Result<DateOrder, Fault> {
-    let (mut order, mut doubt) = (None, None);
+    let mut order = None;
+    let mut doubt = None;
     if columns.table.sample_values(column).any(|text| short_date(text).is_some()) {
         columns.table.scan(&mut |row| {
             match row.value(column).and_then(short_date) {
@@ -215,51 +227,25 @@ impl Style {
         use TimeSpelling::{DayFirst, MonthFirst, YearFirst};
         let digits = text.bytes().take_while(u8::is_ascii_digit).count();
         let (formats, spelling): (&[&str], _) = match (digits, short_date(text), self.order) {
-            (4, ..) => {
-                (&["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"], YearFirst)
-            }
+            (4, ..) => (YEAR_FIRST, YearFirst),
             (8 | 12 | 14, ..) => {
-                let date = NaiveDate::parse_from_str(&text[..8], "%Y%m%d").ok();
+                let date = NaiveDate::parse_from_str(&text[..8], "%Y%m%d").ok()?;
                 let rest = text[8..].strip_suffix(".0").unwrap_or(&text[8..]);
-                return Some((
-                    date.filter(|date| (1800..2200).contains(&date.year()))?,
-                    rest,
-                    YearFirst,
-                ));
+                return (1800..2200).contains(&date.year()).then_some((date, rest, YearFirst));
             }
             (5.., ..) => return None,
-            (_, Some(_), DateOrder::MonthFirst) => (
-                &["%m/%d/%Y", "%m-%d-%Y", "%m.%d.%Y", "%m/%d/%y", "%m-%d-%y", "%m.%d.%y"],
-                MonthFirst,
-            ),
-            (_, Some((first, second, _)), order)
-                if order == DateOrder::DayFirst || first == second =>
-            {
-                (
-                    &["%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y", "%d/%m/%y", "%d-%m-%y", "%d.%m.%y"],
-                    DayFirst,
-                )
-            }
-            (_, Some(_), _) => (&["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"], YearFirst),
-            (1.., ..) => (
-                &[
-                    "%d %B %Y",
-                    "%d-%B-%Y",
-                    "%d/%B/%Y",
-                    "%d %B, %Y",
-                    "%d. %B %Y",
-                    "%d-%B-%y",
-                    "%d %B %y",
-                ],
-                DayFirst,
-            ),
+            (_, Some(_), DateOrder::MonthFirst) => (MONTH_FIRST, MonthFirst),
+            (_, Some(_), DateOrder::DayFirst) => (DAY_FIRST, DayFirst),
+            (_, Some((first, second, _)), _) if first == second => (DAY_FIRST, DayFirst),
+            (_, Some(_), _) => (SHORT_YEAR_FIRST, YearFirst),
+            (1.., ..) => (DAY_THEN_MONTH_NAME, DayFirst),
             _ => match text.split_once([',', ' ']) {
                 Some((weekday, date))
                     if weekday.parse::<chrono::Weekday>().is_ok() && text.len() < 80 =>
                 {
                     return self.date(date.trim_start());
                 }
-                _ => (&["%B %d, %Y", "%B %d %Y", "%b. %d, %Y", "%B-%d-%Y"], MonthFirst),
+                _ => (MONTH_NAME_THEN_DAY, MonthFirst),
             },
         };
         let mut dates =
