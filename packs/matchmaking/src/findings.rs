@@ -1,20 +1,46 @@
-//! Core analysis's findings as later steps read them, and where each stands in its output.
+//! Core analysis's output, and the part of it that later steps compute with.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::abuse::AbuseFindings;
+use crate::log::ReadSummary;
 use crate::quality::QualityFindings;
 use crate::queue::QueueFindings;
 use crate::rating::RatingFindings;
-use crate::verdict::Decision;
+use crate::stated::RulesOfThumb;
+use crate::verdict::{Decision, Scenarios};
 
-pub(crate) const RATING: &str = "/rating_system/findings";
-pub(crate) const QUALITY: &str = "/match_quality/findings";
-pub(crate) const QUEUE: &str = "/queue_tuning/findings";
-pub(crate) const ABUSE: &str = "/smurf_detection/findings";
+/// All that core analysis found. Every figure in a report is a place in it.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Analysis {
+    pub object: String,
+    pub rating_system: Component<RatingFindings>,
+    pub match_quality: Component<QualityFindings>,
+    pub queue_tuning: Component<QueueFindings>,
+    pub smurf_detection: Component<AbuseFindings>,
+    pub scenarios: Scenarios,
+    /// The verdict's rule, applied to the figures above.
+    pub decision: Decision,
+    pub log: Option<FileRead>,
+    pub tickets: Option<FileRead>,
+    /// From `--input` values. Not measured.
+    pub rules_of_thumb: RulesOfThumb,
+}
 
-/// Only `object` is there when core analysis failed.
+/// How one file was read.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct FileRead {
+    pub name: String,
+    pub reading: ReadSummary,
+    pub dropped_rows: u64,
+    /// The reading's warnings, in English.
+    pub messages: Vec<String>,
+    /// The first and the last match, in Unix seconds.
+    pub period: Option<[i64; 2]>,
+}
+
+/// The input of the steps after core analysis. Only `object` is there when that failed.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Findings {
     pub object: String,
@@ -43,11 +69,12 @@ impl Findings {
     }
 }
 
+/// One part of the analysis, or the mark that the input does not allow it.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "{T}Component")]
 pub(crate) struct Component<T> {
     pub status: Status,
-    findings: Option<T>,
+    pub findings: Option<T>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,4 +1,16 @@
-//! Questline's matchmaking audit.
+//! Questline's matchmaking audit: how fair a game's matches are, how long players wait, and who abuses the ladder.
+//!
+//! [`register`] adds the pack and its tools to a registry. [`simulate`] writes logs whose truth is known.
+//!
+//! ```ignore
+//! services.register_tools(&mut registry)?;
+//! questline_matchmaking::register(&mut registry, &services)?;
+//! ```
+//!
+//! Inside, `log` reads a file into a `MatchLog`. `rating`, `quality`, `queue` and `abuse` measure it, and `verdict` applies
+//! the rule. `skills` runs these as steps. `advice` and `report` word the findings, from the catalogues in `messages/`.
+
+#![warn(missing_docs)]
 
 mod abuse;
 mod advice;
@@ -8,6 +20,7 @@ mod labels;
 mod log;
 mod manifest;
 mod match_log;
+mod names;
 mod quality;
 mod queue;
 mod rating;
@@ -16,16 +29,10 @@ mod settings;
 pub mod simulate;
 mod skill_history;
 mod skills;
+mod stated;
 mod tickets;
 mod tools;
 mod verdict;
 
 pub use log::is_log_file_name;
-use questline_core::pack::{Registry, RegistryError};
-use questline_pack::Services;
-
-/// Adds the pack and its tools. Add the services' tools first.
-pub fn register(registry: &mut Registry, services: &Services) -> Result<(), RegistryError> {
-    tools::register(registry)?;
-    registry.add_pack(skills::pack(services)?)
-}
+pub use manifest::register;

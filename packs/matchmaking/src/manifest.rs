@@ -1,84 +1,55 @@
-//! The pack as data: the words that pick it, its steps, its gates and its verdicts.
+//! The pack as data: the words that pick it, its files, its inputs, its gates and its verdicts.
 
-use questline_core::budget::Phase;
-use questline_core::manifest::{AnalysisType, GateManifest, OnFailure, PackManifest, StepManifest};
-use questline_core::schema;
-use questline_report::universal_gates;
+use questline_core::intake::{FileRole, Input};
+use questline_core::pack::{Registry, RegistryError};
+use questline_messages::messages;
+use questline_pack::{Manifest, Services, Steps};
+use questline_report::Shows;
 
-use crate::report::GATES;
+use crate::names::{MATCHES, PACK, TICKETS, VERDICTS};
+use crate::report::{self, GATES, Part};
 use crate::settings::Settings;
-use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW};
+use crate::skills::{
+    Advisor, CoreAnalysis, EvidenceCollector, GatherRequirements, KnowledgeUpdater,
+};
+use crate::{stated, tools};
 
-pub(crate) const PACK: &str = "matchmaking";
-pub(crate) const MATCHES: &str = "matches";
-pub(crate) const TICKETS: &str = "tickets";
-/// Worst first.
-pub(crate) const VERDICTS: &[&str] =
-    &["Low Match Quality", "Conditional (queue-time)", "Inconclusive", "Optimal Matchmaking"];
+messages!(mod keywords = "keywords");
 
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "matchmaking", "matchmaker", "match quality", "match log", "mmr", "sbmm", "elo", "glicko", "trueskill", "rating",
-    "ranked", "ladder", "queue", "wait time", "smurf", "smurfing", "premade", "lopsided", "win trading", "latency",
-    "ghep tran", "ghep cap", "tim tran", "xep hang", "hang cho", "hang doi", "thoi gian cho", "can bang", "do tre",
-];
+/// Every report draws on these, so it keeps its sources even when the knowledge step fails.
+const METHOD_TOPICS: &[&str] = &["uncertainty", "population"];
 
-#[rustfmt::skip]
-const ANALYSIS_TYPES: [AnalysisType; 4] = [
-    AnalysisType { name: "rating", keywords: &[
-        "rating", "elo", "glicko", "glicko2", "trueskill", "openskill", "weng lin", "mmr", "calibration",
-        "xep hang", "he so", "tinh diem",
-    ] },
-    AnalysisType { name: "quality", keywords: &[
-        "quality", "lopsided", "fair", "unfair", "fairness", "balance", "balanced", "unbalanced", "stomp", "blowout",
-        "premade", "chat luong", "can bang", "cong bang", "chenh lech",
-    ] },
-    AnalysisType { name: "queue", keywords: &[
-        "queue", "wait", "waiting", "widening", "backfill", "flexmatch", "ticket",
-        "hang cho", "hang doi", "thoi gian cho", "thoi gian doi", "cho lau",
-    ] },
-    AnalysisType { name: "abuse", keywords: &[
-        "smurf", "smurfing", "abuse", "boosting", "win trading", "derank", "deranking", "cheating",
-        "tai khoan phu", "nick phu", "acc phu", "gian lan", "cay thue", "lam dung",
-    ] },
-];
+/// Adds the pack and its tools. Add the services' tools first.
+pub fn register(registry: &mut Registry, services: &Services) -> Result<(), RegistryError> {
+    tools::register(registry)?;
+    Steps::new(manifest(), services)
+        .with(GatherRequirements { manifest: manifest() })?
+        .with(EvidenceCollector { manifest: manifest(), services: services.clone() })?
+        .with(CoreAnalysis)?
+        .with(KnowledgeUpdater { services: services.clone() })?
+        .with(Advisor { llm: services.llm.clone() })?
+        .with_review(report::write)?
+        .register(registry)
+}
 
-pub(crate) fn manifest() -> PackManifest {
-    let step = |skill, after, phase, on_failure| StepManifest {
-        skill,
-        after,
-        phase,
-        on_failure,
-        ..StepManifest::default()
-    };
-    let own_gates =
-        GATES.iter().map(|gate| GateManifest { id: gate.id, description: gate.description });
-    PackManifest {
-        name: PACK,
-        description: "Audits ratings, match quality, queues and smurfs from a game's match log.",
-        keywords: KEYWORDS,
-        file_roles: &[MATCHES, TICKETS],
-        analysis_types: ANALYSIS_TYPES.to_vec(),
-        steps: vec![
-            step(REQUIREMENTS, &[], Phase::Intake, OnFailure::FailRun),
-            StepManifest {
-                background: &["key_finding"],
-                ..step(EVIDENCE, &[REQUIREMENTS], Phase::Intake, OnFailure::Degrade)
-            },
-            StepManifest {
-                reads_files: true,
-                cacheable: true,
-                ..step(ANALYSIS, &[EVIDENCE], Phase::Analysis, OnFailure::WithholdVerdict)
-            },
-            StepManifest {
-                background: &["key_finding", "text"],
-                ..step(KNOWLEDGE, &[ANALYSIS], Phase::Analysis, OnFailure::Degrade)
-            },
-            step(ADVISOR, &[KNOWLEDGE], Phase::Analysis, OnFailure::WithholdVerdict),
-            step(REVIEW, &[ADVISOR], Phase::Review, OnFailure::FailRun),
-        ],
-        gates: universal_gates().chain(own_gates).collect(),
-        verdicts: VERDICTS,
-        settings_schema: Some(schema::Schema::new(schema::of_input::<Settings>()).into()),
+fn manifest() -> Manifest {
+    let description = "Audits ratings, match quality, queues and smurfs from a game's match log.";
+    let gates = GATES.iter().map(Shows::manifest);
+    let mut manifest = Manifest::new(PACK, description)
+        .keywords(keywords::PACK)
+        .analysis_type(Part::Rating.id(), keywords::RATING)
+        .analysis_type(Part::Quality.id(), keywords::QUALITY)
+        .analysis_type(Part::Queue.id(), keywords::QUEUE)
+        .analysis_type(Part::Abuse.id(), keywords::ABUSE)
+        .file(FileRole::new(MATCHES, "The match log").flag(MATCHES))
+        .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS))
+        .settings::<Settings>()
+        .verdicts(VERDICTS)
+        .gates(gates)
+        .method_topics(METHOD_TOPICS)
+        .news_subject("matchmaking patch notes");
+    for (name, description) in stated::INPUTS {
+        manifest = manifest.input(Input::new(name, description));
     }
+    manifest
 }

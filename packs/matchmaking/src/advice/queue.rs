@@ -1,122 +1,88 @@
 //! Advice on waits and the widening policy.
 
-use questline_report::Cursor;
+use questline_messages::messages;
+use questline_report::{Cursor, at};
 
-use super::{Advice, FIRST, MINOR, Severity};
-use crate::findings::{Findings, QUEUE};
-use crate::queue::Simulation;
-use crate::verdict::Reason;
+use super::conclusion::Severity;
+use super::list::{Advice, FIRST, MINOR};
+use crate::findings::{Analysis, Findings};
+use crate::queue::{Recommendation, Simulation, Waits};
+use crate::verdict::{Decision, Reason};
+
+messages! {
+    mod text = "queue_advice";
+    unknown_waits: Decision,
+    slow: Decision,
+    abandoned: Waits,
+    widening: Recommendation,
+}
 
 /// A wait over target touches the tenth of players beyond the percentile, at least.
 const SLOW_QUEUE: f64 = 0.1;
+/// A larger share of abandoned tickets is a risk.
 const MANY_ABANDONED: f64 = 0.05;
 /// What a simulated gain counts for when the simulator does not reproduce the log.
 const ROUGH_GUIDE: f64 = 0.25;
 
-pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor) {
+pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor<Analysis>) {
     let Some((queue, decision)) = findings.queue().zip(findings.decision.as_ref()) else { return };
-    let place = analysis.at(QUEUE);
+    let place = at!(analysis.queue_tuning.findings);
     let Some(waits) = &queue.waits else {
-        return advice
-            .about("queue", place)
-            .risk(
-                Severity::Medium,
-                ("Waits are unknown", "Chưa rõ thời gian chờ"),
-                ("The time that players spend in the queue: {?}.", "Thời gian người chơi ở trong hàng chờ: {?}."),
-            )
-            .action(
-                if decision.reason == Reason::WaitsNotLogged { FIRST } else { MINOR },
-                ("Log how long players wait", "Ghi lại thời gian chờ của người chơi"),
-                (
-                    "Add a {=wait_seconds} column, or pass queue tickets with {=--tickets}.",
-                    "Hãy thêm cột {=wait_seconds}, hoặc truyền các lượt tìm trận bằng {=--tickets}.",
-                ),
-                (
-                    "waits can be held against the target of {/decision/thresholds/wait_target_seconds} seconds, and the queue simulator fitted to your game.",
-                    "có thể so thời gian chờ với mục tiêu {/decision/thresholds/wait_target_seconds} giây và khớp bộ mô phỏng hàng chờ với trò chơi của bạn.",
-                ),
-            );
+        return log_waits(advice, decision, &at!(analysis.decision));
     };
-    let is_slow = waits.overall.p90.high > decision.thresholds.wait_target_seconds;
-    let simulation = queue.simulation.as_ref();
-    let better = simulation.filter(|simulation| simulation.recommendation.worth_changing);
+    let target = decision.thresholds.wait_target_seconds;
+    let is_slow = waits.overall.p90.high > target;
+    let better = queue.simulation.as_ref().filter(|found| found.recommendation.worth_changing);
     if is_slow {
-        let is_sure = waits.overall.p90.low > decision.thresholds.wait_target_seconds;
-        let subject = advice.about("population", analysis.at("decision")).risk(
-            if is_sure { Severity::High } else { Severity::Medium },
-            ("Waits reach past the target", "Thời gian chờ vượt mục tiêu"),
-            (
-                "One wait in ten is longer than {wait_p90_seconds:.0} seconds. The target is {thresholds/wait_target_seconds}.",
-                "Một phần mười lượt chờ dài hơn {wait_p90_seconds:.0} giây. Mục tiêu là {thresholds/wait_target_seconds}.",
-            ),
-        );
+        use text::slow::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
+        let is_sure = waits.overall.p90.low > target;
+        let mut writer = advice.about("population", &at!(analysis.decision));
+        writer.risk(if is_sure { Severity::High } else { Severity::Medium }, RISK, EVIDENCE);
         if !better.is_some_and(|simulation| simulation.recommendation.meets_wait_target) {
-            subject.action(
-                SLOW_QUEUE,
-                ("Put more players in each queue", "Tăng số người trong mỗi hàng chờ"),
-                (
-                    "Merge thin modes or regions, starting where the Queue section shows the longest waits.",
-                    "Hãy gộp các chế độ hoặc khu vực vắng người, bắt đầu từ nơi phần Hàng chờ cho thấy phải chờ lâu nhất.",
-                ),
-                (
-                    "shorter waits at the same skill range. The slowest tenth must come down from {wait_p90_seconds/value:.0} to {thresholds/wait_target_seconds} seconds; a merge was not simulated.",
-                    "chờ ngắn hơn với cùng biên độ trình độ. Nhóm chậm nhất cần giảm từ {wait_p90_seconds/value:.0} xuống {thresholds/wait_target_seconds} giây; việc gộp chưa được mô phỏng.",
-                ),
-            );
+            writer.action(SLOW_QUEUE, ACTION, CHANGE, EFFECT);
         }
     }
     if let Some(abandoned) = waits.abandoned_share.filter(|share| share.low > MANY_ABANDONED) {
-        advice.about("queue", place.at("waits")).risk(
-            Severity::Medium,
-            ("Players give up in the queue", "Người chơi bỏ cuộc khi đang chờ"),
-            (
-                "{abandoned_share:%} of tickets were abandoned.",
-                "{abandoned_share:%} lượt tìm trận bị bỏ dở.",
-            ),
-        ).action(
+        use text::abandoned::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
+        advice.about("queue", &at!(place.waits)).risk(Severity::Medium, RISK, EVIDENCE).action(
             abandoned.value,
-            ("Find out why players give up", "Tìm hiểu vì sao người chơi bỏ cuộc"),
-            ("Look at how long abandoned tickets had waited, and widen searches before that point.", "Hãy xem các lượt bị bỏ dở đã chờ bao lâu, và nới rộng tìm trận trước thời điểm đó."),
-            ("up to {abandoned_share/value:%} of tickets get a match. How many would stay was not measured.", "tối đa {abandoned_share/value:%} lượt tìm có được trận. Chưa đo được bao nhiêu người sẽ ở lại."),
+            ACTION,
+            CHANGE,
+            EFFECT,
         );
     }
     if let Some(simulation) = better {
-        change_policy(advice, simulation, is_slow, &place);
+        change_policy(advice, simulation, is_slow, &at!(place.simulation.recommendation));
     }
 }
 
-fn change_policy(advice: &mut Advice, simulation: &Simulation, is_slow: bool, place: &Cursor) {
+fn log_waits(advice: &mut Advice, decision: &Decision, place: &Cursor<Decision>) {
+    use text::unknown_waits::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
+    let priority = if decision.reason == Reason::WaitsNotLogged { FIRST } else { MINOR };
+    advice
+        .about("queue", place)
+        .risk(Severity::Medium, RISK, EVIDENCE)
+        .action(priority, ACTION, CHANGE, EFFECT);
+}
+
+fn change_policy(
+    advice: &mut Advice,
+    simulation: &Simulation,
+    is_slow: bool,
+    place: &Cursor<Recommendation>,
+) {
+    use text::widening::{self, ACTION, CHANGE, EFFECT, LOPSIDED};
     let effect = &simulation.recommendation.effect;
     let fewer_lopsided = effect.lopsided_share.map_or(0.0, |change| -change.value);
     let quicker = if is_slow && effect.p90_wait.high < 0.0 { SLOW_QUEUE } else { 0.0 };
     let gain = (fewer_lopsided - effect.abandoned_share.value + quicker).max(MINOR);
-    let (trust, basis) = match simulation.reproduces_log {
-        true => (1.0, ("in simulation", "trong mô phỏng")),
-        false => (
-            ROUGH_GUIDE,
-            (
-                "in a simulation that does not fully reproduce your log, and so is a rough guide",
-                "trong một mô phỏng chưa tái hiện đầy đủ nhật ký của bạn nên chỉ để tham khảo",
-            ),
-        ),
-    };
-    let lopsided = match effect.lopsided_share {
-        Some(_) => (
-            " The lopsided share changes by {effect/lopsided_share:pp} points.",
-            " Tỉ lệ trận chênh lệch thay đổi {effect/lopsided_share:pp} điểm phần trăm.",
-        ),
-        None => ("", ""),
-    };
-    advice.about("wait-vs-quality", place.at("simulation/recommendation")).action(
-        gain * trust,
-        ("Change how searches widen", "Đổi cách nới rộng tìm trận"),
-        (
-            "Start at a band of {policy/steps/0/skill_band:.0} Elo points, and widen it as {=widening.csv} and {=flexmatch.json} set out.",
-            "Hãy bắt đầu với biên độ {policy/steps/0/skill_band:.0} điểm Elo rồi nới rộng theo {=widening.csv} và {=flexmatch.json}.",
-        ),
-        (
-            &format!("{}, the {{=90th}}-percentile wait changes by {{effect/p90_wait:+.0}} seconds, and a match's skill range by {{effect/skill_range:+.0}} Elo points.{}", basis.0, lopsided.0),
-            &format!("{}, phân vị {{=90}} của thời gian chờ thay đổi {{effect/p90_wait:+.0}} giây, còn biên độ trình độ của một trận thay đổi {{effect/skill_range:+.0}} điểm Elo.{}", basis.1, lopsided.1),
-        ),
-    );
+    let priority = if simulation.reproduces_log { gain } else { gain * ROUGH_GUIDE };
+
+    let language = place.language();
+    let basis = if simulation.reproduces_log { widening::SIMULATED } else { widening::ROUGH_GUIDE };
+    let mut wording = format!("{}, {}", basis.wording(language), EFFECT.wording(language));
+    if effect.lopsided_share.is_some() {
+        wording = format!("{wording} {}", LOPSIDED.wording(language));
+    }
+    advice.about("wait-vs-quality", place).action(priority, ACTION, CHANGE, wording);
 }

@@ -2,97 +2,103 @@
 
 use std::f64::consts::LN_2;
 
-use questline_report::Cursor;
+use questline_messages::messages;
+use questline_report::{Cursor, at, label_text};
 
-use super::{Advice, Severity};
-use crate::findings::{Findings, QUALITY, RATING};
-use crate::labels;
+use super::conclusion::Severity;
+use super::list::{Advice, slot};
+use crate::findings::{Analysis, Findings};
+use crate::labels::SYSTEMS;
+use crate::quality::{Finding, RatingDrift};
 use crate::rating::{RatingFindings, System};
+
+messages! {
+    mod text = "rating_advice";
+    coin: RatingFindings,
+    drift: RatingDrift,
+}
 
 /// A smaller gain in log loss is not worth a migration.
 const SMALLEST_GAIN: f64 = 0.001;
 /// A smaller drift, in the game's own points, is lost among its other changes.
 const SMALLEST_DRIFT: f64 = 10.0;
 
-pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor) {
+/// A move from one rating system to a better one. Both are positions in the list of systems.
+struct Switch {
+    old: usize,
+    new: usize,
+    /// In held-out log loss.
+    gain: f64,
+}
+
+pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor<Analysis>) {
     let Some(rating) = findings.rating() else { return };
-    let place = analysis.at(RATING);
-    switch(advice, rating, &place);
-    let best = rating.systems.first().and_then(|best| best.log_loss);
-    if best.is_some_and(|loss| loss.high >= LN_2) {
-        advice.about("evaluation", place).risk(
-            Severity::Low,
-            ("No system clearly beats a coin", "Không hệ thống nào hơn hẳn việc tung đồng xu"),
-            (
-                "The best held-out log loss is {systems/0/log_loss:.3}, and a coin scores {=ln 2}. Either matches are very even, or the log shows little of the players' skill.",
-                "Log loss tốt nhất trên phần giữ riêng là {systems/0/log_loss:.3}, còn đồng xu đạt {=ln 2}. Hoặc các trận rất cân bằng, hoặc nhật ký cho biết rất ít về trình độ người chơi.",
-            ),
-        );
+    let place = at!(analysis.rating_system.findings);
+    if let Some(switch) = worthwhile_switch(rating) {
+        advise_switch(advice, &switch, rating, &place);
+    }
+    let best_loss = rating.systems.first().and_then(|best| best.log_loss);
+    if best_loss.is_some_and(|loss| loss.high >= LN_2) {
+        use text::coin::{EVIDENCE, RISK};
+        advice.about("evaluation", &place).risk(Severity::Low, RISK, EVIDENCE);
     }
     let drift = findings.quality().and_then(|quality| quality.rating_drift.measured());
-    if drift.is_some_and(|drift| {
-        !drift.change.contains(0.0) && drift.change.value.abs() >= SMALLEST_DRIFT
-    }) {
-        advice.about("uncertainty", analysis.at(QUALITY).at("rating_drift/measured")).risk(
-            Severity::Low,
-            ("The game's ratings are drifting", "Điểm xếp hạng của trò chơi đang trôi"),
-            (
-                "The active players' mean rating moved by {change:+.0} points over the log, so fixed rank boundaries change their meaning.",
-                "Điểm trung bình của người đang chơi thay đổi {change:+.0} điểm trong nhật ký, nên các mốc bậc hạng cố định sẽ đổi ý nghĩa.",
-            ),
-        );
+    if let Some(RatingDrift { change, .. }) = drift
+        && !change.contains(0.0)
+        && change.value.abs() >= SMALLEST_DRIFT
+    {
+        use text::drift::{EVIDENCE, RISK};
+        let finding = at!(analysis.match_quality.findings.rating_drift);
+        let drift = finding.variant("measured", Finding::Measured);
+        advice.about("uncertainty", &drift).risk(Severity::Low, RISK, EVIDENCE);
     }
 }
 
-/// Advises the recommended system only where the held-out matches show that it beats what the game has.
-fn switch(advice: &mut Advice, rating: &RatingFindings, place: &Cursor) -> Option<()> {
-    let find = |system, tuned| {
-        rating.systems.iter().position(|score| (score.system, score.tuned) == (system, tuned))
+/// The recommended system is advised only where the held-out matches show that it beats what the game has.
+fn worthwhile_switch(rating: &RatingFindings) -> Option<Switch> {
+    let position = |system, tuned| {
+        rating.systems.iter().position(|score| score.system == system && score.tuned == tuned)
     };
-    let logged = find(System::Logged, true);
-    let (old, new) = (logged.or(find(System::Elo, false))?, find(rating.recommended, true)?);
-    let new_behind = rating.systems[new].behind_fitted.map_or(0.0, |behind| behind.high);
-    let old_behind = rating.systems[old].behind_fitted?;
-    let gain = rating.systems[old].log_loss?.value - rating.systems[new].log_loss?.value;
-    if old_behind.low <= new_behind
-        || gain < SMALLEST_GAIN
-        || rating.systems[new].log_loss?.high >= LN_2
-    {
-        return None;
+    let old = position(System::Logged, true).or(position(System::Elo, false))?;
+    let new = position(rating.recommended, true)?;
+    let old_score = &rating.systems[old];
+    let new_score = &rating.systems[new];
+
+    let new_behind = new_score.behind_fitted.map_or(0.0, |behind| behind.high);
+    let is_clearly_better = old_score.behind_fitted?.low > new_behind;
+    let beats_a_coin = new_score.log_loss?.high < LN_2;
+    let gain = old_score.log_loss?.value - new_score.log_loss?.value;
+    let is_worthwhile = is_clearly_better && beats_a_coin && gain >= SMALLEST_GAIN;
+    is_worthwhile.then_some(Switch { old, new, gain })
+}
+
+fn advise_switch(
+    advice: &mut Advice,
+    switch: &Switch,
+    rating: &RatingFindings,
+    place: &Cursor<RatingFindings>,
+) {
+    use text::switch::{ACTION, AGAINST_ELO, AGAINST_LOGGED, Change, Effect, Evidence, RISK};
+    let language = place.language();
+    let old = at!(place.systems).item(switch.old);
+    let new = at!(place.systems).item(switch.new);
+    let old_loss = &slot(&at!(old.log_loss.value), ".3");
+    let new_loss = &slot(&at!(new.log_loss.value), ".3");
+    let is_games_own = rating.systems[switch.old].system == System::Logged;
+
+    let mut writer = advice.about("evaluation", place);
+    if is_games_own {
+        writer.risk(Severity::Medium, RISK, Evidence { old_loss, new_loss }.text(language));
     }
-    let name = labels::find(labels::SYSTEMS, place.str("recommended"))?;
-    let both = |figure: &str| [old, new].map(|index| format!("{{systems/{index}/{figure}}}"));
-    let [old_loss, new_loss] = both("log_loss/value:.3");
-    let [old_right, new_right] = both("pairwise_accuracy/value:%");
-    let mut subject = advice.about("evaluation", place.clone());
-    let against = match logged {
-        Some(_) => {
-            subject = subject.risk(
-                Severity::Medium,
-                ("The game's rating misses what results show", "Điểm của trò chơi bỏ sót điều mà kết quả cho thấy"),
-                (
-                    &format!("Even rescaled, its held-out log loss is {old_loss}, where {new_loss} can be had."),
-                    &format!("Dù đã chỉnh thang đo, log loss của nó trên phần giữ riêng là {old_loss}, trong khi có thể đạt {new_loss}."),
-                ),
-            );
-            ("against the game's own rating", "so với điểm của trò chơi")
-        }
-        None => (
-            "against default Elo, since the log has no usable rating of the game's own",
-            "so với Elo mặc định, vì nhật ký không có điểm dùng được của trò chơi",
-        ),
+    let change = Change { system: &label_text(SYSTEMS, &rating.recommended, language) };
+    let effect = Effect {
+        against: &if is_games_own { AGAINST_LOGGED } else { AGAINST_ELO }.get(language),
+        old_loss,
+        new_loss,
+        old_right: &slot(&at!(old.pairwise_accuracy.value), "%"),
+        new_right: &slot(&at!(new.pairwise_accuracy.value), "%"),
     };
-    subject.action(
-        if logged.is_some() { gain } else { gain / 2.0 },
-        ("Match on a rating that predicts better", "Ghép trận bằng điểm dự đoán tốt hơn"),
-        (
-            &format!("{}, with the settings under Rating systems, is the one to try.", name.0),
-            &format!("Nên thử {}, với các thiết lập trong phần Hệ thống xếp hạng.", name.1),
-        ),
-        (
-            &format!("{}, held-out log loss falls from {old_loss} to {new_loss}, and right calls go from {old_right} to {new_right}.", against.0),
-            &format!("{}, log loss trên phần giữ riêng giảm từ {old_loss} xuống {new_loss}, và tỉ lệ đoán đúng từ {old_right} thành {new_right}.", against.1),
-        ),
-    );
-    Some(())
+    // Default Elo only stands in for what the game has, so a gain over it counts for half.
+    let priority = if is_games_own { switch.gain } else { switch.gain / 2.0 };
+    writer.action(priority, ACTION, change.text(language), effect.text(language));
 }

@@ -7,6 +7,7 @@ mod assembly;
 mod checks;
 mod columns;
 mod error;
+mod labels;
 mod layouts;
 mod options;
 mod raw_log;
@@ -19,6 +20,7 @@ mod values;
 mod warning;
 
 pub(crate) use self::error::ReadError;
+pub(crate) use self::labels::{DROP_REASONS, WARNINGS};
 pub use self::read::is_log_file_name;
 pub(crate) use self::read::{read_matches, read_tickets};
-pub(crate) use self::summary::ReadSummary;
+pub(crate) use self::summary::{Format, Layout, ReadSummary, TimeSpelling};

@@ -1,8 +1,11 @@
 //! A log as its rows come in: unsorted, unchecked, and compact.
 
 use foldhash::HashMap;
+use questline_messages::Language;
+use questline_report::label_text;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::log::labels::DROP_REASONS;
 use crate::log::summary::{DropReason, ReadSummary};
 use crate::match_log::{Category, Names};
 
@@ -182,8 +185,9 @@ impl ReadSummary {
 
     /// Says that no row was of use, and why.
     pub(crate) fn nothing_left(&self, what: &str) -> String {
+        let name = |reason| label_text(DROP_REASONS, reason, Language::En).to_lowercase();
         let reasons: Vec<_> =
-            self.dropped.iter().map(|(reason, rows)| format!("{reason}: {rows}")).collect();
+            self.dropped.iter().map(|(reason, rows)| format!("{}: {rows}", name(reason))).collect();
         format!(
             "no usable {what} in {} rows ({}). {}",
             self.rows,

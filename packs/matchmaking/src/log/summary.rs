@@ -1,7 +1,6 @@
 //! What a report says about how a file was read.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -99,23 +98,5 @@ impl ReadSummary {
             .iter()
             .filter(|(reason, _)| !matches!(reason, DropReason::Duplicate | DropReason::NotData));
         lost.map(|(_, rows)| rows).sum()
-    }
-}
-
-impl fmt::Display for DropReason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Duplicate => "duplicate",
-            Self::SelfMatch => "a player on both sides",
-            Self::MissingResult => "no result",
-            Self::OneSided => "only one side",
-            Self::MissingPlayer => "no player",
-            Self::MissingTeam => "no team",
-            Self::MissingMatchId => "no match id",
-            Self::MissingTime => "no time",
-            Self::ConflictingResult => "results that contradict each other",
-            Self::ConflictingTime => "one match id on different days",
-            Self::NotData => "a repeated header, note or total",
-        })
     }
 }

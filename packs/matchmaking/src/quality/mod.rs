@@ -12,7 +12,8 @@ use questline_core::monitor::{Cancelled, Monitor};
 
 use self::balance::Tally;
 pub(crate) use self::findings::{
-    Advantage, Balance, Dimension, Established, QualityFindings, SideAdvantage, Unsupported,
+    Advantage, Balance, BlowoutAssociation, Breakdown, Dimension, Established, Finding, Group,
+    QualityFindings, RatingDrift, Segment, SideAdvantage, Unsupported,
 };
 use crate::estimate::Estimate;
 use crate::match_log::MatchLog;

@@ -22,5 +22,7 @@ mod weng_lin;
 mod wide_spread;
 
 pub(crate) use self::contest::analyse;
-pub(crate) use self::findings::{RatingFindings, System};
+pub(crate) use self::findings::{
+    CalibrationBin, RatingFindings, SettingValue, System, SystemScore,
+};
 pub(crate) use self::fitted::Ratings;

@@ -1,79 +1,89 @@
 //! The section on smurfs, win trading and deranking.
 
-use questline_report::{Block, Cursor, Section};
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Format, Section, Table, at};
 
-use crate::labels;
+use self::text::head;
+use super::formats::{PERCENT, TENTHS};
+use crate::abuse::{AbuseFindings, LosingRun, NewAccount, NewnessSign, Smurfs, TradingPair};
 
-pub(super) fn write(abuse: &Cursor, section: &mut Section) {
-    let smurfs = abuse.at("smurfs");
-    let count = match smurfs.has("population") {
-        true => smurfs.say(
-            "Of {new_accounts} new accounts, {flagged} are flagged as likely smurfs, and about {expected_false_flags:.1} of those may be honest. Flagged or not, smurfs make up {population/smurf_share:%} of new accounts.",
-            "Trong {new_accounts} tài khoản mới, có {flagged} bị gắn cờ nghi là smurf, và khoảng {expected_false_flags:.1} trong số đó có thể là người chơi trung thực. Tính cả chưa gắn cờ, smurf chiếm {population/smurf_share:%} số tài khoản mới.",
-        ),
-        false => smurfs.say(
-            "Too few of the {new_accounts} new accounts played enough to be compared, so {flagged} are flagged and the share of smurfs is unknown: {?}.",
-            "Quá ít trong {new_accounts} tài khoản mới chơi đủ để so sánh, nên có {flagged} tài khoản bị gắn cờ và chưa rõ tỉ lệ smurf: {?}.",
-        ),
-    };
-    section.blocks = vec![
-        Block::Remark(abuse.say(
-            "Flags are leads for review, not proof. They are raised at a false discovery rate of {false_discovery_rate:%}.",
-            "Cờ chỉ là đầu mối để xem xét, không phải bằng chứng. Chúng được gắn với tỉ lệ phát hiện sai {false_discovery_rate:%}.",
-        )),
-        Block::Claims(vec![
-            count + labels::line(labels::NEWNESS, &smurfs, "recognised_by"),
-            abuse.say(
-                "Win trading: {win_trading/flagged} flagged, of {win_trading/pairs_examined} pairs that met unusually often.",
-                "Trao đổi trận thắng: {win_trading/flagged} cặp bị gắn cờ, trên {win_trading/pairs_examined} cặp gặp nhau nhiều bất thường.",
-            ),
-            abuse.say(
-                "Deliberate deranking: {deranking/flagged} flagged, of {deranking/players_examined} players examined.",
-                "Cố ý tụt hạng: {deranking/flagged} người bị gắn cờ, trên {deranking/players_examined} người được xét.",
-            ),
-        ]),
+messages! {
+    mod text = "abuse";
+    findings: AbuseFindings,
+    smurfs: Smurfs,
+    newness: enum NewnessSign,
+}
+
+pub(super) fn write(abuse: &Cursor<AbuseFindings>, section: &mut Section) {
+    let smurfs = at!(abuse.smurfs);
+    let were_judged = at!(smurfs.population).exists();
+    let count = smurfs.say(if were_judged { text::smurfs::FLAGGED } else { text::smurfs::TOO_FEW });
+    section.blocks.push(Block::Remark(abuse.say(text::findings::NOT_PROOF)));
+    section.blocks.push(Block::Claims(vec![
+        count + at!(smurfs.recognised_by).label(text::newness::LABELS),
+        abuse.say(text::findings::WIN_TRADING),
+        abuse.say(text::findings::DERANKING),
+    ]));
+
+    let leads = [
+        (text::SMURF_LEADS, smurfs_table(&at!(smurfs.leads))),
+        (text::TRADING_LEADS, trading_table(&at!(abuse.win_trading.leads))),
+        (text::DERANKING_LEADS, deranking_table(&at!(abuse.deranking.leads))),
     ];
-    let mut leads = |path: &str, english, vietnamese, columns: &[_]| {
-        if abuse.at(path).has("0") {
-            section.detail.push(Block::Subheading(abuse.say(english, vietnamese)));
-            section.detail.push(abuse.list(path, columns));
+    for (title, table) in leads {
+        if !table.rows.is_empty() {
+            section.detail.push(Block::Subheading(abuse.say(title)));
+            section.detail.push(Block::Table(table));
         }
-    };
-    leads(
-        "smurfs/leads",
-        "Likeliest smurfs (all in {=flagged.csv})",
-        "Nghi là smurf nhất (đầy đủ trong {=flagged.csv})",
-        &[
-            ("Account", "Tài khoản", "{player}"),
-            ("Probability", "Xác suất", "{probability:%}"),
-            ("Matches", "Số trận", "{matches}"),
-            ("Won", "Thắng", "{win_rate:%}"),
-            ("A newcomer would win", "Người mới sẽ thắng", "{expected_win_rate:%}"),
-            ("Elo above newcomers", "Elo hơn người mới", "{skill_above_newcomers:+.0}"),
-        ],
-    );
-    leads(
-        "win_trading/leads",
-        "Win trading (all in {=win_trading.csv})",
-        "Trao đổi trận thắng (đầy đủ trong {=win_trading.csv})",
-        &[
-            ("Winner", "Bên thắng", "{winner}"),
-            ("Loser", "Bên thua", "{loser}"),
-            ("Meetings", "Số lần gặp", "{meetings}"),
-            ("Wins", "Thắng", "{wins}"),
-            ("Expected wins", "Thắng kỳ vọng", "{expected_wins:.1}"),
-        ],
-    );
-    leads(
-        "deranking/leads",
-        "Deranking (all in {=deranking.csv})",
-        "Cố ý tụt hạng (đầy đủ trong {=deranking.csv})",
-        &[
-            ("Account", "Tài khoản", "{player}"),
-            ("From match", "Từ trận", "{first_match_id}"),
-            ("Matches", "Số trận", "{matches}"),
-            ("Losses", "Thua", "{losses}"),
-            ("Expected losses", "Thua kỳ vọng", "{expected_losses:.1}"),
-        ],
-    );
+    }
+}
+
+fn smurfs_table(accounts: &Cursor<Vec<NewAccount>>) -> Table {
+    let rows = accounts.each().map(|account| {
+        vec![
+            at!(account.player).plain(),
+            at!(account.probability).show(PERCENT),
+            at!(account.matches).plain(),
+            at!(account.win_rate).show(PERCENT),
+            at!(account.expected_win_rate).show(PERCENT),
+            at!(account.skill_above_newcomers).show(Format::Signed(0)),
+        ]
+    });
+    let head = [
+        head::ACCOUNT,
+        head::PROBABILITY,
+        head::MATCHES,
+        head::WON,
+        head::EXPECTED_WIN_RATE,
+        head::ABOVE_NEWCOMERS,
+    ];
+    accounts.table(&head, rows)
+}
+
+fn trading_table(pairs: &Cursor<Vec<TradingPair>>) -> Table {
+    let rows = pairs.each().map(|pair| {
+        vec![
+            at!(pair.winner).plain(),
+            at!(pair.loser).plain(),
+            at!(pair.meetings).plain(),
+            at!(pair.wins).plain(),
+            at!(pair.expected_wins).show(TENTHS),
+        ]
+    });
+    pairs.table(&[head::WINNER, head::LOSER, head::MEETINGS, head::WINS, head::EXPECTED_WINS], rows)
+}
+
+fn deranking_table(runs: &Cursor<Vec<LosingRun>>) -> Table {
+    let rows = runs.each().map(|run| {
+        vec![
+            at!(run.player).plain(),
+            at!(run.first_match_id).plain(),
+            at!(run.matches).plain(),
+            at!(run.losses).plain(),
+            at!(run.expected_losses).show(TENTHS),
+        ]
+    });
+    let head =
+        [head::ACCOUNT, head::FROM_MATCH, head::MATCHES, head::LOSSES, head::EXPECTED_LOSSES];
+    runs.table(&head, rows)
 }

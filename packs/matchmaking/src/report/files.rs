@@ -1,76 +1,63 @@
 //! The section that says how each file was read.
 
-use questline_core::request::Language;
-use questline_report::{Block, Cursor, Line, Section};
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Line, Section, at};
 
-use crate::labels;
+use crate::findings::{Analysis, FileRead};
+use crate::log::{DROP_REASONS, Format, Layout, TimeSpelling, WARNINGS};
 
-pub(super) fn write(analysis: &Cursor, section: &mut Section) {
-    for file in ["log", "tickets"].map(|role| analysis.at(role)).iter().filter(|file| file.has(""))
-    {
-        let reading = file.at("reading");
-        section.blocks.push(Block::Claim(
-            file.say("{name} was read as", "Tệp {name} được đọc dưới dạng")
-                + labels::line(labels::FORMATS, &reading, "format")
-                + labels::line(labels::LAYOUTS, &reading, "layout")
-                + file.say(
-                    "It has {reading/rows} rows, of which {dropped_rows} were left out.",
-                    "Tệp có {reading/rows} dòng, trong đó {dropped_rows} dòng bị loại.",
-                ),
-        ));
-        let facts: Vec<_> = facts(file).into_iter().chain(dropped(&reading)).collect();
-        section.blocks.extend((!facts.is_empty()).then_some(Block::Claims(facts)));
-        section.blocks.extend(
-            warnings(file)
-                .into_iter()
-                .map(|warning| Block::Remark(file.say("Warning:", "Cảnh báo:") + warning)),
-        );
-        let columns = reading.at("columns");
-        let row = |field: &str| vec![Line::term(field.to_owned()), columns.at(field).show("{}")];
-        let head = [("Field", "Trường"), ("Column", "Cột")];
-        section.detail.push(Block::Table(file.table(&head, keys(&columns).map(row))));
+messages! {
+    mod text = "files";
+    file: FileRead,
+    dropped: u64,
+    format: enum Format,
+    layout: enum Layout,
+    time_spelling: enum TimeSpelling,
+}
+
+pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
+    for file in [at!(analysis.log), at!(analysis.tickets)] {
+        if file.exists() {
+            write_file(&file, section);
+        }
     }
 }
 
-fn keys<'a>(object: &Cursor<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    object.value().as_object().into_iter().flat_map(|fields| fields.keys().map(String::as_str))
+fn write_file(file: &Cursor<FileRead>, section: &mut Section) {
+    let format = at!(file.reading.format).label(text::format::LABELS);
+    let layout = at!(file.reading.layout).label(text::layout::LABELS);
+    let shape = file.say(text::file::READ_AS) + format + layout;
+    section.blocks.push(Block::Claim(shape + file.say(text::file::ROWS)));
+
+    let facts = facts(file);
+    if !facts.is_empty() {
+        section.blocks.push(Block::Claims(facts));
+    }
+    for warning in warnings(file) {
+        section.blocks.push(Block::Remark(file.say(text::WARNING) + warning));
+    }
+    let mut rows = Vec::new();
+    for (field, columns) in at!(file.reading.columns).entries() {
+        rows.push(vec![Line::term(field.to_owned()), columns.plain()]);
+    }
+    section.detail.push(Block::Table(file.table(&[text::FIELD, text::COLUMN], rows)));
 }
 
-fn facts(file: &Cursor) -> Vec<Line> {
+fn facts(file: &Cursor<FileRead>) -> Vec<Line> {
     let mut facts = Vec::new();
-    if file.has("period") {
-        let period = file.say(
-            "It runs from {period/0:date} to {period/1:date}. Times were read as:",
-            "Tệp kéo dài từ {period/0:date} đến {period/1:date}. Cách đọc thời gian:",
-        );
-        facts.push(period + labels::line(labels::TIME_SPELLINGS, file, "reading/time_spelling"));
+    if at!(file.period).exists() {
+        let spelling = at!(file.reading.time_spelling).label(text::time_spelling::LABELS);
+        facts.push(file.say(text::file::PERIOD) + spelling);
     }
-    if file.has("reading/ignored_columns/0") {
-        facts.push(file.say(
-            "Columns not used: {reading/ignored_columns}",
-            "Các cột không dùng: {reading/ignored_columns}",
-        ));
+    if !at!(file.reading.ignored_columns).is_empty() {
+        facts.push(file.say(text::file::UNUSED_COLUMNS));
+    }
+    for (reason, rows) in at!(file.reading.dropped).entries() {
+        facts.push(rows.label_of(DROP_REASONS, reason) + rows.say(text::dropped::ROWS));
     }
     facts
 }
 
-fn dropped(reading: &Cursor) -> Vec<Line> {
-    let dropped = reading.at("dropped");
-    let line = |reason| {
-        labels::of_name(labels::DROP_REASONS, &dropped, reason)
-            + dropped.at(reason).say("— rows left out: {}", "— số dòng bị loại: {}")
-    };
-    keys(&dropped).map(line).collect()
-}
-
-pub(super) fn warnings(file: &Cursor) -> Vec<Line> {
-    let word = |(warning, message): (Cursor, Cursor)| {
-        let translated =
-            labels::WARNINGS_IN_VIETNAMESE.iter().find(|(kind, _)| *kind == warning.str("kind"));
-        match translated.filter(|_| file.language() == Language::Vi) {
-            Some((_, wording)) => warning.show(wording),
-            None => message.show("{}"),
-        }
-    };
-    file.each("reading/warnings").zip(file.each("messages")).map(word).collect()
+pub(super) fn warnings(file: &Cursor<FileRead>) -> Vec<Line> {
+    at!(file.reading.warnings).each().map(|warning| warning.label(WARNINGS)).collect()
 }

@@ -1,163 +1,148 @@
 //! The advisor's sections: verdict, disclosure, actions, risks and scenarios.
 
-use questline_report::{Block, Cursor, Line, Section, Tile, Tone};
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Line, Section, Tile, Tone, at};
 
-use super::{Material, TOP_ACTIONS};
-use crate::advice::{self, Severity};
-use crate::findings::{ABUSE, QUALITY};
-use crate::labels::{self, Labels};
+use super::formats::{PERCENT, WHOLE};
+use super::outputs::Outputs;
+use crate::abuse::Smurfs;
+use crate::advice::{self, Conclusion, Risk, Severity, TOP_ACTIONS};
+use crate::findings::Analysis;
+use crate::verdict::{Decision, Scenario, Scenarios, Verdict};
 
-/// Verdicts keep their English names, which scripts and summaries use.
-const GLOSSES: Labels = &[
-    ("Optimal Matchmaking", "", "(ghép trận tối ưu)"),
-    ("Conditional (queue-time)", "", "(đạt có điều kiện về thời gian chờ)"),
-    ("Low Match Quality", "", "(chất lượng trận thấp)"),
-    ("Inconclusive", "", "(chưa thể kết luận)"),
-];
+messages! {
+    mod text = "opening";
+    gloss: enum Verdict,
+    decision: Decision,
+    smurfs: Smurfs,
+    analysis: Analysis,
+    conclusion: Conclusion,
+    risk: Risk,
+}
 
-pub(super) fn verdict(material: &Material, section: &mut Section) {
-    let (verdict, analysis) = (material.verdict(), &material.analysis);
-    let tone = match verdict {
-        "Optimal Matchmaking" => Tone::Good,
-        "Conditional (queue-time)" => Tone::Caution,
-        "Low Match Quality" => Tone::Bad,
-        _ => Tone::Unknown,
+pub(super) fn verdict(outputs: &Outputs, section: &mut Section) {
+    let analysis = &outputs.analysis;
+    let tone = match outputs.verdict {
+        Verdict::Optimal => Tone::Good,
+        Verdict::Conditional => Tone::Caution,
+        Verdict::LowMatchQuality => Tone::Bad,
+        Verdict::Inconclusive => Tone::Unknown,
     };
-    let named = Line::term(verdict.to_owned()) + labels::of_name(GLOSSES, analysis, verdict);
-    let reason = match &material.conclusion {
+    let name = outputs.verdict_name();
+    let gloss = analysis.label_of(text::gloss::LABELS, &name);
+    let reason = match &outputs.conclusion {
         Some(conclusion) => analysis.restate(&conclusion.reason),
-        None => analysis.say(
-            "The advisor failed, so no conclusion was drawn: {?}.",
-            "Bước tư vấn thất bại nên chưa có kết luận: {?}.",
-        ),
+        None => analysis.say(text::ADVISOR_FAILED),
     };
-    section.blocks = vec![Block::Verdict(named, tone), Block::Claim(reason)];
-    if analysis.has(QUALITY) {
+    section.blocks = vec![Block::Verdict(Line::term(name) + gloss, tone), Block::Claim(reason)];
+    if outputs.has_log() {
         section.blocks.push(Block::Tiles(tiles(analysis)));
-        section.blocks.push(Block::Remark(analysis.say(
-            "Ranges in brackets are {=95%} intervals.",
-            "Các khoảng trong ngoặc là khoảng tin cậy {=95%}.",
-        )));
+        section.blocks.push(Block::Remark(analysis.say(text::INTERVALS)));
     }
 }
 
-fn tiles(analysis: &Cursor) -> Vec<Tile> {
-    let (decision, smurfs) = (analysis.at("decision"), analysis.at(ABUSE).at("smurfs"));
+fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {
+    let decision = at!(analysis.decision);
+    let smurfs = at!(analysis.smurf_detection.findings.smurfs);
+    let were_judged = at!(smurfs.population).exists();
     vec![
         Tile {
-            label: decision.say("Lopsided matches", "Trận chênh lệch"),
-            value: decision.show("{established/lopsided_share/value:%}"),
-            note: decision.say(
-                "limit {thresholds/max_lopsided_share:%}",
-                "giới hạn {thresholds/max_lopsided_share:%}",
-            ),
+            label: decision.say(text::LOPSIDED_MATCHES),
+            value: at!(decision.established.lopsided_share.value).show(PERCENT),
+            note: decision.say(text::decision::LIMIT),
         },
         Tile {
-            label: decision.say("{=90th}-percentile wait, s", "Phân vị {=90} chờ, giây"),
-            value: decision.show("{wait_p90_seconds/value:.0}"),
-            note: decision.say(
-                "target {thresholds/wait_target_seconds}",
-                "mục tiêu {thresholds/wait_target_seconds}",
-            ),
+            label: decision.say(text::P90_WAIT),
+            value: at!(decision.wait_p90_seconds.value).show(WHOLE),
+            note: decision.say(text::decision::TARGET),
         },
         Tile {
-            label: smurfs.say("Likely smurfs", "Nghi là smurf"),
-            value: if smurfs.has("population") {
-                smurfs.show("{flagged}")
-            } else {
-                Line::unavailable()
-            },
-            note: smurfs.say("of {new_accounts} new accounts", "trên {new_accounts} tài khoản mới"),
+            label: smurfs.say(text::LIKELY_SMURFS),
+            value: if were_judged { at!(smurfs.flagged).plain() } else { Line::unavailable() },
+            note: smurfs.say(text::smurfs::OF_NEW_ACCOUNTS),
         },
         Tile {
-            label: analysis.say("Matches", "Số trận"),
-            value: analysis.show("{log/reading/matches}"),
-            note: analysis.say("{log/reading/players} players", "{log/reading/players} người chơi"),
+            label: analysis.say(text::MATCHES),
+            value: at!(analysis.log.reading.matches).plain(),
+            note: analysis.say(text::analysis::PLAYERS),
         },
     ]
 }
 
-pub(super) fn disclosure(material: &Material, section: &mut Section) {
-    let advisor = &material.advisor;
-    section.blocks.push(Block::Remark(match advisor.has("disclosure") {
-        true => advisor.show("{disclosure:prose}"),
-        false => {
-            advisor.show(advice::disclosure(material.analysis.has(QUALITY), advisor.language()))
+pub(super) fn disclosure(outputs: &Outputs, section: &mut Section) {
+    let advisor = &outputs.advisor;
+    let disclosure = if advisor.exists() {
+        at!(advisor.disclosure).prose()
+    } else {
+        advisor.say(advice::disclosure(outputs.has_log()))
+    };
+    section.blocks.push(Block::Remark(disclosure));
+}
+
+pub(super) fn actions(outputs: &Outputs, section: &mut Section) {
+    let Outputs { analysis, advisor, conclusion, .. } = outputs;
+    let Some(conclusion) = conclusion else {
+        return section.blocks.push(Block::Claim(Line::unavailable()));
+    };
+    let mut top = Vec::new();
+    let mut further = Vec::new();
+    for (place, action) in at!(advisor.actions).each().zip(&conclusion.actions) {
+        let title = at!(place.title).prose();
+        let effect =
+            analysis.say(text::EXPECTED_EFFECT) + analysis.restate(&action.expected_effect);
+        let body = analysis.restate(&action.change) + effect;
+        if top.len() < TOP_ACTIONS {
+            top.push((title, body));
+        } else {
+            further.push(title + Line::term("—") + body);
         }
-    }));
-}
-
-pub(super) fn actions(material: &Material, section: &mut Section) {
-    let Some(conclusion) = &material.conclusion else {
-        return section.blocks.push(Block::Claim(Line::unavailable()));
-    };
-    let analysis = &material.analysis;
-    let worded =
-        material.advisor.each("actions").zip(&conclusion.actions).map(|(place, action)| {
-            let lead = analysis.say("Expected effect:", "Tác động dự kiến:");
-            let body =
-                analysis.restate(&action.change) + lead + analysis.restate(&action.expected_effect);
-            (place.show("{title:prose}"), body)
-        });
-    let mut top: Vec<_> = worded.collect();
-    let further = top.split_off(top.len().min(TOP_ACTIONS));
+    }
     section.blocks.push(Block::Ranked(top));
-    section.blocks.extend(material.advisor.has("model_summary").then(|| {
-        Block::Remark(material.advisor.say(
-            "In a language model's words, with its figures checked against the above: {model_summary}",
-            "Theo lời một mô hình ngôn ngữ, với số liệu đã đối chiếu với phần trên: {model_summary}",
-        ))
-    }));
+    if conclusion.model_summary.is_some() {
+        section.blocks.push(Block::Remark(advisor.say(text::conclusion::MODEL_SUMMARY)));
+    }
     if !further.is_empty() {
-        section.detail.push(Block::Subheading(analysis.say("Also worth doing", "Cũng nên làm")));
-        let joined = |(title, body): (Line, Line)| title + Line::term("—") + body;
-        section.detail.push(Block::Claims(further.into_iter().map(joined).collect()));
+        section.detail.push(Block::Subheading(analysis.say(text::ALSO_WORTH_DOING)));
+        section.detail.push(Block::Claims(further));
     }
 }
 
-pub(super) fn risks(material: &Material, section: &mut Section) {
-    let Some(conclusion) = &material.conclusion else {
+pub(super) fn risks(outputs: &Outputs, section: &mut Section) {
+    let Outputs { analysis, advisor, conclusion, .. } = outputs;
+    let Some(conclusion) = conclusion else {
         return section.blocks.push(Block::Claim(Line::unavailable()));
     };
-    let worded =
-        material.advisor.each("key_risks").zip(&conclusion.key_risks).map(|(place, risk)| {
-            let title = match risk.severity {
-                Severity::High => place.say("High: {title:prose}", "Cao: {title:prose}"),
-                Severity::Medium => place.say("Medium: {title:prose}", "Vừa: {title:prose}"),
-                Severity::Low => place.say("Low: {title:prose}", "Thấp: {title:prose}"),
-            };
-            (title, material.analysis.restate(&risk.evidence))
-        });
-    section.blocks.push(Block::Ranked(worded.collect()));
+    let mut risks = Vec::new();
+    for (place, risk) in at!(advisor.key_risks).each().zip(&conclusion.key_risks) {
+        let title = match risk.severity {
+            Severity::High => text::risk::HIGH,
+            Severity::Medium => text::risk::MEDIUM,
+            Severity::Low => text::risk::LOW,
+        };
+        risks.push((place.say(title), analysis.restate(&risk.evidence)));
+    }
+    section.blocks.push(Block::Ranked(risks));
 }
 
-pub(super) fn scenarios(material: &Material, section: &mut Section) {
-    let scenarios = material.analysis.at("scenarios");
-    if !scenarios.has("base/lopsided_share") && !scenarios.has("base/wait_p90_seconds") {
-        return section.blocks.push(Block::Claim(scenarios.say(
-            "Scenarios come from measured intervals: {?}.",
-            "Các kịch bản cần khoảng tin cậy đo được: {?}.",
-        )));
+pub(super) fn scenarios(scenarios: &Cursor<Scenarios>, section: &mut Section) {
+    let base = at!(scenarios.base);
+    if !at!(base.lopsided_share).exists() && !at!(base.wait_p90_seconds).exists() {
+        return section.blocks.push(Block::Claim(scenarios.say(text::NO_SCENARIOS)));
     }
-    let names =
-        [("best", "Best", "Tốt nhất"), ("base", "Base", "Cơ sở"), ("worst", "Worst", "Xấu nhất")];
-    let rows = names.map(|(name, english, vietnamese)| {
-        let case = scenarios.at(name);
-        let cells = ["{lopsided_share:%}", "{wait_p90_seconds:.0}", "{verdict}"];
-        [case.say(english, vietnamese)]
-            .into_iter()
-            .chain(cells.map(|cell| case.show(cell)))
-            .collect::<Vec<_>>()
-    });
-    let head = [
-        ("Case", "Kịch bản"),
-        ("Lopsided", "Chênh lệch"),
-        ("{=90th}-percentile wait, s", "Phân vị {=90} chờ, giây"),
-        ("Verdict, were it exact", "Kết luận nếu đúng vậy"),
+    let row = |name, case: Cursor<Scenario>| {
+        vec![
+            case.say(name),
+            at!(case.lopsided_share).show(PERCENT),
+            at!(case.wait_p90_seconds).show(WHOLE),
+            at!(case.verdict).plain(),
+        ]
+    };
+    let rows = [
+        row(text::BEST, at!(scenarios.best)),
+        row(text::BASE, base),
+        row(text::WORST, at!(scenarios.worst)),
     ];
-    section.blocks.push(Block::Remark(scenarios.say(
-        "The best and worst cases put each figure at an end of its interval.",
-        "Kịch bản tốt nhất và xấu nhất đặt mỗi số liệu ở một đầu khoảng tin cậy.",
-    )));
+    let head = [text::CASE, text::LOPSIDED, text::P90_WAIT, text::EXACT_VERDICT];
+    section.blocks.push(Block::Remark(scenarios.say(text::SCENARIO_ENDS)));
     section.blocks.push(Block::Table(scenarios.table(&head, rows)));
 }

@@ -1,10 +1,13 @@
 //! The template: which sections an intent and an analysis type call for, and in what order.
 
 use questline_core::plan::{Decision, Intent};
-use questline_core::request::Language;
-use questline_report::{Role, Section};
+use questline_messages::messages;
+use questline_pack::headings;
+use questline_report::{Heading, at};
 
-use crate::findings::{ABUSE, QUALITY, QUEUE, RATING};
+use super::outputs::Outputs;
+
+messages!(mod text = "outline");
 
 /// A component of core analysis.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,21 +26,13 @@ impl Part {
         parts
     }
 
-    pub(super) const fn id(self) -> &'static str {
+    /// The id of its section, and the name of its analysis type.
+    pub(crate) const fn id(self) -> &'static str {
         match self {
             Self::Quality => "quality",
             Self::Rating => "rating",
             Self::Queue => "queue",
             Self::Abuse => "abuse",
-        }
-    }
-
-    pub(super) fn place(self) -> &'static str {
-        match self {
-            Self::Quality => QUALITY,
-            Self::Rating => RATING,
-            Self::Queue => QUEUE,
-            Self::Abuse => ABUSE,
         }
     }
 
@@ -52,6 +47,7 @@ impl Part {
     }
 }
 
+/// What a section is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
     Verdict,
@@ -59,7 +55,7 @@ pub(super) enum Topic {
     Actions,
     Risks,
     Working,
-    Comparison,
+    SideBySide,
     Stated,
     Part(Part),
     Scenarios,
@@ -67,48 +63,46 @@ pub(super) enum Topic {
     Background,
 }
 
-pub(super) fn topics(decision: &Decision, has_stated_values: bool, has_files: bool) -> Vec<Topic> {
-    let (intent, mut topics) = (decision.intent, vec![Topic::Verdict, Topic::Disclosure]);
-    topics.extend_from_slice(match intent {
+pub(super) fn topics(decision: &Decision, outputs: &Outputs) -> Vec<Topic> {
+    let Outputs { requirements, analysis, .. } = outputs;
+    let mut topics = vec![Topic::Verdict, Topic::Disclosure];
+    topics.extend_from_slice(match decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios, Topic::Actions],
-        Intent::Compare => &[Topic::Comparison, Topic::Actions],
+        Intent::Compare => &[Topic::SideBySide, Topic::Actions],
         Intent::Explain => &[Topic::Working, Topic::Actions],
         Intent::Standard | Intent::Degraded => &[Topic::Actions],
     });
-    topics.extend(has_stated_values.then_some(Topic::Stated));
+    if !at!(requirements.stated).is_empty() {
+        topics.push(Topic::Stated);
+    }
     topics.extend(Part::in_order(&decision.analysis_type).map(Topic::Part));
-    if intent != Intent::Risk {
+    if decision.intent != Intent::Risk {
         topics.extend([Topic::Risks, Topic::Scenarios]);
     }
-    topics.extend(has_files.then_some(Topic::Files));
+    if outputs.has_log() || at!(analysis.tickets).exists() {
+        topics.push(Topic::Files);
+    }
     topics.push(Topic::Background);
     topics
 }
 
 impl Topic {
-    pub(super) fn empty_section(self, language: Language) -> Section {
-        let (id, english, vietnamese) = match self {
-            Self::Verdict => ("verdict", "Verdict", "Kết luận"),
-            Self::Disclosure => ("disclosure", "Disclosure", "Lưu ý về giới hạn"),
-            Self::Actions => ("actions", "What to do", "Việc nên làm"),
-            Self::Risks => ("risks", "Key risks", "Rủi ro chính"),
-            Self::Working => ("working", "How the verdict was reached", "Cách đi đến kết luận"),
-            Self::Comparison => ("comparison", "Side by side", "So sánh"),
-            Self::Stated => ("stated", "Stated values (not measured)", "Giá trị đã nêu (chưa đo)"),
-            Self::Part(part @ Part::Quality) => (part.id(), "Match quality", "Chất lượng trận"),
-            Self::Part(part @ Part::Rating) => (part.id(), "Rating systems", "Hệ thống xếp hạng"),
-            Self::Part(part @ Part::Queue) => (part.id(), "Queue", "Hàng chờ"),
-            Self::Part(part @ Part::Abuse) => (part.id(), "Smurfs and abuse", "Smurf và gian lận"),
-            Self::Scenarios => ("scenarios", "Scenarios", "Các kịch bản"),
-            Self::Files => ("files", "How the files were read", "Cách đọc các tệp"),
-            Self::Background => ("background", "What published work says", "Các nghiên cứu nói gì"),
-        };
-        let role = match self {
-            Self::Disclosure => Role::Disclosure,
-            Self::Actions => Role::Recommendation,
-            Self::Background => Role::Background,
-            _ => Role::Finding,
-        };
-        Section::new(id, language.pick(english, vietnamese), role, Vec::new())
+    pub(super) fn heading(self) -> Heading {
+        match self {
+            Self::Verdict => headings::VERDICT,
+            Self::Disclosure => headings::DISCLOSURE,
+            Self::Actions => headings::ACTIONS,
+            Self::Risks => headings::RISKS,
+            Self::Working => headings::WORKING,
+            Self::SideBySide => headings::COMPARISON,
+            Self::Stated => Heading::new("stated", text::STATED),
+            Self::Part(part @ Part::Quality) => Heading::new(part.id(), text::QUALITY),
+            Self::Part(part @ Part::Rating) => Heading::new(part.id(), text::RATING),
+            Self::Part(part @ Part::Queue) => Heading::new(part.id(), text::QUEUE),
+            Self::Part(part @ Part::Abuse) => Heading::new(part.id(), text::ABUSE),
+            Self::Scenarios => headings::SCENARIOS,
+            Self::Files => headings::FILES,
+            Self::Background => headings::BACKGROUND,
+        }
     }
 }

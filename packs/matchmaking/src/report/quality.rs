@@ -1,97 +1,93 @@
 //! The section on match quality.
 
-use questline_report::{Block, Cursor, Format, Line, Row, Section, Table};
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Line, Row, Section, Table, at};
+use schemars::JsonSchema;
 
-use super::measured_or_why;
-use crate::labels;
+use super::formats::{HUNDREDTHS, PERCENT};
+use crate::findings::Analysis;
+use crate::labels::{DIMENSIONS, GROUPS};
+use crate::quality::{
+    Advantage, Balance, BlowoutAssociation, Finding, QualityFindings, RatingDrift, Segment,
+    SideAdvantage, Unsupported,
+};
 
-pub(super) fn write(quality: &Cursor, section: &mut Section) {
-    section.blocks.push(Block::Claim(quality.say(
-        "Of all {overall/matches} matches, {overall/lopsided_share:%} had a favourite above {lopsided_above:%}. Mean quality was {overall/quality:.2}, where one is an even match and zero a foregone one. Allowing for what the model did not yet know of the players, {overall/possibly_lopsided_share/value:%} may have been lopsided.",
-        "Trong toàn bộ {overall/matches} trận, {overall/lopsided_share:%} có bên mạnh hơn với cơ hội thắng trên {lopsided_above:%}. Chất lượng trung bình là {overall/quality:.2}, với một là ngang sức và không là đã ngã ngũ. Tính cả phần mô hình chưa biết về người chơi, có thể có {overall/possibly_lopsided_share/value:%} số trận chênh lệch.",
-    )));
-    section.blocks.push(Block::Claims(effects(quality)));
+messages! {
+    mod text = "quality";
+    findings: QualityFindings,
+    premade: Advantage,
+    side: SideAdvantage,
+    drift: RatingDrift,
+    blowouts: BlowoutAssociation,
+    unsupported: enum Unsupported,
+}
+
+pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
+    let quality = at!(analysis.match_quality.findings);
+    section.blocks.push(Block::Claim(quality.say(text::findings::OVERALL)));
+    section.blocks.push(Block::Claims(effects(&quality)));
+
+    let limit = at!(analysis.decision.thresholds.max_lopsided_share).figure(PERCENT);
     let mut unsupported = Vec::new();
-    for breakdown in quality.each("breakdowns") {
-        let name = labels::line(labels::DIMENSIONS, &breakdown, "dimension");
-        if breakdown.has("segments/measured") {
-            section.detail.push(Block::Table(segments_table(&breakdown, name)));
+    for breakdown in at!(quality.breakdowns).each() {
+        let name = at!(breakdown.dimension).label(DIMENSIONS);
+        let segments = at!(breakdown.segments).variant("measured", Finding::Measured);
+        if segments.exists() {
+            let table = Table { mark: Some(limit.clone()), ..segments_table(&segments, name) };
+            section.detail.push(Block::Table(table));
         } else {
-            let why = labels::line(labels::UNSUPPORTED, &breakdown, "segments/unsupported");
-            unsupported.push(name + Line::term("—") + why);
+            unsupported.push(name + Line::term("—") + why_unsupported(&at!(breakdown.segments)));
         }
     }
     if !unsupported.is_empty() {
-        section.detail.push(Block::Subheading(quality.say(
-            "Breakdowns that this log cannot give",
-            "Các phân tích mà nhật ký không cho phép",
-        )));
+        section.detail.push(Block::Subheading(quality.say(text::UNSUPPORTED_BREAKDOWNS)));
         section.detail.push(Block::Claims(unsupported));
     }
 }
 
-fn effects(quality: &Cursor) -> Vec<Line> {
-    let effect = |path, english, vietnamese, word: fn(&Cursor) -> Line| {
-        quality.say(english, vietnamese) + measured_or_why(&quality.at(path), word)
-    };
+fn effects(quality: &Cursor<QualityFindings>) -> Vec<Line> {
+    use text::blowouts::{LEAVING, QUITTING};
+    let premades = word(at!(quality.premade_advantage), |edge| edge.say(text::premade::EDGE));
+    let sides = word(at!(quality.side_advantages), side_edges);
+    let drift = word(at!(quality.rating_drift), |drift| drift.say(text::drift::CHANGE));
+    let leaving = word(at!(quality.leaving_after_blowouts), |link| link.say(LEAVING));
+    let quitting = word(at!(quality.quitting_in_blowouts), |link| link.say(QUITTING));
     vec![
-        effect("premade_advantage", "Premade advantage:", "Lợi thế tổ đội:", |edge| {
-            edge.say(
-            "{win_rate_gain:pp} points of win rate for a fully premade team, from {matches} matches.",
-            "{win_rate_gain:pp} điểm phần trăm tỉ lệ thắng cho đội toàn tổ đội, tính từ {matches} trận.",
-        )
-        }),
-        effect("side_advantages", "Side advantage:", "Lợi thế bên:", |sides| {
-            let edges = sides.each("").map(|edge| edge.say(
-                "{win_rate_gain:pp} points of win rate for {side} against {against}, from {matches} matches.",
-                "{win_rate_gain:pp} điểm phần trăm tỉ lệ thắng cho bên {side} trước bên {against}, tính từ {matches} trận.",
-            ));
-            edges.reduce(|all, one| all + one).unwrap_or_else(Line::unavailable)
-        }),
-        effect("rating_drift", "Rating drift:", "Độ trôi của điểm:", |drift| {
-            drift.say(
-                "the active players' mean rating moved by {change:+.0} points over the log.",
-                "điểm trung bình của người đang chơi thay đổi {change:+.0} điểm trong nhật ký.",
-            )
-        }),
-        effect(
-            "leaving_after_blowouts",
-            "Leaving after a blowout:",
-            "Bỏ game sau trận thua chênh lệch:",
-            |link| {
-                link.say(
-            "{rate_in_blowouts:%} never played again, against {rate_otherwise:%} after other losses. This is an association, not a proven cause.",
-            "{rate_in_blowouts:%} không chơi lại, so với {rate_otherwise:%} sau các trận thua khác. Đây là mối liên hệ, chưa phải nguyên nhân.",
-        )
-            },
-        ),
-        effect(
-            "quitting_in_blowouts",
-            "Quitting during a blowout:",
-            "Thoát giữa trận chênh lệch:",
-            |link| {
-                link.say(
-            "{rate_in_blowouts:%} quit, against {rate_otherwise:%} in other losses. This is an association too.",
-            "{rate_in_blowouts:%} thoát trận, so với {rate_otherwise:%} ở các trận thua khác. Đây cũng chỉ là mối liên hệ.",
-        )
-            },
-        ),
+        quality.say(text::PREMADE_ADVANTAGE) + premades,
+        quality.say(text::SIDE_ADVANTAGE) + sides,
+        quality.say(text::RATING_DRIFT) + drift,
+        quality.say(text::LEAVING) + leaving,
+        quality.say(text::QUITTING) + quitting,
     ]
 }
 
-fn segments_table(breakdown: &Cursor, name: Line) -> Table {
-    let row = |segment: Cursor| Row {
-        cells: vec![
-            labels::line(labels::GROUPS, &segment, "group/kind"),
-            segment.show("{matches}"),
-            segment.show("{quality:.2}"),
-            segment.show("{lopsided_share:%}"),
-        ],
-        bar: segment.bar("lopsided_share"),
-    };
-    let head = [("Matches", "Số trận"), ("Quality", "Chất lượng"), ("Lopsided", "Chênh lệch")];
-    let mut table = breakdown.table(&head, breakdown.each("segments/measured").map(row));
+fn side_edges(sides: Cursor<Vec<SideAdvantage>>) -> Line {
+    let edges = sides.each().map(|edge| edge.say(text::side::EDGE));
+    edges.reduce(|all, one| all + one).unwrap_or_else(Line::unavailable)
+}
+
+/// Words a finding with `if_measured`, or says why the log cannot give it.
+fn word<T: JsonSchema>(finding: Cursor<Finding<T>>, if_measured: fn(Cursor<T>) -> Line) -> Line {
+    let measured = finding.variant("measured", Finding::Measured);
+    if measured.exists() { if_measured(measured) } else { why_unsupported(&finding) }
+}
+
+fn why_unsupported<T: JsonSchema>(finding: &Cursor<Finding<T>>) -> Line {
+    finding.variant("unsupported", Finding::Unsupported).label(text::unsupported::LABELS)
+}
+
+fn segments_table(segments: &Cursor<Vec<Segment>>, name: Line) -> Table {
+    let rows = segments.each().map(|segment| {
+        let balance = segment.viewed_as::<Balance>();
+        let cells = vec![
+            at!(segment.group).label(GROUPS),
+            at!(balance.matches).plain(),
+            at!(balance.quality).show(HUNDREDTHS),
+            at!(balance.lopsided_share).show(PERCENT),
+        ];
+        Row { cells, bar: at!(balance.lopsided_share).bar() }
+    });
+    let mut table = segments.table(&[text::MATCHES, text::QUALITY, text::LOPSIDED], rows);
     table.head.insert(0, name);
-    table.mark = Some(breakdown.figure("/decision/thresholds/max_lopsided_share", Format::Percent));
     table
 }

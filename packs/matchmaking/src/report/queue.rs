@@ -1,197 +1,165 @@
 //! The section on waits, and the simulated policies.
 
-use questline_report::{Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle};
+use questline_messages::{Text, messages};
+use questline_report::{Axis, Block, Cursor, Figure, Plot, Section, Series, SeriesStyle, at};
 
-use crate::labels;
+use self::text::head;
+use super::formats::{HUNDREDTHS, PERCENT, TENTHS, WHOLE};
+use crate::queue::{
+    Basis, CheckedFigure, Outcome, Policy, QueueFindings, SegmentKind, Simulation,
+    SimulationInputs, WaitSegment, Waits,
+};
 
-pub(super) fn write(queue: &Cursor, section: &mut Section) {
-    waits(queue, section);
-    let simulation = queue.at("simulation");
-    if !simulation.has("") {
-        return section.blocks.push(Block::Claim(queue.say(
-            "The matches are too large to simulate, so the trade between wait and quality is unknown: {?}.",
-            "Các trận quá lớn để mô phỏng nên chưa rõ sự đánh đổi giữa thời gian chờ và chất lượng: {?}.",
-        )));
-    };
-    section
-        .blocks
-        .push(Block::Subheading(queue.say("Simulated policies", "Các chính sách mô phỏng")));
-    section.blocks.push(Block::Remark(trust(queue, &simulation)));
-    section.blocks.push(policies(&simulation));
-    section.blocks.push(Block::Remark(match simulation.at("recommendation/worth_changing").value() == true {
-        true => queue.say(
-            "The recommended policy is in {=widening.csv}, and as a FlexMatch rule set in {=flexmatch.json}.",
-            "Chính sách đề xuất nằm trong {=widening.csv}, và dưới dạng bộ luật FlexMatch trong {=flexmatch.json}.",
-        ),
-        false => queue.say(
-            "No change is advised on this evidence. The best policy found is still in {=widening.csv} and {=flexmatch.json}.",
-            "Bằng chứng này chưa đủ để khuyên thay đổi. Chính sách tốt nhất tìm được vẫn có trong {=widening.csv} và {=flexmatch.json}.",
-        ),
-    }));
-    section.detail.push(frontier(&simulation));
-    section.detail.push(simulation.list(
-        "recommendation/policy/steps",
-        &[
-            ("After, s", "Sau, giây", "{after_seconds:.0}"),
-            ("Skill band, Elo", "Biên độ, Elo", "{skill_band:.0}"),
-            ("Across regions", "Ghép khác khu vực", "{cross_region}"),
-        ],
-    ));
-    section.detail.push(inputs(&simulation.at("inputs")));
-    section.detail.extend(simulation.has("checks/0").then(|| checks(&simulation)));
+messages! {
+    mod text = "queue";
+    findings: QueueFindings,
+    waits: Waits,
+    segment_kind: enum SegmentKind,
+    basis: enum Basis,
+    checked_figure: enum CheckedFigure,
 }
 
-fn waits(queue: &Cursor, section: &mut Section) {
-    let waits = queue.at("waits");
-    if !waits.has("") {
-        return section.blocks.push(Block::Claim(queue.say(
-            "Waits are not logged, or are nearly all zero, or number fewer than {=30}: {?}.",
-            "Thời gian chờ không được ghi lại, hoặc hầu hết bằng không, hoặc có dưới {=30} lượt: {?}.",
-        )));
+pub(super) fn write(queue: &Cursor<QueueFindings>, section: &mut Section) {
+    write_waits(queue, section);
+    let simulation = at!(queue.simulation);
+    if !simulation.exists() {
+        return section.blocks.push(Block::Claim(queue.say(text::TOO_LARGE)));
     }
-    section.blocks.push(Block::Claim(queue.say(
-        "Over {waits/overall/count} logged waits, the median was {waits/overall/median:.0} seconds, and nine in ten ended within {p90_wait_seconds:.0}. Tickets abandoned: {waits/abandoned_share:%}.",
-        "Trong {waits/overall/count} lượt chờ đã ghi, trung vị là {waits/overall/median:.0} giây, và chín phần mười kết thúc trong {p90_wait_seconds:.0}. Tỉ lệ bỏ dở: {waits/abandoned_share:%}.",
-    )));
-    if waits.has("past_target_share") {
-        section.blocks.push(Block::Claim(waits.say(
-            "Those figures leave out abandoned tickets. With them, {past_target_share:%} waited past the target.",
-            "Các số liệu đó không tính lượt bỏ dở. Nếu tính cả, {past_target_share:%} đã chờ quá mục tiêu.",
-        )));
+    let is_worth_changing = at!(simulation.recommendation.worth_changing).read() == Some(true);
+    let advice = if is_worth_changing { text::CHANGE_ADVISED } else { text::NO_CHANGE_ADVISED };
+    section.blocks.push(Block::Subheading(queue.say(text::SIMULATED_POLICIES)));
+    section.blocks.push(Block::Remark(queue.say(how_far_to_trust(queue))));
+    section.blocks.push(policies_table(&simulation));
+    section.blocks.push(Block::Remark(queue.say(advice)));
+
+    section.detail.push(frontier_plot(&simulation));
+    section.detail.push(steps_table(&at!(simulation.recommendation.policy)));
+    section.detail.push(inputs_table(&at!(simulation.inputs)));
+    if !at!(simulation.checks).is_empty() {
+        section.detail.push(checks_table(&simulation));
     }
-    if waits.has("segments/0") {
-        let row = |segment: Cursor| {
+}
+
+fn write_waits(queue: &Cursor<QueueFindings>, section: &mut Section) {
+    let waits = at!(queue.waits);
+    if !waits.exists() {
+        return section.blocks.push(Block::Claim(queue.say(text::NO_WAITS)));
+    }
+    section.blocks.push(Block::Claim(queue.say(text::findings::WAITS)));
+    if at!(waits.past_target_share).exists() {
+        section.blocks.push(Block::Claim(waits.say(text::waits::PAST_TARGET)));
+    }
+    let segments = at!(waits.segments);
+    if !segments.is_empty() {
+        let row = |segment: Cursor<WaitSegment>| {
             vec![
-                labels::line(labels::DIMENSIONS, &segment, "kind") + segment.show("{label}"),
-                segment.show("{waits/count}"),
-                segment.show("{waits/median/value:.0}"),
-                segment.show("{waits/p90:.0}"),
+                at!(segment.kind).label(text::segment_kind::LABELS) + at!(segment.label).plain(),
+                at!(segment.waits.count).plain(),
+                at!(segment.waits.median.value).show(WHOLE),
+                at!(segment.waits.p90).show(WHOLE),
             ]
         };
-        let head = [
-            ("Group", "Nhóm"),
-            ("Waits", "Lượt chờ"),
-            ("Median, s", "Trung vị, giây"),
-            ("{=90th} percentile, s", "Phân vị {=90}, giây"),
-        ];
-        section.blocks.push(Block::Table(waits.table(&head, waits.each("segments").map(row))));
+        let head = [head::GROUP, head::WAITS, head::MEDIAN, head::P90];
+        section.blocks.push(Block::Table(waits.table(&head, segments.each().map(row))));
     }
 }
 
-fn trust(queue: &Cursor, simulation: &Cursor) -> Line {
-    match (queue.has("waits"), simulation.at("reproduces_log").value() == true) {
-        (_, true) => queue.say(
-            "The figures below are simulated. The simulator reproduces the logged waits.",
-            "Các số liệu dưới đây là mô phỏng. Bộ mô phỏng tái hiện được thời gian chờ đã ghi.",
-        ),
-        (true, false) => queue.say(
-            "The figures below are simulated. The simulator does not fully reproduce the log, so they are a rough guide.",
-            "Các số liệu dưới đây là mô phỏng. Bộ mô phỏng chưa tái hiện đầy đủ nhật ký nên chúng chỉ để tham khảo.",
-        ),
-        (false, false) => queue.say(
-            "The figures below are simulated from assumed rates, and were checked against no wait. They are not measurements of your queue.",
-            "Các số liệu dưới đây được mô phỏng từ tốc độ giả định và chưa đối chiếu với thời gian chờ nào. Đó không phải số đo hàng chờ của bạn.",
-        ),
+fn how_far_to_trust(queue: &Cursor<QueueFindings>) -> Text {
+    if at!(queue.simulation.reproduces_log).read() == Some(true) {
+        text::REPRODUCES_LOG
+    } else if at!(queue.waits).exists() {
+        text::ROUGH_GUIDE
+    } else {
+        text::UNCHECKED
     }
 }
 
-fn policies(simulation: &Cursor) -> Block {
-    let policies = [
-        ("current", "Closest to the log", "Sát nhật ký nhất"),
-        ("recommendation", "Recommended", "Đề xuất"),
+fn policies_table(simulation: &Cursor<Simulation>) -> Block {
+    let row = |name: Text, outcome: Cursor<Outcome>| {
+        vec![
+            outcome.say(name),
+            at!(outcome.p90_wait).show(WHOLE),
+            at!(outcome.skill_range).show(WHOLE),
+            at!(outcome.lopsided_share).show(PERCENT),
+            at!(outcome.abandoned_share).show(PERCENT),
+        ]
+    };
+    let rows = [
+        row(text::CURRENT, at!(simulation.current.outcome)),
+        row(text::RECOMMENDED, at!(simulation.recommendation.outcome)),
     ];
-    let rows = policies.map(|(path, english, vietnamese)| {
-        let outcome = simulation.at(path).at("outcome");
-        let cells =
-            ["{p90_wait:.0}", "{skill_range:.0}", "{lopsided_share:%}", "{abandoned_share:%}"];
-        [outcome.say(english, vietnamese)]
-            .into_iter()
-            .chain(cells.map(|cell| outcome.show(cell)))
-            .collect::<Vec<_>>()
-    });
-    let head = [
-        ("Policy", "Chính sách"),
-        ("{=90th}-percentile wait, s", "Phân vị {=90} chờ, giây"),
-        ("Skill range, Elo", "Biên độ, Elo"),
-        ("Lopsided", "Chênh lệch"),
-        ("Abandoned", "Bỏ dở"),
-    ];
+    let head = [head::POLICY, head::P90_WAIT, head::SKILL_RANGE, head::LOPSIDED, head::ABANDONED];
     Block::Table(simulation.table(&head, rows))
 }
 
-fn frontier(simulation: &Cursor) -> Block {
-    let whole = Format::Decimals(0);
-    let point = |policy: Cursor| {
-        (policy.figure("outcome/p90_wait", whole), policy.figure("outcome/skill_range", whole))
-    };
-    let series = |english, vietnamese, style, points| Series {
-        name: simulation.say(english, vietnamese),
-        style,
-        points,
-    };
-    let axis = |english, vietnamese| Axis {
-        label: simulation.language().pick(english, vietnamese),
-        format: whole,
-    };
+fn wait_and_range(outcome: Cursor<Outcome>) -> (Figure, Figure) {
+    (at!(outcome.p90_wait).figure(WHOLE), at!(outcome.skill_range).figure(WHOLE))
+}
+
+fn frontier_plot(simulation: &Cursor<Simulation>) -> Block {
+    let axis = |label: Text| Axis { label: label.get(simulation.language()), format: WHOLE };
+    let series = |name: Text, style, points| Series { name: simulation.say(name), style, points };
+    let frontier = at!(simulation.frontier).each().map(|point| wait_and_range(at!(point.outcome)));
+    let current = wait_and_range(at!(simulation.current.outcome));
+    let recommended = wait_and_range(at!(simulation.recommendation.outcome));
     Block::Plot(Plot {
-        caption: simulation.say(
-            "Wait against quality, simulated. Lower and further left is better.",
-            "Thời gian chờ so với chất lượng, theo mô phỏng. Càng thấp và càng về bên trái càng tốt.",
-        ),
-        x: axis("90th-percentile wait, s", "Phân vị 90 chờ, giây"),
-        y: axis("Skill range in a match, Elo", "Biên độ trong trận, Elo"),
+        caption: simulation.say(text::WAIT_AGAINST_QUALITY),
+        x: axis(head::P90_WAIT),
+        y: axis(text::RANGE_AXIS),
         diagonal: false,
         series: vec![
-            series("Frontier", "Đường biên", SeriesStyle::Dots, simulation.each("frontier").map(point).collect()),
-            series("Closest to the log", "Sát nhật ký nhất", SeriesStyle::Ring, vec![point(simulation.at("current"))]),
-            series("Recommended", "Đề xuất", SeriesStyle::Ring, vec![point(simulation.at("recommendation"))]),
+            series(text::FRONTIER, SeriesStyle::Dots, frontier.collect()),
+            series(text::CURRENT, SeriesStyle::Ring, vec![current]),
+            series(text::RECOMMENDED, SeriesStyle::Ring, vec![recommended]),
         ],
     })
 }
 
-fn inputs(inputs: &Cursor) -> Block {
-    const INPUTS: [(&str, &str, &str, &str); 7] = [
-        ("players_per_minute", "Arrivals a minute", "Lượt đến mỗi phút", "{value:.2}"),
-        (
-            "busy_to_quiet",
-            "Busy hours against quiet ones",
-            "Giờ đông so với giờ vắng",
-            "{value:.1}",
-        ),
-        ("setup_seconds", "Fixed set-up time, s", "Thời gian chuẩn bị, giây", "{value:.0}"),
-        ("skill_spread", "Skill spread, Elo", "Độ phân tán trình độ, Elo", "{value:.0}"),
-        ("party_share", "Tickets with a party", "Lượt tìm có tổ đội", "{value:%}"),
-        ("mean_patience_seconds", "Mean patience, s", "Mức kiên nhẫn, giây", "{value:.0}"),
-        ("leave_share", "Seats offered for backfill", "Chỗ cần bù người", "{value:%}"),
-    ];
-    let given = INPUTS.into_iter().filter(|(path, ..)| inputs.has(path));
-    let rows = given.map(|(path, english, vietnamese, cell)| {
-        let input = inputs.at(path);
+fn steps_table(policy: &Cursor<Policy>) -> Block {
+    let rows = at!(policy.steps).each().map(|step| {
         vec![
-            input.say(english, vietnamese),
-            input.show(cell),
-            labels::line(labels::BASES, &input, "basis"),
+            at!(step.after_seconds).show(WHOLE),
+            at!(step.skill_band).show(WHOLE),
+            at!(step.cross_region).plain(),
         ]
     });
-    let head = [("Simulator input", "Đầu vào mô phỏng"), ("Value", "Giá trị"), ("Basis", "Cơ sở")];
-    Block::Table(inputs.table(&head, rows))
+    Block::Table(policy.table(&[head::AFTER, head::SKILL_BAND, head::ACROSS_REGIONS], rows))
 }
 
-fn checks(simulation: &Cursor) -> Block {
-    let row = |check: Cursor| {
-        let cells = match check.str("figure").ends_with("share") {
-            true => ["{logged:%}", "{simulated:%}", "{fitted}", "{agrees}"],
-            false => ["{logged:.0}", "{simulated:.0}", "{fitted}", "{agrees}"],
-        };
-        let name = labels::line(labels::CHECKS, &check, "figure");
-        [name].into_iter().chain(cells.map(|cell| check.show(cell))).collect::<Vec<_>>()
-    };
-    let head = [
-        ("Simulator check", "Kiểm tra mô phỏng"),
-        ("Logged", "Đã ghi"),
-        ("Simulated", "Mô phỏng"),
-        ("Fitted to it", "Dùng để khớp"),
-        ("Agrees", "Phù hợp"),
+fn inputs_table(inputs: &Cursor<SimulationInputs>) -> Block {
+    let all = [
+        (text::input::ARRIVALS, at!(inputs.players_per_minute), HUNDREDTHS),
+        (text::input::BUSY_TO_QUIET, at!(inputs.busy_to_quiet), TENTHS),
+        (text::input::SETUP, at!(inputs.setup_seconds), WHOLE),
+        (text::input::SKILL_SPREAD, at!(inputs.skill_spread), WHOLE),
+        (text::input::PARTIES, at!(inputs.party_share), PERCENT),
+        (text::input::PATIENCE, at!(inputs.mean_patience_seconds), WHOLE),
+        (text::input::BACKFILL, at!(inputs.leave_share), PERCENT),
     ];
-    Block::Table(simulation.table(&head, simulation.each("checks").map(row)))
+    let mut rows = Vec::new();
+    for (name, input, format) in all {
+        if input.exists() {
+            let basis = at!(input.basis).label(text::basis::LABELS);
+            rows.push(vec![input.say(name), at!(input.value).show(format), basis]);
+        }
+    }
+    Block::Table(inputs.table(&[head::INPUT, head::VALUE, head::BASIS], rows))
+}
+
+fn checks_table(simulation: &Cursor<Simulation>) -> Block {
+    let rows = at!(simulation.checks).each().map(|check| {
+        let format = match at!(check.figure).read() {
+            Some(CheckedFigure::LopsidedShare | CheckedFigure::AbandonedShare) => PERCENT,
+            _ => WHOLE,
+        };
+        vec![
+            at!(check.figure).label(text::checked_figure::LABELS),
+            at!(check.logged).show(format),
+            at!(check.simulated).show(format),
+            at!(check.fitted).plain(),
+            at!(check.agrees).plain(),
+        ]
+    });
+    let head = [head::CHECK, head::LOGGED, head::SIMULATED, head::FITTED, head::AGREES];
+    Block::Table(simulation.table(&head, rows))
 }

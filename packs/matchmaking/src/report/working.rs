@@ -1,39 +1,30 @@
-//! What the `explain` intent adds: the plan, the chain of evidence, and the rule.
+//! What the `explain` intent adds: the chain of evidence, the rule, and the plan.
 
-use questline_report::{Block, Section};
+use questline_messages::messages;
+use questline_pack::Requirements;
+use questline_report::{Block, Section, at};
 
-use super::Material;
+use super::outputs::Outputs;
+use crate::verdict::Thresholds;
 
-const RULE: [(&str, &str); 4] = [
-    (
-        "A match is lopsided when its favourite's chance is above {lopsided_above:%}. For an Elo gap d, that chance is {=1 / (1 + 10^(−d/400))}.",
-        "Một trận là chênh lệch khi cơ hội của bên mạnh hơn vượt {lopsided_above:%}. Với chênh lệch Elo d, cơ hội đó là {=1 / (1 + 10^(−d/400))}.",
-    ),
-    (
-        "{=Low Match Quality}: the whole interval of the lopsided share lies above {max_lopsided_share:%}.",
-        "{=Low Match Quality}: cả khoảng tin cậy của tỉ lệ chênh lệch nằm trên {max_lopsided_share:%}.",
-    ),
-    (
-        "{=Optimal Matchmaking}: it lies below, and nine waits in ten end within {wait_target_seconds} seconds. With longer waits, or none logged, the verdict is {=Conditional (queue-time)}.",
-        "{=Optimal Matchmaking}: khoảng đó nằm dưới mức này, và chín phần mười lượt chờ kết thúc trong {wait_target_seconds} giây. Nếu chờ lâu hơn hoặc không ghi lại thì kết luận là {=Conditional (queue-time)}.",
-    ),
-    (
-        "{=Inconclusive}: there is no log, a threshold lies inside its figure's interval, or fewer than {min_established_matches} matches are among established players.",
-        "{=Inconclusive}: không có nhật ký, một ngưỡng nằm trong khoảng tin cậy, hoặc có ít hơn {min_established_matches} trận giữa những người chơi ổn định.",
-    ),
-];
+messages! {
+    mod text = "working";
+    rule: Thresholds,
+}
 
-pub(super) fn write(material: &Material, section: &mut Section) {
-    let analysis = &material.analysis;
-    let chain = material.conclusion.iter().flat_map(|conclusion| &conclusion.evidence_chain);
-    let thresholds = analysis.at("decision/thresholds");
+pub(super) fn write(outputs: &Outputs, section: &mut Section) {
+    use text::rule::{INCONCLUSIVE, LOPSIDED, LOW, OPTIMAL};
+    let analysis = &outputs.analysis;
+    let chain = outputs.conclusion.iter().flat_map(|conclusion| &conclusion.evidence_chain);
+    let thresholds = at!(analysis.decision.thresholds);
+    let rule = [LOPSIDED, LOW, OPTIMAL, INCONCLUSIVE].map(|clause| thresholds.say(clause));
+    let requirements = outputs.requirements.viewed_as::<Requirements>();
+    let plan = at!(requirements.reasoning).each().map(|line| line.plain());
     section.blocks = vec![
         Block::Claims(chain.map(|link| analysis.restate(link)).collect()),
-        Block::Subheading(analysis.say("The rule", "Quy tắc")),
-        Block::Claims(RULE.map(|(english, vietnamese)| thresholds.say(english, vietnamese)).into()),
-        Block::Subheading(analysis.say("The plan", "Kế hoạch")),
-        Block::Claims(
-            material.requirements.each("reasoning").map(|line| line.show("{}")).collect(),
-        ),
+        Block::Subheading(analysis.say(text::THE_RULE)),
+        Block::Claims(rule.into()),
+        Block::Subheading(analysis.say(text::THE_PLAN)),
+        Block::Claims(plan.collect()),
     ];
 }

@@ -4,51 +4,36 @@ use std::sync::Arc;
 
 use questline_core::context::StepContext;
 use questline_core::outcome::Failure;
-use questline_core::plan::ModelUse;
 use questline_core::skill::Skill;
 use questline_knowledge::Note;
+use questline_messages::{Language, messages};
 use questline_net::llm::Llm;
+use questline_pack::names::{ADVISOR, ANALYSIS};
+use questline_pack::require;
 use questline_report::{Cursor, Statement};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{ADVISOR, ANALYSIS, require};
-use crate::advice::{self, Action, Advice, Risk};
-use crate::findings::Findings;
-use crate::report::TOP_ACTIONS;
+use super::model_summary;
+use crate::advice::{self, Action, Advice, Conclusion, TOP_ACTIONS};
+use crate::findings::{Analysis, Findings};
 use crate::settings::Settings;
-use crate::verdict::{self, Scenarios, Verdict};
+use crate::verdict;
 
-pub(super) struct Advisor(pub Option<Arc<Llm>>);
+messages!(mod text = "advisor");
+
+pub(crate) struct Advisor {
+    pub llm: Option<Arc<Llm>>,
+}
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Case {
+pub(crate) struct Case {
     #[serde(flatten)]
     findings: Findings,
     #[serde(default)]
     notes: Vec<Note>,
     #[serde(default)]
     method_notes: Vec<Note>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Conclusion {
-    object: String,
-    pub verdict: Verdict,
-    pub reason: Statement,
-    scenarios: Scenarios,
-    #[schemars(length(min = 1))]
-    pub key_risks: Vec<Risk>,
-    pub evidence_chain: Vec<Statement>,
-    /// Most valuable first.
-    pub actions: Vec<Action>,
-    /// The actions as plain text.
-    remediation: Vec<String>,
-    #[schemars(length(min = 1))]
-    disclosure: String,
-    /// A language model's summary, once it has passed its gate.
-    model_summary: Option<String>,
-    llm: Option<ModelUse>,
 }
 
 impl Skill for Advisor {
@@ -61,49 +46,34 @@ impl Skill for Advisor {
     const GATE: &'static str = "The verdict is a declared one, and the disclosure is present.";
 
     fn run(&self, context: &mut StepContext, case: Case) -> Result<Conclusion, Failure> {
-        let (findings, language) = (&case.findings, context.language());
+        let findings = &case.findings;
+        let language = context.language();
         let analysis = Cursor::of(context, ANALYSIS);
         let decision = match &findings.decision {
             Some(decision) => decision.clone(),
             None => verdict::decide(None, None, &Settings::of(context)?.thresholds()),
         };
-        let Advice { risks, mut actions } = Advice::on(findings, &analysis);
-        let notes = || case.notes.iter().chain(&case.method_notes);
-        let sources_on = |topic: &String| {
-            let note = notes().find(|note| note.topics.contains(topic));
-            note.map(|note| note.sources.clone()).unwrap_or_default()
-        };
-        actions.iter_mut().for_each(|action| action.change.sources = sources_on(&action.topic));
-        for note in notes() {
-            if actions.len() < TOP_ACTIONS
-                && actions.iter().all(|action| !note.topics.contains(&action.topic))
-            {
-                actions.push(general_practice(note, &analysis));
-            }
-        }
-        let lead = language.pick("Expected effect:", "Tác động dự kiến:");
-        let as_text = |action: &Action| {
-            format!(
-                "{}. {} {lead} {}",
-                action.title, action.change.text, action.expected_effect.text
-            )
-        };
+        let Advice { risks, mut actions } = advice::on(findings, &analysis);
+        let notes: Vec<_> = case.notes.iter().chain(&case.method_notes).collect();
+        cite_sources(&mut actions, &notes);
+        add_general_practice(&mut actions, &notes, &analysis);
+
         let mut conclusion = Conclusion {
-            model_summary: None,
-            llm: None,
             object: findings.object.clone(),
             verdict: decision.verdict,
             reason: advice::reason(findings, &analysis),
             scenarios: decision.scenarios,
             key_risks: risks,
             evidence_chain: advice::evidence_chain(findings, &analysis),
-            remediation: actions.iter().map(as_text).collect(),
+            remediation: actions.iter().map(|action| as_text(action, language)).collect(),
             actions,
-            disclosure: advice::disclosure(findings.quality().is_some(), language).to_owned(),
+            disclosure: advice::disclosure(findings.quality().is_some()).get(language).to_owned(),
+            model_summary: None,
+            llm: None,
         };
-        if let Some(llm) = &self.0 {
+        if let Some(llm) = &self.llm {
             (conclusion.model_summary, conclusion.llm) =
-                super::wording::summarise(llm, context, &conclusion);
+                model_summary::summarise(llm, context, &conclusion);
         }
         Ok(conclusion)
     }
@@ -114,19 +84,34 @@ impl Skill for Advisor {
     }
 }
 
-/// Fills the list when the findings call for little, and says that it is no finding.
-fn general_practice(note: &Note, analysis: &Cursor) -> Action {
-    Action {
-        topic: note.topics.first().cloned().unwrap_or_default(),
-        priority: 0.0,
-        title: note.title.clone(),
-        change: Statement {
-            sources: note.sources.clone(),
-            ..analysis.statement(&note.advice, &note.advice)
-        },
-        expected_effect: analysis.statement(
-            "{?}. This is general practice, not a finding about your game.",
-            "{?}. Đây là thông lệ chung, không phải phát hiện về trò chơi của bạn.",
-        ),
+/// Each action cites the sources of the first note on its topic.
+fn cite_sources(actions: &mut [Action], notes: &[&Note]) {
+    for action in actions {
+        if let Some(note) = notes.iter().find(|note| note.topics.contains(&action.topic)) {
+            action.change.sources = note.sources.clone();
+        }
     }
+}
+
+/// Fills the list when the findings call for little. Each such action says that it is no finding.
+fn add_general_practice(actions: &mut Vec<Action>, notes: &[&Note], analysis: &Cursor<Analysis>) {
+    for note in notes {
+        let is_covered = actions.iter().any(|action| note.topics.contains(&action.topic));
+        if actions.len() >= TOP_ACTIONS || is_covered {
+            continue;
+        }
+        let sources = note.sources.clone();
+        actions.push(Action {
+            topic: note.topics.first().cloned().unwrap_or_default(),
+            priority: 0.0,
+            title: note.title.clone(),
+            change: Statement { sources, ..analysis.statement_from(&note.advice) },
+            expected_effect: analysis.statement(text::GENERAL_PRACTICE),
+        });
+    }
+}
+
+fn as_text(action: &Action, language: Language) -> String {
+    let Action { title, change, expected_effect, .. } = action;
+    text::ActionAsText { title, change: &change.text, effect: &expected_effect.text }.text(language)
 }

@@ -8,58 +8,40 @@ use questline_core::degradation::Level;
 use questline_core::monitor::Monitor;
 use questline_core::outcome::{Cause, Failure};
 use questline_core::skill::Skill;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use questline_messages::{Language, messages};
+use questline_pack::names::ANALYSIS;
+use questline_pack::{Subject, require};
+use questline_report::label_text;
 
-use super::stated::{self, RulesOfThumb, Stated};
-use super::{ANALYSIS, exports, require};
+use super::exports;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
-use crate::findings::{Component, Status};
-use crate::log::{ReadError, ReadSummary, read_matches, read_tickets};
-use crate::manifest::{MATCHES, TICKETS};
+use crate::findings::{Analysis, FileRead, Status};
+use crate::log::{ReadError, ReadSummary, WARNINGS, read_matches, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
+use crate::names::{MATCHES, TICKETS};
 use crate::quality::{self, QualityFindings};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::settings::Settings;
 use crate::skill_history::SkillHistory;
-use crate::verdict::{self, Decision, Scenarios};
+use crate::stated::{self, Stated};
+use crate::tickets::Tickets;
+use crate::verdict;
+
+messages!(mod text = "analysis");
 
 /// Past this, the report opens with a limitation.
 const MAX_UNUSABLE_SHARE: f64 = 0.25;
 
-pub(super) struct CoreAnalysis;
+pub(crate) struct CoreAnalysis;
 
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Subject {
-    object: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub(super) struct Analysis {
-    object: String,
-    rating_system: Component<RatingFindings>,
-    match_quality: Component<QualityFindings>,
-    queue_tuning: Component<QueueFindings>,
-    smurf_detection: Component<AbuseFindings>,
-    scenarios: Scenarios,
-    /// The verdict's rule, applied to the figures above.
-    decision: Decision,
-    log: Option<FileRead>,
-    tickets: Option<FileRead>,
-    /// From `--input` values. Not measured.
-    rules_of_thumb: RulesOfThumb,
-}
-
-#[derive(Debug, Serialize, JsonSchema)]
-struct FileRead {
-    name: String,
-    reading: ReadSummary,
-    dropped_rows: u64,
-    /// The reading's warnings, in English.
-    messages: Vec<String>,
-    /// The first and the last match, in Unix seconds.
-    period: Option<[i64; 2]>,
+/// Each part is `None` when the files do not allow it.
+#[derive(Default)]
+struct Measured {
+    rating: Option<RatingFindings>,
+    quality: Option<QualityFindings>,
+    queue: Option<QueueFindings>,
+    abuse: Option<AbuseFindings>,
 }
 
 impl Skill for CoreAnalysis {
@@ -74,51 +56,21 @@ impl Skill for CoreAnalysis {
     const GATE: &'static str = "All five components are present: measured from the log, or with no log marked as unavailable.";
 
     fn run(&self, context: &mut StepContext, subject: Subject) -> Result<Analysis, Failure> {
-        let (settings, monitor) = (Settings::of(context)?, context.monitor());
-        let thresholds = settings.thresholds();
+        let settings = Settings::of(context)?;
         let mut rules_of_thumb = stated::rules_of_thumb(context, settings.lopsided_above)?;
-        let stated = Stated(&context.run().spec.request.inputs);
-        let queue_settings = QueueSettings {
-            wait_target_seconds: settings.wait_target_seconds,
-            lopsided_above: settings.lopsided_above,
-            players_per_minute: stated.players_per_minute()?,
-            backfill: stated.backfill()?,
-        };
+        let queue_settings = queue_settings(context, &settings)?;
         let (log, mut log_read) = read(context, MATCHES, read_matches)?.unzip();
         let (tickets, tickets_read) = read(context, TICKETS, read_tickets)?.unzip();
-        let analyse_queue = |log: &MatchLog, history: &SkillHistory| {
-            queue::analyse(log, history, tickets.as_ref(), &queue_settings, monitor)
-        };
-
-        let (mut rating, mut quality, mut queue, mut abuse) = (None, None, None, None);
-        if let Some((log, log_read)) = log.as_ref().zip(log_read.as_mut()) {
-            log_read.period = period(log);
-            let ratings = rating::analyse(log, monitor)?;
-            let abuse_settings =
-                AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
-            let ((balance, predictions), (flags, waits)) = rayon::join(
-                || {
-                    (
-                        quality::analyse(log, &ratings, &thresholds, monitor),
-                        exports::predictions(log, &ratings),
-                    )
-                },
-                || {
-                    (
-                        abuse::analyse(log, &ratings.history, &abuse_settings, monitor),
-                        analyse_queue(log, &ratings.history),
-                    )
-                },
-            );
-            let flags = flags?;
-            context.attach("predictions.csv", predictions?);
-            context.attach("ratings.csv", exports::ratings(log, &ratings)?);
-            exports::attach_leads(context, &flags)?;
-            (rating, quality) = (Some(ratings.findings), Some(balance?));
-            (queue, abuse) = (Some(waits?), Some(flags.findings));
-        } else if tickets.is_some() {
-            queue = Some(analyse_queue(&MatchLog::default(), &SkillHistory::default())?);
+        if let Some(log_read) = &mut log_read {
+            log_read.period = log.as_ref().and_then(period);
         }
+
+        let measured = match (&log, tickets.as_ref()) {
+            (Some(log), tickets) => measure_log(context, log, tickets, &settings, &queue_settings)?,
+            (None, Some(tickets)) => measure_tickets(tickets, &queue_settings, context.monitor())?,
+            (None, None) => Measured::default(),
+        };
+        let Measured { rating, quality, queue, abuse } = measured;
         if let Some(simulation) = queue.as_ref().and_then(|queue| queue.simulation.as_ref()) {
             context.attach("flexmatch.json", simulation.flexmatch_rule_set());
             context.attach("widening.csv", simulation.recommendation.policy.widening_table_csv());
@@ -126,7 +78,8 @@ impl Skill for CoreAnalysis {
         }
 
         let waits = queue.as_ref().and_then(|queue| queue.waits.as_ref());
-        let decision = verdict::decide(quality.as_ref(), waits.map(Into::into), &thresholds);
+        let decision =
+            verdict::decide(quality.as_ref(), waits.map(Into::into), &settings.thresholds());
         Ok(Analysis {
             object: subject.object,
             rating_system: rating.into(),
@@ -148,16 +101,70 @@ impl Skill for CoreAnalysis {
             analysis.queue_tuning.status,
             analysis.smurf_detection.status,
         ];
-        require(
-            analysis.log.is_none() || statuses == [Status::Analysed; 4],
-            "a component was not analysed",
-        )
+        let is_whole = analysis.log.is_none() || statuses == [Status::Analysed; 4];
+        require(is_whole, "a component was not analysed")
     }
+}
+
+fn queue_settings(context: &StepContext, settings: &Settings) -> Result<QueueSettings, Failure> {
+    let stated = Stated(&context.run().spec.request.inputs);
+    Ok(QueueSettings {
+        wait_target_seconds: settings.wait_target_seconds,
+        lopsided_above: settings.lopsided_above,
+        players_per_minute: stated.players_per_minute()?,
+        backfill: stated.backfill()?,
+    })
+}
+
+/// Measures all four parts, and attaches their tables.
+fn measure_log(
+    context: &mut StepContext,
+    log: &MatchLog,
+    tickets: Option<&Tickets>,
+    settings: &Settings,
+    queue_settings: &QueueSettings,
+) -> Result<Measured, Failure> {
+    let monitor = context.monitor();
+    let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
+    let ratings = rating::analyse(log, monitor)?;
+    let on_one_thread = || {
+        let quality = quality::analyse(log, &ratings, &settings.thresholds(), monitor);
+        (quality, exports::predictions(log, &ratings))
+    };
+    let on_another = || {
+        let abuse = abuse::analyse(log, &ratings.history, &abuse_settings, monitor);
+        (abuse, queue::analyse(log, &ratings.history, tickets, queue_settings, monitor))
+    };
+    let ((quality, predictions), (abuse, queue)) = rayon::join(on_one_thread, on_another);
+
+    let abuse = abuse?;
+    context.attach("predictions.csv", predictions?);
+    context.attach("ratings.csv", exports::ratings(log, &ratings)?);
+    exports::attach_leads(context, &abuse)?;
+    Ok(Measured {
+        rating: Some(ratings.findings),
+        quality: Some(quality?),
+        queue: Some(queue?),
+        abuse: Some(abuse.findings),
+    })
+}
+
+/// Tickets alone give the queue, and nothing else.
+fn measure_tickets(
+    tickets: &Tickets,
+    settings: &QueueSettings,
+    monitor: &dyn Monitor,
+) -> Result<Measured, Failure> {
+    let no_log = MatchLog::default();
+    let no_skills = SkillHistory::default();
+    let queue = queue::analyse(&no_log, &no_skills, Some(tickets), settings, monitor)?;
+    Ok(Measured { queue: Some(queue), ..Measured::default() })
 }
 
 type Reader<T> =
     fn(File, &str, &BTreeMap<String, String>, &dyn Monitor) -> Result<(T, ReadSummary), ReadError>;
 
+/// `None` when the run has no file in this role.
 fn read<T>(
     context: &mut StepContext,
     role: &str,
@@ -166,33 +173,33 @@ fn read<T>(
     let Some((input, file)) = context.take_file(role) else { return Ok(None) };
     let map = &context.run().spec.request.map;
     let (content, reading) =
-        reader(file, &input.name, map, context.monitor()).map_err(|error| {
-            let is_bad = matches!(error, ReadError::BadInput { .. });
-            Failure::new(if is_bad { Cause::BadInput } else { Cause::Transient }, error)
-        })?;
-    let (unusable, rows) = (reading.unusable_rows(), reading.rows);
-    if unusable as f64 > MAX_UNUSABLE_SHARE * rows as f64 {
-        let english = format!(
-            "{unusable} of the {rows} rows of {} could not be used, so the figures may not describe the whole game.",
-            input.name
-        );
-        let vietnamese = format!(
-            "Có {unusable} trên {rows} dòng của {} không dùng được, nên số liệu có thể không đại diện cho cả trò chơi.",
-            input.name
-        );
-        context.limit(Level::Partial, context.language().pick(english, vietnamese));
+        reader(file, &input.name, map, context.monitor()).map_err(as_failure)?;
+
+    let unusable = reading.unusable_rows();
+    if unusable as f64 > MAX_UNUSABLE_SHARE * reading.rows as f64 {
+        let limit =
+            text::UnusableRows { unusable: &unusable, rows: &reading.rows, file: &input.name };
+        context.limit(Level::Partial, limit.text(context.language()));
     }
+    let in_english = |warning| label_text(WARNINGS, warning, Language::En);
     let read = FileRead {
         name: input.name.clone(),
         dropped_rows: reading.dropped.values().sum(),
-        messages: reading.warnings.iter().map(ToString::to_string).collect(),
+        messages: reading.warnings.iter().map(in_english).collect(),
         reading,
         period: None,
     };
     Ok(Some((content, read)))
 }
 
+fn as_failure(error: ReadError) -> Failure {
+    let is_bad_input = matches!(error, ReadError::BadInput { .. });
+    Failure::new(if is_bad_input { Cause::BadInput } else { Cause::Transient }, error)
+}
+
 fn period(log: &MatchLog) -> Option<[i64; 2]> {
-    let ends = [*log.played_at.first()?, *log.played_at.last()?];
-    (log.time_precision != TimePrecision::None).then_some(ends)
+    if log.time_precision == TimePrecision::None {
+        return None;
+    }
+    Some([*log.played_at.first()?, *log.played_at.last()?])
 }

@@ -57,7 +57,18 @@ pub(super) fn ratings(log: &MatchLog, ratings: &Ratings) -> Result<String, Failu
 
 /// flagged.csv always, and a file for each other kind of lead that was found.
 pub(super) fn attach_leads(context: &mut StepContext, abuse: &Abuse) -> Result<(), Failure> {
-    let smurfs = abuse.flagged_smurfs().iter().map(|account| {
+    context.attach("flagged.csv", smurfs(abuse)?);
+    if !abuse.trading_pairs.is_empty() {
+        context.attach("win_trading.csv", trading_pairs(abuse)?);
+    }
+    if !abuse.losing_runs.is_empty() {
+        context.attach("deranking.csv", losing_runs(abuse)?);
+    }
+    Ok(())
+}
+
+fn smurfs(abuse: &Abuse) -> Result<String, Failure> {
+    let rows = abuse.flagged_smurfs().iter().map(|account| {
         let rates = [account.win_rate, account.expected_win_rate, account.skill_above_newcomers];
         let logged = [account.rating_gain, account.kill_death_ratio, account.account_age_days];
         (
@@ -69,38 +80,23 @@ pub(super) fn attach_leads(context: &mut StepContext, abuse: &Abuse) -> Result<(
         )
     });
     let header = "player,probability,matches,win_rate,expected_win_rate,skill_above_newcomers,rating_gain,kill_death_ratio,account_age_days";
-    context.attach("flagged.csv", table(header, smurfs)?);
-    if !abuse.trading_pairs.is_empty() {
-        let pairs = abuse.trading_pairs.iter().map(|pair| {
-            let figures =
-                [pair.expected_wins, pair.log10_evidence].map(|figure| rounded(figure, 2));
-            (
-                text_cell(&pair.winner),
-                text_cell(&pair.loser),
-                pair.pattern,
-                pair.meetings,
-                pair.wins,
-                figures,
-            )
-        });
-        let header = "winner,loser,pattern,meetings,wins,expected_wins,log10_evidence";
-        context.attach("win_trading.csv", table(header, pairs)?);
-    }
-    if !abuse.losing_runs.is_empty() {
-        let runs = abuse.losing_runs.iter().map(|run| {
-            let figures =
-                [run.expected_losses, run.log10_evidence].map(|figure| rounded(figure, 2));
-            (
-                text_cell(&run.player),
-                text_cell(&run.first_match_id),
-                run.matches,
-                run.losses,
-                run.quits,
-                figures,
-            )
-        });
-        let header = "player,first_match_id,matches,losses,quits,expected_losses,log10_evidence";
-        context.attach("deranking.csv", table(header, runs)?);
-    }
-    Ok(())
+    table(header, rows)
+}
+
+fn trading_pairs(abuse: &Abuse) -> Result<String, Failure> {
+    let rows = abuse.trading_pairs.iter().map(|pair| {
+        let players = [text_cell(&pair.winner), text_cell(&pair.loser)];
+        let figures = [pair.expected_wins, pair.log10_evidence].map(|figure| rounded(figure, 2));
+        (players, pair.pattern, pair.meetings, pair.wins, figures)
+    });
+    table("winner,loser,pattern,meetings,wins,expected_wins,log10_evidence", rows)
+}
+
+fn losing_runs(abuse: &Abuse) -> Result<String, Failure> {
+    let rows = abuse.losing_runs.iter().map(|run| {
+        let names = [text_cell(&run.player), text_cell(&run.first_match_id)];
+        let figures = [run.expected_losses, run.log10_evidence].map(|figure| rounded(figure, 2));
+        (names, run.matches, run.losses, run.quits, figures)
+    });
+    table("player,first_match_id,matches,losses,quits,expected_losses,log10_evidence", rows)
 }

@@ -4,6 +4,7 @@ use questline_core::context::StepContext;
 use questline_core::outcome::{Cause, Failure};
 use questline_core::request::Values;
 use questline_core::tool::ToolError;
+use questline_pack::Requirements;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,42 +20,74 @@ const MAX_CHARS: usize = 1000;
 /// Even an empty queue sees some players, and the busiest see far fewer than this.
 const ARRIVALS_PER_MINUTE: std::ops::RangeInclusive<f64> = 0.001..=1e7;
 
+/// The values that the pack gives meaning to, each with its line of help.
+pub(crate) const INPUTS: [(&str, &str); 16] = [
+    ("skill_spread", "The usual gap between two sides, in Elo points"),
+    ("latency_ms", "The usual latency, in milliseconds"),
+    ("premade_imbalance", "How unequal the two sides' parties are"),
+    ("k_factor", "Elo's K"),
+    ("wait_seconds", "The usual wait in the queue"),
+    ("players_per_minute", "How many players join one queue a minute"),
+    ("backfill", "Whether seats that are left are filled again"),
+    ("regions", "The regions' names, or their number"),
+    ("base_band", "The skill band that a search starts with, in Elo points"),
+    ("max_band", "The widest skill band, in Elo points"),
+    ("queue_size", "How many players are waiting"),
+    ("account_age_days", "One account's age"),
+    ("games_played", "That account's matches"),
+    ("win_rate", "That account's share of wins"),
+    ("kd_ratio", "That account's kills for each death"),
+    ("rating_velocity", "How fast that account's rating rises"),
+];
+
+/// The first step's output.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Requirements")]
+pub(crate) struct AuditRequirements {
+    #[serde(flatten)]
+    pub standard: Requirements,
+    /// The `--input` values. None of them is measured.
+    pub stated: Vec<StatedValue>,
+}
+
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub(super) struct StatedValue {
+pub(crate) struct StatedValue {
     pub name: String,
     pub value: String,
 }
 
 /// What follows from stated values alone. Each is null unless its inputs were given.
 #[derive(Debug, Default, Serialize, JsonSchema)]
-pub(super) struct RulesOfThumb {
+pub(crate) struct RulesOfThumb {
     /// The names of the values that went into a calculation.
-    used: Vec<&'static str>,
+    pub used: Vec<&'static str>,
     /// At the stated `skill_spread`.
-    favourite_win_probability: Option<f64>,
+    pub favourite_win_probability: Option<f64>,
     /// The gap, in Elo points, beyond which a match is lopsided.
-    largest_fair_gap: Option<f64>,
+    pub largest_fair_gap: Option<f64>,
     /// What that favourite loses in an upset, at the stated `k_factor`.
-    upset_points: Option<f64>,
-    match_quality: Option<MatchQuality>,
-    wait_seconds: Option<f64>,
-    queue_widening: Option<QueueWidening>,
+    pub upset_points: Option<f64>,
+    pub match_quality: Option<MatchQuality>,
+    pub wait_seconds: Option<f64>,
+    pub queue_widening: Option<QueueWidening>,
     /// By Little's law, from `players_per_minute` and `wait_seconds`.
-    players_waiting: Option<f64>,
+    pub players_waiting: Option<f64>,
     /// The same, split evenly among the stated `regions`.
-    players_waiting_a_region: Option<f64>,
-    smurf_risk: Option<SmurfRisk>,
+    pub players_waiting_a_region: Option<f64>,
+    pub smurf_risk: Option<SmurfRisk>,
 }
 
 impl RulesOfThumb {
     /// The queue simulator takes stated values too.
-    pub(super) fn note_simulation(&mut self, Simulation { inputs, .. }: &Simulation) {
+    pub(crate) fn note_simulation(&mut self, Simulation { inputs, .. }: &Simulation) {
         if inputs.players_per_minute.basis == Basis::Supplied
             && !self.used.contains(&"players_per_minute")
         {
             self.used.push("players_per_minute");
         }
-        self.used.extend(inputs.leave_share.map(|_| "backfill"));
+        if inputs.leave_share.is_some() {
+            self.used.push("backfill");
+        }
     }
 }
 
@@ -70,7 +103,7 @@ fn text(value: &Value) -> String {
     }
 }
 
-pub(super) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
+pub(crate) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
     let values =
         inputs.iter().map(|(name, value)| StatedValue { name: name.clone(), value: text(value) });
     let values: Vec<_> = values.collect();
@@ -86,7 +119,7 @@ pub(super) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
 
 /// Reads stated values by name.
 #[derive(Clone, Copy)]
-pub(super) struct Stated<'a>(pub &'a Values);
+pub(crate) struct Stated<'a>(pub &'a Values);
 
 impl Stated<'_> {
     /// A number, as JSON or as text. `65%` is 0.65.
@@ -101,7 +134,7 @@ impl Stated<'_> {
         number.ok().filter(|number| number.is_finite()).map(Some).ok_or_else(problem)
     }
 
-    pub(super) fn players_per_minute(self) -> Result<Option<f64>, Failure> {
+    pub(crate) fn players_per_minute(self) -> Result<Option<f64>, Failure> {
         match self.number("players_per_minute")? {
             Some(rate) if !ARRIVALS_PER_MINUTE.contains(&rate) => {
                 Err(bad_value("players_per_minute", "it must be from 0.001 to 10000000"))
@@ -110,7 +143,7 @@ impl Stated<'_> {
         }
     }
 
-    pub(super) fn backfill(self) -> Result<bool, Failure> {
+    pub(crate) fn backfill(self) -> Result<bool, Failure> {
         match self.0.get("backfill").map(|value| text(value).trim().to_lowercase()).as_deref() {
             None | Some("false" | "no" | "0") => Ok(false),
             Some("true" | "yes" | "1") => Ok(true),
@@ -122,10 +155,12 @@ impl Stated<'_> {
     fn regions(self) -> Option<f64> {
         let written = text(self.0.get("regions")?);
         let names = written.split(',').filter(|name| !name.trim().is_empty()).count() as f64;
-        Some(written.trim().parse::<u16>().map_or(names, f64::from)).filter(|&count| count > 1.0)
+        let count = written.trim().parse::<u16>().map_or(names, f64::from);
+        (count > 1.0).then_some(count)
     }
 }
 
+/// Calls tools on stated values, and notes which values it used.
 struct Calculator<'c, 'a> {
     context: &'c mut StepContext<'a>,
     stated: Stated<'a>,
@@ -161,9 +196,40 @@ impl Calculator<'_, '_> {
         }
         self.call(tool, &input).map(Some)
     }
+
+    fn apply_elo(&mut self, rules: &mut RulesOfThumb, lopsided_above: f64) -> Result<(), Failure> {
+        let k_factor = self.stated.number("k_factor")?;
+        let Some(gap) = self.stated.number("skill_spread")? else { return Ok(()) };
+        if gap < 0.0 {
+            return Err(bad_value("skill_spread", "it must not be negative"));
+        }
+        let upset = json!({"ratings": [gap, 0], "result": 0, "k_factor": k_factor});
+        let upset: EloOutput = self.call("elo", &upset)?;
+        rules.favourite_win_probability = Some(upset.expected[0]);
+        rules.largest_fair_gap = Some(400.0 * libm::log10(lopsided_above / (1.0 - lopsided_above)));
+        self.used.push("skill_spread");
+        if k_factor.is_some() {
+            rules.upset_points = Some(upset.ratings[1]);
+            self.used.push("k_factor");
+        }
+        Ok(())
+    }
+
+    fn apply_littles_law(&mut self, rules: &mut RulesOfThumb) -> Result<(), Failure> {
+        let Some(rate) = self.stated.players_per_minute()? else { return Ok(()) };
+        let Some(wait) = rules.wait_seconds else { return Ok(()) };
+        let waiting = rate / 60.0 * wait;
+        rules.players_waiting = Some(waiting);
+        self.used.push("players_per_minute");
+        if let Some(regions) = self.stated.regions() {
+            rules.players_waiting_a_region = Some(waiting / regions);
+            self.used.push("regions");
+        }
+        Ok(())
+    }
 }
 
-pub(super) fn rules_of_thumb(
+pub(crate) fn rules_of_thumb(
     context: &mut StepContext,
     lopsided_above: f64,
 ) -> Result<RulesOfThumb, Failure> {
@@ -180,26 +246,8 @@ pub(super) fn rules_of_thumb(
         wait_seconds: stated.number("wait_seconds")?,
         ..RulesOfThumb::default()
     };
-    let k_factor = stated.number("k_factor")?;
-    if let Some(gap) = stated.number("skill_spread")? {
-        if gap < 0.0 {
-            return Err(bad_value("skill_spread", "it must not be negative"));
-        }
-        let upset = json!({"ratings": [gap, 0], "result": 0, "k_factor": k_factor});
-        let upset: EloOutput = calculator.call("elo", &upset)?;
-        rules.favourite_win_probability = Some(upset.expected[0]);
-        rules.largest_fair_gap = Some(400.0 * libm::log10(lopsided_above / (1.0 - lopsided_above)));
-        rules.upset_points = k_factor.map(|_| upset.ratings[1]);
-        calculator.used.extend(["skill_spread"].into_iter().chain(k_factor.map(|_| "k_factor")));
-    }
-    if let Some((rate, wait)) = stated.players_per_minute()?.zip(stated.number("wait_seconds")?) {
-        let waiting = rate / 60.0 * wait;
-        rules.players_waiting = Some(waiting);
-        rules.players_waiting_a_region = stated.regions().map(|regions| waiting / regions);
-        calculator
-            .used
-            .extend(["players_per_minute"].into_iter().chain(stated.regions().map(|_| "regions")));
-    }
+    calculator.apply_elo(&mut rules, lopsided_above)?;
+    calculator.apply_littles_law(&mut rules)?;
     rules.used = calculator.used;
     rules.used.sort_unstable();
     rules.used.dedup();
