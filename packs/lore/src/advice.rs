@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::findings::Findings;
 use crate::theory::evidence::{Evidence, Round};
-use crate::theory::hypothesis::{Hypothesis, Judgement, Method, Origin};
+use crate::theory::hypothesis::{Hypothesis, Origin};
+use crate::theory::judgement::{Judgement, Method};
 use crate::theory::verdict::Verdict;
 use crate::tier::Tier;
 

@@ -4,15 +4,16 @@ use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::retrieval::{Library, SkippedFile};
+use crate::retrieval::{Collection, SkippedFile};
 use crate::theory::ciphers::Ciphers;
 use crate::theory::dossier::Dossier;
 use crate::theory::entities::EntityGraph;
 use crate::theory::evidence::Evidence;
-use crate::theory::hypothesis::{Hypothesis, Stance};
+use crate::theory::hypothesis::{Hypothesis, leader};
+use crate::theory::judgement::Stance;
 use crate::theory::rounds::Search;
 use crate::theory::timeline::Event;
-use crate::theory::verdict::{Confidence, Scenarios, leader};
+use crate::theory::verdict::{Confidence, Scenarios};
 use crate::tier::Tier;
 
 /// The most skipped files that are listed by name.
@@ -78,7 +79,7 @@ pub(crate) fn count(
 impl Findings {
     pub(crate) fn new(
         dossier: Dossier,
-        library: &Library,
+        collection: &Collection,
         semantic: bool,
         language: Language,
     ) -> Self {
@@ -88,17 +89,17 @@ impl Findings {
         };
         let lead = leader(&hypotheses).map(|at| &hypotheses[at]);
         let speculation: Vec<_> = ids(Tier::Community);
-        let mut skipped = library.skipped();
+        let mut skipped = collection.skipped();
         let skipped_count = skipped.len();
         skipped.truncate(MOST_SKIPPED);
-        let files = library.volumes.iter().map(|volume| CorpusFile {
-            source: volume.name.clone(),
-            tier: volume.tier,
-            passages: volume.index.passages.len(),
+        let files = collection.files.iter().map(|file| CorpusFile {
+            source: file.name.clone(),
+            tier: file.tier,
+            passages: file.index.passages.len(),
         });
         Self {
             mystery_sources: files.collect(),
-            passages: library.len(),
+            passages: collection.len(),
             skipped,
             skipped_count,
             semantic,

@@ -1,125 +1,119 @@
-//! A size-bounded cache that makes each value once, however many steps ask at the same time.
+//! Where indexes come from: this worker's memory, then the shared store, and only then the file.
 
 use std::any::Any;
-use std::collections::VecDeque;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::fs::File;
+use std::sync::Arc;
 
 use questline_core::id::ContentHash;
-use questline_core::monitor::Monitor;
-use questline_core::outcome::Failure;
+use questline_core::monitor::{Cancelled, Monitor};
+use questline_core::outcome::{Cause, Failure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-const CHECK_EVERY: Duration = Duration::from_millis(100);
+use super::file_index::Index;
+use super::memory::MemoryCache;
+use crate::corpus::{self, CorpusError, Passage};
+use crate::resources::{IndexStore, Resources};
+use crate::tier::Tier;
 
-pub(super) struct Cache {
-    bound: u64,
-    state: Mutex<State>,
-    finished: Condvar,
+const INDEXER: &str = concat!(env!("CARGO_PKG_VERSION"), " ", env!("INDEXER_FINGERPRINT"));
+
+/// A corpus file or folder, as a user gave it.
+pub(crate) struct Upload {
+    pub tier: Tier,
+    pub name: String,
+    pub file: File,
+    pub hash: ContentHash,
 }
 
-#[derive(Default)]
-struct State {
-    /// Least recently used first, each with its size.
-    kept: VecDeque<(ContentHash, Arc<dyn Any + Send + Sync>, u64)>,
-    being_made: Vec<ContentHash>,
+/// Keeps indexes, embeddings and solved ciphers, so that each is made once.
+pub(crate) struct IndexCache {
+    memory: MemoryCache,
+    store: Arc<dyn IndexStore>,
 }
 
-/// Frees its key when dropped, so that a failure or a panic leaves nobody waiting.
-struct Turn<'a>(&'a Cache, &'a ContentHash);
-
-impl Drop for Turn<'_> {
-    fn drop(&mut self) {
-        self.0.state().being_made.retain(|key| key != self.1);
-        self.0.finished.notify_all();
-    }
-}
-
-impl Cache {
-    pub(super) fn new(bound: u64) -> Self {
-        Self { bound, state: Mutex::default(), finished: Condvar::new() }
+impl IndexCache {
+    pub(crate) fn new(resources: &Resources) -> Self {
+        Self {
+            memory: MemoryCache::new(resources.index_cache_bytes),
+            store: resources.store.clone(),
+        }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn index(
+        &self,
+        upload: Upload,
+        monitor: &dyn Monitor,
+    ) -> Result<Arc<Index>, Failure> {
+        let Upload { name, file, hash, .. } = upload;
+        // The name picks the format, and is part of each passage's source.
+        let key = ContentHash::of(format!("index {INDEXER} {hash} {name}").as_bytes());
+        let build = || {
+            let corpus = corpus::read(file, &name, monitor).map_err(|error| match error {
+                CorpusError::Cancelled => Cancelled.into(),
+                error => Failure::new(Cause::BadInput, error),
+            })?;
+            Ok(Index::build(corpus, monitor)?)
+        };
+        let size = |index: &Index, stored: usize| {
+            stored + index.postings.bytes() + index.passages.len() * size_of::<Passage>()
+        };
+        self.stored(&key, monitor, build, size)
     }
 
-    /// `make` gives the value and its size in bytes.
-    pub(super) fn get_or_make<T: Any + Send + Sync>(
+    /// A small value, kept in this worker's memory only.
+    pub(crate) fn in_memory<T: Serialize + Any + Send + Sync>(
         &self,
         key: &ContentHash,
         monitor: &dyn Monitor,
-        make: impl FnOnce() -> Result<(T, u64), Failure>,
+        make: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<Arc<T>, Failure> {
-        let mut state = self.state();
-        while state.being_made.contains(key) {
-            monitor.check()?;
-            let woken = self.finished.wait_timeout(state, CHECK_EVERY);
-            state = woken.unwrap_or_else(PoisonError::into_inner).0;
-        }
-        if let Some(at) = state.kept.iter().position(|entry| entry.0 == *key)
-            && let Some(entry) = state.kept.remove(at)
-            && let Ok(value) = entry.1.clone().downcast()
-        {
-            state.kept.push_back(entry);
-            return Ok(value);
-        }
-        state.being_made.push(key.clone());
-        drop(state);
-        let _turn = Turn(self, key);
-        let (value, size) = make()?;
-        let value = Arc::new(value);
-        if size <= self.bound {
-            let kept = &mut self.state().kept;
-            kept.push_back((key.clone(), value.clone(), size));
-            while kept.iter().map(|entry| entry.2).sum::<u64>() > self.bound {
-                kept.pop_front();
-            }
-        }
-        Ok(value)
+        // Each value counts as at least this large, which bounds their number and the time to find one.
+        const LEAST_BYTES: usize = 64 << 10;
+        self.memory.get_or_make(key, monitor, || {
+            let value = make()?;
+            let size = with_checksum(&value)?.len().max(LEAST_BYTES);
+            Ok((value, size as u64))
+        })
+    }
+
+    /// The value under `key`. `size` estimates its bytes in memory, given its bytes in the store.
+    pub(crate) fn stored<T: Serialize + DeserializeOwned + Any + Send + Sync>(
+        &self,
+        key: &ContentHash,
+        monitor: &dyn Monitor,
+        make: impl FnOnce() -> Result<T, Failure>,
+        size: impl FnOnce(&T, usize) -> usize,
+    ) -> Result<Arc<T>, Failure> {
+        self.memory.get_or_make(key, monitor, || {
+            let (value, stored) = match self.store.load(key).and_then(|blob| checked(&blob)) {
+                Some(loaded) => loaded,
+                None => {
+                    let value = make()?;
+                    let blob = with_checksum(&value)?;
+                    self.store.save(key, &blob);
+                    (value, blob.len())
+                }
+            };
+            let size = size(&value, stored) as u64;
+            Ok((value, size))
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::sync::atomic::{AtomicU32, Ordering};
+/// A checksum follows the bytes: a damaged index would misquote.
+fn with_checksum(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
+    let mut blob =
+        postcard::to_stdvec(value).map_err(|error| Failure::new(Cause::Permanent, error))?;
+    let checksum = blake3::hash(&blob);
+    blob.extend(checksum.as_bytes());
+    Ok(blob)
+}
 
-    use questline_core::monitor::Unwatched;
-
-    use super::*;
-
-    #[test]
-    fn the_least_recently_used_value_goes_first() {
-        let cache = Cache::new(10);
-        let was_made = |name: &str, size| {
-            let mut was_made = false;
-            let make = || {
-                was_made = true;
-                Ok(((), size))
-            };
-            cache.get_or_make(&ContentHash::of(name.as_bytes()), &Unwatched, make).unwrap();
-            was_made
-        };
-        let asked = [
-            ("a", 4),
-            ("b", 4),
-            ("a", 4),
-            ("c", 4),
-            ("huge", 11),
-            ("a", 4),
-            ("b", 4),
-            ("huge", 11),
-        ];
-        let made = asked.map(|(name, size)| was_made(name, size));
-        assert_eq!(made, [true, true, false, true, true, false, true, true]);
+fn checked<T: DeserializeOwned>(blob: &[u8]) -> Option<(T, usize)> {
+    let (bytes, checksum) = blob.split_last_chunk::<32>()?;
+    if blake3::hash(bytes) != *checksum {
+        return None;
     }
-
-    #[test]
-    fn steps_that_ask_together_share_one_making() {
-        let (cache, key, makings) = (Cache::new(10), ContentHash::of(b"a"), AtomicU32::new(0));
-        let ask = || {
-            cache.get_or_make(&key, &Unwatched, || Ok((makings.fetch_add(1, Ordering::SeqCst), 1)))
-        };
-        std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(ask))));
-        assert_eq!(makings.into_inner(), 1);
-    }
+    Some((postcard::from_bytes(bytes).ok()?, blob.len()))
 }

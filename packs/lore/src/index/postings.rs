@@ -20,7 +20,8 @@ pub(crate) struct Postings {
 impl Postings {
     /// A passage is found by its title and speaker too.
     pub(super) fn build(passages: &[Passage], monitor: &dyn Monitor) -> Result<Self, Cancelled> {
-        let (mut postings, mut analyser) = (Self::default(), Analyser::default());
+        let mut postings = Self::default();
+        let mut analyser = Analyser::default();
         let mut lists = HashMap::<Term, Vec<(u32, u32)>>::default();
         for (number, passage) in (0..).zip(passages) {
             monitor.advance("indexing", number.into(), passages.len() as u64)?;

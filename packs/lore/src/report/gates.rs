@@ -8,8 +8,9 @@ use super::Material;
 use super::outline::Topic;
 use crate::skills::{ADVISOR, Conclusion};
 use crate::theory::evidence::Round;
-use crate::theory::hypothesis::Stance;
-use crate::theory::verdict::{Verdict, leader, weigh};
+use crate::theory::hypothesis::leader;
+use crate::theory::judgement::Stance;
+use crate::theory::verdict::{Verdict, weigh};
 use crate::tier::Tier;
 
 pub(crate) struct Rule {

@@ -4,7 +4,8 @@ use questline_report::{Block, Cursor, Line};
 
 use super::Material;
 use super::opening::confidence;
-use crate::theory::hypothesis::{Hypothesis, Judgement, Method, Origin, Stance};
+use crate::theory::hypothesis::{Hypothesis, Origin};
+use crate::theory::judgement::{Judgement, Method, Stance};
 
 /// One judgement of the hypothesis at position `of`: its quote and, for a cipher, what it says.
 pub(super) fn judgement(

@@ -3,7 +3,7 @@
 use questline_report::{Block, Cursor, Line, Passage, Quote, Span};
 
 use super::Material;
-use crate::retrieval::Library;
+use crate::retrieval::Collection;
 use crate::text::is_verbatim;
 use crate::theory::evidence::{Evidence, Round};
 use crate::tier::Tier;
@@ -20,11 +20,11 @@ pub(crate) struct Original<'a> {
 
 impl<'a> Original<'a> {
     /// Two files may give one id and place to different text, so the closest match is taken.
-    pub(crate) fn of(item: &Evidence, library: &'a Library) -> Option<Self> {
-        let passages = library
-            .volumes
+    pub(crate) fn of(item: &Evidence, collection: &'a Collection) -> Option<Self> {
+        let passages = collection
+            .files
             .iter()
-            .flat_map(|volume| volume.index.passages.iter().map(|own| (volume.tier, own)));
+            .flat_map(|file| file.index.passages.iter().map(|own| (file.tier, own)));
         let named = passages.filter(|(_, own)| {
             own.id == item.id && own.source == item.source && own.location == item.location
         });

@@ -1,12 +1,14 @@
-//! BM25 over every file at once, then a closer look at the leaders.
+//! BM25 over every file at once. The best passages are then rescored by where their terms stand.
 
-use super::{Library, Place, Query, Scored, best};
+use super::collection::{Collection, Place};
+use super::query::Query;
+use super::ranking::{Scored, best};
 use crate::text::sentences::sentences;
-use crate::text::terms::{Analyser, Term};
+use crate::text::terms::Analyser;
 
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
-/// How many leaders get the closer look. It does not depend on the limit, so a longer list starts like a shorter one.
+/// How many passages are rescored. It does not depend on the limit, so a longer list starts like a shorter one.
 const LEADERS: usize = 50;
 /// What a leader gains from terms close together, from terms side by side as typed, and from a matching neighbour.
 const NEARNESS: f32 = 0.4;
@@ -22,23 +24,18 @@ fn leaders(scores: &[f32], limit: usize, is_wanted: impl Fn(Place) -> bool) -> V
     best(matching.collect(), limit)
 }
 
-impl Library {
-    pub(super) fn rarity(&self, term: Term) -> f32 {
-        let holders: usize =
-            self.volumes.iter().map(|volume| volume.index.postings.of(term).len()).sum();
-        libm::log1pf(((self.len() - holders) as f32 + 0.5) / (holders as f32 + 0.5))
-    }
-
+impl Collection {
     /// Each passage's BM25 score, by place.
     pub(crate) fn scores(&self, query: &Query) -> Vec<f32> {
         let mut scores = vec![0.0; self.len()];
-        for volume in &self.volumes {
-            let postings = &volume.index.postings;
+        for file in &self.files {
+            let postings = &file.index.postings;
             for &(term, weight) in &query.weights {
                 for &(number, count) in postings.of(term) {
-                    let (number, count) = (number as usize, count as f32);
+                    let number = number as usize;
+                    let count = count as f32;
                     let length = postings.lengths[number] as f32 / self.mean_length;
-                    scores[volume.start + number] +=
+                    scores[file.start + number] +=
                         weight * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length));
                 }
             }
@@ -46,7 +43,7 @@ impl Library {
         scores
     }
 
-    /// The best by BM25 alone, without the closer look.
+    /// The best by BM25 alone, without rescoring.
     pub(crate) fn closest(&self, query: &Query, limit: usize) -> Vec<Scored> {
         leaders(&self.scores(query), limit, |_| true)
     }

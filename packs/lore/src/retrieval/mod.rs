@@ -1,26 +1,14 @@
 //! Finds the passages, and the sentences in them, that bear on a query.
 
 mod bm25;
+mod collection;
 mod hybrid;
-mod library;
 mod query;
+mod ranking;
 mod searcher;
 
+pub(crate) use self::collection::{Collection, Place};
 pub(crate) use self::hybrid::Hybrid;
-pub(crate) use self::library::{Library, Place};
 pub(crate) use self::query::Query;
+pub(crate) use self::ranking::Scored;
 pub use self::searcher::{Hit, Searcher, SkippedFile};
-
-/// A passage and its score. Scores compare only within one search.
-pub(crate) type Scored = (Place, f32);
-
-/// The best `limit`, best first. Ties go to the earlier passage, and so to the higher tier.
-fn best(mut scored: Vec<Scored>, limit: usize) -> Vec<Scored> {
-    let order = |a: &Scored, b: &Scored| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    if limit < scored.len() {
-        scored.select_nth_unstable_by(limit, order);
-        scored.truncate(limit);
-    }
-    scored.sort_unstable_by(order);
-    scored
-}

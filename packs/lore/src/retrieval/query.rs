@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Library;
+use super::collection::Collection;
 use crate::text::sentences::sentences;
 use crate::text::terms::{Analyser, NAME_AMONG_STOP_WORDS, Term, terms};
 
@@ -21,31 +21,31 @@ pub(crate) struct Query {
 }
 
 impl Query {
-    pub(crate) fn new(text: &str, library: &Library) -> Self {
+    pub(crate) fn new(text: &str, collection: &Collection) -> Self {
         // A question that opens with "Will" does not name him.
         let asked = text
             .strip_prefix(NAME_AMONG_STOP_WORDS)
             .filter(|rest| rest.starts_with(' ') && rest.ends_with('?'));
         let sequence = terms(asked.unwrap_or(text));
         let mut query = Self::default();
-        query.add_terms(&sequence, 1.0, library);
+        query.add_terms(&sequence, 1.0, collection);
         let is_typed = |name: &[Term]| sequence.windows(name.len()).any(|run| run == name);
-        let pairs = library.volumes.iter().flat_map(|volume| &volume.index.aliases);
+        let pairs = collection.files.iter().flat_map(|file| &file.index.aliases);
         let others = pairs.flat_map(|[a, b]| [(a, b), (b, a)]).filter(|(typed, _)| is_typed(typed));
         for (_, other) in others.take(MOST_ALIASES) {
-            query.add_terms(other, ALIAS_WEIGHT, library);
+            query.add_terms(other, ALIAS_WEIGHT, collection);
         }
         Self { sequence, ..query }
     }
 
-    pub(crate) fn add(&mut self, text: &str, weight: f32, library: &Library) {
-        self.add_terms(&terms(text), weight, library);
+    pub(crate) fn add(&mut self, text: &str, weight: f32, collection: &Collection) {
+        self.add_terms(&terms(text), weight, collection);
     }
 
-    fn add_terms(&mut self, terms: &[Term], weight: f32, library: &Library) {
+    fn add_terms(&mut self, terms: &[Term], weight: f32, collection: &Collection) {
         for &term in terms {
             if self.weights.iter().all(|(known, _)| *known != term) {
-                self.weights.push((term, weight * library.rarity(term)));
+                self.weights.push((term, weight * collection.rarity(term)));
             }
         }
     }

@@ -8,8 +8,10 @@ use questline_core::outcome::{Cause, Failure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Hybrid, Library, Query};
-use crate::index::{Shelf, Upload};
+use super::collection::Collection;
+use super::hybrid::Hybrid;
+use super::query::Query;
+use crate::index::{IndexCache, Upload};
 use crate::resources::Resources;
 use crate::semantic;
 use crate::tier::Tier;
@@ -17,12 +19,14 @@ use crate::tier::Tier;
 /// The longest query, in bytes.
 const LONGEST_QUERY: usize = 20_000;
 
+/// Searches a set of corpus files.
 pub struct Searcher {
-    library: Library,
+    collection: Collection,
     hybrid: Option<Hybrid>,
     skipped: Vec<SkippedFile>,
 }
 
+/// A passage that a search found.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Hit {
@@ -30,9 +34,13 @@ pub struct Hit {
     pub id: String,
     /// Verbatim from the passage.
     pub quote: String,
+    /// The file's path inside the corpus.
     pub source: String,
+    /// Where the passage stands in that file.
     pub location: String,
+    /// `canon`, `developer`, `datamined` or `community`.
     pub tier: &'static str,
+    /// The heading that the passage stands under.
     pub title: Option<String>,
     /// Comparable only within one search.
     pub score: f32,
@@ -42,13 +50,15 @@ pub struct Hit {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SkippedFile {
+    /// The file's path inside the corpus.
     pub name: String,
+    /// Why it was skipped.
     pub reason: String,
 }
 
-impl Library {
+impl Collection {
     pub(crate) fn skipped(&self) -> Vec<SkippedFile> {
-        let skipped = self.volumes.iter().flat_map(|volume| &volume.index.skipped);
+        let skipped = self.files.iter().flat_map(|file| &file.index.skipped);
         skipped
             .map(|file| SkippedFile { name: file.name.clone(), reason: file.reason.clone() })
             .collect()
@@ -66,17 +76,17 @@ impl Searcher {
         let upload = |(tier, name, file, hash): (String, _, _, _)| {
             Tier::parse(&tier).map(|tier| Upload { tier, name, file, hash })
         };
-        let shelf = Shelf::new(resources);
-        let library = Library::open(
-            files.into_iter().map(upload).collect::<Result<_, _>>()?,
-            &shelf,
-            monitor,
-        )?;
-        let hybrid =
-            semantic.then(|| Hybrid::open(&library, semantic::models(resources), &shelf, monitor));
-        Ok(Self { hybrid: hybrid.transpose()?, skipped: library.skipped(), library })
+        let cache = IndexCache::new(resources);
+        let uploads = files.into_iter().map(upload).collect::<Result<_, _>>()?;
+        let collection = Collection::open(uploads, &cache, monitor)?;
+        let mut hybrid = None;
+        if semantic {
+            hybrid = Some(Hybrid::open(&collection, semantic::models(resources), &cache, monitor)?);
+        }
+        Ok(Self { hybrid, skipped: collection.skipped(), collection })
     }
 
+    /// The files that gave no passages.
     pub fn skipped(&self) -> &[SkippedFile] {
         &self.skipped
     }
@@ -87,21 +97,22 @@ impl Searcher {
             let problem = format!("the query is longer than {LONGEST_QUERY} bytes; shorten it");
             return Err(Failure::new(Cause::BadInput, problem));
         }
-        let (library, terms) = (&self.library, Query::new(query, &self.library));
+        let collection = &self.collection;
+        let terms = Query::new(query, collection);
         let found = match &self.hybrid {
             Some(hybrid) if !query.trim().is_empty() => {
-                hybrid.search(library, query, limit, &Unwatched)?
+                hybrid.search(collection, query, limit, &Unwatched)?
             }
-            _ => library.search(&terms, limit, |_| true),
+            _ => collection.search(&terms, limit, |_| true),
         };
         let hit = |(place, score)| {
-            let passage = library.passage(place);
+            let passage = collection.passage(place);
             Hit {
                 id: passage.id.clone(),
                 quote: terms.quote(&passage.text).to_owned(),
                 source: passage.source.clone(),
                 location: passage.location.clone(),
-                tier: library.tier(place).name(),
+                tier: collection.tier(place).name(),
                 title: passage.title.clone(),
                 score,
             }

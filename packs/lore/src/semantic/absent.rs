@@ -1,11 +1,18 @@
 //! Stands in for the models in a build without them.
 
+use std::sync::Arc;
+
 use questline_core::monitor::Monitor;
 use questline_core::outcome::{Cause, Failure};
 
-use super::{Entailment, Models};
+use super::models::{Entailment, Models};
+use crate::resources::Resources;
 
-pub(super) struct Absent;
+struct Absent;
+
+pub(crate) fn models(_: &Resources) -> Arc<dyn Models> {
+    Arc::new(Absent)
+}
 
 fn absent<T>() -> Result<T, Failure> {
     Err(Failure::new(

@@ -15,8 +15,9 @@ use super::proposals::{Proposal, propose};
 use super::{ADVISOR, ANALYSIS, require};
 use crate::advice::{self, Point, Situation};
 use crate::findings::{Findings, count};
-use crate::theory::hypothesis::{Hypothesis, Judgement, Stance};
-use crate::theory::verdict::{Confidence, Scenarios, Verdict, leader};
+use crate::theory::hypothesis::{Hypothesis, leader};
+use crate::theory::judgement::{Judgement, Stance};
+use crate::theory::verdict::{Confidence, Scenarios, Verdict};
 use crate::tier::Tier;
 
 pub(super) struct Advisor(pub Option<Arc<Llm>>);

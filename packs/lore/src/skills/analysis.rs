@@ -14,18 +14,18 @@ use questline_messages::language;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ANALYSIS, open_library, require};
+use super::{ANALYSIS, open_collection, require};
 use crate::findings::Findings;
-use crate::index::Shelf;
+use crate::index::IndexCache;
 use crate::manifest::{CIPHER, Settings};
-use crate::retrieval::{Hybrid, Library};
+use crate::retrieval::{Collection, Hybrid};
 use crate::semantic::Models;
 use crate::text::is_verbatim;
 use crate::theory::dossier::{Dossier, Inquiry, investigate};
 use crate::tools::CipherDecode;
 
 pub(super) struct CoreAnalysis {
-    pub shelf: Arc<Shelf>,
+    pub cache: Arc<IndexCache>,
     pub models: Arc<dyn Models>,
 }
 
@@ -52,15 +52,15 @@ impl Skill for CoreAnalysis {
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<Findings, Failure> {
         let (language, monitor) = (context.language(), context.monitor());
-        let library = open_library(context, &self.shelf)?;
+        let collection = open_collection(context, &self.cache)?;
         let mut dossier = None;
         if context.settings::<Settings>()?.semantic
-            && library.len() > 0
+            && collection.len() > 0
             && suits_models(context, &brief.query)
         {
-            let opened = Hybrid::open(&library, self.models.clone(), &self.shelf, monitor);
+            let opened = Hybrid::open(&collection, self.models.clone(), &self.cache, monitor);
             match opened
-                .and_then(|hybrid| search(context, &brief, &library, &self.shelf, Some(&hybrid)))
+                .and_then(|hybrid| search(context, &brief, &collection, &self.cache, Some(&hybrid)))
             {
                 Ok(found) => dossier = Some(found),
                 Err(failure) => {
@@ -77,8 +77,8 @@ impl Skill for CoreAnalysis {
         }
         let semantic = dossier.is_some();
         let dossier =
-            dossier.map_or_else(|| search(context, &brief, &library, &self.shelf, None), Ok)?;
-        let mut findings = Findings::new(dossier, &library, semantic, language);
+            dossier.map_or_else(|| search(context, &brief, &collection, &self.cache, None), Ok)?;
+        let mut findings = Findings::new(dossier, &collection, semantic, language);
         declare_limits(context, &findings);
         findings.limitations = context.degradation().limitations;
         Ok(findings)
@@ -105,8 +105,8 @@ fn suits_models(context: &mut StepContext, query: &str) -> bool {
 fn search(
     context: &mut StepContext,
     brief: &Brief,
-    library: &Library,
-    shelf: &Shelf,
+    collection: &Collection,
+    cache: &IndexCache,
     hybrid: Option<&Hybrid>,
 ) -> Result<Dossier, Failure> {
     let inquiry = Inquiry {
@@ -121,9 +121,9 @@ fn search(
         // Every question on a corpus meets the same strings.
         let key = ContentHash::of(format!("{request:?}").as_bytes());
         let decode = || Ok(context.call_tool::<Decoded>(CipherDecode::NAME, &request)?);
-        shelf.remember(&key, monitor, decode).map(Arc::unwrap_or_clone)
+        cache.in_memory(&key, monitor, decode).map(Arc::unwrap_or_clone)
     };
-    investigate(&inquiry, library, hybrid, &mut solve, monitor)
+    investigate(&inquiry, collection, hybrid, &mut solve, monitor)
 }
 
 fn declare_limits(context: &mut StepContext, findings: &Findings) {

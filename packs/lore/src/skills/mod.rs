@@ -17,9 +17,9 @@ use questline_pack::Services;
 use questline_pack::steps::require;
 
 pub(crate) use self::advisor::Conclusion;
-use crate::index::{Shelf, Upload};
+use crate::index::{IndexCache, Upload};
 use crate::resources::Resources;
-use crate::retrieval::Library;
+use crate::retrieval::Collection;
 use crate::semantic::Models;
 use crate::tier::Tier;
 
@@ -35,18 +35,18 @@ pub(crate) fn pack(
     resources: &Resources,
     models: Arc<dyn Models>,
 ) -> Result<Pack, RegistryError> {
-    let shelf = Arc::new(Shelf::new(resources));
+    let cache = Arc::new(IndexCache::new(resources));
     Pack::new(crate::manifest::manifest(resources.parallel_knowledge))
         .with_skill(requirements::GatherRequirements)?
         .with_skill(evidence::EvidenceCollector(services.clone()))?
-        .with_skill(analysis::CoreAnalysis { shelf: shelf.clone(), models })?
+        .with_skill(analysis::CoreAnalysis { cache: cache.clone(), models })?
         .with_skill(knowledge::KnowledgeUpdater(services.knowledge_base.clone()))?
         .with_skill(advisor::Advisor(services.llm.clone()))?
-        .with_skill(review::QualityReview(shelf))
+        .with_skill(review::QualityReview(cache))
 }
 
 /// The run's corpus, for a step that reads files.
-fn open_library(context: &mut StepContext, shelf: &Shelf) -> Result<Library, Failure> {
+fn open_collection(context: &mut StepContext, cache: &IndexCache) -> Result<Collection, Failure> {
     let mut uploads = Vec::new();
     for tier in Tier::ALL {
         while let Some((input, file)) = context.take_file(tier.name()) {
@@ -67,5 +67,5 @@ fn open_library(context: &mut StepContext, shelf: &Shelf) -> Result<Library, Fai
             });
         }
     }
-    Library::open(uploads, shelf, context.monitor())
+    Collection::open(uploads, cache, context.monitor())
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::text::is_verbatim;
 use crate::theory::evidence::Evidence;
-use crate::theory::hypothesis::Stance;
+use crate::theory::judgement::Stance;
 
 const PASSAGES_SHOWN: usize = 12;
 
@@ -24,12 +24,12 @@ pub(crate) struct Proposal {
     #[schemars(length(min = 1, max = 300))]
     statement: String,
     #[schemars(length(min = 1, max = 4))]
-    pub judgements: Vec<Reading>,
+    pub judgements: Vec<ModelJudgement>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ModelReading")]
-pub(crate) struct Reading {
+pub(crate) struct ModelJudgement {
     /// The passage's number in the evidence, from 1.
     pub passage: usize,
     pub stance: Stance,
@@ -49,10 +49,10 @@ pub(super) fn propose(
     let question = &context.run().spec.request.query;
     let data = json!({"language": language.pick("English", "Vietnamese"), "question": question, "passages": passages.collect::<Vec<_>>()});
     let given = shown.iter().fold(question.clone(), |given, item| given + "\n" + &item.quote);
-    let is_held = |reading: &Reading| {
+    let is_held = |judgement: &ModelJudgement| {
         shown
-            .get(reading.passage.wrapping_sub(1))
-            .is_some_and(|item| is_verbatim(&reading.quote, &item.quote))
+            .get(judgement.passage.wrapping_sub(1))
+            .is_some_and(|item| is_verbatim(&judgement.quote, &item.quote))
     };
     let task = context.prompt();
     let (accepted, used) = llm.help(context, task, &data, |Proposals { hypotheses }| {

@@ -12,12 +12,14 @@ use questline_pack::steps::Subject;
 use questline_report::{Cursor, Draft, Review, publish};
 use serde_json::Value;
 
-use super::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW, open_library, require};
+use super::{
+    ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW, open_collection, require,
+};
 use crate::findings::Findings;
-use crate::index::Shelf;
+use crate::index::IndexCache;
 use crate::report::{GATES, Material, Original};
 
-pub(super) struct QualityReview(pub Arc<Shelf>);
+pub(super) struct QualityReview(pub Arc<IndexCache>);
 
 impl Skill for QualityReview {
     type Input = Subject;
@@ -33,9 +35,9 @@ impl Skill for QualityReview {
         let findings: Findings = context.output(ANALYSIS)?.unwrap_or_default();
         // With nothing to check, the corpus stays shut: it may be what made core analysis fail.
         let has_quotes = !findings.evidence_trail.is_empty();
-        let library = has_quotes.then(|| open_library(context, &self.0)).transpose()?;
+        let collection = has_quotes.then(|| open_collection(context, &self.0)).transpose()?;
         let originals =
-            findings.evidence_trail.iter().map(|item| Original::of(item, library.as_ref()?));
+            findings.evidence_trail.iter().map(|item| Original::of(item, collection.as_ref()?));
         let shortened: Option<Value> = match run.state.mode {
             ContextMode::Full => None,
             _ => context.output(KNOWLEDGE)?,

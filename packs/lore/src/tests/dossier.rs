@@ -7,7 +7,7 @@ use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE};
 
 #[test]
 fn the_red_herring_is_contradicted_by_canon_whatever_the_forum_says() {
-    let report = Desk::mystery().ask("Did Tobin Reed put out the lamp?");
+    let report = TestPack::mystery().ask("Did Tobin Reed put out the lamp?");
     assert_eq!((report.verdict(), report.mended()), ("Contradicted", vec![]));
     assert_eq!(report.json["degradation"]["level"], 0, "{}", report.json["degradation"]);
     assert_eq!(report.json["evidence"][0]["quote"], "Tobin Reed did not put out the lamp.");
@@ -23,7 +23,7 @@ fn the_red_herring_is_contradicted_by_canon_whatever_the_forum_says() {
 
 #[test]
 fn the_planted_cipher_names_the_culprit_but_cannot_confirm() {
-    let report = Desk::mystery().ask("Who put out the lamp?");
+    let report = TestPack::mystery().ask("Who put out the lamp?");
     let lead = &report.output(ADVISOR)["hypotheses"]
         [report.output(ADVISOR)["leader"].as_u64().unwrap() as usize];
     assert_eq!(
@@ -36,7 +36,8 @@ fn the_planted_cipher_names_the_culprit_but_cannot_confirm() {
 
 #[test]
 fn the_tier_decides_how_far_a_statement_goes() {
-    let (says, denies) = ("The Orm fought at the ford.", "The Orm never fought.");
+    let says = "The Orm fought at the ford.";
+    let denies = "The Orm never fought.";
     for (texts, verdict) in [
         (&[("canon", says)][..], "Confirmed"),
         (&[("canon", denies)], "Contradicted"),
@@ -47,10 +48,10 @@ fn the_tier_decides_how_far_a_statement_goes() {
         (&[("community", says)], "Undetermined"),
         (&[("canon", "Nobody knows whether the Orm fought.")], "Undetermined"),
     ] {
-        let write = |desk: Desk, (at, (tier, text)): (usize, &(&str, &str))| {
-            desk.write(tier, &format!("{at}.txt"), text)
+        let write = |pack: TestPack, (at, (tier, text)): (usize, &(&str, &str))| {
+            pack.write(tier, &format!("{at}.txt"), text)
         };
-        let report = texts.iter().enumerate().fold(Desk::empty(), write).ask("The Orm fought");
+        let report = texts.iter().enumerate().fold(TestPack::empty(), write).ask("The Orm fought");
         assert_eq!((report.verdict(), report.mended()), (verdict, vec![]), "{texts:?}");
     }
 }
@@ -69,7 +70,8 @@ fn later_rounds_reach_passages_that_share_no_word_with_the_question() {
         .enumerate()
         .map(|(id, text)| format!("{}\n", json!({"id": id.to_string(), "text": text})))
         .collect();
-    let report = Desk::empty().write("canon", "a.jsonl", &corpus).ask("Why was the bell stolen?");
+    let report =
+        TestPack::empty().write("canon", "a.jsonl", &corpus).ask("Why was the bell stolen?");
     let trail = list(&report.output(ANALYSIS)["evidence_trail"]);
     assert!(trail.iter().any(|item| item["found_by"] == "names"));
     assert!(trail.iter().any(|item| item["found_by"] == "counter" && item["quote"] == twist));
@@ -79,7 +81,7 @@ fn later_rounds_reach_passages_that_share_no_word_with_the_question() {
 
 #[test]
 fn each_intent_changes_the_report_in_both_languages() {
-    let desk = Desk::mystery();
+    let pack = TestPack::mystery();
     for (intent, third) in [
         (Intent::Standard, "hypotheses"),
         (Intent::Compare, "comparison"),
@@ -88,8 +90,9 @@ fn each_intent_changes_the_report_in_both_languages() {
         (Intent::Degraded, "hypotheses"),
     ] {
         for language in [Language::En, Language::Vi] {
-            let report = desk.ask_with("Local only: Corvin Ashe owned the Petrel", |spec| {
-                (spec.decision.intent, spec.decision.language) = (intent, language);
+            let report = pack.ask_with("Local only: Corvin Ashe owned the Petrel", |spec| {
+                spec.decision.intent = intent;
+                spec.decision.language = language;
             });
             assert_eq!(
                 (report.verdict(), report.sections()[2], report.mended()),
@@ -110,7 +113,7 @@ fn each_intent_changes_the_report_in_both_languages() {
 
 #[test]
 fn without_a_corpus_a_given_cipher_is_still_read() {
-    let report = Desk::empty().ask_with("What does the note say?", |spec| {
+    let report = TestPack::empty().ask_with("What does the note say?", |spec| {
         spec.request
             .inputs
             .insert("cipher_candidates".into(), json!("VGhlIGtleSBpcyB1bmRlciB0aGUgYmVsbA=="));
@@ -131,10 +134,10 @@ fn without_a_corpus_a_given_cipher_is_still_read() {
 
 #[test]
 fn rivals_are_tested_and_bad_ones_refused() {
-    let desk = Desk::mystery();
+    let pack = TestPack::mystery();
     let with = |rivals: Value| {
         let plan = |spec: &mut RunSpec| drop(spec.request.inputs.insert("rivals".into(), rivals));
-        desk.run("Wren owned the Petrel", plan, |_, _| {})
+        pack.run("Wren owned the Petrel", plan, |_, _| {})
     };
     let report = with(json!(["Corvin Ashe owned the Petrel"])).unwrap();
     assert_eq!(
@@ -146,7 +149,7 @@ fn rivals_are_tested_and_bad_ones_refused() {
 
 #[test]
 fn a_failed_step_still_gives_a_report() {
-    let desk = Desk::mystery();
+    let pack = TestPack::mystery();
     for (failed, verdict, level) in [
         (ANALYSIS, "Undetermined", 4),
         (ADVISOR, "Undetermined", 4),
@@ -154,7 +157,7 @@ fn a_failed_step_still_gives_a_report() {
         (KNOWLEDGE, "Confirmed", 1),
     ] {
         let fail = |skill: &str, output: &mut Value| drop((skill == failed).then(|| output.take()));
-        let report = desk.run("Corvin Ashe owned the Petrel", |_| {}, fail).unwrap();
+        let report = pack.run("Corvin Ashe owned the Petrel", |_| {}, fail).unwrap();
         assert_eq!((report.verdict(), report.mended()), (verdict, vec![]), "{failed}");
         assert_eq!(
             (&report.json["ok"], &report.json["degradation"]["level"]),
@@ -167,7 +170,7 @@ fn a_failed_step_still_gives_a_report() {
 fn quotes_stay_text_and_link_to_their_passages() {
     let text = "The bell <script>x</script> rang for [Ilse](https://a.example) and Tobin.\n# Then silence.";
     let corpus = json!({"id": "a", "title": "<img src=x>", "text": text}).to_string();
-    let report = Desk::empty().write("canon", "a.jsonl", &corpus).ask("Why did the bell ring?");
+    let report = TestPack::empty().write("canon", "a.jsonl", &corpus).ask("Why did the bell ring?");
     assert_eq!(report.json["evidence"][0]["quote"], text);
     assert!(
         !report.html.contains("<script")
@@ -193,7 +196,7 @@ fn many_repeats_do_not_hide_one_denial() {
         (0..60).map(|day| format!("The Orm fought. It is day {day}.\n\n")).collect();
     let denial =
         "The river rose that spring and the mill stood idle for weeks. The Orm did not fight.";
-    let report = Desk::empty().write("canon", "a.txt", &(barks + denial)).ask("The Orm fought");
+    let report = TestPack::empty().write("canon", "a.txt", &(barks + denial)).ask("The Orm fought");
     assert_eq!((report.verdict(), report.mended()), ("Contested", vec![]));
     assert_eq!(report.json["evidence"][1]["quote"], "The Orm did not fight.");
 }
@@ -219,7 +222,7 @@ fn what_the_text_sets_apart_takes_no_stance() {
         ("a.txt", "That year went so:\n\nThe Orm fought.", "Confirmed"),
     ] {
         assert_eq!(
-            Desk::empty().write("canon", name, text).ask("The Orm fought").verdict(),
+            TestPack::empty().write("canon", name, text).ask("The Orm fought").verdict(),
             verdict,
             "{text}"
         );

@@ -55,14 +55,14 @@ pub(super) fn store(semantic: bool) -> Arc<dyn IndexStore> {
     }
 }
 
-fn desk(set: &str, semantic: bool) -> Desk {
-    Desk::with(semantic.then(super::long::models), store(semantic))
+fn pack(set: &str, semantic: bool) -> TestPack {
+    TestPack::with(semantic.then(super::long::models), store(semantic))
         .add("canon", data(set, "docs.jsonl"))
 }
 
-fn ask(desk: &Desk, query: &str, semantic: bool) -> Published {
+fn ask(pack: &TestPack, query: &str, semantic: bool) -> Published {
     let report =
-        desk.ask_with(query, |spec| drop(spec.settings.insert("semantic".into(), semantic.into())));
+        pack.ask_with(query, |spec| drop(spec.settings.insert("semantic".into(), semantic.into())));
     assert!(
         report.mended().is_empty() && report.json["degradation"]["level"] == 0,
         "{}",
@@ -73,7 +73,7 @@ fn ask(desk: &Desk, query: &str, semantic: bool) -> Published {
 
 /// Recall@5 on every `step`th answerable question.
 pub(super) fn recall(set: &str, semantic: bool, step: usize) -> f64 {
-    let searcher = desk(set, semantic).searcher(semantic, store(semantic));
+    let searcher = pack(set, semantic).searcher(semantic, store(semantic));
     let mut questions: Vec<Question> = lines(data(set, "questions.jsonl"));
     questions.retain(|question| !question.gold.is_empty());
     let is_found = |asked: &Question| {
@@ -86,11 +86,11 @@ pub(super) fn recall(set: &str, semantic: bool, step: usize) -> f64 {
 }
 
 pub(super) fn abstentions(semantic: bool) -> usize {
-    let (desk, questions) =
-        (desk("endless-sky", semantic), lines::<Question>(data("endless-sky", "questions.jsonl")));
+    let pack = pack("endless-sky", semantic);
+    let questions: Vec<Question> = lines(data("endless-sky", "questions.jsonl"));
     let unanswerable = questions.iter().filter(|question| question.gold.is_empty());
     let count = unanswerable
-        .filter(|asked| ask(&desk, &asked.question, semantic).verdict() == "Undetermined")
+        .filter(|asked| ask(&pack, &asked.question, semantic).verdict() == "Undetermined")
         .count();
     println!("semantic {semantic}: Undetermined on {count} of the unanswerable questions");
     count
@@ -113,10 +113,10 @@ pub(super) fn score(split: &str, semantic: bool) -> Score {
     let claims: Vec<Claim> = lines(in_repository("packs/lore/evaluation/claims.jsonl"));
     let mut score = Score::default();
     for set in ["endless-sky", "fairytaleqa"] {
-        let desk = desk(set, semantic);
-        let bm25 = desk.searcher(false, store(false));
+        let pack = pack(set, semantic);
+        let bm25 = pack.searcher(false, store(false));
         for claim in claims.iter().filter(|claim| claim.corpus == set && claim.split == split) {
-            let report = ask(&desk, &claim.claim, semantic);
+            let report = ask(&pack, &claim.claim, semantic);
             let said = match report.verdict() {
                 "Confirmed" | "Supported" => Some("true"),
                 "Contradicted" => Some("false"),
@@ -149,8 +149,8 @@ pub(super) fn score(split: &str, semantic: bool) -> Score {
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn bm25_meets_its_recall_targets() {
-    let (tales, sky) = (recall("fairytaleqa", false, 1), recall("endless-sky", false, 1));
-    assert!(tales >= 0.81 && sky >= 0.30);
+    assert!(recall("fairytaleqa", false, 1) >= 0.81);
+    assert!(recall("endless-sky", false, 1) >= 0.30);
 }
 
 #[test]
@@ -162,4 +162,51 @@ fn default_verdicts_are_rarely_wrong() {
         assert!((score.wrong + score.unstated_decided) * 20 <= score.claims + score.unstated);
         assert!(score.in_first_twenty >= score.in_bm25_top_ten);
     }
+}
+
+/// Short narrated sentences of the form "Name ... was ...", spread over a corpus.
+fn plain_sentences(set: &str) -> Vec<String> {
+    let pattern = regex::Regex::new(
+        r"^(?:The )?[A-Z][a-z]{3,}(?: [a-zA-Z]+){0,3} (?:is|was)(?: [a-zA-Z]+){2,14}\.$",
+    )
+    .unwrap();
+    let mut found = Vec::new();
+    for passage in lines::<Value>(data(set, "docs.jsonl")) {
+        let text = passage["text"].as_str().unwrap();
+        if text.contains('"') {
+            continue;
+        }
+        let all = crate::text::sentences::sentences(text).into_iter().map(|range| &text[range]);
+        let is_plain = |sentence: &&str| pattern.is_match(sentence) && !sentence.contains(" no");
+        found.extend(all.filter(is_plain).map(str::to_owned));
+    }
+    found.iter().step_by(found.len().div_ceil(20)).cloned().collect()
+}
+
+/// The labelled claims are paraphrases, on which the default mode abstains, so they cannot show it deciding wrongly.
+/// These claims are the text's own sentences: as they are, negated, and about someone else.
+#[test]
+#[ignore = "needs QUESTLINE_EVAL_DIR"]
+fn default_verdicts_decide_the_texts_own_words() {
+    let pack = pack("endless-sky", false);
+    let sentences = plain_sentences("endless-sky");
+    let mut confirmed = 0;
+    let mut contradicted = 0;
+    for sentence in &sentences {
+        let verb = if sentence.contains(" is ") { " is " } else { " was " };
+        let negated = sentence.replacen(verb, &format!("{verb}not "), 1);
+        let of_another = format!("Osgood Pell{verb}{}", sentence.split_once(verb).unwrap().1);
+        let stated = ask(&pack, sentence, false);
+        let denied = ask(&pack, &negated, false);
+        assert_ne!(stated.verdict(), "Contradicted", "{sentence}");
+        assert_ne!(denied.verdict(), "Confirmed", "{negated}");
+        assert_eq!(ask(&pack, &of_another, false).verdict(), "Undetermined", "{of_another}");
+        confirmed += usize::from(stated.verdict() == "Confirmed");
+        contradicted += usize::from(denied.verdict() == "Contradicted");
+    }
+    let all = sentences.len();
+    println!(
+        "of {all} sentences: {confirmed} confirmed, and {contradicted} negations contradicted"
+    );
+    assert!(all >= 10 && confirmed.min(contradicted) * 4 >= all * 3);
 }

@@ -11,7 +11,7 @@ fn tampered(query: &str, step: &str, tamper: impl Fn(&mut Value)) -> Published {
             tamper(output);
         }
     };
-    let report = Desk::mystery().run(query, |_| {}, on_step).unwrap();
+    let report = TestPack::mystery().run(query, |_| {}, on_step).unwrap();
     assert_eq!(
         (report.verdict(), &report.json["degradation"]["level"]),
         ("Undetermined", &json!(1))

@@ -8,14 +8,14 @@ use crate::semantic::Entailment;
 
 /// The real models, with each answer kept in the build folder, so that a change of rules is quick to measure.
 /// Delete `target/lore-indexes` after changing a model or its code.
-struct Remembered(Arc<dyn Models>);
+struct Cached(Arc<dyn Models>);
 
 pub(super) fn models() -> Arc<dyn Models> {
     let store = store(true);
-    Arc::new(Remembered(crate::semantic::models(&resources(&in_repository("target"), store))))
+    Arc::new(Cached(crate::semantic::models(&resources(&in_repository("target"), store))))
 }
 
-fn remembered<T: serde::Serialize + serde::de::DeserializeOwned>(
+fn cached<T: serde::Serialize + serde::de::DeserializeOwned>(
     question: &str,
     texts: &[String],
     ask: impl Fn(&[String]) -> Result<Vec<T>, Failure>,
@@ -33,7 +33,7 @@ fn remembered<T: serde::Serialize + serde::de::DeserializeOwned>(
         .collect())
 }
 
-impl Models for Remembered {
+impl Models for Cached {
     fn embedder(&self) -> &'static str {
         self.0.embedder()
     }
@@ -56,9 +56,7 @@ impl Models for Remembered {
         passages: &[String],
         monitor: &dyn Monitor,
     ) -> Result<Vec<f32>, Failure> {
-        remembered(&format!("relevance {query}"), passages, |new| {
-            self.0.relevance(query, new, monitor)
-        })
+        cached(&format!("relevance {query}"), passages, |new| self.0.relevance(query, new, monitor))
     }
 
     fn entailment(
@@ -75,7 +73,7 @@ impl Models for Remembered {
                 .map(|own| (own.entails, own.contradicts))
                 .collect())
         };
-        let pairs = remembered(&format!("entailment {statement}"), texts, ask)?;
+        let pairs = cached(&format!("entailment {statement}"), texts, ask)?;
         Ok(pairs
             .into_iter()
             .map(|(entails, contradicts)| Entailment { entails, contradicts })
@@ -93,8 +91,8 @@ fn semantic_recall_on_endless_sky() {
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR and the models"]
 fn semantic_recall_on_every_fifth_fairytale_question() {
-    let (semantic, _) = (recall("fairytaleqa", true, 5), recall("fairytaleqa", false, 5));
-    assert!(semantic >= 0.83);
+    let by_words = recall("fairytaleqa", false, 5);
+    assert!(recall("fairytaleqa", true, 5) >= by_words.max(0.83));
 }
 
 fn check_verdicts(split: &str) {

@@ -20,7 +20,7 @@ use questline_core::pack::Registry;
 use questline_core::plan::RunSpec;
 use questline_core::request::{InputFile, RunRequest};
 use questline_core::state::{Run, StepState, StepStatus};
-use questline_knowledge::{Knowledge, Library};
+use questline_knowledge::{Knowledge, KnowledgeBase};
 use questline_net::web::Web;
 use questline_pack::Services;
 use serde_json::Value;
@@ -60,7 +60,7 @@ fn resources(data_dir: &Path, store: Arc<dyn IndexStore>) -> Resources {
 }
 
 /// A corpus, and a pack to run on it.
-struct Desk {
+struct TestPack {
     folder: TempDir,
     files: Vec<(InputFile, PathBuf)>,
     registry: Registry,
@@ -72,17 +72,17 @@ struct Published {
     html: String,
 }
 
-impl Desk {
+impl TestPack {
     fn with(models: Option<Arc<dyn Models>>, store: Arc<dyn IndexStore>) -> Self {
         let read =
             |name| (name, std::fs::read_to_string(in_repository("knowledge").join(name)).unwrap());
         let files = ["citations.jsonl", "lore.notes.json"].map(read);
-        let library = Arc::new(Library::new(
+        let knowledge_base = Arc::new(KnowledgeBase::new(
             Knowledge::parse(&files.each_ref().map(|(name, text)| (*name, &**text))).unwrap(),
         ));
         let services = Services {
-            web: Arc::new(Web::new(Default::default(), library.clone())),
-            library,
+            web: Arc::new(Web::new(Default::default(), knowledge_base.clone())),
+            knowledge_base,
             llm: None,
         };
         let (folder, mut registry) = (TempDir::new().unwrap(), Registry::default());
@@ -106,8 +106,8 @@ impl Desk {
             "datamined/unused_strings.json",
             "community/forum.txt",
         ];
-        files.into_iter().fold(Self::empty(), |desk, file| {
-            desk.add(file.split_once('/').unwrap().0, in_repository("examples/mystery").join(file))
+        files.into_iter().fold(Self::empty(), |pack, file| {
+            pack.add(file.split_once('/').unwrap().0, in_repository("examples/mystery").join(file))
         })
     }
 

@@ -55,10 +55,10 @@ impl Models for Contrary {
 }
 
 fn ask(text: &str, query: &str, is_reachable: bool, semantic: bool) -> Published {
-    let desk =
-        Desk::with(Some(Arc::new(Contrary { is_reachable })), Arc::new(MemoryStore::default()));
+    let pack =
+        TestPack::with(Some(Arc::new(Contrary { is_reachable })), Arc::new(MemoryStore::default()));
     let plan = |spec: &mut RunSpec| drop(spec.settings.insert("semantic".into(), semantic.into()));
-    desk.write("canon", "a.txt", text).ask_with(query, plan)
+    pack.write("canon", "a.txt", text).ask_with(query, plan)
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn stems_aliases_and_unmarked_vietnamese_find_their_passage() {
         .iter()
         .enumerate()
         .map(|(id, text)| format!("{}\n", json!({"id": id.to_string(), "text": text})));
-    let searcher = Desk::empty()
+    let searcher = TestPack::empty()
         .write("canon", "a.jsonl", &lines.collect::<String>())
         .searcher(false, store());
     let ids = |query| {
@@ -35,10 +35,11 @@ fn stems_aliases_and_unmarked_vietnamese_find_their_passage() {
 
 #[test]
 fn an_index_is_built_once_and_again_only_if_damaged() {
-    let (desk, store) = (Desk::empty().write("canon", "a.txt", "The bell rang."), store());
+    let pack = TestPack::empty().write("canon", "a.txt", "The bell rang.");
+    let store = store();
     let saves_after_search = || {
         assert_eq!(
-            desk.searcher(false, store.clone()).search("bell", 1).unwrap()[0].quote,
+            pack.searcher(false, store.clone()).search("bell", 1).unwrap()[0].quote,
             "The bell rang."
         );
         *store.saves.lock().unwrap()
@@ -51,11 +52,11 @@ fn an_index_is_built_once_and_again_only_if_damaged() {
 #[test]
 fn a_very_long_passage_gives_a_short_quote() {
     let text = format!("{0}The bell rang twice. {0}", "Rain fell on the roof. ".repeat(5_000));
-    let desk =
-        Desk::empty().write("canon", "a.jsonl", &json!({"id": "a", "text": text}).to_string());
-    let report = desk.ask("The bell rang twice");
+    let pack =
+        TestPack::empty().write("canon", "a.jsonl", &json!({"id": "a", "text": text}).to_string());
+    let report = pack.ask("The bell rang twice");
     assert_eq!((report.verdict(), report.mended()), ("Confirmed", vec![]));
     assert!(report.html.len() < 40_000);
-    let quote = desk.searcher(false, store()).search("bell", 1).unwrap().remove(0).quote;
+    let quote = pack.searcher(false, store()).search("bell", 1).unwrap().remove(0).quote;
     assert!(quote.starts_with("The bell rang twice.") && quote.len() < 500);
 }

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 
-pub(crate) struct Class {
+pub(crate) struct WordList {
     list: &'static str,
     set: std::sync::OnceLock<HashSet<&'static str>>,
 }
 
-impl Class {
+impl WordList {
     pub(crate) const fn new(list: &'static str) -> Self {
         Self { list, set: std::sync::OnceLock::new() }
     }
@@ -20,7 +20,7 @@ impl Class {
 }
 
 /// Words that say nothing of a text's subject.
-pub(crate) static STOP: Class = Class::new(
+pub(crate) static STOP: WordList = WordList::new(
     "a about after all also am an and any are as at be because been before being both but by can could did do \
     does doing each for from had has have having he her here hers herself him himself his how i if in into is it \
     its itself just me might must my myself no nor not of on or our ours shall she should so some such than that \
@@ -31,13 +31,13 @@ pub(crate) static STOP: Class = Class::new(
     hadn't là của và các những một đã đang sẽ thì mà ở với này đó gì nào không có được bị rằng",
 );
 
-pub(crate) static NEGATION: Class = Class::new("not never no cannot không chẳng chưa chả");
+pub(crate) static NEGATION: WordList = WordList::new("not never no cannot không chẳng chưa chả");
 
-pub(crate) static AUXILIARY: Class = Class::new(
+pub(crate) static AUXILIARY: WordList = WordList::new(
     "is are was were am do does did has have had can could will would should must may might",
 );
 
-pub(crate) static PREPOSITION: Class = Class::new(
+pub(crate) static PREPOSITION: WordList = WordList::new(
     "in on at by with from to for during after before into onto over under through across against near beside \
     behind beneath inside outside upon ở tại vào trong bằng với sau trước trên dưới",
 );

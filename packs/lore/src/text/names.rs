@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lexicon::STOP;
-use super::{lower, word_ranges};
+use super::words::{lower, word_ranges};
 
 const MOST_WORDS: usize = 4;
 
@@ -31,7 +31,8 @@ pub(crate) fn capitalised(text: &str) -> Vec<Capitalised<'_>> {
         let end = range.start + bare.len();
         match runs.last_mut() {
             Some((run, words)) if matches!(&text[run.end..range.start], " " | "-") => {
-                (run.end, *words) = (end, *words + 1);
+                run.end = end;
+                *words += 1;
             }
             _ => runs.push((range.start..end, 1)),
         }

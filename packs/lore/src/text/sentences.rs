@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
-use super::lexicon::Class;
+use super::lexicon::WordList;
+use super::words::words;
 
 /// A longer run without a full stop is cut at a space.
 pub(crate) const LONGEST_SENTENCE: usize = 600;
 
-static ABBREVIATION: Class = Class::new("Mr Mrs Ms Dr St Lt Capt Gen Col Sgt Prof Mt No vs");
+static ABBREVIATION: WordList = WordList::new("Mr Mrs Ms Dr St Lt Capt Gen Col Sgt Prof Mt No vs");
+
+static OPENS_CLAUSE: WordList = WordList::new(
+    "that if whether unless think thinks believe believes say says claim claims rằng",
+);
 
 pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
@@ -51,6 +56,15 @@ fn ends_sentence(before: &str, space: char, after: &str) -> bool {
             || (word.len() == 1 && word != "I" && word.starts_with(char::is_uppercase))
     });
     space == '\n' || (closed.ends_with(['.', '!', '?', '…']) && !is_short_form)
+}
+
+/// Whether a line leaves its sentence for the next to end.
+pub(crate) fn is_unfinished(line: &str) -> bool {
+    let line = line.trim_end();
+    line.ends_with([':', ',', '…', '—'])
+        || line.ends_with("...")
+        || (line.ends_with(char::is_lowercase)
+            && words(line).last().is_some_and(|word| OPENS_CLAUSE.has(word)))
 }
 
 #[cfg(test)]

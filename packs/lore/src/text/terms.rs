@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::lexicon::{STOP, base_form};
-use super::{lower, words};
+use super::words::{lower, words};
 
 /// A hash of a stem. It is stored, so it must not depend on the machine.
 pub(crate) type Term = u64;

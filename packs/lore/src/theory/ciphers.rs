@@ -5,7 +5,7 @@ use questline_core::outcome::Failure;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::retrieval::{Library, Place};
+use crate::retrieval::{Collection, Place};
 
 /// The most strings from the corpus that one run tries.
 pub(crate) const MOST_FROM_CORPUS: usize = 40;
@@ -37,14 +37,15 @@ pub(crate) struct Ciphers {
     pub tried: usize,
 }
 
-pub(super) struct Codebreaker<'a, 's> {
+/// Solves ciphers, trying the corpus's names as keys.
+pub(super) struct CipherReader<'a, 's> {
     solve: &'a mut Solver<'s>,
     keys: Vec<String>,
 }
 
-impl<'a, 's> Codebreaker<'a, 's> {
-    pub(super) fn new(library: &Library, solve: &'a mut Solver<'s>) -> Self {
-        let names = library.names().into_iter();
+impl<'a, 's> CipherReader<'a, 's> {
+    pub(super) fn new(collection: &Collection, solve: &'a mut Solver<'s>) -> Self {
+        let names = collection.names().into_iter();
         Self { solve, keys: names.take(MOST_KEYS).map(str::to_owned).collect() }
     }
 
@@ -58,7 +59,7 @@ impl<'a, 's> Codebreaker<'a, 's> {
 
     pub(super) fn given(
         &mut self,
-        library: &Library,
+        collection: &Collection,
         question: &str,
         candidates: &[String],
     ) -> Result<Vec<Cipher>, Failure> {
@@ -68,17 +69,17 @@ impl<'a, 's> Codebreaker<'a, 's> {
                 texts.push(text);
             }
         }
-        texts.into_iter().map(|text| self.read(text, &library.names_in(question))).collect()
+        texts.into_iter().map(|text| self.read(text, &collection.names_in(question))).collect()
     }
 
     /// Tries the corpus's strings, first those in or beside the passages `found`, and gives the solved ones.
     pub(super) fn in_corpus(
         &mut self,
-        library: &Library,
+        collection: &Collection,
         found: &[Place],
         account: &mut Ciphers,
     ) -> Result<Vec<(Place, Cipher)>, Failure> {
-        let mut spots: Vec<_> = library.ciphers().collect();
+        let mut spots: Vec<_> = collection.ciphers().collect();
         account.in_corpus = spots.len();
         spots.retain(|(_, range)| range.len() <= LONGEST_IN_CORPUS);
         spots.sort_by_cached_key(|(place, _)| {
@@ -86,10 +87,12 @@ impl<'a, 's> Codebreaker<'a, 's> {
         });
         let mut solved = Vec::new();
         for (place, range) in spots.into_iter().take(MOST_FROM_CORPUS) {
-            let text = &library.passage(place).text;
-            let cipher = self.read(&text[range], &library.names_in(text))?;
+            let text = &collection.passage(place).text;
+            let cipher = self.read(&text[range], &collection.names_in(text))?;
             account.tried += 1;
-            solved.extend(cipher.plaintext.is_some().then_some((place, cipher)));
+            if cipher.plaintext.is_some() {
+                solved.push((place, cipher));
+            }
         }
         Ok(solved)
     }

@@ -4,7 +4,7 @@ use crate::text::lexicon::NEGATION;
 use crate::text::terms::stem;
 use crate::text::{lower, word_ranges};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Word {
     pub text: String,
     /// The "do", "does" or "did" that carries this verb's tense.
@@ -17,8 +17,10 @@ pub(super) struct Word {
 
 /// Negations and do-support are folded into the word that follows them.
 pub(super) fn parse(sentence: &str) -> Vec<Word> {
-    let (mut parsed, mut end) = (Vec::<Word>::new(), 0);
-    let (mut support, mut is_negated, mut opens_clause, mut trails) = (None, false, true, false);
+    let mut parsed = Vec::<Word>::new();
+    let mut end = 0;
+    // What is known of the next word before it is read.
+    let mut next = Word { opens_clause: true, ..Word::default() };
     for range in word_ranges(sentence) {
         let gap = &sentence[end..range.start];
         let is_percentage = sentence[range.end..].starts_with('%');
@@ -34,35 +36,29 @@ pub(super) fn parse(sentence: &str) -> Vec<Word> {
             number.text.extend([gap, &word]);
             continue;
         }
-        trails |= gap.contains("...") || gap.contains('…');
-        opens_clause |= gap.contains([',', ';', ':', '—', '(', '"', '“', '.', '!']);
+        next.trails |= gap.contains("...") || gap.contains('…');
+        next.opens_clause |= gap.contains([',', ';', ':', '—', '(', '"', '“', '.', '!']);
         let (text, negates) = match word.as_str() {
             "cannot" | "can't" => ("can", true),
             "won't" => ("will", true),
             word => word.strip_suffix("n't").map_or((word, false), |verb| (verb, true)),
         };
         match text {
-            "do" | "does" | "did" => support = Some(text.to_owned()),
-            "the" if opens_clause => {}
+            "do" | "does" | "did" => next.support = Some(text.to_owned()),
+            "the" if next.opens_clause => {}
             "ever" | "đã" | "từng" => {}
-            "hề" | "bao" | "giờ" | "phải" if is_negated => {}
-            _ if NEGATION.has(text) => is_negated = !is_negated,
+            "hề" | "bao" | "giờ" | "phải" if next.is_negated => {}
+            _ if NEGATION.has(text) => next.is_negated = !next.is_negated,
             _ => {
-                parsed.push(Word {
-                    text: [sign(gap, text), text].concat(),
-                    support: support.take(),
-                    is_negated,
-                    opens_clause,
-                    trails,
-                });
-                (is_negated, opens_clause, trails) = (false, false, false);
+                next.text = [sign(gap, text), text].concat();
+                parsed.push(std::mem::take(&mut next));
             }
         }
-        is_negated ^= negates;
+        next.is_negated ^= negates;
     }
     // "Ilse did not." must keep its negation.
-    if is_negated || support.is_some() {
-        parsed.push(Word { text: String::new(), support, is_negated, opens_clause, trails });
+    if next.is_negated || next.support.is_some() {
+        parsed.push(next);
     }
     parsed
 }

@@ -3,14 +3,16 @@
 use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 
-use super::ciphers::{Cipher, Ciphers, Codebreaker, Solver};
+use super::ciphers::{Cipher, CipherReader, Ciphers, Solver};
 use super::entities::{self, EntityGraph};
-use super::evidence::{Evidence, Reading, Round};
-use super::hypothesis::{Hypothesis, Judgement, Origin};
+use super::evidence::{Evidence, Round, SolvedCipher};
+use super::hypothesis::{Hypothesis, Origin};
+use super::judgement::Judgement;
 use super::question::{Kind, Question};
 use super::rounds::{LEADING, Rounds, Search};
+use super::stances;
 use super::timeline::{self, Event};
-use crate::retrieval::{Hybrid, Library, Place, Query};
+use crate::retrieval::{Collection, Hybrid, Place, Query};
 use crate::tier::Tier;
 
 const MOST_CANDIDATES: usize = 4;
@@ -38,72 +40,96 @@ pub(crate) struct Dossier {
 }
 
 /// A hypothesis before it is weighed.
-type Proposal = (Origin, String, Vec<Judgement>);
+struct Candidate {
+    origin: Origin,
+    statement: String,
+    judgements: Vec<Judgement>,
+}
 
 pub(crate) fn investigate(
     inquiry: &Inquiry,
-    library: &Library,
+    collection: &Collection,
     hybrid: Option<&Hybrid>,
     solve: &mut Solver,
     monitor: &dyn Monitor,
 ) -> Result<Dossier, Failure> {
     let question = Question::parse(inquiry.query);
-    let query = Query::new(&question.text, library);
-    let mut codebreaker = Codebreaker::new(library, solve);
-    let given = codebreaker.given(library, inquiry.query, inquiry.cipher_candidates)?;
-    let mut ciphers = Ciphers::default();
-
-    let mut rounds = Rounds::new(library, hybrid, monitor);
-    rounds.ask(&question.text)?;
-    inquiry.rivals.iter().try_for_each(|rival| rounds.also_ask(Round::Question, rival))?;
-    let mut plaintexts = given.iter().filter_map(|cipher| cipher.plaintext.as_deref());
-    plaintexts.try_for_each(|text| rounds.also_ask(Round::Cipher, text))?;
-    let found: Vec<_> = rounds.finds.iter().map(|find| find.place).collect();
-    let solved = codebreaker.in_corpus(library, &found, &mut ciphers)?;
+    let query = Query::new(&question.text, collection);
     let is_pertinent =
         |plaintext: &str| inquiry.is_about_ciphers || query.coverage(plaintext) >= 0.5;
-    let readings = solved.iter().filter_map(|(_, cipher)| cipher.plaintext.as_deref());
-    let readings: Vec<_> = readings.filter(|text| is_pertinent(text)).collect();
-    let names = rounds.new_names(&question.text, &readings);
+
+    let mut rounds = Rounds::new(collection, hybrid, monitor);
+    let (mut ciphers, solved) = first_rounds(inquiry, &question, collection, &mut rounds, solve)?;
+    let plaintexts = solved.iter().filter_map(|(_, cipher)| cipher.plaintext.as_deref());
+    let plaintexts: Vec<_> = plaintexts.filter(|text| is_pertinent(text)).collect();
+    let names = rounds.new_names(&question.text, &plaintexts);
     rounds.follow(&question.text, &names)?;
     rounds.counter(&question.text, &names)?;
 
-    let so_far = || gather(library, &rounds, &solved).into_iter().map(|(_, item)| item).collect();
-    let statements = statements(&question.kind, &names, inquiry.rivals, so_far);
-    statements.iter().try_for_each(|(_, statement)| rounds.verbatim(statement))?;
-
-    let mut trail = gather(library, &rounds, &solved);
-    let items: Vec<_> = trail.iter().map(|(_, item)| item.clone()).collect();
-    let mut proposals = Vec::new();
-    for (origin, statement) in statements {
-        let judgements =
-            super::judge(&statement, &items, hybrid.map(|hybrid| &*hybrid.models), monitor)?;
-        proposals.push((origin, statement, judgements));
+    let so_far = without_places(&gather(collection, &rounds, &solved));
+    let statements = statements(&question.kind, &names, inquiry.rivals, &so_far);
+    for (_, statement) in &statements {
+        rounds.verbatim(statement)?;
     }
-    rank(&mut trail, &mut proposals, |item| {
+
+    let mut trail = gather(collection, &rounds, &solved);
+    let items = without_places(&trail);
+    let models = hybrid.map(|hybrid| &*hybrid.models);
+    let mut candidates = Vec::new();
+    for (origin, statement) in statements {
+        let judgements = stances::judge(&statement, &items, models, monitor)?;
+        candidates.push(Candidate { origin, statement, judgements });
+    }
+    rank(&mut trail, &mut candidates, |item| {
         item.decoded.iter().any(|own| is_pertinent(&own.plaintext))
     });
 
-    let searches = rounds.searches;
-    ciphers.read = given.clone();
     for (place, cipher) in &solved {
         let evidence = trail.iter().position(|(own, _)| own == place);
         ciphers.read.push(Cipher { evidence, ..cipher.clone() });
     }
-    let trail: Vec<_> = trail.into_iter().map(|(_, item)| item).collect();
+    let trail = without_places(&trail);
     Ok(Dossier {
-        hypotheses: hypotheses(proposals, library, &trail),
-        entities: entities::graph(library, &trail),
+        hypotheses: hypotheses(candidates, collection, &trail),
+        entities: entities::graph(collection, &trail),
         timeline: timeline::events(&trail),
-        searches,
+        searches: rounds.searches,
         ciphers,
         trail,
     })
 }
 
+/// Searches for the question, its rivals and what the user's ciphers say.
+/// Gives the account of those ciphers, and the corpus's solved ones.
+fn first_rounds(
+    inquiry: &Inquiry,
+    question: &Question,
+    collection: &Collection,
+    rounds: &mut Rounds,
+    solve: &mut Solver,
+) -> Result<(Ciphers, Vec<(Place, Cipher)>), Failure> {
+    let mut reader = CipherReader::new(collection, solve);
+    let given = reader.given(collection, inquiry.query, inquiry.cipher_candidates)?;
+    rounds.ask(&question.text)?;
+    for rival in inquiry.rivals {
+        rounds.also_ask(Round::Question, rival)?;
+    }
+    for plaintext in given.iter().filter_map(|cipher| cipher.plaintext.as_deref()) {
+        rounds.also_ask(Round::Cipher, plaintext)?;
+    }
+    let found: Vec<_> = rounds.finds.iter().map(|find| find.place).collect();
+    let mut ciphers = Ciphers { read: given, ..Ciphers::default() };
+    let solved = reader.in_corpus(collection, &found, &mut ciphers)?;
+    Ok((ciphers, solved))
+}
+
+fn without_places(trail: &[(Place, Evidence)]) -> Vec<Evidence> {
+    trail.iter().map(|(_, item)| item.clone()).collect()
+}
+
 /// The first round's leaders, then the later rounds' finds by turns with the rest, then passages that only hold a cipher.
 fn gather(
-    library: &Library,
+    collection: &Collection,
     rounds: &Rounds,
     solved: &[(Place, Cipher)],
 ) -> Vec<(Place, Evidence)> {
@@ -116,18 +142,19 @@ fn gather(
     });
     let mut trail = Vec::new();
     for (_, find) in finds {
-        let quote = find.query.quote(&library.passage(find.place).text);
+        let quote = find.query.quote(&collection.passage(find.place).text);
         if !quote.is_empty() {
-            trail.push((find.place, Evidence::new(library, find.place, quote, find.round)));
+            trail.push((find.place, Evidence::new(collection, find.place, quote, find.round)));
         }
     }
     for (place, Cipher { ciphertext, plaintext, .. }) in solved {
         let at = trail.iter().position(|(own, _)| own == place).unwrap_or_else(|| {
-            trail.push((*place, Evidence::new(library, *place, ciphertext, Round::Cipher)));
+            trail.push((*place, Evidence::new(collection, *place, ciphertext, Round::Cipher)));
             trail.len() - 1
         });
-        let reading = |plaintext| Reading { ciphertext: ciphertext.clone(), plaintext };
-        trail[at].1.decoded.extend(plaintext.clone().map(reading));
+        if let Some(plaintext) = plaintext.clone() {
+            trail[at].1.decoded.push(SolvedCipher { ciphertext: ciphertext.clone(), plaintext });
+        }
     }
     trail
 }
@@ -136,14 +163,14 @@ fn statements(
     kind: &Kind,
     names: &[&str],
     rivals: &[String],
-    evidence: impl FnOnce() -> Vec<Evidence>,
+    evidence: &[Evidence],
 ) -> Vec<(Origin, String)> {
     let asked = match kind {
         Kind::Theories(theories) => {
             theories.iter().map(|theory| (Origin::Theory, theory.clone())).collect()
         }
         Kind::Who(deed) => {
-            let suspects = entities::agents(names, &evidence()).into_iter();
+            let suspects = entities::agents(names, evidence).into_iter();
             suspects.map(|name| (Origin::Suspect, format!("{name} {deed}"))).collect()
         }
         Kind::Open => Vec::new(),
@@ -155,10 +182,11 @@ fn statements(
 /// Moves the items that take a stance, and pertinent ciphers, to the front, and quotes their deciding words.
 fn rank(
     trail: &mut Vec<(Place, Evidence)>,
-    proposals: &mut [Proposal],
+    candidates: &mut [Candidate],
     is_pertinent: impl Fn(&Evidence) -> bool,
 ) {
-    let mut judged: Vec<_> = proposals.iter().flat_map(|proposal| &proposal.2).collect();
+    let mut judged: Vec<_> =
+        candidates.iter().flat_map(|candidate| &candidate.judgements).collect();
     judged.sort_by_key(|judgement| (trail[judgement.evidence].1.tier, judgement.evidence));
     for judgement in judged.iter().rev() {
         let item = &mut trail[judgement.evidence].1;
@@ -185,7 +213,7 @@ fn rank(
         }
     }
     *trail = order.iter().map(|&at| trail[at].clone()).collect();
-    for (.., judgements) in proposals {
+    for Candidate { judgements, .. } in candidates {
         for judgement in judgements.iter_mut() {
             judgement.evidence =
                 order.iter().position(|&at| at == judgement.evidence).unwrap_or_default();
@@ -194,59 +222,57 @@ fn rank(
     }
 }
 
+/// Keeps the likeliest suspects, and any on whom the text takes a stance. A lone theory gets its denial.
+fn shortlist(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let is_idle_suspect =
+        |own: &Candidate| own.origin == Origin::Suspect && own.judgements.is_empty();
+    candidates.sort_by_key(|own| (own.origin == Origin::Rival, is_idle_suspect(own)));
+    let mut seen = 0;
+    candidates.retain(|own| {
+        seen += 1;
+        !is_idle_suspect(own) || seen < MOST_CANDIDATES
+    });
+    if candidates.iter().filter(|own| own.origin == Origin::Theory).count() == 1 {
+        let mut judgements = candidates[0].judgements.clone();
+        for judgement in &mut judgements {
+            judgement.stance = judgement.stance.opposite();
+        }
+        let statement = candidates[0].statement.clone();
+        candidates.insert(1, Candidate { origin: Origin::Denial, statement, judgements });
+    }
+    candidates
+}
+
 fn hypotheses(
-    mut proposals: Vec<Proposal>,
-    library: &Library,
+    candidates: Vec<Candidate>,
+    collection: &Collection,
     trail: &[Evidence],
 ) -> Vec<Hypothesis> {
-    // Of our own suspects, the likeliest stay, and any on whom the text takes a stance.
-    proposals.sort_by_key(|(origin, _, judged)| {
-        (*origin == Origin::Rival, *origin == Origin::Suspect && judged.is_empty())
-    });
-    let mut seen = 0;
-    proposals.retain(|(origin, _, judged)| {
-        seen += 1;
-        *origin != Origin::Suspect || !judged.is_empty() || seen < MOST_CANDIDATES
-    });
-    let count = |wanted| proposals.iter().filter(|proposal| proposal.0 == wanted).count();
-    let (theories, suspects) = (count(Origin::Theory), count(Origin::Suspect));
-    if theories == 1 {
-        let (_, statement, judgements) = proposals[0].clone();
-        let turned =
-            judgements.into_iter().map(|own| Judgement { stance: own.stance.opposite(), ..own });
-        proposals.insert(1, (Origin::Denial, statement, turned.collect()));
-    }
+    let candidates = shortlist(candidates);
     let mut hypotheses = Vec::new();
-    if theories + suspects == 0 {
+    if candidates.iter().all(|own| own.origin == Origin::Rival) {
         for (at, item) in trail.iter().enumerate().take(MOST_CANDIDATES - 1) {
+            let quote = item.quote.clone();
             hypotheses.push(Hypothesis::new(
                 at,
                 Origin::Answer,
-                item.quote.clone(),
+                quote,
                 Vec::new(),
                 vec![at],
                 trail,
             ));
         }
     }
-    for (origin, statement, judgements) in proposals {
-        let query = Query::new(&statement, library);
-        let unjudged =
-            (0..trail.len()).filter(|&at| judgements.iter().all(|judged| judged.evidence != at));
-        let related = unjudged
-            .filter(|&at| query.coverage(&trail[at].passage) >= 0.5)
-            .take(MOST_RELATED)
-            .collect();
-        let statement =
-            if origin == Origin::Denial { format!("NOT ({statement})") } else { statement };
-        hypotheses.push(Hypothesis::new(
-            hypotheses.len(),
-            origin,
-            statement,
-            judgements,
-            related,
-            trail,
-        ));
+    for Candidate { origin, mut statement, judgements } in candidates {
+        let query = Query::new(&statement, collection);
+        let is_judged = |at| judgements.iter().any(|judged| judged.evidence == at);
+        let is_related = |&at: &usize| !is_judged(at) && query.coverage(&trail[at].passage) >= 0.5;
+        let related = (0..trail.len()).filter(is_related).take(MOST_RELATED).collect();
+        if origin == Origin::Denial {
+            statement = format!("NOT ({statement})");
+        }
+        let position = hypotheses.len();
+        hypotheses.push(Hypothesis::new(position, origin, statement, judgements, related, trail));
     }
     hypotheses
 }

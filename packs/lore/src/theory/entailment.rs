@@ -7,7 +7,7 @@ use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 
 use super::evidence::{Evidence, Round};
-use super::hypothesis::{Judgement, Method, Stance};
+use super::judgement::{Judgement, Method, Stance};
 use crate::semantic::{Entailment, Models};
 use crate::text::names::capitalised;
 use crate::text::sentences::sentences;
@@ -39,7 +39,9 @@ struct Excerpt<'a> {
 
 /// Runs of sentences that overlap by one, so that a pronoun keeps its noun.
 fn windows(text: &str) -> Vec<Range<usize>> {
-    let (all, mut found, mut first) = (sentences(text), Vec::new(), 0);
+    let all = sentences(text);
+    let mut found = Vec::new();
+    let mut first = 0;
     while first < all.len() {
         let fitting =
             all[first + 1..].iter().take_while(|next| next.end - all[first].start <= EXCERPT_BYTES);
@@ -124,7 +126,8 @@ pub(super) fn judge(
     models: &dyn Models,
     monitor: &dyn Monitor,
 ) -> Result<Vec<Judgement>, Failure> {
-    let (names, statement) = (names(statement, evidence), format!("{statement}."));
+    let names = names(statement, evidence);
+    let statement = format!("{statement}.");
     let premises = |excerpts: &[(Excerpt, f32)]| {
         excerpts.iter().map(|own| own.0.premise.clone()).collect::<Vec<_>>()
     };

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use crate::retrieval::Library;
+use crate::retrieval::Collection;
 use crate::text::sentences::sentences;
 use crate::tier::Tier;
 
@@ -66,11 +66,11 @@ pub(super) fn agents(names: &[&str], trail: &[Evidence]) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn graph(library: &Library, trail: &[Evidence]) -> EntityGraph {
+pub(super) fn graph(collection: &Collection, trail: &[Evidence]) -> EntityGraph {
     let mut groups = Vec::new();
     for (position, item) in trail.iter().enumerate().filter(|(_, item)| item.tier == Tier::Canon) {
         for sentence in sentences(&item.passage) {
-            let mut names = library.names_in(&item.passage[sentence]);
+            let mut names = collection.names_in(&item.passage[sentence]);
             names.extend(item.speaker.as_deref());
             groups.push((position, names));
         }

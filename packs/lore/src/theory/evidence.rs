@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::framing::is_unfinished;
-use crate::retrieval::{Library, Place};
-use crate::text::sentences::sentences;
+use crate::retrieval::{Collection, Place};
+use crate::text::sentences::{is_unfinished, sentences};
 use crate::tier::Tier;
 
 /// How much of a long passage is kept on each side of its quote, in bytes.
@@ -29,7 +28,7 @@ pub(crate) struct Evidence {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lead_in: Option<String>,
     /// The ciphers in the passage that were solved.
-    pub decoded: Vec<Reading>,
+    pub decoded: Vec<SolvedCipher>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,46 +46,50 @@ pub(crate) enum Round {
 
 /// What a cipher says. The plaintext is the solver's work, and never a quote.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Reading {
+#[schemars(rename = "Reading")]
+pub(crate) struct SolvedCipher {
     pub ciphertext: String,
     pub plaintext: String,
 }
 
 impl Evidence {
     /// `quote` is a part of the passage's text.
-    pub(super) fn new(library: &Library, place: Place, quote: &str, found_by: Round) -> Self {
-        let passage = library.passage(place);
+    pub(super) fn new(collection: &Collection, place: Place, quote: &str, found_by: Round) -> Self {
+        let passage = collection.passage(place);
         Self {
             id: passage.id.clone(),
             quote: quote.to_owned(),
             source: passage.source.clone(),
             location: passage.location.clone(),
-            tier: library.tier(place),
+            tier: collection.tier(place),
             title: passage.title.clone(),
             speaker: passage.speaker.clone(),
             found_by,
             passage: around(quote, &passage.text).to_owned(),
-            lead_in: lead_in(library, place),
+            lead_in: lead_in(collection, place),
             decoded: Vec::new(),
         }
     }
 }
 
-fn lead_in(library: &Library, place: Place) -> Option<String> {
-    let (own, before) = (library.passage(place), library.passage(place.checked_sub(1)?));
+fn lead_in(collection: &Collection, place: Place) -> Option<String> {
+    let own = collection.passage(place);
+    let before = collection.passage(place.checked_sub(1)?);
     let last = &before.text[sentences(&before.text).pop()?];
-    ((&before.source, &before.title, &before.speaker) == (&own.source, &own.title, &own.speaker)
-        && is_unfinished(last))
-    .then(|| last.to_owned())
+    let is_same_text =
+        before.source == own.source && before.title == own.title && before.speaker == own.speaker;
+    (is_same_text && is_unfinished(last)).then(|| last.to_owned())
 }
 
-/// Whole sentences only: half of one could say the opposite of the whole.
+/// The text around a quote, in whole sentences: half of one could say the opposite of the whole.
 fn around<'t>(quote: &str, text: &'t str) -> &'t str {
     let at = text.find(quote).unwrap_or_default();
-    let (mut start, mut end) = (at, at + quote.len());
+    let mut start = at;
+    let mut end = at + quote.len();
     for sentence in sentences(text) {
         if sentence.end + SURROUNDINGS > at && sentence.start < at + quote.len() + SURROUNDINGS {
-            (start, end) = (start.min(sentence.start), end.max(sentence.end));
+            start = start.min(sentence.start);
+            end = end.max(sentence.end);
         }
     }
     text.get(start..end).unwrap_or(text)

@@ -1,12 +1,13 @@
 //! What surrounds a sentence, and keeps it from being the text's own plain statement.
 
 use super::evidence::Evidence;
-use crate::text::lexicon::Class;
+use crate::text::lexicon::WordList;
+use crate::text::sentences::is_unfinished;
 use crate::text::{STRUCK_OUT, lower, spaced, words};
 use crate::tier::Tier;
 
 /// Beside a clause, these mean that the sentence does not assert it.
-pub(super) static HEDGE: Class = Class::new(
+pub(super) static HEDGE: WordList = WordList::new(
     "if unless until whether either or neither nor except perhaps maybe possibly probably supposedly allegedly \
     apparently reportedly suppose imagine wish hope hoped dream dreamed dreamt pretend pretended say says said claim \
     claims claimed insist insists insisted think thinks thought believe believes believed according officially \
@@ -15,14 +16,12 @@ pub(super) static HEDGE: Class = Class::new(
     nếu đồn nghe hình liệu tưởng nói",
 );
 /// In the same sentence or the next, these take it back.
-pub(super) static REFUTATION: Class = Class::new(
+pub(super) static REFUTATION: WordList = WordList::new(
     "lie lies lied false untrue wrong nonsense denied denies joke joking kidding lying falsely misconception debunked \
     dối sai bịa",
 );
-static UNSOUND: Class =
-    Class::new("theory theories rumor rumors rumour rumours speculation misconceptions");
-static OPENS_CLAUSE: Class =
-    Class::new("that if whether unless think thinks believe believes say says claim claims rằng");
+static UNSOUND: WordList =
+    WordList::new("theory theories rumor rumors rumour rumours speculation misconceptions");
 /// A wiki keeps these beside canon, on the same pages.
 const NOT_IN_THE_GAME: [&str; 10] = [
     "non canon",
@@ -37,7 +36,7 @@ const NOT_IN_THE_GAME: [&str; 10] = [
     "beta version",
 ];
 
-pub(super) fn has(text: &str, class: &Class) -> bool {
+pub(super) fn has(text: &str, class: &WordList) -> bool {
     words(text).any(|word| class.has(&lower(word)))
 }
 
@@ -77,13 +76,4 @@ fn is_set_apart(item: &Evidence) -> bool {
     let heading = spaced(title);
     let is_outside_game = NOT_IN_THE_GAME.iter().any(|phrase| heading.contains(&spaced(phrase)));
     has(title, &UNSOUND) || (item.tier == Tier::Canon && is_outside_game)
-}
-
-/// Whether a line leaves its sentence for the next to end.
-pub(super) fn is_unfinished(line: &str) -> bool {
-    let line = line.trim_end();
-    line.ends_with([':', ',', '…', '—'])
-        || line.ends_with("...")
-        || (line.ends_with(char::is_lowercase)
-            && words(line).last().is_some_and(|word| OPENS_CLAUSE.has(word)))
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use super::judgement::Judgement;
 use super::verdict::{Confidence, Verdict, weigh};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -38,43 +39,6 @@ pub(crate) enum Origin {
     Answer,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Judgement {
-    /// A position in the evidence trail.
-    pub evidence: usize,
-    pub stance: Stance,
-    /// The deciding words, verbatim from that passage.
-    pub quote: String,
-    /// Present when the quote is a cipher, and it is this reading of it that takes the stance.
-    pub plaintext: Option<String>,
-    pub method: Method,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Stance {
-    For,
-    Against,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Method {
-    /// A sentence says the same words, with or without a negation.
-    Wording,
-    /// An entailment model read the quote.
-    Entailment,
-}
-
-impl Stance {
-    pub(crate) fn opposite(self) -> Self {
-        match self {
-            Self::For => Self::Against,
-            Self::Against => Self::For,
-        }
-    }
-}
-
 impl Hypothesis {
     /// Weighs the judgements. `position` is its place among the hypotheses.
     pub(crate) fn new(
@@ -91,7 +55,21 @@ impl Hypothesis {
         let mut evidence: Vec<_> =
             positions.filter_map(|at| Some(trail.get(at)?.id.clone())).collect();
         evidence.dedup();
-        let (id, canon) = (format!("H{}", position + 1), verdict == Verdict::Confirmed);
+        let id = format!("H{}", position + 1);
+        let canon = verdict == Verdict::Confirmed;
         Self { id, label, statement, evidence, canon, verdict, confidence, judgements, related }
     }
+}
+
+/// The position of the hypothesis whose verdict is the report's: the stated theory, or else the best answer.
+pub(crate) fn leader(hypotheses: &[Hypothesis]) -> Option<usize> {
+    let is_asked = |label| !matches!(label, Origin::Denial | Origin::Rival);
+    let asked = hypotheses.iter().enumerate().filter(|(_, hypothesis)| is_asked(hypothesis.label));
+    // To rule out a suspect of our own is no answer to "who".
+    let answers = asked
+        .filter(|(_, own)| own.label == Origin::Theory || own.verdict != Verdict::Contradicted);
+    answers
+        .rev()
+        .max_by_key(|(_, hypothesis)| (hypothesis.verdict, hypothesis.confidence))
+        .map(|found| found.0)
 }

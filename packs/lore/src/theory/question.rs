@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::lexicon::{AUXILIARY, Class};
+use crate::text::lexicon::{AUXILIARY, WordList};
 use crate::text::sentences::sentences;
 use crate::text::{lower, words};
 
@@ -25,15 +25,15 @@ pub(crate) enum Kind {
     Open,
 }
 
-static OPENER: Class = Class::new(
+static OPENER: WordList = WordList::new(
     "what what's when where which who who's whom whose why how decode decipher decrypt solve crack explain tell \
     describe list show summarise summarize analyse analyze compare find give investigate trace map help please",
 );
-static DETERMINER: Class = Class::new(
+static DETERMINER: WordList = WordList::new(
     "the a an this that these those all any every some both his her their its our my your",
 );
-static MODIFIER: Class =
-    Class::new("old young first last new real great little ancient dead lost original");
+static MODIFIER: WordList =
+    WordList::new("old young first last new real great little ancient dead lost original");
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::{Evidence, Round};
-use super::wording;
-use crate::retrieval::{Hybrid, Library, Place, Query, Scored};
+use super::{stances, wording};
+use crate::retrieval::{Collection, Hybrid, Place, Query, Scored};
 use crate::text::terms::{stem, terms};
 use crate::text::{lower, words};
 use crate::tier::Tier;
@@ -47,7 +47,7 @@ pub(super) struct Find {
 }
 
 pub(super) struct Rounds<'a> {
-    library: &'a Library,
+    collection: &'a Collection,
     hybrid: Option<&'a Hybrid>,
     monitor: &'a dyn Monitor,
     pub finds: Vec<Find>,
@@ -56,11 +56,11 @@ pub(super) struct Rounds<'a> {
 
 impl<'a> Rounds<'a> {
     pub(super) fn new(
-        library: &'a Library,
+        collection: &'a Collection,
         hybrid: Option<&'a Hybrid>,
         monitor: &'a dyn Monitor,
     ) -> Self {
-        Self { library, hybrid, monitor, finds: Vec::new(), searches: Vec::new() }
+        Self { collection, hybrid, monitor, finds: Vec::new(), searches: Vec::new() }
     }
 
     fn is_new(&self, place: Place) -> bool {
@@ -85,32 +85,37 @@ impl<'a> Rounds<'a> {
     }
 
     pub(super) fn ask(&mut self, text: &str) -> Result<(), Failure> {
-        let (library, query) = (self.library, Query::new(text, self.library));
+        let collection = self.collection;
+        let query = Query::new(text, collection);
         let mut found = match self.hybrid {
-            Some(hybrid) => hybrid.search(library, text, FIRST_ROUND, self.monitor)?,
-            None => library.search(&query, FIRST_ROUND, |_| true),
+            Some(hybrid) => hybrid.search(collection, text, FIRST_ROUND, self.monitor)?,
+            None => collection.search(&query, FIRST_ROUND, |_| true),
         };
         for tier in Tier::ALL {
-            found.extend(library.search(&query, EACH_TIER, |place| library.tier(place) == tier));
+            found.extend(
+                collection.search(&query, EACH_TIER, |place| collection.tier(place) == tier),
+            );
         }
         self.record(Round::Question, text.to_owned(), &query, found)
     }
 
     /// A short search for a rival theory, or for what a cipher says.
     pub(super) fn also_ask(&mut self, round: Round, text: &str) -> Result<(), Failure> {
-        let query = Query::new(text, self.library);
-        let found = self.library.search(&query, LATER_ROUND, |_| true);
+        let query = Query::new(text, self.collection);
+        let found = self.collection.search(&query, LATER_ROUND, |_| true);
         self.record(round, text.to_owned(), &query, found)
     }
 
     /// The names in the leading quotes that the question does not use, most prominent first.
     pub(super) fn new_names(&self, question: &str, readings: &[&'a str]) -> Vec<&'a str> {
-        let (library, asked) = (self.library, terms(question));
+        let collection = self.collection;
+        let asked = terms(question);
         let leading = self.finds.iter().take(LEADING / 2);
-        let quotes = leading.map(|find| find.query.quote(&library.passage(find.place).text));
+        let quotes = leading.map(|find| find.query.quote(&collection.passage(find.place).text));
         let mut names: Vec<(&str, f32)> = Vec::new();
-        let decoded = readings.iter().map(|reading| library.names_in_any_case(reading));
-        for (rank, found) in decoded.chain(quotes.map(|quote| library.names_in(quote))).enumerate()
+        let decoded = readings.iter().map(|reading| collection.names_in_any_case(reading));
+        for (rank, found) in
+            decoded.chain(quotes.map(|quote| collection.names_in(quote))).enumerate()
         {
             for name in found {
                 let weight = 1.0 / (rank + 2) as f32;
@@ -127,11 +132,12 @@ impl<'a> Rounds<'a> {
 
     pub(super) fn follow(&mut self, question: &str, names: &[&str]) -> Result<(), Failure> {
         for name in names.iter().take(NAMES_FOLLOWED) {
-            let mut query = Query::new(name, self.library);
-            let mentions = self.library.scores(&query);
-            query.add(question, 0.5, self.library);
-            let found =
-                self.library.search(&query, 2, |place| mentions[place] > 0.0 && self.is_new(place));
+            let mut query = Query::new(name, self.collection);
+            let mentions = self.collection.scores(&query);
+            query.add(question, 0.5, self.collection);
+            let found = self
+                .collection
+                .search(&query, 2, |place| mentions[place] > 0.0 && self.is_new(place));
             self.record(Round::Names, (*name).to_owned(), &query, found)?;
         }
         Ok(())
@@ -139,42 +145,47 @@ impl<'a> Rounds<'a> {
 
     /// Looks for reversals and opposites beside the question's names, and beside the passages that led.
     pub(super) fn counter(&mut self, question: &str, followed: &[&str]) -> Result<(), Failure> {
-        let library = self.library;
-        let mut names = library.names_in(question);
+        let collection = self.collection;
+        let mut names = collection.names_in(question);
         names.extend(followed.iter().take(NAMES_FOLLOWED));
         let subject = if names.is_empty() { question.to_owned() } else { names.join(" ") };
         let cues =
             opposites(question).chain(REVERSALS.split_whitespace()).collect::<Vec<_>>().join(" ");
-        let mut query = Query::new(&subject, library);
+        let mut query = Query::new(&subject, collection);
         let mut on_subject: Vec<_> =
-            library.scores(&query).into_iter().map(|score| score > 0.0).collect();
+            collection.scores(&query).into_iter().map(|score| score > 0.0).collect();
         for find in self.finds.iter().take(LATER_ROUND) {
-            library.neighbours(find.place).for_each(|place| on_subject[place] = true);
+            collection.neighbours(find.place).for_each(|place| on_subject[place] = true);
         }
-        let reverses = library.scores(&Query::new(&cues, library));
-        opposites(question).for_each(|opposite| query.add(opposite, 1.0, library));
-        query.add(question, 0.6, library);
-        query.add(&cues, 0.4, library);
+        let reverses = collection.scores(&Query::new(&cues, collection));
+        opposites(question).for_each(|opposite| query.add(opposite, 1.0, collection));
+        query.add(question, 0.6, collection);
+        query.add(&cues, 0.4, collection);
         let is_wanted = |place| on_subject[place] && reverses[place] > 0.0 && self.is_new(place);
-        let found = library.search(&query, LATER_ROUND, is_wanted);
+        let found = collection.search(&query, LATER_ROUND, is_wanted);
         self.record(Round::Counter, format!("{subject} + {cues}"), &query, found)
     }
 
     /// Finds each tier's first statement and first denial, so that many repeats of one cannot hide the other.
     pub(super) fn verbatim(&mut self, statement: &str) -> Result<(), Failure> {
-        let (library, stance_in) = (self.library, wording::finder(statement));
-        let query = Query::new(statement, library);
+        let collection = self.collection;
+        let stance_in = wording::finder(statement);
+        let query = Query::new(statement, collection);
 
-        let (mut seen, mut found) = (Vec::new(), Vec::new());
-        for (place, score) in library.closest(&query, READ_FOR_WORDING) {
-            let (text, tier) = (&library.passage(place).text, library.tier(place));
+        let mut seen = Vec::new();
+        let mut found = Vec::new();
+        for (place, score) in collection.closest(&query, READ_FOR_WORDING) {
+            let text = &collection.passage(place).text;
+            let tier = collection.tier(place);
             if stance_in(text).is_none_or(|stance| seen.contains(&(tier, stance))) {
                 continue;
             }
-            let item = Evidence::new(library, place, query.quote(text), Round::Counter);
-            let judged = super::judge(statement, &[item], None, self.monitor)?;
+            let item = Evidence::new(collection, place, query.quote(text), Round::Counter);
+            let judged = stances::judge(statement, &[item], None, self.monitor)?;
             seen.extend(judged.iter().map(|judgement| (tier, judgement.stance)));
-            found.extend((!judged.is_empty() && self.is_new(place)).then_some((place, score)));
+            if !judged.is_empty() && self.is_new(place) {
+                found.push((place, score));
+            }
         }
         match found.is_empty() {
             true => Ok(self.monitor.check()?),

@@ -45,16 +45,17 @@ fn count(words: &str) -> Option<f64> {
     ];
     const TENS: [&str; 8] =
         ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-    let (mut total, mut group) = (0.0, 0.0_f64);
+    let mut total = 0.0;
+    let mut group = 0.0_f64;
     for word in words.to_lowercase().split([' ', '-']) {
         let place =
             |list: &[&str]| list.iter().position(|known| *known == word).map(|at| at as f64);
         match word {
             "a" | "an" => group += 1.0,
             "hundred" => group = group.max(1.0) * 1e2,
-            "thousand" => (total, group) = (total + group.max(1.0) * 1e3, 0.0),
-            "million" => (total, group) = (total + group.max(1.0) * 1e6, 0.0),
-            "billion" => (total, group) = (total + group.max(1.0) * 1e9, 0.0),
+            "thousand" => total += std::mem::take(&mut group).max(1.0) * 1e3,
+            "million" => total += std::mem::take(&mut group).max(1.0) * 1e6,
+            "billion" => total += std::mem::take(&mut group).max(1.0) * 1e9,
             _ => {
                 let named =
                     place(&SMALL).map(|at| at + 1.0).or(place(&TENS).map(|at| at * 10.0 + 20.0));

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use super::hypothesis::{Hypothesis, Judgement, Origin, Stance};
+use super::judgement::{Judgement, Stance};
 use crate::tier::Tier;
 
 #[derive(
@@ -50,35 +50,35 @@ pub(crate) enum Confidence {
 
 /// What a judgement counts for.
 #[derive(Clone, Copy)]
-struct Voice<'a> {
+struct Testimony<'a> {
     stance: Stance,
-    standing: Standing,
+    authority: Authority,
     speaker: Option<&'a str>,
     quote: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum Authority {
     Canon,
     /// Developers' words, datamined text, and a solved cipher in any of those or in canon.
     Indirect,
     Community,
 }
 
-fn voices<'a>(
+fn testimonies<'a>(
     judgements: &'a [Judgement],
     trail: &'a [Evidence],
-) -> impl Iterator<Item = Voice<'a>> {
+) -> impl Iterator<Item = Testimony<'a>> {
     judgements.iter().filter_map(|judged| {
         let item = trail.get(judged.evidence)?;
-        let standing = match item.tier {
-            Tier::Community => Standing::Community,
-            Tier::Canon if judged.plaintext.is_none() => Standing::Canon,
-            _ => Standing::Indirect,
+        let authority = match item.tier {
+            Tier::Community => Authority::Community,
+            Tier::Canon if judged.plaintext.is_none() => Authority::Canon,
+            _ => Authority::Indirect,
         };
-        Some(Voice {
+        Some(Testimony {
             stance: judged.stance,
-            standing,
+            authority,
             speaker: item.speaker.as_deref(),
             quote: &judged.quote,
         })
@@ -86,20 +86,22 @@ fn voices<'a>(
 }
 
 pub(crate) fn weigh(judgements: &[Judgement], trail: &[Evidence]) -> (Verdict, Confidence) {
-    let voices: Vec<_> = voices(judgements, trail).collect();
-    let verdict = decide(&voices);
+    let testimonies: Vec<_> = testimonies(judgements, trail).collect();
+    let verdict = decide(&testimonies);
     let stance = match verdict {
         Verdict::Undetermined => return (verdict, Confidence::None),
         Verdict::Contested | Verdict::Supported => return (verdict, Confidence::Low),
         Verdict::Confirmed => Stance::For,
         Verdict::Contradicted => Stance::Against,
     };
-    let canon: Vec<_> = voices.iter().filter(|voice| voice.standing == Standing::Canon).collect();
-    let is_disputed =
-        voices.iter().any(|voice| voice.stance != stance && voice.standing == Standing::Indirect);
-    let is_narrated = canon.iter().any(|voice| voice.speaker.is_none());
-    let is_repeated = canon.iter().any(|voice| voice.quote != canon[0].quote);
-    let has_two_speakers = canon.iter().any(|voice| voice.speaker != canon[0].speaker);
+    let canon: Vec<_> =
+        testimonies.iter().filter(|testimony| testimony.authority == Authority::Canon).collect();
+    let is_disputed = testimonies
+        .iter()
+        .any(|testimony| testimony.stance != stance && testimony.authority == Authority::Indirect);
+    let is_narrated = canon.iter().any(|testimony| testimony.speaker.is_none());
+    let is_repeated = canon.iter().any(|testimony| testimony.quote != canon[0].quote);
+    let has_two_speakers = canon.iter().any(|testimony| testimony.speaker != canon[0].speaker);
     let confidence = if is_disputed || !(is_narrated || has_two_speakers) {
         Confidence::Low
     } else if is_narrated && is_repeated {
@@ -110,16 +112,19 @@ pub(crate) fn weigh(judgements: &[Judgement], trail: &[Evidence]) -> (Verdict, C
     (verdict, confidence)
 }
 
-fn decide(voices: &[Voice]) -> Verdict {
-    let sides = |standing| {
+fn decide(testimonies: &[Testimony]) -> Verdict {
+    let sides = |authority| {
         [Stance::For, Stance::Against].map(|stance| {
-            voices.iter().any(|voice| (voice.standing, voice.stance) == (standing, stance))
+            testimonies
+                .iter()
+                .any(|testimony| (testimony.authority, testimony.stance) == (authority, stance))
         })
     };
     // Narration outranks indirect evidence. A character's word does not: characters lie.
-    let is_narrated =
-        voices.iter().any(|voice| voice.standing == Standing::Canon && voice.speaker.is_none());
-    match (sides(Standing::Canon), sides(Standing::Indirect)) {
+    let is_narrated = testimonies
+        .iter()
+        .any(|testimony| testimony.authority == Authority::Canon && testimony.speaker.is_none());
+    match (sides(Authority::Canon), sides(Authority::Indirect)) {
         ([true, true], _) => Verdict::Contested,
         ([true, false], [_, true]) | ([false, true], [true, _]) if !is_narrated => {
             Verdict::Contested
@@ -146,11 +151,12 @@ pub(crate) struct Scenarios {
 impl Scenarios {
     pub(crate) fn of(judgements: &[Judgement], trail: &[Evidence]) -> Self {
         let favouring = |side| {
-            let shifted =
-                voices(judgements, trail).filter_map(|voice| match voice.stance == side {
-                    true => Some(Voice { standing: Standing::Canon, ..voice }),
-                    false => voice.speaker.is_none().then_some(voice),
-                });
+            let shifted = testimonies(judgements, trail).filter_map(|testimony| {
+                match testimony.stance == side {
+                    true => Some(Testimony { authority: Authority::Canon, ..testimony }),
+                    false => testimony.speaker.is_none().then_some(testimony),
+                }
+            });
             decide(&shifted.collect::<Vec<_>>())
         };
         Self {
@@ -159,17 +165,4 @@ impl Scenarios {
             worst: favouring(Stance::Against),
         }
     }
-}
-
-/// The position of the hypothesis whose verdict is the report's: the stated theory, or else the best answer.
-pub(crate) fn leader(hypotheses: &[Hypothesis]) -> Option<usize> {
-    let is_asked = |label| !matches!(label, Origin::Denial | Origin::Rival);
-    let asked = hypotheses.iter().enumerate().filter(|(_, hypothesis)| is_asked(hypothesis.label));
-    // To rule out a suspect of our own is no answer to "who".
-    let answers = asked
-        .filter(|(_, own)| own.label == Origin::Theory || own.verdict != Verdict::Contradicted);
-    answers
-        .rev()
-        .max_by_key(|(_, hypothesis)| (hypothesis.verdict, hypothesis.confidence))
-        .map(|found| found.0)
 }

@@ -4,18 +4,18 @@
 use super::clause::{Word, is_same, parse};
 use super::evidence::Evidence;
 use super::framing::{HEDGE, REFUTATION, has, is_reported_speech};
-use super::hypothesis::{Judgement, Method, Stance};
-use crate::text::lexicon::{Class, PREPOSITION};
+use super::judgement::{Judgement, Method, Stance};
+use crate::text::lexicon::{PREPOSITION, WordList};
 use crate::text::sentences::sentences;
 use crate::tier::Tier;
 
 /// "Some did" and "some did not" are both true.
-static PARTIAL: Class =
-    Class::new("some many few several sometimes often someone something vài nhiều");
-static PRONOUN: Class = Class::new("he she it they this that");
-static LINK: Class = Class::new("and but yet so then because while when và nhưng vì rồi");
+static PARTIAL: WordList =
+    WordList::new("some many few several sometimes often someone something vài nhiều");
+static PRONOUN: WordList = WordList::new("he she it they this that");
+static LINK: WordList = WordList::new("and but yet so then because while when và nhưng vì rồi");
 /// After these, a fan states a view.
-static OPINION: Class = Class::new("think believe bet sure convinced that rằng");
+static OPINION: WordList = WordList::new("think believe bet sure convinced that rằng");
 
 fn negations(words: &[Word]) -> Vec<usize> {
     (0..words.len()).filter(|&at| words[at].is_negated).collect()
@@ -33,7 +33,8 @@ fn clause_stance(claim: &[Word], sentence: &[Word], at: usize, is_opinion: bool)
             || (is_opinion && OPINION.has(&word.text))
     };
     let starts = clause[0].opens_clause || before.last().is_some_and(is_led_in);
-    let (own, claimed) = (negations(clause), negations(claim));
+    let own = negations(clause);
+    let claimed = negations(claim);
     // "Ilse rang the bell at dusk" says that she rang it. "She did not ring it at dusk" does not say that she never did.
     let ends = after.first().is_none_or(|next| {
         next.opens_clause
@@ -79,7 +80,10 @@ fn stances<'t>(claim: &[Word], text: &'t str, is_opinion: bool) -> Vec<(Stance, 
 pub(super) fn finder(statement: &str) -> impl Fn(&str) -> Option<Stance> {
     let claim = parse(statement);
     move |text| {
-        (claim.len() >= 2).then(|| stances(&claim, text, false).last().map(|found| found.0))?
+        if claim.len() < 2 {
+            return None;
+        }
+        stances(&claim, text, false).last().map(|(stance, _)| *stance)
     }
 }
 

@@ -6,8 +6,9 @@ use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
 use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
 
-use super::encoder::{Config, Dense, Encoder};
-use super::{Error, hub};
+use super::config::Config;
+use super::encoder::{Dense, Encoder};
+use super::hub::{self, Error};
 
 pub(super) struct Checkpoint {
     pub name: &'static str,

@@ -1,28 +1,11 @@
 //! The transformer encoder of BERT and of DeBERTa-v3, for one sequence at a time.
 
-use std::collections::BTreeMap;
-
 use candle_core::{Device, Result, Tensor};
 use candle_nn::{LayerNorm, Module, VarBuilder};
-use serde::Deserialize;
 
+use super::config::Config;
 use super::kernels::{self, add, map_rows};
 use super::relative::Relative;
-
-#[derive(Deserialize)]
-pub(super) struct Config {
-    num_hidden_layers: usize,
-    num_attention_heads: usize,
-    layer_norm_eps: f64,
-    pub max_position_embeddings: usize,
-    /// DeBERTa, which attends by distance and has no absolute positions.
-    #[serde(default)]
-    pub relative_attention: bool,
-    #[serde(default)]
-    pub position_buckets: usize,
-    #[serde(default)]
-    pub label2id: BTreeMap<String, usize>,
-}
 
 pub(super) struct Dense {
     /// Inputs by outputs.
@@ -84,7 +67,8 @@ impl Encoder {
             Ok(LayerNorm::new(part("weight")?, part("bias")?, config.layer_norm_eps))
         };
         let table = |name: &str| weights.get_unchecked(&format!("{name}_embeddings.weight"));
-        let (heads, is_relative) = (config.num_attention_heads, config.relative_attention);
+        let heads = config.num_attention_heads;
+        let is_relative = config.relative_attention;
         let distances = is_relative
             .then(|| norm(weights.pp("encoder"))?.forward(&table("encoder.rel")?))
             .transpose()?;
@@ -94,7 +78,8 @@ impl Encoder {
             let attention = |name| {
                 dense(&format!("attention.self.{name}{}", if is_relative { "_proj" } else { "" }))
             };
-            let (query, key) = (attention("query")?, attention("key")?);
+            let query = attention("query")?;
+            let key = attention("key")?;
             let relative = distances.as_ref().map(|distances| {
                 Relative::new(
                     by_head(query.forward(distances)?, heads)?,
@@ -146,11 +131,13 @@ impl Encoder {
 impl Layer {
     fn forward(&self, state: &Tensor, heads: usize) -> Result<Tensor> {
         let project = |dense: &Dense| by_head(dense.forward(state)?, heads);
-        let (queries, keys) = (project(&self.query)?, project(&self.key)?);
+        let queries = project(&self.query)?;
+        let keys = project(&self.key)?;
         let mut scores = queries.matmul(&keys.t()?)?;
         let mut terms = 1;
         if let Some(relative) = &self.relative {
-            (scores, terms) = (relative.add_to(scores, &queries, &keys)?, 3);
+            scores = relative.add_to(scores, &queries, &keys)?;
+            terms = 3;
         }
         let scale = 1.0 / ((queries.dim(2)? * terms) as f32).sqrt();
         let attention = map_rows(scores, |_, row| {

@@ -7,10 +7,10 @@ use hf_hub::api::sync::ApiBuilder;
 use hf_hub::{Cache, Repo};
 use tempfile::NamedTempFile;
 
-use super::Error;
+pub(super) type Error = Box<dyn std::error::Error + Send + Sync>;
 
 /// How long the hub may stay silent.
-const PATIENCE: Duration = Duration::from_secs(120);
+const READ_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(super) fn fetch(folder: &Path, model: &str, file: &str) -> Result<PathBuf, Error> {
     let cached = Cache::new(folder.to_owned()).model(model.to_owned()).get(file);
@@ -33,7 +33,7 @@ fn download(folder: &Path, model: &str, file: &str) -> Result<PathBuf, Error> {
         hub = hub.with_endpoint(endpoint.trim_end_matches('/').to_owned());
     }
     let url = hub.build()?.model(model.to_owned()).url(file);
-    let agent = || ureq::builder().try_proxy_from_env(true).timeout_read(PATIENCE);
+    let agent = || ureq::builder().try_proxy_from_env(true).timeout_read(READ_TIMEOUT);
     let described = agent().redirects(0).build().head(&url).call()?;
     let is_hash =
         |commit: &&str| commit.len() == 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());

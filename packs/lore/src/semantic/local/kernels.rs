@@ -10,11 +10,11 @@ impl<F: Fn(usize, &mut [f32])> InplaceOp1 for Rows<F> {
     }
 
     fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
-        let (CpuStorage::F32(values), Some((start, end)), Some(&width)) =
-            (storage, layout.contiguous_offsets(), layout.dims().last())
-        else {
-            bail!("rows need a contiguous f32 tensor")
+        let CpuStorage::F32(values) = storage else { bail!("rows need an f32 tensor") };
+        let Some((start, end)) = layout.contiguous_offsets() else {
+            bail!("rows need a contiguous tensor")
         };
+        let Some(&width) = layout.dims().last() else { bail!("a single number has no rows") };
         values[start..end]
             .chunks_exact_mut(width)
             .enumerate()

@@ -2,7 +2,7 @@
 
 use candle_core::{Result, Tensor};
 
-use super::encoder::Config;
+use super::config::Config;
 use super::kernels::map_rows;
 
 pub(super) struct Relative {
@@ -25,7 +25,8 @@ impl Relative {
 
     /// Near distances each have a bucket, and far ones share them on a logarithmic scale.
     fn bucket(&self, distance: isize) -> usize {
-        let (middle, size) = ((self.buckets / 2) as f32, distance.unsigned_abs() as f32);
+        let middle = (self.buckets / 2) as f32;
+        let size = distance.unsigned_abs() as f32;
         let far = libm::logf(size / middle) / libm::logf((self.longest - 1) as f32 / middle);
         let size = if size <= middle { size } else { (far * (middle - 1.0)).ceil() + middle };
         ((self.buckets as f32 + size.copysign(distance as f32)) as usize).min(2 * self.buckets - 1)
@@ -33,17 +34,19 @@ impl Relative {
 
     pub(super) fn add_to(&self, scores: Tensor, queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
         let length = queries.dim(1)?;
-        // By `from - to + length - 1`.
+        // The bucket of each distance between two tokens, from the most negative to the most positive.
         let buckets: Vec<_> =
             (1 - length as isize..length as isize).map(|distance| self.bucket(distance)).collect();
-        let (first, used) = (buckets[0], buckets[buckets.len() - 1] - buckets[0] + 1);
+        let first = buckets[0];
+        let used = buckets[buckets.len() - 1] - first + 1;
         let against = |content: &Tensor, distances: &Tensor| {
             content
                 .matmul(&distances.narrow(1, first, used)?.contiguous()?.t()?)?
                 .flatten_all()?
                 .to_vec1::<f32>()
         };
-        let (by_query, by_key) = (against(queries, &self.keys)?, against(keys, &self.queries)?);
+        let by_query = against(queries, &self.keys)?;
+        let by_key = against(keys, &self.queries)?;
         map_rows(scores, |row, scores| {
             let from = row % length;
             for (to, score) in scores.iter_mut().enumerate() {

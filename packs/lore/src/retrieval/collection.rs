@@ -7,15 +7,17 @@ use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 
 use crate::corpus::Passage;
-use crate::index::{Index, Shelf, Upload};
+use crate::index::{Index, IndexCache, Upload};
 use crate::text::names::capitalised;
 use crate::text::spaced;
+use crate::text::terms::Term;
 use crate::tier::Tier;
 
-/// A passage's number in its library.
+/// A passage's number in its collection.
 pub(crate) type Place = usize;
 
-pub(crate) struct Volume {
+/// One file or folder of a collection.
+pub(crate) struct IndexedFile {
     pub tier: Tier,
     pub name: String,
     pub index: Arc<Index>,
@@ -23,16 +25,17 @@ pub(crate) struct Volume {
     pub start: Place,
 }
 
-pub(crate) struct Library {
+/// Every passage that a run may search.
+pub(crate) struct Collection {
     /// By tier.
-    pub volumes: Vec<Volume>,
+    pub files: Vec<IndexedFile>,
     pub(super) mean_length: f32,
 }
 
-impl Library {
+impl Collection {
     pub(crate) fn open(
         mut uploads: Vec<Upload>,
-        shelf: &Shelf,
+        cache: &IndexCache,
         monitor: &dyn Monitor,
     ) -> Result<Self, Failure> {
         // A file given twice in one tier would corroborate itself.
@@ -44,39 +47,49 @@ impl Library {
             is_new
         });
         uploads.sort_by_key(|upload| upload.tier);
-        let (mut volumes, mut start, mut terms) = (Vec::new(), 0, 0);
+        let mut files = Vec::new();
+        let mut start = 0;
+        let mut terms = 0;
         for upload in uploads {
-            let (tier, name) = (upload.tier, upload.name.clone());
-            let index = shelf.index(upload, monitor)?;
+            let tier = upload.tier;
+            let name = upload.name.clone();
+            let index = cache.index(upload, monitor)?;
             let count = index.passages.len();
             terms += index.postings.lengths.iter().map(|&length| u64::from(length)).sum::<u64>();
-            volumes.push(Volume { tier, name, index, start });
+            files.push(IndexedFile { tier, name, index, start });
             start += count;
         }
-        Ok(Self { volumes, mean_length: (terms as f32 / start.max(1) as f32).max(1.0) })
+        Ok(Self { files, mean_length: (terms as f32 / start.max(1) as f32).max(1.0) })
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.volumes.last().map_or(0, |last| last.start + last.index.passages.len())
+        self.files.last().map_or(0, |last| last.start + last.index.passages.len())
     }
 
-    fn volume(&self, place: Place) -> &Volume {
-        &self.volumes[self.volumes.partition_point(|volume| volume.start <= place) - 1]
+    fn file(&self, place: Place) -> &IndexedFile {
+        &self.files[self.files.partition_point(|file| file.start <= place) - 1]
     }
 
     pub(crate) fn passage(&self, place: Place) -> &Passage {
-        let volume = self.volume(place);
-        &volume.index.passages[place - volume.start]
+        let file = self.file(place);
+        &file.index.passages[place - file.start]
+    }
+
+    /// BM25's inverse document frequency.
+    pub(super) fn rarity(&self, term: Term) -> f32 {
+        let holders: usize = self.files.iter().map(|file| file.index.postings.of(term).len()).sum();
+        libm::log1pf(((self.len() - holders) as f32 + 0.5) / (holders as f32 + 0.5))
     }
 
     pub(crate) fn tier(&self, place: Place) -> Tier {
-        self.volume(place).tier
+        self.file(place).tier
     }
 
     /// The passages just before and after this one, where they are part of the same titled text.
     pub(crate) fn neighbours(&self, place: Place) -> impl Iterator<Item = Place> {
-        let (own, volume) = (self.passage(place), self.volume(place));
-        let inside = volume.start..volume.start + volume.index.passages.len();
+        let own = self.passage(place);
+        let file = self.file(place);
+        let inside = file.start..file.start + file.index.passages.len();
         [place.wrapping_sub(1), place + 1].into_iter().filter(move |&other| {
             inside.contains(&other) && own.title.is_some() && {
                 let other = self.passage(other);
@@ -87,17 +100,13 @@ impl Library {
 
     /// Every cipher-like string, as a byte range in its passage.
     pub(crate) fn ciphers(&self) -> impl Iterator<Item = (Place, Range<usize>)> {
-        self.volumes.iter().flat_map(|volume| {
-            volume
-                .index
-                .ciphers
-                .iter()
-                .map(|(number, range)| (volume.start + number, range.clone()))
+        self.files.iter().flat_map(|file| {
+            file.index.ciphers.iter().map(|(number, range)| (file.start + number, range.clone()))
         })
     }
 
     fn is_name(&self, name: &str) -> bool {
-        self.volumes.iter().any(|volume| volume.index.names.contains_key(name))
+        self.files.iter().any(|file| file.index.names.contains_key(name))
     }
 
     /// The corpus's names that a text uses, each once, in order.
@@ -110,7 +119,11 @@ impl Library {
                 .into_iter()
                 .flatten()
                 .find(|name| self.is_name(name));
-            names.extend(name.filter(|name| !names.contains(name)));
+            if let Some(name) = name
+                && !names.contains(&name)
+            {
+                names.push(name);
+            }
         }
         names
     }
@@ -125,8 +138,7 @@ impl Library {
 
     /// The most used first.
     pub(crate) fn names(&self) -> Vec<&str> {
-        let mut names: Vec<_> =
-            self.volumes.iter().flat_map(|volume| &volume.index.names).collect();
+        let mut names: Vec<_> = self.files.iter().flat_map(|file| &file.index.names).collect();
         names.sort_by_key(|(_, uses)| std::cmp::Reverse(**uses));
         names.into_iter().map(|(name, _)| name.as_str()).collect()
     }
