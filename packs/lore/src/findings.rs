@@ -4,6 +4,7 @@ use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::reasons;
 use crate::retrieval::{Collection, SkippedFile};
 use crate::theory::ciphers::Ciphers;
 use crate::theory::dossier::Dossier;
@@ -103,7 +104,7 @@ impl Findings {
             skipped,
             skipped_count,
             semantic,
-            methodology: methodology(semantic, language).to_owned(),
+            methodology: reasons::methodology(semantic).get(language).to_owned(),
             searches,
             canon: ids(Tier::Canon),
             developer: ids(Tier::Developer),
@@ -117,25 +118,12 @@ impl Findings {
             ciphers,
             entity_graph: entities,
             timeline,
-            theory_synthesis: crate::advice::reason(lead, &trail, language).to_owned(),
+            theory_synthesis: reasons::reason(lead, &trail).get(language).to_owned(),
             confidence: lead.map(|lead| lead.confidence).unwrap_or_default(),
             scenarios: lead.map(|lead| Scenarios::of(&lead.judgements, &trail)).unwrap_or_default(),
             limitations: Vec::new(),
             hypotheses,
             evidence_trail: trail,
         }
-    }
-}
-
-fn methodology(semantic: bool, language: Language) -> &'static str {
-    match semantic {
-        true => language.pick(
-            "Passages were found by their words and their meaning, then reranked. One takes a stance when it states the hypothesis word for word, or when it is relevant and an entailment model is sure of it.",
-            "Các đoạn văn được tìm theo từ ngữ và ý nghĩa, rồi xếp hạng lại. Một đoạn chỉ có lập trường khi nó nêu nguyên văn giả thuyết, hoặc khi nó liên quan và mô hình suy luận chắc chắn về điều đó.",
-        ),
-        false => language.pick(
-            "Passages were found by their words. Shared words are not support: a passage takes a stance only when one of its clauses states or denies the hypothesis word for word.",
-            "Các đoạn văn được tìm theo từ ngữ. Trùng từ không có nghĩa là ủng hộ: một đoạn chỉ có lập trường khi một mệnh đề của nó khẳng định hoặc phủ định nguyên văn giả thuyết.",
-        ),
     }
 }

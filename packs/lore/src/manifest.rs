@@ -1,91 +1,72 @@
-//! The pack as data: the words that pick it, its steps, its gates, its verdicts and its settings.
+//! The pack as data, and its steps.
 
-use questline_core::budget::Phase;
-use questline_core::manifest::{AnalysisType, GateManifest, OnFailure, PackManifest, StepManifest};
-use questline_core::schema;
-use questline_report::universal_gates;
-use schemars::JsonSchema;
-use serde::Deserialize;
+use std::sync::Arc;
 
-use crate::report::GATES;
-use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE, REQUIREMENTS, REVIEW};
+use questline_core::intake::{FileRole, Input};
+use questline_core::manifest::GateManifest;
+use questline_core::pack::{Registry, RegistryError};
+use questline_messages::messages;
+use questline_pack::{Manifest, Services, Steps};
+
+use crate::index::IndexCache;
+use crate::report::{self, GATES};
+use crate::resources::Resources;
+use crate::semantic::Models;
+use crate::settings::{CIPHER, ENTITIES, Settings, TIMELINE};
+use crate::skills::advisor::Advisor;
+use crate::skills::analysis::CoreAnalysis;
+use crate::skills::evidence::EvidenceCollector;
+use crate::skills::knowledge::KnowledgeUpdater;
+use crate::skills::requirements::{CIPHER_CANDIDATES, GatherRequirements, RIVALS};
 use crate::tier::Tier;
+use crate::tools::CipherDecode;
 
-pub(crate) const PACK: &str = "lore";
-pub(crate) const CIPHER: &str = "cipher";
-pub(crate) const TIMELINE: &str = "timeline";
-pub(crate) const ENTITIES: &str = "entities";
+messages!(mod words = "manifest");
 
-/// The lore pack's settings.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "LoreSettings")]
-pub(crate) struct Settings {
-    /// Adds embedding, reranking and entailment models, which are downloaded on first use.
-    pub semantic: bool,
+fn corpus(tier: Tier, description: &'static str) -> FileRole {
+    FileRole::new(tier.name(), description).flag("corpus").many().folders()
 }
 
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "lore", "canon", "theory", "theories", "theorycrafting", "mystery", "mysteries", "story", "backstory", "plot",
-    "continuity", "retcon", "timeline", "datamined", "easter egg", "arg", "cipher", "decode", "decipher", "decrypt",
-    "cot truyen", "truyen thuyet", "gia thuyet", "bi an", "mat ma", "giai ma", "nhan vat", "dong thoi gian",
-];
-
-#[rustfmt::skip]
-const ANALYSIS_TYPES: [AnalysisType; 3] = [
-    AnalysisType { name: CIPHER, keywords: &[
-        "cipher", "ciphertext", "decode", "decipher", "decrypt", "coded", "hidden message", "mat ma", "giai ma",
-    ] },
-    AnalysisType { name: TIMELINE, keywords: &[
-        "timeline", "chronology", "when did", "when was", "how long ago", "dong thoi gian", "khi nao",
-    ] },
-    AnalysisType { name: ENTITIES, keywords: &[
-        "relationship", "related", "connected", "connection", "linked", "quan he", "lien quan",
-    ] },
-];
-
-pub(crate) fn manifest(parallel_knowledge: bool) -> PackManifest {
-    let step = |skill, after, phase, on_failure| StepManifest {
-        skill,
-        after,
-        phase,
-        on_failure,
-        ..StepManifest::default()
-    };
-    let own_gates =
+fn manifest(parallel_knowledge: bool) -> Manifest {
+    let description =
+        "Tests theories against a game's own text, with verbatim quotes, and cracks its ciphers.";
+    let gates =
         GATES.iter().map(|gate| GateManifest { id: gate.id, description: gate.description });
-    let before_knowledge: &[&str] = if parallel_knowledge { &[EVIDENCE] } else { &[ANALYSIS] };
-    PackManifest {
-        name: PACK,
-        description: "Tests theories against a game's own text, with verbatim quotes, and cracks its ciphers.",
-        keywords: KEYWORDS,
-        file_roles: &Tier::NAMES,
-        analysis_types: ANALYSIS_TYPES.to_vec(),
-        steps: vec![
-            step(REQUIREMENTS, &[], Phase::Intake, OnFailure::FailRun),
-            StepManifest {
-                background: &["key_finding"],
-                ..step(EVIDENCE, &[REQUIREMENTS], Phase::Intake, OnFailure::Degrade)
-            },
-            StepManifest {
-                reads_files: true,
-                cacheable: true,
-                ..step(ANALYSIS, &[EVIDENCE], Phase::Analysis, OnFailure::WithholdVerdict)
-            },
-            StepManifest {
-                background: &["key_finding", "text"],
-                ..step(KNOWLEDGE, before_knowledge, Phase::Analysis, OnFailure::Degrade)
-            },
-            step(ADVISOR, &[ANALYSIS, KNOWLEDGE], Phase::Analysis, OnFailure::WithholdVerdict),
-            // It checks each quote against the corpus itself.
-            StepManifest {
-                reads_files: true,
-                ..step(REVIEW, &[ADVISOR], Phase::Review, OnFailure::FailRun)
-            },
-        ],
-        gates: universal_gates().chain(own_gates).collect(),
-        verdicts: &["Contradicted", "Contested", "Undetermined", "Supported", "Confirmed"],
-        settings_schema: Some(schema::Schema::new(schema::of_input::<Settings>()).into()),
-    }
+    let manifest = Manifest::new("lore", description)
+        .keywords(words::KEYWORDS)
+        .analysis_type(CIPHER, words::CIPHER)
+        .analysis_type(TIMELINE, words::TIMELINE)
+        .analysis_type(ENTITIES, words::ENTITIES)
+        .file(corpus(Tier::Canon, "The game's own text, as a file or a folder."))
+        .file(corpus(Tier::Developer, "What the game's makers have said."))
+        .file(corpus(Tier::Datamined, "Text in the game's files that the game does not show."))
+        .file(corpus(Tier::Community, "What players have written. It never changes a verdict."))
+        .input(Input::new(RIVALS, "A theory to test beside the question's.").many())
+        .input(Input::new(CIPHER_CANDIDATES, "A text to decode and search for.").many())
+        .settings::<Settings>()
+        .verdicts(&["Contradicted", "Contested", "Undetermined", "Supported", "Confirmed"])
+        .gates(gates)
+        .method_topics(&["competing-hypotheses", "canon", "interpretation", "cryptanalysis"])
+        .news_subject("lore news")
+        .review_reads_files();
+    if parallel_knowledge { manifest.knowledge_beside_analysis() } else { manifest }
+}
+
+pub(crate) fn register(
+    registry: &mut Registry,
+    services: &Services,
+    resources: &Resources,
+    models: Arc<dyn Models>,
+) -> Result<(), RegistryError> {
+    let manifest = manifest(resources.parallel_knowledge);
+    let cache = Arc::new(IndexCache::new(resources));
+    registry.add_tool(CipherDecode)?;
+    Steps::new(manifest.clone(), services)
+        .with(GatherRequirements(manifest.clone()))?
+        .with(EvidenceCollector { manifest, services: services.clone() })?
+        .with(CoreAnalysis { cache: cache.clone(), models })?
+        .with(KnowledgeUpdater(services.clone()))?
+        .with(Advisor(services.llm.clone()))?
+        .with_review(move |context, material| report::write(context, material, &cache))?
+        .register(registry)
 }

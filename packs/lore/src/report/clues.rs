@@ -1,99 +1,90 @@
 //! What was worked out from the evidence: ciphers, the entity graph and the timeline.
 
-use questline_report::{Block, Graph, Line};
+use questline_ciphers::Step;
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Graph, Line, at};
 
-use super::Material;
+use super::parts::Parts;
+use super::passages::quote;
+use crate::theory::ciphers::{Cipher, Ciphers};
+use crate::theory::timeline::Event;
 
-pub(super) fn ciphers(material: &Material) -> Vec<Block> {
-    let account = material.analysis.at("ciphers");
-    let mut blocks = vec![Block::Claim(account.say(
-        "Cipher-like strings in the corpus: {in_corpus}, of which {tried} were tried. Those that were solved follow, after any that you gave.",
-        "Số chuỗi giống mật mã trong kho văn bản: {in_corpus}, đã thử {tried}. Dưới đây là các chuỗi bạn cung cấp và các chuỗi đã giải được.",
-    ))];
-    for (place, cipher) in account.each("read").zip(&material.findings.ciphers.read) {
+messages! {
+    mod text = "clues";
+    ciphers: Ciphers,
+    cipher: Cipher,
+    step: Step,
+    event: Event,
+}
+
+pub(super) fn ciphers(parts: &Parts) -> Vec<Block> {
+    let analysis = &parts.analysis;
+    let account = at!(analysis.ciphers);
+    let mut blocks = vec![Block::Claim(account.say(text::ciphers::TRIED))];
+    for (place, cipher) in at!(account.read).each().zip(&parts.findings.ciphers.read) {
         let shown = match cipher.evidence {
-            Some(position) => material.quote(&place.at("ciphertext"), position, Line::default()),
-            None => Some(Block::Claim(
-                place.say("You gave: {ciphertext}", "Bạn cung cấp: {ciphertext}"),
-            )),
+            Some(position) => quote(parts, &at!(place.ciphertext), position, Line::default()),
+            None => Some(Block::Claim(place.say(text::cipher::GIVEN))),
         };
         let Some(shown) = shown else { continue };
-        let steps = place.each("steps").map(|step| match step.has("key") {
-            true => step.say(
-                "Removing {cipher}, with key {key}, gives: {output}",
-                "Gỡ {cipher} với khóa {key} được: {output}",
-            ),
-            false => step.say("Removing {cipher} gives: {output}", "Gỡ {cipher} được: {output}"),
+        blocks.push(shown);
+        blocks.push(match cipher.plaintext {
+            Some(_) => Block::Claims(at!(place.steps).each().map(solving_step).collect()),
+            None => Block::Claim(place.say(text::cipher::UNSOLVED)),
         });
-        let reading =
-            match cipher.plaintext {
-                Some(_) => Block::Claims(steps.collect()),
-                None => Block::Claim(place.say(
-                    "No reading is convincing: {?}.",
-                    "Không có cách đọc nào thuyết phục: {?}.",
-                )),
-            };
-        blocks.extend([shown, reading]);
-        blocks.extend(place.has("unsure_words/0").then(|| Block::Remark(place.say(
-            "These words rest on a letter that no other word has, so each is a guess: {unsure_words}",
-            "Các từ sau dựa vào một chữ cái không có trong từ nào khác, nên chỉ là phỏng đoán: {unsure_words}",
-        ))));
+        if !cipher.unsure_words.is_empty() {
+            blocks.push(Block::Remark(place.say(text::cipher::UNSURE)));
+        }
     }
     blocks
 }
 
-pub(super) fn entities(material: &Material, detail: &mut Vec<Block>) -> Vec<Block> {
-    let (place, graph) = (material.analysis.at("entity_graph"), &material.findings.entity_graph);
+fn solving_step(step: Cursor<Step>) -> Line {
+    step.say(if at!(step.key).exists() { text::step::WITH_KEY } else { text::step::WITHOUT_KEY })
+}
+
+pub(super) fn entities(parts: &Parts, detail: &mut Vec<Block>) -> Vec<Block> {
+    let analysis = &parts.analysis;
+    let graph = &parts.findings.entity_graph;
     if graph.edges.is_empty() {
-        return vec![Block::Claim(place.say(
-            "No sentence of the canon evidence joins two names: {?}.",
-            "Không câu nào trong bằng chứng chính thống nối hai cái tên: {?}.",
-        ))];
+        return vec![Block::Claim(analysis.say(text::NO_LINKS))];
     }
-    let name = |node: usize| place.at(&format!("nodes/{node}")).show("{name}");
+    let name = |position: usize| {
+        let node = at!(analysis.entity_graph.nodes).item(position);
+        at!(node.name).plain()
+    };
     detail.push(Block::Graph(Graph {
-        caption: place.say(
-            "A line joins two names that share a sentence of the canon evidence, or a speaker and a name. It does not say how they are related.",
-            "Mỗi đường nối hai cái tên cùng xuất hiện trong một câu chính thống, hoặc người nói và một cái tên. Nó không cho biết quan hệ giữa họ.",
-        ),
+        caption: analysis.say(text::GRAPH),
         nodes: (0..graph.nodes.len()).map(name).collect(),
         edges: graph.edges.iter().map(|edge| (edge.from, edge.to)).collect(),
     }));
     let rows = graph.edges.iter().map(|edge| {
-        vec![name(edge.from), name(edge.to), material.links(edge.evidence.iter().copied())]
+        vec![name(edge.from), name(edge.to), parts.links(edge.evidence.iter().copied())]
     });
-    let head = [("Name", "Tên"), ("Appears with", "Xuất hiện cùng"), ("Passages", "Đoạn văn")];
-    vec![Block::Table(place.table(&head, rows))]
+    vec![Block::Table(analysis.table(&[text::NAME, text::APPEARS_WITH, text::PASSAGES], rows))]
 }
 
-pub(super) fn timeline(material: &Material) -> Vec<Block> {
-    let analysis = &material.analysis;
-    let events = analysis.each("timeline").zip(&material.findings.timeline);
-    let (mut quotes, mut scale) = (Vec::new(), None);
-    for (place, event) in events {
-        let Some(quote) = material.quote(&place.at("quote"), event.evidence, place.show("{when}:"))
-        else {
-            continue;
-        };
-        if scale.replace(&event.scale) != Some(&event.scale) {
-            quotes.push(Block::Subheading(match event.scale.as_str() {
-                "year" => place.say("By year", "Theo năm"),
-                "day" => place.say("By day", "Theo ngày"),
-                "ago" => place.say("By time ago", "Theo thời gian tương đối"),
-                _ => place.show("{scale}"),
+pub(super) fn timeline(parts: &Parts) -> Vec<Block> {
+    let analysis = &parts.analysis;
+    let mut blocks = Vec::new();
+    let mut scale = None;
+    for (place, event) in at!(analysis.timeline).each().zip(&parts.findings.timeline) {
+        let when = place.say(text::event::WHEN);
+        let Some(quote) = quote(parts, &at!(place.quote), event.evidence, when) else { continue };
+        if scale != Some(&event.scale) {
+            scale = Some(&event.scale);
+            blocks.push(Block::Subheading(match event.scale.as_str() {
+                "year" => place.say(text::BY_YEAR),
+                "day" => place.say(text::BY_DAY),
+                "ago" => place.say(text::BY_TIME_AGO),
+                _ => at!(place.scale).plain(),
             }));
         }
-        quotes.push(quote);
+        blocks.push(quote);
     }
-    if quotes.is_empty() {
-        return vec![Block::Claim(analysis.say(
-            "The evidence gives no dates: {?}.",
-            "Bằng chứng không nêu mốc thời gian nào: {?}.",
-        ))];
+    if blocks.is_empty() {
+        return vec![Block::Claim(analysis.say(text::NO_DATES))];
     }
-    let remark = analysis.say(
-        "Earliest first within each way of counting. Years, days, eras and times ago are not compared with each other.",
-        "Xếp từ sớm đến muộn trong từng cách tính. Năm, ngày, kỷ nguyên và thời gian tương đối không được so với nhau.",
-    );
-    [Block::Remark(remark)].into_iter().chain(quotes).collect()
+    blocks.insert(0, Block::Remark(analysis.say(text::ORDER)));
+    blocks
 }

@@ -2,21 +2,27 @@
 //! by withholding every stance, and every quote that the corpus does not bear out.
 
 use questline_core::gate::Gate;
-use questline_report::{Block, Document, Draft, Section, Span};
+use questline_messages::messages;
+use questline_pack::names::ADVISOR;
+use questline_report::{Block, Document, Draft, Section, Span, at, label_text};
 
-use super::Material;
+use super::labels::label;
 use super::outline::Topic;
-use crate::skills::{ADVISOR, Conclusion};
+use super::parts::Parts;
+use super::sections;
+use crate::conclusion::Conclusion;
 use crate::theory::evidence::Round;
 use crate::theory::hypothesis::leader;
 use crate::theory::judgement::Stance;
 use crate::theory::verdict::{Verdict, weigh};
 use crate::tier::Tier;
 
+messages!(mod text = "gates");
+
 pub(crate) struct Rule {
     pub id: &'static str,
     pub description: &'static str,
-    check: fn(&Material, &Document) -> Result<(), String>,
+    check: fn(&Parts, &Document) -> Result<(), String>,
 }
 
 pub(crate) static GATES: [Rule; 4] = [
@@ -42,42 +48,57 @@ pub(crate) static GATES: [Rule; 4] = [
     },
 ];
 
-pub(crate) struct Applied<'m, 'a>(&'static Rule, &'m Material<'a>);
+/// A rule, with the dossier that it is applied to.
+pub(super) struct Applied<'p, 'a> {
+    rule: &'static Rule,
+    parts: &'p Parts<'a>,
+}
 
 impl Rule {
-    pub(crate) fn on<'m, 'a>(&'static self, material: &'m Material<'a>) -> Applied<'m, 'a> {
-        Applied(self, material)
+    pub(super) fn on<'p, 'a>(&'static self, parts: &'p Parts<'a>) -> Applied<'p, 'a> {
+        Applied { rule: self, parts }
+    }
+}
+
+impl Applied<'_, '_> {
+    /// What to tell the reader, if the draft fails this gate.
+    pub(super) fn limitation(&self, draft: &Draft) -> Option<String> {
+        let problem = self.check(draft).err()?;
+        Some(
+            text::Withheld { gate: &self.rule.id, problem: &problem }.text(draft.document.language),
+        )
     }
 }
 
 impl Gate<Draft<'_>> for Applied<'_, '_> {
     fn id(&self) -> &'static str {
-        self.0.id
+        self.rule.id
     }
 
     fn check(&self, draft: &Draft) -> Result<(), String> {
-        (self.0.check)(self.1, &draft.document)
+        (self.rule.check)(self.parts, &draft.document)
     }
 
     fn fix(&self, draft: &mut Draft) {
-        draft.document.sections = Material { is_withheld: true, ..self.1.clone() }.sections();
+        draft.document.sections = sections::all(&Parts { is_withheld: true, ..self.parts.clone() });
     }
 }
 
 /// The advisor's conclusion, if the document shows it.
 pub(super) fn shown_conclusion<'a>(
-    material: &Material<'a>,
+    parts: &Parts<'a>,
     document: &Document,
 ) -> Option<&'a Conclusion> {
     let is_shown = |block: &Block| matches!(block, Block::Verdict(line, _) if line.figures().any(|figure| figure.step == ADVISOR));
-    material.conclusion.filter(|_| document.blocks().any(is_shown))
+    parts.conclusion.filter(|_| document.blocks().any(is_shown))
 }
 
 fn section(document: &Document, topic: Topic) -> impl Iterator<Item = &Section> {
-    document.sections.iter().filter(move |section| section.id == topic.id())
+    let id = topic.heading().over(Vec::new(), document.language).id;
+    document.sections.iter().filter(move |section| section.id == id)
 }
 
-fn quotes_are_verbatim(material: &Material, document: &Document) -> Result<(), String> {
+fn quotes_are_verbatim(parts: &Parts, document: &Document) -> Result<(), String> {
     let is_listed = |number| {
         document.blocks().any(|block| matches!(block, Block::Passage(own) if own.number == number))
     };
@@ -89,21 +110,21 @@ fn quotes_are_verbatim(material: &Material, document: &Document) -> Result<(), S
             }
             _ => continue,
         };
-        if !is_listed(number) || !texts.iter().all(|text| material.is_in_corpus(text, number - 1)) {
-            return Err(format!("a quote is not in the passage that it is credited to, P{number}"));
+        if !is_listed(number) || !texts.iter().all(|text| parts.is_in_corpus(text, number - 1)) {
+            return Err(text::Misquoted { passage: &number }.text(document.language));
         }
     }
     Ok(())
 }
 
-fn tiers_are_apart(material: &Material, document: &Document) -> Result<(), String> {
-    let true_tier = |position| material.original(position).map(|original| original.tier);
+fn tiers_are_apart(parts: &Parts, document: &Document) -> Result<(), String> {
+    let true_tier = |position| parts.original(position).map(|original| original.tier);
     for block in document.blocks() {
         if let Block::Passage(passage) = block
             && true_tier(passage.number - 1)
-                != Some(material.findings.evidence_trail[passage.number - 1].tier)
+                != Some(parts.findings.evidence_trail[passage.number - 1].tier)
         {
-            return Err(format!("P{} is credited to a tier that it is not in", passage.number));
+            return Err(text::WrongTier { passage: &passage.number }.text(document.language));
         }
     }
     for tier in Tier::ALL {
@@ -111,17 +132,15 @@ fn tiers_are_apart(material: &Material, document: &Document) -> Result<(), Strin
             if let Block::Quote(quote) = block
                 && true_tier(quote.passage - 1) != Some(tier)
             {
-                return Err(format!(
-                    "P{} is listed as {}, which it is not",
-                    quote.passage,
-                    tier.name()
-                ));
+                return Err(text::WrongSection {
+                    passage: &quote.passage,
+                    tier: &label_text(label::tier::LABELS, &tier, document.language),
+                }
+                .text(document.language));
             }
         }
     }
-    for hypothesis in
-        shown_conclusion(material, document).iter().flat_map(|shown| &shown.hypotheses)
-    {
+    for hypothesis in shown_conclusion(parts, document).iter().flat_map(|shown| &shown.hypotheses) {
         let needed = match hypothesis.verdict {
             Verdict::Confirmed => Stance::For,
             Verdict::Contradicted => Stance::Against,
@@ -131,52 +150,52 @@ fn tiers_are_apart(material: &Material, document: &Document) -> Result<(), Strin
         if !plain.any(|judged| {
             judged.stance == needed && true_tier(judged.evidence) == Some(Tier::Canon)
         }) {
-            return Err(format!(
-                "{} is {} without canon",
-                hypothesis.id,
-                hypothesis.verdict.name()
-            ));
+            return Err(text::WithoutCanon {
+                hypothesis: &hypothesis.id,
+                verdict: &hypothesis.verdict.name(),
+            }
+            .text(document.language));
         }
     }
     Ok(())
 }
 
-fn counter_evidence_was_sought(material: &Material, document: &Document) -> Result<(), String> {
+fn counter_evidence_was_sought(parts: &Parts, document: &Document) -> Result<(), String> {
     let spans: Vec<_> = section(document, Topic::Search)
         .flat_map(Section::lines)
         .flat_map(|line| &line.0)
         .collect();
-    let counter =
-        material.findings.searches.iter().position(|search| search.round == Round::Counter);
-    let pointer = counter.map(|at| format!("/searches/{at}/added"));
-    let is_shown = spans.iter().any(
-        |span| matches!(span, Span::Figure(figure) if Some(&figure.pointer) == pointer.as_ref()),
-    );
+    let analysis = &parts.analysis;
+    let counter = parts.findings.searches.iter().position(|search| search.round == Round::Counter);
+    let is_shown = counter.is_some_and(|position| {
+        let search = at!(analysis.searches).item(position);
+        let added = at!(search.added);
+        spans
+            .iter()
+            .any(|span| matches!(span, Span::Figure(figure) if figure.pointer == added.pointer()))
+    });
     let mut hypotheses =
-        shown_conclusion(material, document).into_iter().flat_map(|shown| &shown.hypotheses);
+        shown_conclusion(parts, document).into_iter().flat_map(|shown| &shown.hypotheses);
     let takes_no_stance = hypotheses.all(|hypothesis| hypothesis.verdict == Verdict::Undetermined);
     if is_shown || (takes_no_stance && spans.contains(&&Span::Unavailable)) {
         return Ok(());
     }
-    Err("no search for counter-evidence is on record".to_owned())
+    Err(text::NO_COUNTER_SEARCH.get(document.language).to_owned())
 }
 
-fn confidence_is_justified(material: &Material, document: &Document) -> Result<(), String> {
-    let Some(shown) = shown_conclusion(material, document) else { return Ok(()) };
+fn confidence_is_justified(parts: &Parts, document: &Document) -> Result<(), String> {
+    let Some(shown) = shown_conclusion(parts, document) else { return Ok(()) };
     for hypothesis in &shown.hypotheses {
-        if weigh(&hypothesis.judgements, &material.findings.evidence_trail)
+        if weigh(&hypothesis.judgements, &parts.findings.evidence_trail)
             != (hypothesis.verdict, hypothesis.confidence)
         {
-            return Err(format!(
-                "the evidence does not give {} its verdict and confidence",
-                hypothesis.id
-            ));
+            return Err(text::Unearned { hypothesis: &hypothesis.id }.text(document.language));
         }
     }
     let lead = leader(&shown.hypotheses);
     let earned = lead.map(|at| (shown.hypotheses[at].verdict, shown.hypotheses[at].confidence));
     if (lead, earned.unwrap_or_default()) != (shown.leader, (shown.conclusion, shown.confidence)) {
-        return Err("the conclusion is not that of the leading hypothesis".to_owned());
+        return Err(text::NOT_THE_LEADER.get(document.language).to_owned());
     }
     Ok(())
 }

@@ -1,158 +1,136 @@
 //! The hypotheses, each with the words for and against it.
 
-use questline_report::{Block, Cursor, Line};
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Line, at};
 
-use super::Material;
-use super::opening::confidence;
+use super::labels::label;
+use super::parts::Parts;
+use super::passages::quote;
+use crate::conclusion::Tally;
 use crate::theory::hypothesis::{Hypothesis, Origin};
 use crate::theory::judgement::{Judgement, Method, Stance};
+use crate::theory::proposal::Proposal;
 
-/// One judgement of the hypothesis at position `of`: its quote and, for a cipher, what it says.
-pub(super) fn judgement(
-    material: &Material,
-    of: usize,
-    judgements: &[Judgement],
-    number: usize,
-) -> Vec<Block> {
-    let (place, judged) =
-        (material.advisor.at(&format!("hypotheses/{of}/judgements/{number}")), &judgements[number]);
-    let lead = match (judged.stance, judged.method) {
-        (Stance::For, Method::Wording) => place.say("For.", "Ủng hộ."),
-        (Stance::Against, Method::Wording) => place.say("Against.", "Phản bác."),
-        (Stance::For, _) => {
-            place.say("For, as a model reads it.", "Ủng hộ, theo cách đọc của mô hình.")
-        }
-        (Stance::Against, _) => {
-            place.say("Against, as a model reads it.", "Phản bác, theo cách đọc của mô hình.")
-        }
-    };
-    let decoded = judged
-        .plaintext
-        .as_ref()
-        .map(|_| Block::Claim(place.say("Decoded: {plaintext}", "Giải mã: {plaintext}")));
-    material.quote(&place.at("quote"), judged.evidence, lead).into_iter().chain(decoded).collect()
+messages! {
+    mod text = "hypotheses";
+    judgement: Judgement,
+    proposal: Proposal,
+    hypothesis: Hypothesis,
+    tally: Tally,
 }
 
-pub(super) fn proposed(material: &Material) -> Vec<Block> {
-    let proposals = material.standing().into_iter().flat_map(|conclusion| &conclusion.proposals);
+/// A hypothesis's first judgements: each quote and, for a cipher, what it says.
+pub(super) fn judgements(
+    parts: &Parts,
+    of: &Cursor<Hypothesis>,
+    hypothesis: &Hypothesis,
+    most: usize,
+) -> Vec<Block> {
     let mut blocks = Vec::new();
-    for (place, proposal) in material.advisor.each("proposals").zip(proposals) {
-        blocks.push(Block::Subheading(place.say(
-            "A language model proposes: {statement}",
-            "Một mô hình ngôn ngữ đề xuất: {statement}",
-        )));
-        blocks.push(Block::Remark(place.say(
-            "The quotes are checked, and the reading of them is not. The verdict does not rest on it.",
-            "Các trích dẫn đã được kiểm tra, còn cách hiểu thì chưa. Kết luận không dựa vào đề xuất này.",
-        )));
-        for (judged, reading) in place.each("judgements").zip(&proposal.judgements) {
-            let lead = if reading.stance == Stance::For {
-                judged.say("For.", "Ủng hộ.")
-            } else {
-                judged.say("Against.", "Phản bác.")
-            };
-            blocks.extend(material.quote(&judged.at("quote"), reading.passage - 1, lead));
+    for (place, judged) in at!(of.judgements).each().zip(&hypothesis.judgements).take(most) {
+        let lead = match (judged.method, judged.stance) {
+            (Method::Wording, _) => at!(place.stance).label(label::stance::LABELS),
+            (_, Stance::For) => place.say(text::MODEL_FOR),
+            (_, Stance::Against) => place.say(text::MODEL_AGAINST),
+        };
+        blocks.extend(quote(parts, &at!(place.quote), judged.evidence, lead));
+        if judged.plaintext.is_some() {
+            blocks.push(Block::Claim(place.say(text::judgement::DECODED)));
         }
     }
     blocks
 }
 
-fn title(place: &Cursor, hypothesis: &Hypothesis) -> Line {
-    match hypothesis.label {
-        Origin::Denial => place.say("{id}. The opposite is true", "{id}. Điều ngược lại mới đúng"),
-        Origin::Answer => {
-            place.say("{id}. This passage answers it", "{id}. Đoạn này trả lời câu hỏi")
-        }
-        Origin::Suspect => place.say(
-            "{id}. {statement} (a name from the evidence)",
-            "{id}. {statement} (tên lấy từ bằng chứng)",
-        ),
-        Origin::Theory | Origin::Rival => place.show("{id}. {statement}"),
-    }
-}
-
-fn listed<'a>(material: &Material<'a>) -> Vec<(Cursor<'a>, &'a Hypothesis)> {
-    let hypotheses = material.standing().into_iter().flat_map(|conclusion| &conclusion.hypotheses);
-    material.advisor.each("hypotheses").zip(hypotheses).collect()
-}
-
-fn none(material: &Material) -> Vec<Block> {
-    vec![Block::Claim(
-        material
-            .advisor
-            .say("No hypothesis was tested: {?}.", "Chưa kiểm tra giả thuyết nào: {?}."),
-    )]
-}
-
-pub(super) fn each(material: &Material) -> Vec<Block> {
+pub(super) fn proposed(parts: &Parts) -> Vec<Block> {
+    let Some(conclusion) = parts.allowed_conclusion() else { return Vec::new() };
+    let advisor = &parts.advisor;
     let mut blocks = Vec::new();
-    for (position, (place, hypothesis)) in listed(material).into_iter().enumerate() {
-        let judgements = &hypothesis.judgements;
+    for (place, proposal) in at!(advisor.proposals).each().zip(&conclusion.proposals) {
+        blocks.push(Block::Subheading(place.say(text::proposal::TITLE)));
+        blocks.push(Block::Remark(place.say(text::UNCHECKED)));
+        for (judged, judgement) in at!(place.judgements).each().zip(&proposal.judgements) {
+            let lead = at!(judged.stance).label(label::stance::LABELS);
+            blocks.extend(quote(parts, &at!(judged.quote), judgement.passage - 1, lead));
+        }
+    }
+    blocks
+}
+
+fn title(place: &Cursor<Hypothesis>, hypothesis: &Hypothesis) -> Line {
+    place.say(match hypothesis.label {
+        Origin::Denial => text::hypothesis::DENIAL,
+        Origin::Answer => text::hypothesis::ANSWER,
+        Origin::Suspect => text::hypothesis::SUSPECT,
+        Origin::Theory | Origin::Rival => text::hypothesis::STATED,
+    })
+}
+
+fn listed<'a>(parts: &Parts<'a>) -> Vec<(Cursor<'a, Hypothesis>, &'a Hypothesis)> {
+    let Some(conclusion) = parts.allowed_conclusion() else { return Vec::new() };
+    let advisor = &parts.advisor;
+    at!(advisor.hypotheses).each().zip(&conclusion.hypotheses).collect()
+}
+
+fn none(parts: &Parts) -> Vec<Block> {
+    vec![Block::Claim(parts.advisor.say(text::NONE))]
+}
+
+pub(super) fn each(parts: &Parts) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for (place, hypothesis) in listed(parts) {
         blocks.push(Block::Subheading(title(&place, hypothesis)));
-        let mut line = match judgements.is_empty() {
-            true => place.say(
-                "{verdict}: no passage was judged for or against it.",
-                "{verdict}: chưa đoạn nào được đánh giá là ủng hộ hay phản bác.",
-            ),
-            false => {
-                place.say("{verdict}. Confidence:", "{verdict}. Độ tin cậy:")
-                    + confidence(&place, hypothesis.confidence)
-            }
+        let verdict = if hypothesis.judgements.is_empty() {
+            place.say(text::hypothesis::UNJUDGED)
+        } else {
+            place.say(text::hypothesis::JUDGED)
+                + at!(place.confidence).label(label::confidence::LABELS)
         };
+        // The theory above it has already shown a denial's quotes.
         if hypothesis.label == Origin::Denial {
-            for (stance, english, vietnamese) in
-                [(Stance::For, "For:", "Ủng hộ:"), (Stance::Against, "Against:", "Phản bác:")]
-            {
-                let links = material.links(
-                    judgements.iter().filter(|own| own.stance == stance).map(|own| own.evidence),
-                );
-                if !links.0.is_empty() {
-                    line = line + place.say(english, vietnamese) + links;
-                }
-            }
-            blocks.push(Block::Claim(line));
+            blocks.push(Block::Claim(with_links_by_stance(parts, verdict, hypothesis)));
             continue;
         }
-        blocks.push(Block::Claim(line));
-        blocks.extend(
-            (0..judgements.len())
-                .flat_map(|number| judgement(material, position, judgements, number)),
-        );
-        let related = material.links(hypothesis.related.iter().copied());
+        blocks.push(Block::Claim(verdict));
+        blocks.extend(judgements(parts, &place, hypothesis, usize::MAX));
+        let related = parts.links(hypothesis.related.iter().copied());
         if !related.0.is_empty() {
-            blocks.push(Block::Claim(place.say("On its subject:", "Cùng chủ đề:") + related));
+            blocks.push(Block::Claim(place.say(text::RELATED) + related));
         }
     }
-    if blocks.is_empty() { none(material) } else { blocks }
+    if blocks.is_empty() { none(parts) } else { blocks }
 }
 
-pub(super) fn side_by_side(material: &Material) -> Vec<Block> {
-    let advisor = &material.advisor;
-    let tallied = listed(material).into_iter().zip(advisor.each("confidence_distribution"));
-    let rows: Vec<_> = tallied
-        .map(|((place, hypothesis), tally)| {
-            let counts = [
-                "{canon_for} / {canon_against}",
-                "{other_for} / {other_against}",
-                "{community_for} / {community_against}",
-            ];
-            let cells = [title(&place, hypothesis), place.show("{verdict}")].into_iter();
-            cells.chain(counts.map(|cell| tally.show(cell))).collect::<Vec<_>>()
-        })
-        .collect();
-    if rows.is_empty() {
-        return none(material);
+fn with_links_by_stance(parts: &Parts, mut line: Line, hypothesis: &Hypothesis) -> Line {
+    for (stance, lead) in
+        [(Stance::For, text::PASSAGES_FOR), (Stance::Against, text::PASSAGES_AGAINST)]
+    {
+        let taking_it = hypothesis.judgements.iter().filter(|own| own.stance == stance);
+        let links = parts.links(taking_it.map(|own| own.evidence));
+        if !links.0.is_empty() {
+            line = line + parts.advisor.say(lead) + links;
+        }
     }
-    let head = [
-        ("Hypothesis", "Giả thuyết"),
-        ("Verdict", "Kết luận"),
-        ("Canon", "Chính thống"),
-        ("Developer, datamined", "Nhà phát triển, khai thác"),
-        ("Community", "Cộng đồng"),
-    ];
-    let remark = advisor.say(
-        "Each pair counts the passages for and against.",
-        "Mỗi cặp số là số đoạn ủng hộ và phản bác.",
-    );
-    vec![Block::Table(advisor.table(&head, rows)), Block::Remark(remark)]
+    line
+}
+
+pub(super) fn side_by_side(parts: &Parts) -> Vec<Block> {
+    use text::head;
+    let advisor = &parts.advisor;
+    let mut rows = Vec::new();
+    for ((place, hypothesis), tally) in
+        listed(parts).into_iter().zip(at!(advisor.confidence_distribution).each())
+    {
+        rows.push(vec![
+            title(&place, hypothesis),
+            at!(place.verdict).plain(),
+            tally.say(text::tally::CANON),
+            tally.say(text::tally::OTHER),
+            tally.say(text::tally::COMMUNITY),
+        ]);
+    }
+    if rows.is_empty() {
+        return none(parts);
+    }
+    let head = [head::HYPOTHESIS, head::VERDICT, head::CANON, head::OTHER, head::COMMUNITY];
+    vec![Block::Table(advisor.table(&head, rows)), Block::Remark(advisor.say(text::PAIRS))]
 }

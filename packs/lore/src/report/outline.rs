@@ -1,12 +1,17 @@
 //! The template: which sections an intent and an analysis type call for, and in what order.
 
 use questline_core::plan::Intent;
-use questline_core::request::Language;
-use questline_report::{Role, Section};
+use questline_messages::{Text, messages};
+use questline_pack::headings;
+use questline_report::{Heading, Role};
 
-use super::Material;
-use crate::manifest::{CIPHER, ENTITIES, TIMELINE};
+use super::parts::Parts;
+use crate::settings::{CIPHER, ENTITIES, TIMELINE};
 use crate::tier::Tier;
+
+messages!(mod text = "outline");
+
+pub(super) const TITLE: Text = text::TITLE;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
@@ -28,8 +33,9 @@ pub(super) enum Topic {
     Passages,
 }
 
-pub(super) fn topics(material: &Material) -> Vec<Topic> {
-    let (spec, findings) = (&material.run.spec, material.findings);
+pub(super) fn topics(parts: &Parts) -> Vec<Topic> {
+    let spec = &parts.material.run.spec;
+    let findings = parts.findings;
     let mut topics = vec![Topic::Verdict, Topic::Disclosure];
     topics.extend_from_slice(match spec.decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios],
@@ -37,12 +43,12 @@ pub(super) fn topics(material: &Material) -> Vec<Topic> {
         Intent::Explain => &[Topic::Working],
         Intent::Standard | Intent::Degraded => &[],
     });
-    topics.extend(match spec.decision.analysis_type.as_str() {
-        CIPHER => Some(Topic::Ciphers),
-        TIMELINE => Some(Topic::Timeline),
-        ENTITIES => Some(Topic::Entities),
-        _ => None,
-    });
+    match spec.decision.analysis_type.as_str() {
+        CIPHER => topics.push(Topic::Ciphers),
+        TIMELINE => topics.push(Topic::Timeline),
+        ENTITIES => topics.push(Topic::Entities),
+        _ => {}
+    }
     let has_evidence = !findings.evidence_trail.is_empty();
     let is_supplied = |tier: Tier| spec.request.files.iter().any(|file| file.role == tier.name());
     let tiers = Tier::ALL.map(|tier| (Topic::Tier(tier), tier == Tier::Canon || is_supplied(tier)));
@@ -67,54 +73,27 @@ pub(super) fn topics(material: &Material) -> Vec<Topic> {
 }
 
 impl Topic {
-    fn words(self) -> (&'static str, &'static str, &'static str) {
+    pub(super) fn heading(self) -> Heading {
         match self {
-            Self::Verdict => ("verdict", "Verdict", "Kết luận"),
-            Self::Disclosure => ("disclosure", "Disclosure", "Lưu ý về giới hạn"),
-            Self::Comparison => ("comparison", "Side by side", "So sánh"),
-            Self::Working => ("working", "How the verdict was reached", "Cách đi đến kết luận"),
-            Self::Hypotheses => ("hypotheses", "Competing hypotheses", "Các giả thuyết cạnh tranh"),
-            Self::Actions => ("actions", "What would settle it", "Điều gì sẽ phân định"),
-            Self::Tier(Tier::Canon) => ("canon", "Canon evidence", "Bằng chứng chính thống"),
-            Self::Tier(Tier::Developer) => (
-                "developer",
-                "Developers' words (not canon)",
-                "Lời nhà phát triển (không chính thống)",
-            ),
-            Self::Tier(Tier::Datamined) => {
-                ("datamined", "Datamined text (not canon)", "Dữ liệu khai thác (không chính thống)")
-            }
-            Self::Tier(Tier::Community) => (
-                "community",
-                "Community speculation (not canon)",
-                "Suy đoán của cộng đồng (không chính thống)",
-            ),
-            Self::Ciphers => ("ciphers", "Ciphers", "Mật mã"),
-            Self::Entities => ("entities", "Who appears with whom", "Ai xuất hiện cùng ai"),
-            Self::Timeline => ("timeline", "Timeline", "Dòng thời gian"),
-            Self::Risks => ("risks", "Key risks", "Rủi ro chính"),
-            Self::Scenarios => ("scenarios", "Scenarios", "Các kịch bản"),
-            Self::Search => {
-                ("search", "How the corpus was searched", "Cách tìm kiếm trong kho văn bản")
-            }
-            Self::Files => ("files", "How the files were read", "Cách đọc các tệp"),
-            Self::Background => ("background", "What published work says", "Các nghiên cứu nói gì"),
-            Self::Passages => ("passages", "The passages", "Các đoạn văn"),
+            Self::Verdict => headings::VERDICT,
+            Self::Disclosure => headings::DISCLOSURE,
+            Self::Comparison => headings::COMPARISON,
+            Self::Working => headings::WORKING,
+            Self::Hypotheses => Heading::new("hypotheses", text::HYPOTHESES),
+            Self::Actions => Heading::new("actions", text::ACTIONS).role(Role::Recommendation),
+            Self::Tier(Tier::Canon) => Heading::new("canon", text::CANON),
+            Self::Tier(Tier::Developer) => Heading::new("developer", text::DEVELOPER),
+            Self::Tier(Tier::Datamined) => Heading::new("datamined", text::DATAMINED),
+            Self::Tier(Tier::Community) => Heading::new("community", text::COMMUNITY),
+            Self::Ciphers => Heading::new("ciphers", text::CIPHERS),
+            Self::Entities => Heading::new("entities", text::ENTITIES),
+            Self::Timeline => Heading::new("timeline", text::TIMELINE),
+            Self::Risks => headings::RISKS,
+            Self::Scenarios => headings::SCENARIOS,
+            Self::Search => Heading::new("search", text::SEARCH),
+            Self::Files => headings::FILES,
+            Self::Background => headings::BACKGROUND,
+            Self::Passages => Heading::new("passages", text::PASSAGES),
         }
-    }
-
-    pub(super) fn id(self) -> &'static str {
-        self.words().0
-    }
-
-    pub(super) fn empty_section(self, language: Language) -> Section {
-        let (id, english, vietnamese) = self.words();
-        let role = match self {
-            Self::Disclosure => Role::Disclosure,
-            Self::Actions => Role::Recommendation,
-            Self::Background => Role::Background,
-            _ => Role::Finding,
-        };
-        Section::new(id, language.pick(english, vietnamese), role, Vec::new())
     }
 }

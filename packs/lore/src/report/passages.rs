@@ -1,140 +1,101 @@
 //! Quotes, tier by tier, and the passages that they link to.
 
-use questline_report::{Block, Cursor, Line, Passage, Quote, Span};
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Line, Passage, Quote, Span, at};
 
-use super::Material;
-use crate::retrieval::Collection;
-use crate::text::is_verbatim;
+use super::labels::label;
+use super::parts::Parts;
+use crate::conclusion::Tally;
 use crate::theory::evidence::{Evidence, Round};
 use crate::tier::Tier;
+
+messages! {
+    mod text = "passages";
+    item: Evidence,
+    tally: Tally,
+}
 
 /// How many of a tier's items are quoted in its section. The rest are linked.
 const QUOTED: usize = 6;
 
-/// A passage as the corpus holds it.
-#[derive(Clone, Copy)]
-pub(crate) struct Original<'a> {
-    pub tier: Tier,
-    pub text: &'a str,
+/// Quotes the text at a cursor as part of an item's passage.
+pub(super) fn quote(
+    parts: &Parts,
+    words: &Cursor<String>,
+    position: usize,
+    lead: Line,
+) -> Option<Block> {
+    let is_unfounded = parts.is_withheld && !parts.is_in_corpus(words.str(), position);
+    if is_unfounded || !parts.may_show(position) {
+        return None;
+    }
+    let credit = lead + credit(&parts.item(position));
+    Some(Block::Quote(Quote { text: words.plain(), credit, passage: position + 1 }))
 }
 
-impl<'a> Original<'a> {
-    /// Two files may give one id and place to different text, so the closest match is taken.
-    pub(crate) fn of(item: &Evidence, collection: &'a Collection) -> Option<Self> {
-        let passages = collection
-            .files
-            .iter()
-            .flat_map(|file| file.index.passages.iter().map(|own| (file.tier, own)));
-        let named = passages.filter(|(_, own)| {
-            own.id == item.id && own.source == item.source && own.location == item.location
-        });
-        let closest =
-            named.max_by_key(|(tier, own)| (own.text.contains(&item.passage), *tier == item.tier));
-        closest.map(|(tier, own)| Self { tier, text: &own.text })
-    }
+pub(super) fn quote_item(parts: &Parts, position: usize, lead: Line) -> Option<Block> {
+    let item = parts.item(position);
+    quote(parts, &at!(item.quote), position, lead)
 }
 
-impl<'a> Material<'a> {
-    pub(super) fn original(&self, position: usize) -> Option<Original<'a>> {
-        self.originals.get(position).copied().flatten()
+fn credit(item: &Cursor<Evidence>) -> Line {
+    let mut line = Line::default();
+    if at!(item.speaker).exists() {
+        line = line + item.say(text::item::SPEAKER);
     }
-
-    pub(super) fn is_in_corpus(&self, text: &str, position: usize) -> bool {
-        self.original(position).is_some_and(|original| is_verbatim(text, original.text))
+    if at!(item.title).exists() {
+        line = line + item.say(text::item::TITLE);
     }
-
-    /// Until a gate fails, everything is shown, so that the gates see it.
-    pub(super) fn may_show(&self, position: usize) -> bool {
-        let Some(item) = self.findings.evidence_trail.get(position) else { return false };
-        let is_sound = || {
-            [&item.quote, &item.passage].iter().all(|text| self.is_in_corpus(text, position))
-                && self.original(position).is_some_and(|original| original.tier == item.tier)
-        };
-        !self.is_withheld || is_sound()
-    }
-
-    pub(super) fn item(&self, position: usize) -> Cursor<'a> {
-        self.analysis.at(&format!("evidence_trail/{position}"))
-    }
-
-    /// Quotes the text at a cursor as part of an item's passage.
-    pub(super) fn quote(&self, text: &Cursor, position: usize, lead: Line) -> Option<Block> {
-        let is_allowed = self.may_show(position)
-            && (!self.is_withheld || self.is_in_corpus(text.str(""), position));
-        let credit = lead + credit(&self.item(position));
-        is_allowed
-            .then(|| Block::Quote(Quote { text: text.show("{}"), credit, passage: position + 1 }))
-    }
-
-    pub(super) fn quote_item(&self, position: usize, lead: Line) -> Option<Block> {
-        self.quote(&self.item(position).at("quote"), position, lead)
-    }
-
-    pub(super) fn links(&self, positions: impl IntoIterator<Item = usize>) -> Line {
-        let shown = positions.into_iter().filter(|&position| self.may_show(position));
-        shown.fold(Line::default(), |line, position| line + Line(vec![Span::Passage(position + 1)]))
-    }
+    let mut tier = at!(item.tier).label(label::tier::LABELS);
+    tier.0.insert(0, Span::Words("(".into()));
+    tier.0.push(Span::Words(")".into()));
+    line + item.say(text::item::PLACE) + tier
 }
 
-fn credit(item: &Cursor) -> Line {
-    let optional = [("speaker", "{speaker},"), ("title", "{title},")];
-    let known = optional.into_iter().filter(|(field, _)| item.has(field));
-    known.fold(Line::default(), |line, (_, wording)| line + item.show(wording))
-        + item.show("{source}, {location} ({tier})")
-}
-
-pub(super) fn of_tier(material: &Material, tier: Tier) -> Vec<Block> {
-    let (analysis, trail) = (&material.analysis, &material.findings.evidence_trail);
+pub(super) fn of_tier(parts: &Parts, tier: Tier) -> Vec<Block> {
+    let Parts { analysis, advisor, .. } = parts;
+    let trail = &parts.findings.evidence_trail;
     let own: Vec<_> =
-        (0..trail.len()).filter(|&at| trail[at].tier == tier && material.may_show(at)).collect();
+        (0..trail.len()).filter(|&at| trail[at].tier == tier && parts.may_show(at)).collect();
     if own.is_empty() {
-        return vec![Block::Claim(analysis.say(
-            "No passage of this tier bears on the question: {?}.",
-            "Không có đoạn nào thuộc bậc này liên quan đến câu hỏi: {?}.",
-        ))];
+        return vec![Block::Claim(analysis.say(text::NONE_OF_TIER))];
     }
     let mut blocks = Vec::new();
     if tier == Tier::Community
-        && let Some(lead) = material.standing().and_then(|conclusion| conclusion.leader)
+        && let Some(lead) = parts.allowed_conclusion().and_then(|conclusion| conclusion.leader)
     {
-        blocks.push(Block::Claim(material.advisor.at(&format!("confidence_distribution/{lead}")).say(
-            "Community passages that agree with {hypothesis}: {community_for}. That disagree: {community_against}. They never change the verdict.",
-            "Số đoạn của cộng đồng đồng ý với {hypothesis}: {community_for}. Không đồng ý: {community_against}. Chúng không làm thay đổi kết luận.",
-        )));
+        let tally = at!(advisor.confidence_distribution).item(lead);
+        blocks.push(Block::Claim(tally.say(text::tally::COMMUNITY)));
     }
-    let (quoted, linked): (Vec<_>, Vec<_>) = own
-        .iter()
-        .enumerate()
-        .partition(|&(rank, &at)| rank < QUOTED || trail[at].found_by == Round::Counter);
-    for (_, &at) in quoted {
-        let lead = match trail[at].found_by {
+    let mut linked = Vec::new();
+    for (rank, position) in own.into_iter().enumerate() {
+        let lead = match trail[position].found_by {
+            Round::Counter => analysis.say(text::BY_COUNTER_SEARCH),
+            _ if rank >= QUOTED => {
+                linked.push(position);
+                continue;
+            }
+            Round::Names => analysis.say(text::BY_NAME),
             Round::Question | Round::Cipher => Line::default(),
-            Round::Names => {
-                analysis.say("Found by following a name.", "Tìm được khi lần theo một cái tên.")
-            }
-            Round::Counter => {
-                analysis.say("Found by the counter-search.", "Tìm được khi tìm phản chứng.")
-            }
         };
-        blocks.extend(material.quote_item(at, lead));
+        blocks.extend(quote_item(parts, position, lead));
     }
     if !linked.is_empty() {
-        let links = material.links(linked.into_iter().map(|(_, &at)| at));
-        blocks.push(Block::Claim(analysis.say("Also found:", "Cũng tìm được:") + links));
+        blocks.push(Block::Claim(analysis.say(text::ALSO_FOUND) + parts.links(linked)));
     }
     blocks
 }
 
-pub(super) fn all(material: &Material) -> Vec<Block> {
-    let remark = material.analysis.say(
-        "Best first. Of a long passage, only the part around the quote is shown.",
-        "Xếp theo mức liên quan. Với đoạn dài, chỉ hiển thị phần quanh câu trích dẫn.",
-    );
-    let shown = (0..material.findings.evidence_trail.len()).filter(|&at| material.may_show(at));
-    let passages = shown.map(|position| {
-        let item = material.item(position);
-        let (text, quote) = (item.show("{passage}"), item.str("quote").to_owned());
-        Block::Passage(Passage { number: position + 1, credit: credit(&item), text, quote })
-    });
-    [Block::Remark(remark)].into_iter().chain(passages).collect()
+pub(super) fn all(parts: &Parts) -> Vec<Block> {
+    let mut blocks = vec![Block::Remark(parts.analysis.say(text::ORDER))];
+    for position in (0..parts.findings.evidence_trail.len()).filter(|&at| parts.may_show(at)) {
+        let item = parts.item(position);
+        blocks.push(Block::Passage(Passage {
+            number: position + 1,
+            credit: credit(&item),
+            text: at!(item.passage).plain(),
+            quote: at!(item.quote).str().to_owned(),
+        }));
+    }
+    blocks
 }

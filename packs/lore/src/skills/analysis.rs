@@ -10,27 +10,31 @@ use questline_core::outcome::Failure;
 use questline_core::request::Language;
 use questline_core::skill::Skill;
 use questline_core::tool::Tool;
-use questline_messages::language;
+use questline_messages::{language, messages};
+use questline_pack::names::ANALYSIS;
+use questline_pack::require;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ANALYSIS, open_collection, require};
+use super::uploads::open_collection;
 use crate::findings::Findings;
 use crate::index::IndexCache;
-use crate::manifest::{CIPHER, Settings};
 use crate::retrieval::{Collection, Hybrid};
 use crate::semantic::Models;
+use crate::settings::{CIPHER, Settings};
 use crate::text::is_verbatim;
 use crate::theory::dossier::{Dossier, Inquiry, investigate};
 use crate::tools::CipherDecode;
 
-pub(super) struct CoreAnalysis {
+messages!(mod text = "analysis");
+
+pub(crate) struct CoreAnalysis {
     pub cache: Arc<IndexCache>,
     pub models: Arc<dyn Models>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Brief {
+pub(crate) struct Brief {
     #[expect(dead_code, reason = "the contract requires it; the question names what to look for")]
     object: String,
     #[serde(default)]
@@ -51,34 +55,14 @@ impl Skill for CoreAnalysis {
     const GATE: &'static str = "Every quote is part of its passage.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<Findings, Failure> {
-        let (language, monitor) = (context.language(), context.monitor());
         let collection = open_collection(context, &self.cache)?;
-        let mut dossier = None;
-        if context.settings::<Settings>()?.semantic
-            && collection.len() > 0
-            && suits_models(context, &brief.query)
-        {
-            let opened = Hybrid::open(&collection, self.models.clone(), &self.cache, monitor);
-            match opened
-                .and_then(|hybrid| search(context, &brief, &collection, &self.cache, Some(&hybrid)))
-            {
-                Ok(found) => dossier = Some(found),
-                Err(failure) => {
-                    monitor.check()?;
-                    let english = format!(
-                        "The models could not be used, so passages were found by their words alone: {failure}"
-                    );
-                    let vietnamese = format!(
-                        "Không dùng được các mô hình nên chỉ tìm đoạn văn theo từ ngữ: {failure}"
-                    );
-                    context.limit(Level::Partial, language.pick(english, vietnamese));
-                }
-            }
-        }
-        let semantic = dossier.is_some();
-        let dossier =
-            dossier.map_or_else(|| search(context, &brief, &collection, &self.cache, None), Ok)?;
-        let mut findings = Findings::new(dossier, &collection, semantic, language);
+        let with_models = self.search_with_models(context, &brief, &collection)?;
+        let semantic = with_models.is_some();
+        let dossier = match with_models {
+            Some(dossier) => dossier,
+            None => search(context, &brief, &collection, &self.cache, None)?,
+        };
+        let mut findings = Findings::new(dossier, &collection, semantic, context.language());
         declare_limits(context, &findings);
         findings.limitations = context.degradation().limitations;
         Ok(findings)
@@ -91,15 +75,32 @@ impl Skill for CoreAnalysis {
     }
 }
 
-fn suits_models(context: &mut StepContext, query: &str) -> bool {
-    let is_english = language::detect(query) == Language::En;
-    if !is_english {
-        let english = "The models read only English, so this question was answered without them.";
-        let vietnamese =
-            "Các mô hình chỉ đọc được tiếng Anh nên câu hỏi này được xử lý mà không dùng chúng.";
-        context.limit(Level::Partial, context.language().pick(english, vietnamese));
+impl CoreAnalysis {
+    /// `None` when the models are off, cannot read the question, or fail.
+    fn search_with_models(
+        &self,
+        context: &mut StepContext,
+        brief: &Brief,
+        collection: &Collection,
+    ) -> Result<Option<Dossier>, Failure> {
+        let language = context.language();
+        let monitor = context.monitor();
+        if !context.settings::<Settings>()?.semantic || collection.len() == 0 {
+            return Ok(None);
+        }
+        if language::detect(&brief.query) != Language::En {
+            context.limit(Level::Partial, text::ONLY_ENGLISH.get(language));
+            return Ok(None);
+        }
+        let hybrid = Hybrid::open(collection, self.models.clone(), &self.cache, monitor);
+        let found = hybrid
+            .and_then(|hybrid| search(context, brief, collection, &self.cache, Some(&hybrid)));
+        if let Err(failure) = &found {
+            monitor.check()?;
+            context.limit(Level::Partial, text::ModelsFailed { failure }.text(language));
+        }
+        Ok(found.ok())
     }
-    is_english
 }
 
 fn search(
@@ -129,16 +130,10 @@ fn search(
 fn declare_limits(context: &mut StepContext, findings: &Findings) {
     let language = context.language();
     if findings.passages == 0 && !findings.mystery_sources.is_empty() {
-        let english = "The corpus holds no readable text.";
-        let vietnamese = "Kho văn bản không có nội dung nào đọc được.";
-        context.limit(Level::MissingInput, language.pick(english, vietnamese));
+        context.limit(Level::MissingInput, text::NO_TEXT.get(language));
     }
-    if let count @ 1.. = findings.skipped_count {
-        let english = format!(
-            "Files or parts of files that were skipped: {count}. The report lists them with the reason."
-        );
-        let vietnamese =
-            format!("Số tệp hoặc phần tệp bị bỏ qua: {count}. Báo cáo liệt kê chúng kèm lý do.");
-        context.limit(Level::Partial, language.pick(english, vietnamese));
+    if findings.skipped_count > 0 {
+        context
+            .limit(Level::Partial, text::Skipped { count: &findings.skipped_count }.text(language));
     }
 }

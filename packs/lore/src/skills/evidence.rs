@@ -6,29 +6,26 @@ use questline_core::id::BlobRef;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
 use questline_knowledge::{Note, Source};
-use questline_net::web;
-use questline_pack::Services;
+use questline_pack::names::EVIDENCE;
+use questline_pack::{Evidence, Manifest, Services, require};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{EVIDENCE, require};
-use crate::manifest::PACK;
 use crate::tier::Tier;
 
-/// Every report draws on these, so it keeps its sources even when the knowledge step fails.
-const METHOD_TOPICS: [&str; 4] =
-    ["competing-hypotheses", "canon", "interpretation", "cryptanalysis"];
-
-pub(super) struct EvidenceCollector(pub Services);
+pub(crate) struct EvidenceCollector {
+    pub manifest: Manifest,
+    pub services: Services,
+}
 
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Brief {
+pub(crate) struct Brief {
     object: String,
     scope: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(super) struct EvidenceBundle {
+pub(crate) struct EvidenceBundle {
     object: String,
     scope: Option<String>,
     current_data: Vec<SuppliedFile>,
@@ -72,9 +69,10 @@ impl Skill for EvidenceCollector {
     const GATE: &'static str = "Authoritative documents are present.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<EvidenceBundle, Failure> {
-        let knowledge = self.0.knowledge_base.of_run(context)?;
-        let news = web::recent_news(&self.0.web, &knowledge, context, "lore news");
-        let (files, language) = (&context.run().spec.request.files, context.language());
+        let standard = Evidence::collect(context, &self.manifest, &self.services)?;
+        let knowledge = self.services.knowledge_base.of_run(context)?;
+        let spec = &context.run().spec;
+        let files = &spec.request.files;
         let supplied = files.iter().map(|file| SuppliedFile {
             source: file.name.clone(),
             date: DATA_UNAVAILABLE,
@@ -84,20 +82,20 @@ impl Skill for EvidenceCollector {
         let missing =
             Tier::NAMES.into_iter().filter(|tier| files.iter().all(|file| file.role != *tier));
         let mut works: Vec<_> =
-            knowledge.sources().iter().filter(|source| source.pack == PACK).collect();
+            knowledge.sources().iter().filter(|source| source.pack == spec.decision.pack).collect();
         works.sort_by_key(|source| std::cmp::Reverse(source.year));
         let on_limits =
             works.iter().filter(|source| source.topics.iter().any(|topic| topic == "limitations"));
-        let method_notes = knowledge.notes(PACK, &METHOD_TOPICS, language);
+
         Ok(EvidenceBundle {
             object: brief.object,
             scope: brief.scope,
             current_data: supplied.collect(),
-            authoritative_docs: knowledge.sources_of(&method_notes).iter().map(work).collect(),
-            recent_news: news.iter().map(work).collect(),
+            authoritative_docs: standard.authoritative_docs.iter().map(work).collect(),
+            recent_news: standard.recent_news.iter().map(work).collect(),
             reference_benchmarks: on_limits.copied().map(work).collect(),
             access_limitations: missing.map(|tier| format!("{tier}: {DATA_UNAVAILABLE}")).collect(),
-            method_notes,
+            method_notes: standard.method_notes,
         })
     }
 

@@ -2,14 +2,15 @@
 
 use questline_core::context::StepContext;
 use questline_core::plan::ModelUse;
+use questline_messages::language::name_in_english;
 use questline_net::llm::{Llm, check_wording};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::text::is_verbatim;
 use crate::theory::evidence::Evidence;
-use crate::theory::judgement::Stance;
+use crate::theory::proposal::{ModelJudgement, Proposal};
 
 const PASSAGES_SHOWN: usize = 12;
 
@@ -19,35 +20,19 @@ struct Proposals {
     hypotheses: Vec<Proposal>,
 }
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Proposal {
-    #[schemars(length(min = 1, max = 300))]
-    statement: String,
-    #[schemars(length(min = 1, max = 4))]
-    pub judgements: Vec<ModelJudgement>,
-}
-
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "ModelReading")]
-pub(crate) struct ModelJudgement {
-    /// The passage's number in the evidence, from 1.
-    pub passage: usize,
-    pub stance: Stance,
-    quote: String,
-}
-
 /// One invented quote refuses the whole answer.
 pub(super) fn propose(
     llm: &Llm,
     context: &mut StepContext,
     trail: &[Evidence],
 ) -> (Vec<Proposal>, Option<ModelUse>) {
-    let (shown, language) = (&trail[..trail.len().min(PASSAGES_SHOWN)], context.language());
+    let shown = &trail[..trail.len().min(PASSAGES_SHOWN)];
+    let language = context.language();
     let passages = (1..)
         .zip(shown)
         .map(|(number, item)| json!({"passage": number, "tier": item.tier, "text": item.quote}));
     let question = &context.run().spec.request.query;
-    let data = json!({"language": language.pick("English", "Vietnamese"), "question": question, "passages": passages.collect::<Vec<_>>()});
+    let data = json!({"language": name_in_english(language), "question": question, "passages": passages.collect::<Vec<_>>()});
     let given = shown.iter().fold(question.clone(), |given, item| given + "\n" + &item.quote);
     let is_held = |judgement: &ModelJudgement| {
         shown

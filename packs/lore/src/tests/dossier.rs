@@ -3,7 +3,7 @@ use questline_core::request::Language;
 use serde_json::json;
 
 use super::*;
-use crate::skills::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE};
+use questline_pack::names::{ADVISOR, ANALYSIS, EVIDENCE, KNOWLEDGE};
 
 #[test]
 fn the_red_herring_is_contradicted_by_canon_whatever_the_forum_says() {
@@ -102,11 +102,13 @@ fn each_intent_changes_the_report_in_both_languages() {
                 report.json["degradation"]["level"],
                 if intent == Intent::Degraded { 2 } else { 0 }
             );
-            assert!(
-                report
-                    .markdown
-                    .contains(language.pick("## Canon evidence", "## Bằng chứng chính thống"))
-            );
+            let heading = if language == Language::En {
+                "## Canon evidence"
+            } else {
+                "## Bằng chứng chính thống"
+            };
+            assert!(report.markdown.contains(heading));
+            assert_eq!(report.markdown.contains("(canon)"), language == Language::En);
         }
     }
 }
@@ -185,7 +187,15 @@ fn quotes_stay_text_and_link_to_their_passages() {
 #[test]
 fn knowledge_runs_beside_core_analysis_only_when_asked() {
     let waits = |is_parallel| {
-        crate::manifest::manifest(is_parallel).step(KNOWLEDGE).unwrap().after.contains(&ANALYSIS)
+        let resources = Resources {
+            parallel_knowledge: is_parallel,
+            ..resources(Path::new(""), Arc::new(MemoryStore::default()))
+        };
+        let mut registry = Registry::default();
+        let services = Services::of(&TestPack::empty().registry).unwrap();
+        services.register_tools(&mut registry).unwrap();
+        crate::register(&mut registry, &services, resources).unwrap();
+        registry.packs()[0].step(KNOWLEDGE).unwrap().after.contains(&ANALYSIS)
     };
     assert_eq!((waits(true), waits(false)), (false, true));
 }

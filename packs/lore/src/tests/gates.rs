@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::skills::{ADVISOR, ANALYSIS};
+use questline_pack::names::{ADVISOR, ANALYSIS};
 
 fn tampered(query: &str, step: &str, tamper: impl Fn(&mut Value)) -> Published {
     let on_step = |skill: &str, output: &mut Value| {

@@ -80,17 +80,14 @@ impl TestPack {
         let knowledge_base = Arc::new(KnowledgeBase::new(
             Knowledge::parse(&files.each_ref().map(|(name, text)| (*name, &**text))).unwrap(),
         ));
-        let services = Services {
-            web: Arc::new(Web::new(Default::default(), knowledge_base.clone())),
-            knowledge_base,
-            llm: None,
-        };
-        let (folder, mut registry) = (TempDir::new().unwrap(), Registry::default());
+        let web = Arc::new(Web::new(Default::default(), knowledge_base.clone()));
+        let services = Services::new(knowledge_base, web, None);
+        let folder = TempDir::new().unwrap();
+        let mut registry = Registry::default();
         let resources = resources(folder.path(), store);
         let models = models.unwrap_or_else(|| crate::semantic::models(&resources));
         services.register_tools(&mut registry).unwrap();
-        registry.add_tool(crate::tools::CipherDecode).unwrap();
-        registry.add_pack(crate::skills::pack(&services, &resources, models).unwrap()).unwrap();
+        crate::manifest::register(&mut registry, &services, &resources, models).unwrap();
         Self { folder, files: Vec::new(), registry }
     }
 
@@ -154,13 +151,7 @@ impl TestPack {
         self.run(query, plan, |_, _| {}).unwrap()
     }
 
-    /// `tamper` sees each step's output. One that it sets to null counts as failed.
-    fn run(
-        &self,
-        query: &str,
-        plan: impl FnOnce(&mut RunSpec),
-        tamper: impl Fn(&str, &mut Value),
-    ) -> Result<Published, Failure> {
+    fn spec(&self, query: &str) -> RunSpec {
         let files = self.files.iter().map(|file| file.0.clone()).collect();
         let mut spec = RunSpec {
             format: 1,
@@ -174,10 +165,23 @@ impl TestPack {
             knowledge_version: String::new(),
         };
         spec.decision.analysis_type = "combined".to_owned();
+        spec.decision.pack = "lore".to_owned();
+        spec
+    }
+
+    /// `tamper` sees each step's output. One that it sets to null counts as failed.
+    fn run(
+        &self,
+        query: &str,
+        plan: impl FnOnce(&mut RunSpec),
+        tamper: impl Fn(&str, &mut Value),
+    ) -> Result<Published, Failure> {
+        let mut spec = self.spec(query);
         plan(&mut spec);
         let mut run = Run { id: RunId::for_key("", None), spec, state: Default::default() };
         run.state.steps = vec![StepState::default(); run.spec.steps.len()];
-        let (mut made, mut attached) = (BTreeMap::new(), BTreeMap::new());
+        let mut made = BTreeMap::new();
+        let mut attached = BTreeMap::new();
         for (number, step) in run.spec.steps.clone().iter().enumerate() {
             let mut outputs: BTreeMap<usize, Value> = BTreeMap::clone(&made);
             outputs.retain(|earlier, _| run.spec.ancestors(number).contains(earlier));
@@ -195,10 +199,10 @@ impl TestPack {
                 StepStatus::Failed(Failure::new(Cause::Panic, "broken"))
             } else {
                 made.insert(number, product.output);
-                let (limitations, gate_problem) = (product.limitations, product.gate_problem);
+
                 StepStatus::Succeeded(StepSummary {
-                    limitations,
-                    gate_problem,
+                    limitations: product.limitations,
+                    gate_problem: product.gate_problem,
                     ..Default::default()
                 })
             };
@@ -223,7 +227,7 @@ impl Published {
     }
 
     fn sections(&self) -> Vec<&str> {
-        list(&self.output(crate::skills::REVIEW)["sections"])
+        list(&self.output(questline_pack::names::REVIEW)["sections"])
             .iter()
             .map(|id| id.as_str().unwrap())
             .collect()

@@ -4,7 +4,7 @@ use questline_core::monitor::Monitor;
 
 use super::*;
 use crate::semantic::Entailment;
-use crate::skills::ANALYSIS;
+use questline_pack::names::ANALYSIS;
 
 /// Finds only the bell relevant, and calls everything a contradiction.
 struct Contrary {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lexicon::STOP;
+use super::lexicon::{STOP, any_of, lists};
 use super::words::{lower, word_ranges};
 
 const MOST_WORDS: usize = 4;
@@ -49,12 +49,11 @@ pub(crate) fn capitalised(text: &str) -> Vec<Capitalised<'_>> {
 pub(crate) fn stated_aliases(text: &str) -> impl Iterator<Item = (String, String)> {
     static STATED: LazyLock<Regex> = LazyLock::new(|| {
         let name = r"\p{Lu}[\p{L}'’-]+(?: \p{Lu}[\p{L}'’-]+){0,3}";
-        let link = "(?:(?:also |better |otherwise )?known as|also called|nicknamed|alias|còn gọi là|biệt danh)";
+        let link = any_of(lists::ALIAS);
         Regex::new(&format!(r#"({name})(?:,| \(| is| was)? ?{link} (?:the )?["“]?({name})"#))
             .expect("the pattern is valid")
     });
-    let cues = ["known as", "also called", "nicknamed", "alias", "còn gọi là", "biệt danh"];
-    let searched = if cues.iter().any(|cue| text.contains(cue)) { text } else { "" };
+    let searched = if lists::ALIAS.all().iter().any(|cue| text.contains(cue)) { text } else { "" };
     STATED.captures_iter(searched).map(|found| (found[2].to_owned(), found[1].to_owned()))
 }
 

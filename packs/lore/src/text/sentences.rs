@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
-use super::lexicon::WordList;
+use super::lexicon::{WordList, lists};
 use super::words::words;
 
 /// A longer run without a full stop is cut at a space.
 pub(crate) const LONGEST_SENTENCE: usize = 600;
 
-static ABBREVIATION: WordList = WordList::new("Mr Mrs Ms Dr St Lt Capt Gen Col Sgt Prof Mt No vs");
+static ABBREVIATION: WordList = WordList::new(lists::ABBREVIATION);
 
-static OPENS_CLAUSE: WordList = WordList::new(
-    "that if whether unless think thinks believe believes say says claim claims rằng",
-);
+static OPENS_CLAUSE: WordList = WordList::new(lists::OPENS_CLAUSE);
 
 pub(crate) fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();

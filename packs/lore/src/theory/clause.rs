@@ -1,5 +1,6 @@
 //! A sentence as the words that its stance is read from.
 
+use super::cues::{AFTER_NEGATION, FILLER};
 use crate::text::lexicon::NEGATION;
 use crate::text::terms::stem;
 use crate::text::{lower, word_ranges};
@@ -46,8 +47,8 @@ pub(super) fn parse(sentence: &str) -> Vec<Word> {
         match text {
             "do" | "does" | "did" => next.support = Some(text.to_owned()),
             "the" if next.opens_clause => {}
-            "ever" | "đã" | "từng" => {}
-            "hề" | "bao" | "giờ" | "phải" if next.is_negated => {}
+            _ if FILLER.has(text) => {}
+            _ if next.is_negated && AFTER_NEGATION.has(text) => {}
             _ if NEGATION.has(text) => next.is_negated = !next.is_negated,
             _ => {
                 next.text = [sign(gap, text), text].concat();

@@ -67,22 +67,19 @@ pub(crate) fn investigate(
     rounds.counter(&question.text, &names)?;
 
     let so_far = without_places(&gather(collection, &rounds, &solved));
-    let statements = statements(&question.kind, &names, inquiry.rivals, &so_far);
-    for (_, statement) in &statements {
-        rounds.verbatim(statement)?;
+    let mut candidates = candidates(&question.kind, &names, inquiry.rivals, &so_far);
+    for candidate in &candidates {
+        rounds.verbatim(&candidate.statement)?;
     }
 
     let mut trail = gather(collection, &rounds, &solved);
     let items = without_places(&trail);
     let models = hybrid.map(|hybrid| &*hybrid.models);
-    let mut candidates = Vec::new();
-    for (origin, statement) in statements {
-        let judgements = stances::judge(&statement, &items, models, monitor)?;
-        candidates.push(Candidate { origin, statement, judgements });
+    for candidate in &mut candidates {
+        candidate.judgements = stances::judge(&candidate.statement, &items, models, monitor)?;
     }
-    rank(&mut trail, &mut candidates, |item| {
-        item.decoded.iter().any(|own| is_pertinent(&own.plaintext))
-    });
+    let has_cipher = |item: &Evidence| item.decoded.iter().any(|own| is_pertinent(&own.plaintext));
+    rank(&mut trail, &mut candidates, has_cipher);
 
     for (place, cipher) in &solved {
         let evidence = trail.iter().position(|(own, _)| own == place);
@@ -159,12 +156,12 @@ fn gather(
     trail
 }
 
-fn statements(
+fn candidates(
     kind: &Kind,
     names: &[&str],
     rivals: &[String],
     evidence: &[Evidence],
-) -> Vec<(Origin, String)> {
+) -> Vec<Candidate> {
     let asked = match kind {
         Kind::Theories(theories) => {
             theories.iter().map(|theory| (Origin::Theory, theory.clone())).collect()
@@ -176,7 +173,8 @@ fn statements(
         Kind::Open => Vec::new(),
     };
     let rivals = rivals.iter().map(|rival| (Origin::Rival, rival.clone()));
-    asked.into_iter().take(MOST_CANDIDATES * 2).chain(rivals).collect()
+    let all = asked.into_iter().take(MOST_CANDIDATES * 2).chain(rivals);
+    all.map(|(origin, statement)| Candidate { origin, statement, judgements: Vec::new() }).collect()
 }
 
 /// Moves the items that take a stance, and pertinent ciphers, to the front, and quotes their deciding words.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use crate::retrieval::Collection;
+use crate::text::lexicon::lists;
 use crate::text::sentences::sentences;
 use crate::tier::Tier;
 
@@ -55,7 +56,7 @@ pub(super) fn agents(names: &[&str], trail: &[Evidence]) -> Vec<String> {
         trail.iter().any(|item| item.passage.contains(&format!("{word} {name}")))
     };
     let is_place =
-        |name: &str| [" in", " at", " on", " ở", " tại"].iter().any(|word| follows(word, name));
+        |name: &str| lists::LOCATIVE.all().iter().any(|word| follows(&format!(" {word}"), name));
     let agents = names.iter().filter(|name| full_name(name, &all) == **name && !is_place(name));
     let (things, people): (Vec<&str>, Vec<&str>) =
         agents.partition(|name| follows("the", name) || follows("The", name));

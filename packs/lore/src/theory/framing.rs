@@ -1,43 +1,14 @@
 //! What surrounds a sentence, and keeps it from being the text's own plain statement.
 
+use super::cues::{HEDGE, REFUTATION, UNSOUND, lists};
 use super::evidence::Evidence;
 use crate::text::lexicon::WordList;
 use crate::text::sentences::is_unfinished;
 use crate::text::{STRUCK_OUT, lower, spaced, words};
 use crate::tier::Tier;
 
-/// Beside a clause, these mean that the sentence does not assert it.
-pub(super) static HEDGE: WordList = WordList::new(
-    "if unless until whether either or neither nor except perhaps maybe possibly probably supposedly allegedly \
-    apparently reportedly suppose imagine wish hope hoped dream dreamed dreamt pretend pretended say says said claim \
-    claims claimed insist insists insisted think thinks thought believe believes believed according officially \
-    theory rumor rumour rumors rumours gossip legend legends myth story stories tale tales would might doubt \
-    beta originally \
-    nếu đồn nghe hình liệu tưởng nói",
-);
-/// In the same sentence or the next, these take it back.
-pub(super) static REFUTATION: WordList = WordList::new(
-    "lie lies lied false untrue wrong nonsense denied denies joke joking kidding lying falsely misconception debunked \
-    dối sai bịa",
-);
-static UNSOUND: WordList =
-    WordList::new("theory theories rumor rumors rumour rumours speculation misconceptions");
-/// A wiki keeps these beside canon, on the same pages.
-const NOT_IN_THE_GAME: [&str; 10] = [
-    "non canon",
-    "noncanon",
-    "non canonical",
-    "fanon",
-    "cut content",
-    "removed content",
-    "unused",
-    "scrapped",
-    "beta content",
-    "beta version",
-];
-
-pub(super) fn has(text: &str, class: &WordList) -> bool {
-    words(text).any(|word| class.has(&lower(word)))
+pub(super) fn has(text: &str, list: &WordList) -> bool {
+    words(text).any(|word| list.has(&lower(word)))
 }
 
 /// Whether the sentence quotes someone, and says who.
@@ -74,6 +45,7 @@ pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
 fn is_set_apart(item: &Evidence) -> bool {
     let title = item.title.as_deref().unwrap_or_default();
     let heading = spaced(title);
-    let is_outside_game = NOT_IN_THE_GAME.iter().any(|phrase| heading.contains(&spaced(phrase)));
+    let is_outside_game =
+        lists::NOT_IN_THE_GAME.all().iter().any(|phrase| heading.contains(&spaced(phrase)));
     has(title, &UNSOUND) || (item.tier == Tier::Canon && is_outside_game)
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod ciphers;
 mod clause;
+mod cues;
 pub(crate) mod dossier;
 mod entailment;
 pub(crate) mod entities;
@@ -9,6 +10,7 @@ pub(crate) mod evidence;
 mod framing;
 pub(crate) mod hypothesis;
 pub(crate) mod judgement;
+pub(crate) mod proposal;
 pub(crate) mod question;
 pub(crate) mod rounds;
 mod stances;

@@ -2,12 +2,15 @@
 
 use std::sync::LazyLock;
 
+use questline_messages::messages;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::lexicon::{AUXILIARY, WordList};
+use crate::text::lexicon::{AUXILIARY, WordList, any_of};
 use crate::text::sentences::sentences;
 use crate::text::{lower, words};
+
+messages!(mod lists = "questions");
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Question {
@@ -25,15 +28,9 @@ pub(crate) enum Kind {
     Open,
 }
 
-static OPENER: WordList = WordList::new(
-    "what what's when where which who who's whom whose why how decode decipher decrypt solve crack explain tell \
-    describe list show summarise summarize analyse analyze compare find give investigate trace map help please",
-);
-static DETERMINER: WordList = WordList::new(
-    "the a an this that these those all any every some both his her their its our my your",
-);
-static MODIFIER: WordList =
-    WordList::new("old young first last new real great little ancient dead lost original");
+static OPENER: WordList = WordList::new(lists::OPENER);
+static DETERMINER: WordList = WordList::new(lists::DETERMINER);
+static MODIFIER: WordList = WordList::new(lists::MODIFIER);
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -41,28 +38,18 @@ fn pattern(source: &str) -> Regex {
 
 /// Words around a theory that are no part of it.
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?ix)^(?:
-          (?:(?:my\ |fan\ )?theory|claim|hypothesis|question|explain|compare|risks?|offline|degraded|local\ only
-            |giả\ thuyết|giải\ thích|so\ sánh|rủi\ ro|ngoại\ tuyến)\s*[:,]
-          | (?:is\ it\ (?:true|canon)|my\ theory\ is|i\ (?:think|believe|suspect))(?:\ that)?\s
-          | (?:test|check|verify|explain|what\ are\ the\ risks\ (?:of|in|to))\ (?:the|my)\ (?:theory|claim)\ that\s
-          | (?:test|check|verify|explain)\ (?:whether|if|that)\s
-          | (?:có\ phải(?:\ là)?|có\ đúng\ là|liệu|tôi\ nghĩ(?:\ rằng)?)\s
-        )\s*",
-    )
+    let label = any_of(lists::frame::LABEL);
+    let opening = any_of(lists::frame::OPENING);
+    pattern(&format!(r"(?i)^(?:{label}\s*[:,]|{opening}\s)\s*"))
 });
 static TAG: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)(?:, right|,? (?:phải|đúng|hay) không| không)\s*\?$"));
-static VIETNAMESE_OPEN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\b(?:ai|gì|nào|đâu|tại sao|vì sao|bao nhiêu|bao lâu|giải mã|giải thích|phân tích|so sánh|hãy)\b",
-    )
-});
+    LazyLock::new(|| pattern(&format!(r"(?i){}\s*\?$", any_of(lists::frame::ENDING))));
+static OPEN_ANYWHERE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"(?i)\b{}\b", any_of(lists::OPEN_ANYWHERE))));
 static VERSUS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i),? (?:vs\.?|versus) "));
 static EITHER_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"\p{Lu}[\p{L}'’-]*(?: \p{Lu}[\p{L}'’-]*)*";
-    pattern(&format!("({name}) (?:or|hay) ({name})"))
+    pattern(&format!("({name}) {} ({name})", any_of(lists::OR)))
 });
 
 impl Question {
@@ -92,11 +79,11 @@ fn kind(sentence: &str, is_framed: bool) -> Kind {
     let Some((first, rest)) = body.split_once(' ') else { return Kind::Open };
     let opener = lower(first);
     let second = words(rest).next().map(lower).unwrap_or_default();
-    if (opener == "who" && !matches!(&*second, "do" | "does" | "did")) || opener == "ai" {
+    if lists::WHO.all().contains(&&*opener) && !matches!(&*second, "do" | "does" | "did") {
         return Kind::Who(rest.to_owned());
     }
     if OPENER.has(&opener) && (sentence.ends_with('?') || !body.contains(','))
-        || VIETNAMESE_OPEN.is_match(&body.replace("AI", "")) && !body.is_ascii()
+        || OPEN_ANYWHERE.is_match(&body.replace("AI", "")) && !body.is_ascii()
         || words(body).all(|word| !word.starts_with(char::is_lowercase))
     {
         return Kind::Open;
@@ -110,13 +97,20 @@ fn kind(sentence: &str, is_framed: bool) -> Kind {
     let alternatives = VERSUS.split(if is_inverted { rest } else { body }).flat_map(either);
     let statements: Vec<_> = alternatives
         .map(|words| if is_inverted { uninvert(&opener, &words) } else { words })
-        .map(|statement| if is_tagged { statement.replacen(" có ", " ", 1) } else { statement })
+        .map(|statement| if is_tagged { without_inner_tag(statement) } else { statement })
         .collect();
     // "Ilse vs Tobin" names two subjects, and states nothing.
     let says_something = |statement: &String| {
         words(statement).skip(1).any(|word| word.starts_with(char::is_lowercase))
     };
     if statements.iter().all(says_something) { Kind::Theories(statements) } else { Kind::Open }
+}
+
+fn without_inner_tag(mut statement: String) -> String {
+    for word in lists::INNER_TAG.all() {
+        statement = statement.replacen(&format!(" {word} "), " ", 1);
+    }
+    statement
 }
 
 /// "Ilse or Tobin lied" is two statements.

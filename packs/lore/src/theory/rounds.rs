@@ -5,6 +5,7 @@ use questline_core::outcome::Failure;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::cues::lists::{OPPOSITES, REVERSALS};
 use super::evidence::{Evidence, Round};
 use super::{stances, wording};
 use crate::retrieval::{Collection, Hybrid, Place, Query, Scored};
@@ -21,14 +22,6 @@ const EACH_TIER: usize = 3;
 const NAMES_FOLLOWED: usize = 3;
 /// How many of the passages closest to a statement are read for its very words.
 const READ_FOR_WORDING: usize = 1_000;
-
-/// Words with which a story takes something back.
-const REVERSALS: &str = "never actually truth truly really lie false wrong mistaken secretly confess deny admit \
-    pretend forged framed innocent instead contrary however although despite thật dối nhầm oan";
-const OPPOSITES: &str = "alive dead,live die,survive perish,kill spare,friend enemy,ally enemy,peace war,\
-    peaceful violent,win lose,victory defeat,loyal betray,trust suspect,love hate,guilty innocent,create destroy,\
-    build destroy,first last,always never,stay leave,accept refuse,allow forbid,attack defend,open close,young old,\
-    rich poor,strong weak,large small,common rare,safe dangerous,succeed fail,sống chết,bạn thù,thắng thua";
 
 /// One search, as the report accounts for it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -149,8 +142,10 @@ impl<'a> Rounds<'a> {
         let mut names = collection.names_in(question);
         names.extend(followed.iter().take(NAMES_FOLLOWED));
         let subject = if names.is_empty() { question.to_owned() } else { names.join(" ") };
-        let cues =
-            opposites(question).chain(REVERSALS.split_whitespace()).collect::<Vec<_>>().join(" ");
+        let cues = opposites(question)
+            .chain(REVERSALS.all().iter().copied())
+            .collect::<Vec<_>>()
+            .join(" ");
         let mut query = Query::new(&subject, collection);
         let mut on_subject: Vec<_> =
             collection.scores(&query).into_iter().map(|score| score > 0.0).collect();
@@ -196,7 +191,7 @@ impl<'a> Rounds<'a> {
 
 fn opposites(text: &str) -> impl Iterator<Item = &'static str> {
     let stems: Vec<_> = words(text).map(|word| stem(&lower(word))).collect();
-    let pairs = OPPOSITES.split(',').filter_map(|pair| pair.split_once(' '));
+    let pairs = OPPOSITES.all().iter().filter_map(|pair| pair.split_once(' '));
     pairs
         .flat_map(|(a, b)| [(a, b), (b, a)])
         .filter(move |(own, _)| stems.contains(&stem(own)))

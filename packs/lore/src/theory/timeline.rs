@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use crate::text::lexicon::any_of;
+use crate::text::lexicon::lists::dates;
 use crate::text::sentences::sentences;
 
 const MOST_EVENTS: usize = 12;
@@ -27,13 +29,15 @@ pub(crate) struct Event {
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     let count = "(?:[0-9][0-9,]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty\
         |forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million|billion)";
+    let unit = any_of(dates::UNIT);
+    let ago = any_of(dates::AGO);
     let forms = [
-        format!(r"(?i:(?<count>{count}(?:[ -]{count})*) (?<unit>years?|decades?|century|centuries|millenni(?:um|a)|năm) (?:ago|trước))"),
+        format!(r"(?i:(?<count>{count}(?:[ -]{count})*) (?<unit>{unit}) {ago})"),
         r"(?<numbered>[0-9]{1,5}) (?<era>BCE?|AD|CE|[AB][A-Z]{1,2}|[1-9]E)".to_owned(),
         r"(?<age>[1-9]E) ?(?<of_age>[0-9]{1,4})".to_owned(),
-        r"(?i:(?:year|năm) (?<year>[0-9]{1,5}))".to_owned(),
+        format!(r"(?i:{} (?<year>[0-9]{{1,5}}))", any_of(dates::YEAR)),
         r"(?i:(?:in|since|until|(?:spring|summer|autumn|fall|winter) of) (?<bare>[0-9]{3,4}))(?<next>,[0-9]+| [a-z]+s\b| [A-Z]{2,3}\b)?".to_owned(),
-        r"(?i:(?:day|ngày) (?<day>[0-9]{1,4}))".to_owned(),
+        format!(r"(?i:{} (?<day>[0-9]{{1,4}}))", any_of(dates::DAY)),
     ];
     Regex::new(&format!(r"\b(?:{})\b", forms.join("|"))).expect("the pattern is valid")
 });

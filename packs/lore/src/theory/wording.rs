@@ -2,20 +2,13 @@
 //! is the statement itself, word for word, with or without a negation.
 
 use super::clause::{Word, is_same, parse};
+use super::cues::{HEDGE, LINK, OPINION, PARTIAL, PRONOUN, REFUTATION};
 use super::evidence::Evidence;
-use super::framing::{HEDGE, REFUTATION, has, is_reported_speech};
+use super::framing::{has, is_reported_speech};
 use super::judgement::{Judgement, Method, Stance};
-use crate::text::lexicon::{PREPOSITION, WordList};
+use crate::text::lexicon::PREPOSITION;
 use crate::text::sentences::sentences;
 use crate::tier::Tier;
-
-/// "Some did" and "some did not" are both true.
-static PARTIAL: WordList =
-    WordList::new("some many few several sometimes often someone something vài nhiều");
-static PRONOUN: WordList = WordList::new("he she it they this that");
-static LINK: WordList = WordList::new("and but yet so then because while when và nhưng vì rồi");
-/// After these, a fan states a view.
-static OPINION: WordList = WordList::new("think believe bet sure convinced that rằng");
 
 fn negations(words: &[Word]) -> Vec<usize> {
     (0..words.len()).filter(|&at| words[at].is_negated).collect()

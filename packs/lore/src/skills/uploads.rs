@@ -1,0 +1,30 @@
+//! A run's files, opened as passages.
+
+use questline_core::context::StepContext;
+use questline_core::outcome::{Cause, Failure};
+
+use crate::index::{IndexCache, Upload};
+use crate::retrieval::Collection;
+use crate::tier::Tier;
+
+/// The run's corpus, for a step that reads files.
+pub(crate) fn open_collection(
+    context: &mut StepContext,
+    cache: &IndexCache,
+) -> Result<Collection, Failure> {
+    let mut uploads = Vec::<Upload>::new();
+    for tier in Tier::ALL {
+        while let Some((input, file)) = context.take_file(tier.name()) {
+            let name = input.name.clone();
+            let hash = input.blob.hash.clone();
+            if uploads.iter().any(|other| other.hash == hash && other.tier != tier) {
+                return Err(Failure::new(
+                    Cause::BadInput,
+                    format!("{name} is given in two tiers; choose one"),
+                ));
+            }
+            uploads.push(Upload { tier, name, file, hash });
+        }
+    }
+    Collection::open(uploads, cache, context.monitor())
+}
