@@ -4,15 +4,17 @@ use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::retrieval::{Library, SkippedFile};
+use crate::reasons;
+use crate::retrieval::{Collection, SkippedFile};
 use crate::theory::ciphers::Ciphers;
 use crate::theory::dossier::Dossier;
 use crate::theory::entities::EntityGraph;
 use crate::theory::evidence::Evidence;
-use crate::theory::hypothesis::{Hypothesis, Stance};
+use crate::theory::hypothesis::{Hypothesis, leader};
+use crate::theory::judgement::Stance;
 use crate::theory::rounds::Search;
 use crate::theory::timeline::Event;
-use crate::theory::verdict::{Confidence, Scenarios, leader};
+use crate::theory::verdict::{Confidence, Scenarios};
 use crate::tier::Tier;
 
 /// The most skipped files that are listed by name.
@@ -78,7 +80,7 @@ pub(crate) fn count(
 impl Findings {
     pub(crate) fn new(
         dossier: Dossier,
-        library: &Library,
+        collection: &Collection,
         semantic: bool,
         language: Language,
     ) -> Self {
@@ -88,21 +90,21 @@ impl Findings {
         };
         let lead = leader(&hypotheses).map(|at| &hypotheses[at]);
         let speculation: Vec<_> = ids(Tier::Community);
-        let mut skipped = library.skipped();
+        let mut skipped = collection.skipped();
         let skipped_count = skipped.len();
         skipped.truncate(MOST_SKIPPED);
-        let files = library.volumes.iter().map(|volume| CorpusFile {
-            source: volume.name.clone(),
-            tier: volume.tier,
-            passages: volume.index.passages.len(),
+        let files = collection.files.iter().map(|file| CorpusFile {
+            source: file.name.clone(),
+            tier: file.tier,
+            passages: file.index.passages.len(),
         });
         Self {
             mystery_sources: files.collect(),
-            passages: library.len(),
+            passages: collection.len(),
             skipped,
             skipped_count,
             semantic,
-            methodology: methodology(semantic, language).to_owned(),
+            methodology: reasons::methodology(semantic).get(language).to_owned(),
             searches,
             canon: ids(Tier::Canon),
             developer: ids(Tier::Developer),
@@ -116,25 +118,12 @@ impl Findings {
             ciphers,
             entity_graph: entities,
             timeline,
-            theory_synthesis: crate::advice::reason(lead, &trail, language).to_owned(),
+            theory_synthesis: reasons::reason(lead, &trail).get(language).to_owned(),
             confidence: lead.map(|lead| lead.confidence).unwrap_or_default(),
             scenarios: lead.map(|lead| Scenarios::of(&lead.judgements, &trail)).unwrap_or_default(),
             limitations: Vec::new(),
             hypotheses,
             evidence_trail: trail,
         }
-    }
-}
-
-fn methodology(semantic: bool, language: Language) -> &'static str {
-    match semantic {
-        true => language.pick(
-            "Passages were found by their words and their meaning, then reranked. One takes a stance when it states the hypothesis word for word, or when it is relevant and an entailment model is sure of it.",
-            "Các đoạn văn được tìm theo từ ngữ và ý nghĩa, rồi xếp hạng lại. Một đoạn chỉ có lập trường khi nó nêu nguyên văn giả thuyết, hoặc khi nó liên quan và mô hình suy luận chắc chắn về điều đó.",
-        ),
-        false => language.pick(
-            "Passages were found by their words. Shared words are not support: a passage takes a stance only when one of its clauses states or denies the hypothesis word for word.",
-            "Các đoạn văn được tìm theo từ ngữ. Trùng từ không có nghĩa là ủng hộ: một đoạn chỉ có lập trường khi một mệnh đề của nó khẳng định hoặc phủ định nguyên văn giả thuyết.",
-        ),
     }
 }

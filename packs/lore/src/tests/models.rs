@@ -4,7 +4,7 @@ use questline_core::monitor::Monitor;
 
 use super::*;
 use crate::semantic::Entailment;
-use crate::skills::ANALYSIS;
+use questline_pack::names::ANALYSIS;
 
 /// Finds only the bell relevant, and calls everything a contradiction.
 struct Contrary {
@@ -55,10 +55,10 @@ impl Models for Contrary {
 }
 
 fn ask(text: &str, query: &str, is_reachable: bool, semantic: bool) -> Published {
-    let desk =
-        Desk::with(Some(Arc::new(Contrary { is_reachable })), Arc::new(MemoryStore::default()));
+    let pack =
+        TestPack::with(Some(Arc::new(Contrary { is_reachable })), Arc::new(MemoryStore::default()));
     let plan = |spec: &mut RunSpec| drop(spec.settings.insert("semantic".into(), semantic.into()));
-    desk.write("canon", "a.txt", text).ask_with(query, plan)
+    pack.write("canon", "a.txt", text).ask_with(query, plan)
 }
 
 #[test]
