@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use bytes::Bytes;
+use questline_api::RunView;
 use questline_report::Report;
-use questline_router::RunView;
 use serde::de::DeserializeOwned;
 
 use crate::{Error, text_file};

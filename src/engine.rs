@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use questline_api::Submission;
 use questline_core::plan::Planner;
 use questline_core::request::{InputFile, RunRequest};
-use questline_router::{KeywordPlanner, Submission};
+use questline_router::KeywordPlanner;
 use tracing::Instrument;
 
 use crate::assembly::Assembly;

@@ -1,10 +1,10 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use questline_api::{ErrorCode, Problem};
 use questline_core::pack::RegistryError;
 use questline_core::port::PortError;
 use questline_knowledge::KnowledgeBaseError;
-use questline_router::http::{ErrorCode, Problem};
 
 /// Why there is no report.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

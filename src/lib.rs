@@ -29,9 +29,9 @@ pub use builder::Builder;
 pub use engine::Questline;
 pub use error::Error;
 pub use job::Job;
+pub use questline_api::{RunStatus, RunView};
 pub use questline_core::request::Language;
 pub use questline_report::Report;
-pub use questline_router::{RunStatus, RunView};
 pub use settings::{Features, Settings};
 
 /// The traits and types that packs, hooks and subscribers are written with.

@@ -1,4 +1,4 @@
-//! What a router does unasked: hear workers, sweep, watch the servers and tidy up.
+//! The router's background work: listen to workers, sweep, watch the servers and tidy up.
 
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -18,28 +18,25 @@ use crate::{Router, RouterError};
 
 const CONCURRENT_RUNS: usize = 256;
 const SWEEP_TICK: Duration = Duration::from_millis(200);
-const SWEPT_A_SHARD: usize = 64;
+const MAX_SWEPT_PER_SHARD: usize = 64;
 const WATCH_TICK: Duration = Duration::from_secs(1);
 const TIDY_TICK: Duration = Duration::from_secs(600);
-const AFTER_A_FAULT: Duration = Duration::from_millis(500);
+const PAUSE_AFTER_FAULT: Duration = Duration::from_millis(500);
 /// How long a message from a newer release waits for a newer router.
-const FOR_A_NEWER_RELEASE: Duration = Duration::from_secs(5);
+const WAIT_FOR_NEWER_RELEASE: Duration = Duration::from_secs(5);
 /// When NATS loses its disk, runs that ended this lately send their events again.
 const EVENT_REPLAY: Seconds = Seconds::new(600);
 
 impl Router {
     /// Moves runs until `stop`, then finishes the messages in hand.
     pub async fn run(&self, stop: CancellationToken) {
+        let tidy_tick = self.pinned.retention.duration().clamp(WATCH_TICK, TIDY_TICK);
         let chores = async {
             tokio::join!(
                 self.wake_waiters(),
                 every(SWEEP_TICK, "sweep", || self.sweep()),
                 every(WATCH_TICK, "check the servers", || self.watch_servers()),
-                every(
-                    self.pinned.retention.duration().clamp(WATCH_TICK, TIDY_TICK),
-                    "tidy up",
-                    || self.tidy()
-                ),
+                every(tidy_tick, "tidy up", || self.tidy()),
             )
         };
         tokio::select! {
@@ -51,7 +48,7 @@ impl Router {
     async fn hear_workers(&self, stop: &CancellationToken) {
         while !stop.is_cancelled() {
             let Ok(deliveries) = self.ports.bus.hear_done().await else {
-                sleep(AFTER_A_FAULT).await;
+                sleep(PAUSE_AFTER_FAULT).await;
                 continue;
             };
             // Boxed, or the compiler cannot show that this future is `Send`.
@@ -67,7 +64,7 @@ impl Router {
         self.steps_heard.fetch_add(1, Ordering::Relaxed);
         let DoneMessage { run_id: id, traceparent, .. } = match decode(delivery.payload()) {
             Ok(message) => message,
-            Err(DecodeError::Newer(_)) => return delivery.nak(FOR_A_NEWER_RELEASE).await,
+            Err(DecodeError::Newer(_)) => return delivery.nak(WAIT_FOR_NEWER_RELEASE).await,
             Err(error) => return delivery.park(&error.to_string()).await,
         };
         let span = questline_core::span!(
@@ -78,23 +75,20 @@ impl Router {
             messaging.operation.type = "process",
             messaging.destination.name = "questline.done",
         );
-        match self
-            .advance(&id, Occasion::StepDone)
-            .instrument(trace::under(&traceparent, span))
-            .await
-        {
+        let span = trace::under(&traceparent, span);
+        match self.advance(&id, Occasion::StepDone).instrument(span).await {
             Ok(_) => delivery.ack().await,
             Err(RouterError::NoSuchRun(_)) => {
                 self.report_missing(&id);
                 delivery.ack().await;
             }
             Err(RouterError::Unreadable(DecodeError::Newer(_))) => {
-                delivery.nak(FOR_A_NEWER_RELEASE).await
+                delivery.nak(WAIT_FOR_NEWER_RELEASE).await
             }
             Err(RouterError::Unreadable(error)) => delivery.park(&error.to_string()).await,
             Err(error) => {
                 tracing::debug!(run_id = %id, %error, "will hear of this step again");
-                delivery.nak(AFTER_A_FAULT).await;
+                delivery.nak(PAUSE_AFTER_FAULT).await;
             }
         }
     }
@@ -104,13 +98,11 @@ impl Router {
         tracing::error!(run_id = %id, "a run's state is missing; check that Redis has AOF on and evicts nothing");
     }
 
+    /// Looks at each run that is due: its timers, and whether its messages still exist.
     async fn sweep(&self) -> PortResult<()> {
         let now = now();
-        let due = self
-            .ports
-            .runs
-            .take_due(now, self.settings.sweep_seconds.after(now), SWEPT_A_SHARD)
-            .await?;
+        let next_visit = self.settings.sweep_seconds.after(now);
+        let due = self.ports.runs.take_due(now, next_visit, MAX_SWEPT_PER_SHARD).await?;
         let visit = |id| async move {
             match self.advance(&id, Occasion::Sweep).await {
                 Ok(_) => {}
@@ -149,6 +141,7 @@ impl Router {
         Ok(active)
     }
 
+    /// Removes the runs and blobs that have expired.
     async fn tidy(&self) -> PortResult<()> {
         self.ports.runs.trim(self.pinned.retention.before(now())).await?;
         self.ports.inputs.sweep().await?;
@@ -160,7 +153,7 @@ impl Router {
             if let Ok(ends) = self.ports.bus.run_ends().await {
                 ends.for_each(|id| async move { self.waiters.wake(&id) }).await;
             }
-            sleep(AFTER_A_FAULT).await;
+            sleep(PAUSE_AFTER_FAULT).await;
         }
     }
 }

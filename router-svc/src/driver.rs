@@ -1,38 +1,19 @@
 //! Moves a run: load, apply the state machine, commit, then publish.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::Ordering;
 
 use questline_core::event::{Event, EventKind};
 use questline_core::id::{ContentHash, RunId};
 use questline_core::message::{decode, encode};
 use questline_core::port::Change;
-use questline_core::state::{Run, StepState, StepStatus};
+use questline_core::state::{Run, StepStatus};
 use questline_core::{Timestamp, now};
-use tokio::sync::{Mutex, MutexGuard};
 
 use crate::machine::{self, Actions, Input, Rules};
-use crate::publish::Receipt;
+use crate::publish::{Publication, Receipt};
 use crate::{Router, RouterError};
 
-/// Spares one router from racing itself on a run. Correctness rests on the store's compare-and-set alone.
-pub(crate) struct Turns {
-    hasher: RandomState,
-    locks: Vec<Mutex<()>>,
-}
-
-impl Default for Turns {
-    fn default() -> Self {
-        Self { hasher: RandomState::new(), locks: (0..4096).map(|_| Mutex::new(())).collect() }
-    }
-}
-
-impl Turns {
-    pub(crate) async fn take(&self, id: &RunId) -> MutexGuard<'_, ()> {
-        self.locks[self.hasher.hash_one(id) as usize % self.locks.len()].lock().await
-    }
-}
-
+/// Why a run is being moved.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Occasion {
     StepDone,
@@ -41,10 +22,12 @@ pub(crate) enum Occasion {
     Retry,
 }
 
+/// A run as the store holds it.
 pub(crate) struct Loaded {
     pub(crate) run: Run,
     pub(crate) version: u64,
     pub(crate) receipt: Receipt,
+    /// What workers have stored, and the state machine has not yet taken in.
     pub(crate) outcomes: Vec<Input>,
 }
 
@@ -57,18 +40,17 @@ impl Router {
             spec: decode(&stored.spec)?,
             state: serde_json::from_slice(&stored.state)?,
         };
-        let outcomes = stored
-            .outcomes
-            .iter()
-            .map(|(step, outcome)| Ok(Input::Outcome(*step, serde_json::from_slice(outcome)?)));
-        let outcomes = outcomes.collect::<Result<_, RouterError>>()?;
+        let mut outcomes = Vec::new();
+        for (step, outcome) in &stored.outcomes {
+            outcomes.push(Input::Outcome(*step, serde_json::from_slice(outcome)?));
+        }
         let receipt = Receipt::read(stored.receipt.as_deref(), stored.version);
         Ok(Loaded { run, version: stored.version, receipt, outcomes })
     }
 
     /// Safe to repeat: with nothing new it only publishes whatever is not known to be published.
     pub(crate) async fn advance(&self, id: &RunId, occasion: Occasion) -> Result<Run, RouterError> {
-        let _turn = self.turns.take(id).await;
+        let _lock = self.run_locks.lock(id).await;
         loop {
             let Loaded { mut run, version, receipt, outcomes: mut inputs } = self.load(id).await?;
             match occasion {
@@ -79,30 +61,31 @@ impl Router {
                 Occasion::Cancel => inputs.push(Input::Cancel),
                 Occasion::Retry => inputs.push(Input::Retry),
             }
-            let (before, now) = (run.state.clone(), now());
+            let before = run.state.clone();
+            let now = now();
             let actions = machine::apply(&mut run, inputs, now, self.rules());
             if run.state == before {
-                self.publish(&run, version, None, receipt, occasion == Occasion::Sweep).await?;
+                let is_sweep = occasion == Occasion::Sweep;
+                let repeat = Publication { version, new_events: None, earlier: receipt, is_sweep };
+                self.publish(&run, repeat).await?;
                 return Ok(run);
             }
             let is_revived = before.end.is_some() && run.state.end.is_none();
-            if self
-                .ports
-                .runs
-                .commit(id, version, &Change { is_revived, ..self.change(&run, &actions, now) })
-                .await?
-            {
-                if before.end.is_none() && run.state.end.is_some() {
-                    let one_fewer = |active: usize| active.checked_sub(1);
-                    let _ =
-                        self.active.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_fewer);
-                }
-                self.metrics.observe(&run, &actions.events);
-                trace_retries(&run, &actions.events, now);
-                self.note_gaps(&run, &actions.events).await;
-                self.publish(&run, version + 1, Some(actions.events), receipt, false).await?;
-                return Ok(run);
+            let change = Change { is_revived, ..self.change(&run, &actions, now) };
+            if !self.ports.runs.commit(id, version, &change).await? {
+                // Another router changed the run first.
+                continue;
             }
+            if before.end.is_none() && run.state.end.is_some() {
+                let one_fewer = |active: usize| active.checked_sub(1);
+                let _ = self.active.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_fewer);
+            }
+            self.metrics.observe(&run, &actions.events);
+            trace_retries(&run, &actions.events, now);
+            self.gaps.pass_on(&*self.ports.key_values, &run, &actions.events).await;
+            self.publish(&run, Publication::of_commit(version + 1, actions.events, receipt))
+                .await?;
+            return Ok(run);
         }
     }
 
@@ -132,11 +115,11 @@ impl Router {
             {
                 findings.push(Input::Uploaded(step));
             }
-            if let Some(message) = self.message_for(run, step)
-                && let Some(sequence) = receipt.sequence_of(&message)
-                && !(receipt.is_of(self.epoch())
-                    && self.ports.bus.holds_step(&message, sequence).await?)
-            {
+            let Some(message) = self.message_for(run, step) else { continue };
+            let Some(sequence) = receipt.sequence_of(&message) else { continue };
+            let is_held = receipt.is_of(self.epoch())
+                && self.ports.bus.holds_step(&message, sequence).await?;
+            if !is_held {
                 self.metrics.resends.inc();
                 findings.push(Input::MessageLost(step));
             }
@@ -147,19 +130,12 @@ impl Router {
 
 /// A span for each pause before another attempt.
 fn trace_retries(run: &Run, events: &[Event], now: Timestamp) {
-    for event in events
-        .iter()
-        .filter(|event| matches!(event.kind, EventKind::Error { will_retry: true, .. }))
-    {
-        let Some((skill, state)) = step_of(run, event) else { continue };
-        let end = if let StepStatus::BackingOff { until } = state.status { until } else { now };
-        questline_core::trace::pause("retry", &run.spec.traceparent, skill, [now, end]);
+    for event in events {
+        if matches!(event.kind, EventKind::Error { will_retry: true, .. })
+            && let Some((skill, state)) = machine::step_of(run, event)
+        {
+            let end = if let StepStatus::BackingOff { until } = state.status { until } else { now };
+            questline_core::trace::pause("retry", &run.spec.traceparent, skill, [now, end]);
+        }
     }
-}
-
-pub(crate) fn step_of<'a>(run: &'a Run, event: &Event) -> Option<(&'a str, &'a StepState)> {
-    let mut steps = run.spec.steps.iter().zip(&run.state.steps);
-    steps
-        .find(|(plan, _)| Some(&plan.skill) == event.skill.as_ref())
-        .map(|(plan, state)| (plan.skill.as_str(), state))
 }

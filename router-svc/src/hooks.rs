@@ -7,7 +7,9 @@ use questline_core::state::Run;
 /// Logs the end of a run and its troubles at `info`, and every other event at `debug`.
 pub fn log_events(event: &Event, run: &Run) -> HookResult {
     let trace_id = run.spec.traceparent.trace_id();
-    let (run_id, skill, kind) = (event.run_id.as_str(), event.skill.as_deref(), event.kind.name());
+    let run_id = event.run_id.as_str();
+    let skill = event.skill.as_deref();
+    let kind = event.kind.name();
     match &event.kind {
         EventKind::RunEnd { status, ok, verdict } => {
             tracing::info!(run_id, trace_id, status, ok, verdict, "{kind}")
@@ -23,7 +25,8 @@ pub fn log_events(event: &Event, run: &Run) -> HookResult {
 /// Logs each gate that failed or needed a fix.
 pub fn audit_gates(event: &Event, run: &Run) -> HookResult {
     let trace_id = run.spec.traceparent.trace_id();
-    let (run_id, skill) = (event.run_id.as_str(), event.skill.as_deref());
+    let run_id = event.run_id.as_str();
+    let skill = event.skill.as_deref();
     match &event.kind {
         EventKind::GatePost { gate, passed: false, fixes } => {
             tracing::warn!(run_id, trace_id, gate, fixes, "a gate failed")

@@ -79,10 +79,8 @@ impl Default for Metrics {
 impl Metrics {
     /// Prometheus sees no increase in a series' first sample, so each starts at zero.
     pub(crate) fn declare(&self, pack: &PackManifest) {
-        let (skills, gates): (Vec<_>, Vec<_>) = (
-            pack.steps.iter().map(|step| step.skill).collect(),
-            pack.gates.iter().map(|gate| gate.id).collect(),
-        );
+        let skills: Vec<_> = pack.steps.iter().map(|step| step.skill).collect();
+        let gates: Vec<_> = pack.gates.iter().map(|gate| gate.id).collect();
         let families: [(_, _, &[&str]); 5] = [
             (&self.ended, "status", &["finished", "failed", "cancelled"]),
             (&self.degraded, "level", &["1", "2", "3", "4"]),
@@ -91,27 +89,16 @@ impl Metrics {
             (&self.gate_failures, "gate", &gates),
         ];
         for (family, label, values) in families {
-            values.iter().for_each(|&value| {
-                drop(
-                    family.get_or_create(&[
-                        ("pack", pack.name.to_owned()),
-                        (label, value.to_owned()),
-                    ]),
-                )
-            });
+            for value in values {
+                counter(family, pack.name, label, value);
+            }
         }
     }
 
     /// Counts events that have just been committed.
     pub(crate) fn observe(&self, run: &Run, events: &[Event]) {
-        let count = |counters: &Counters, label, value: &str| {
-            counters
-                .get_or_create(&[
-                    ("pack", run.spec.decision.pack.clone()),
-                    (label, value.to_owned()),
-                ])
-                .inc()
-        };
+        let pack = &run.spec.decision.pack;
+        let count = |family, label, value: &str| counter(family, pack, label, value).inc();
         for event in events {
             let skill = event.skill.as_deref().unwrap_or_default();
             match &event.kind {
@@ -132,4 +119,9 @@ impl Metrics {
             };
         }
     }
+}
+
+/// One series of a family. Asking for it makes it, at zero.
+fn counter(family: &Counters, pack: &str, label: &'static str, value: &str) -> Counter {
+    family.get_or_create(&[("pack", pack.to_owned()), (label, value.to_owned())]).clone()
 }

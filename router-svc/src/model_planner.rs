@@ -12,13 +12,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::KeywordPlanner;
+use crate::planner::{COMBINED, KeywordPlanner, text};
 
 /// A client waits for its submission's answer only so long.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 const TASK: &str = "Route a question about a game. Choose its pack and one of that pack's analysis types. Choose its intent: \
     compare, to set things side by side; risk, to lead with risks; explain, to show the working; and otherwise standard.";
 
+/// Asks a language model for the pack, intent and analysis. Keywords decide when it fails.
 pub struct ModelPlanner(pub Arc<Llm>);
 
 #[derive(Deserialize, JsonSchema)]
@@ -30,7 +31,20 @@ struct Route {
 }
 
 fn analysis_types(pack: &PackManifest) -> Vec<&'static str> {
-    pack.analysis_types.iter().map(|kind| kind.name).chain(["combined"]).collect()
+    pack.analysis_types.iter().map(|kind| kind.name).chain([COMBINED]).collect()
+}
+
+fn describe(pack: &PackManifest) -> serde_json::Value {
+    json!({"pack": pack.name, "about": pack.description, "analysis_types": analysis_types(pack)})
+}
+
+/// Refuses a route that is not among those offered.
+fn checked(route: Route, offered: &[&PackManifest]) -> Result<Route, String> {
+    let pack = offered.iter().find(|pack| pack.name == route.pack);
+    if pack.is_some_and(|pack| analysis_types(pack).contains(&&*route.analysis_type)) {
+        return Ok(route);
+    }
+    Err("it chose no route that exists".to_owned())
 }
 
 impl Planner for ModelPlanner {
@@ -41,34 +55,21 @@ impl Planner for ModelPlanner {
         }
         let is_pack_fixed =
             request.pack.is_some() || !request.files.is_empty() || !request.settings.is_empty();
-        let open: Vec<_> =
+        let offered: Vec<_> =
             packs.iter().filter(|pack| !is_pack_fixed || pack.name == by_rule.pack).collect();
-        let choices = open.iter().map(|pack| json!({"pack": pack.name, "about": pack.description, "analysis_types": analysis_types(pack)}));
-        let data = json!({"question": request.query, "packs": choices.collect::<Vec<_>>()});
-        let Asked { answer, used } = self.0.ask::<Route>(TASK, &data, 0, PATIENCE);
-        let is_open = |route: &Route| {
-            open.iter().any(|pack| {
-                pack.name == route.pack && analysis_types(pack).contains(&&*route.analysis_type)
-            })
-        };
+        let choices: Vec<_> = offered.iter().map(|pack| describe(pack)).collect();
+        let data = json!({"question": request.query, "packs": choices});
+        let Asked { answer, used } = self.0.ask::<Route>(TASK, &data, 0, TIME_LIMIT);
         let language = by_rule.language;
-        let decision = match answer.and_then(|route| {
-            Some(route).filter(is_open).ok_or("it chose no route that exists".to_owned())
-        }) {
+        let decision = match answer.and_then(|route| checked(route, &offered)) {
             Ok(Route { pack, intent, analysis_type }) => {
-                let of_pack = KeywordPlanner
-                    .plan(&RunRequest { pack: Some(pack), ..request.clone() }, packs)?;
-                let said = language.pick(
-                    "A language model chose the route from the question.",
-                    "Một mô hình ngôn ngữ đã chọn hướng xử lý từ câu hỏi.",
-                );
-                Decision { intent, analysis_type, reasoning: vec![said.to_owned()], ..of_pack }
+                let with_pack = RunRequest { pack: Some(pack), ..request.clone() };
+                let of_pack = KeywordPlanner.plan(&with_pack, packs)?;
+                let reasoning = vec![text::MODEL_CHOSE.get(language).to_owned()];
+                Decision { intent, analysis_type, reasoning, ..of_pack }
             }
             Err(why) => {
-                let text = language.pick(
-                    format!("The language model did not plan the route, so keywords did: {why}"),
-                    format!("Mô hình ngôn ngữ không lập được kế hoạch nên đã dùng từ khóa: {why}"),
-                );
+                let text = text::ModelFailed { why: &why }.text(language);
                 Decision { limitation: Some(Limitation { level: Level::Partial, text }), ..by_rule }
             }
         };

@@ -4,94 +4,26 @@ use questline_core::manifest::PackManifest;
 use questline_core::pack::RegistryError;
 use questline_core::plan::{Decision, Intent, PlanError, Planner};
 use questline_core::request::{Language, RunRequest};
-use questline_messages::language;
+use questline_messages::{Words, language, messages};
 
-const COMBINED: &str = "combined";
+messages!(pub(crate) mod text = "planner");
 
-/// In order of precedence, in English and in Vietnamese without diacritics.
-const INTENTS: [(Intent, &str, &[&str]); 4] = [
-    (
-        Intent::Degraded,
-        "degraded",
-        &[
-            "offline",
-            "degraded",
-            "no internet",
-            "without internet",
-            "no network",
-            "local knowledge",
-            "local only",
-            "ngoai tuyen",
-            "khong co mang",
-            "khong mang",
-            "khong co internet",
-            "cuc bo",
-            "suy giam",
-        ],
-    ),
-    (
-        Intent::Compare,
-        "compare",
-        &[
-            "compare",
-            "compared",
-            "comparing",
-            "comparison",
-            "versus",
-            "vs",
-            "side by side",
-            "better than",
-            "difference between",
-            "so sanh",
-            "so voi",
-            "doi chieu",
-            "khac nhau",
-            "tot hon",
-        ],
-    ),
-    (
-        Intent::Risk,
-        "risk",
-        &[
-            "risk",
-            "risky",
-            "danger",
-            "threat",
-            "worst case",
-            "go wrong",
-            "rui ro",
-            "nguy co",
-            "nguy hiem",
-            "xau nhat",
-        ],
-    ),
-    (
-        Intent::Explain,
-        "explain",
-        &[
-            "explain",
-            "explanation",
-            "why",
-            "how does",
-            "how is",
-            "how are",
-            "walk me through",
-            "show the working",
-            "show your work",
-            "step by step",
-            "giai thich",
-            "tai sao",
-            "vi sao",
-            "tung buoc",
-            "cach tinh",
-        ],
-    ),
+/// The analysis type of a question that asks about no single part.
+pub(crate) const COMBINED: &str = "combined";
+
+/// Each intent's name and keywords, in order of precedence.
+const INTENTS: [(Intent, &str, Words); 4] = [
+    (Intent::Degraded, "degraded", text::keywords::DEGRADED),
+    (Intent::Compare, "compare", text::keywords::COMPARE),
+    (Intent::Risk, "risk", text::keywords::RISK),
+    (Intent::Explain, "explain", text::keywords::EXPLAIN),
 ];
 
-/// The same question always gets the same plan.
+/// Plans from a question's keywords and files. The same question always gets the same plan.
 #[derive(Debug, Clone, Copy)]
 pub struct KeywordPlanner;
 
+/// A question's words, and the reasons for the choices made so far.
 struct Reasoning {
     words: Vec<String>,
     language: Language,
@@ -100,16 +32,12 @@ struct Reasoning {
 
 impl Planner for KeywordPlanner {
     fn plan(&self, request: &RunRequest, packs: &[PackManifest]) -> Result<Decision, PlanError> {
-        let language = request.language.unwrap_or_else(|| language::detect(&request.query));
-        let mut reasoning =
-            Reasoning { words: language::words(&request.query), language, lines: Vec::new() };
-        match request.language {
-            Some(_) => {
-                reasoning.say("English was asked for.", "Báo cáo được yêu cầu bằng tiếng Việt.")
-            }
-            None => reasoning
-                .say("The question reads as English.", "Câu hỏi được viết bằng tiếng Việt."),
-        }
+        let (language, why) = match request.language {
+            Some(language) => (language, text::LANGUAGE_ASKED),
+            None => (language::detect(&request.query), text::LANGUAGE_DETECTED),
+        };
+        let lines = vec![why.get(language).to_owned()];
+        let mut reasoning = Reasoning { words: language::words(&request.query), language, lines };
         let pack = reasoning.pack(request, packs)?;
         Ok(Decision {
             pack: pack.name.to_owned(),
@@ -124,16 +52,11 @@ impl Planner for KeywordPlanner {
 }
 
 impl Reasoning {
-    fn say(&mut self, english: impl Into<String>, vietnamese: impl Into<String>) {
-        self.lines.push(self.language.pick(english.into(), vietnamese.into()));
-    }
-
+    /// The keywords that the question holds.
     fn found(&self, keywords: &[&'static str]) -> Vec<&'static str> {
-        keywords
-            .iter()
-            .copied()
-            .filter(|keyword| language::mentions(&self.words, keyword))
-            .collect()
+        let mut found = keywords.to_vec();
+        found.retain(|keyword| language::mentions(&self.words, keyword));
+        found
     }
 
     fn pack<'a>(
@@ -142,80 +65,52 @@ impl Reasoning {
         packs: &'a [PackManifest],
     ) -> Result<&'a PackManifest, PlanError> {
         if let Some(name) = &request.pack {
-            let unknown = || {
-                PlanError(
-                    RegistryError::unknown("pack", name, packs.iter().map(|pack| pack.name))
-                        .to_string(),
-                )
+            let Some(pack) = packs.iter().find(|pack| pack.name == name) else {
+                let known = packs.iter().map(|pack| pack.name);
+                return Err(PlanError(RegistryError::unknown("pack", name, known).to_string()));
             };
-            let pack = packs.iter().find(|pack| pack.name == name).ok_or_else(unknown)?;
-            self.say(format!("Pack {name} was asked for."), format!("Gói {name} được chỉ định."));
+            self.lines.push(text::PackAsked { name }.text(self.language));
             return Ok(pack);
         }
         let files_read = |pack: &PackManifest| {
             request.files.iter().filter(|file| pack.file_roles.contains(&&*file.role)).count()
         };
+        let fit = |pack: &&PackManifest| (files_read(pack), self.found(pack.keywords).len());
         // Reversed, so that a tie goes to the pack listed first.
-        let best = packs
-            .iter()
-            .rev()
-            .max_by_key(|pack| (files_read(pack), self.found(pack.keywords).len()));
+        let best = packs.iter().rev().max_by_key(fit);
         let pack = best.ok_or_else(|| PlanError("no pack is registered".to_owned()))?;
-        let (name, found) = (pack.name, self.found(pack.keywords).join(", "));
-        if files_read(pack) > 0 {
-            self.say(
-                format!("Pack {name} reads the files given."),
-                format!("Gói {name} đọc được các tệp đã cung cấp."),
-            );
-        } else if found.is_empty() {
-            self.say(
-                format!("No word names a pack, so the default, {name}, is used."),
-                format!("Không từ nào chỉ ra một gói, nên dùng gói mặc định {name}."),
-            );
+        let name = &pack.name;
+        let words = &self.found(pack.keywords).join(", ");
+        let why = if files_read(pack) > 0 {
+            text::PackReadsFiles { name }.text(self.language)
+        } else if words.is_empty() {
+            text::PackByDefault { name }.text(self.language)
         } else {
-            self.say(
-                format!("Pack {name} fits the words: {found}."),
-                format!("Gói {name} khớp với các từ: {found}."),
-            );
-        }
+            text::PackByWords { name, words }.text(self.language)
+        };
+        self.lines.push(why);
         Ok(pack)
     }
 
     fn intent(&mut self) -> Intent {
         for (intent, name, keywords) in INTENTS {
-            if let Some(word) = self.found(keywords).first() {
-                self.say(
-                    format!("The intent is {name}, from “{word}”."),
-                    format!("Ý định là {name}, theo từ “{word}”."),
-                );
+            if let Some(word) = self.found(keywords.all()).first() {
+                self.lines.push(text::IntentByWord { name: &name, word }.text(self.language));
                 return intent;
             }
         }
-        self.say(
-            "No word asks for a special report, so the intent is standard.",
-            "Không có yêu cầu đặc biệt, nên ý định là standard.",
-        );
+        self.lines.push(text::INTENT_BY_DEFAULT.get(self.language).to_owned());
         Intent::Standard
     }
 
     fn analysis_type(&mut self, pack: &PackManifest) -> &'static str {
-        let asked: Vec<_> = pack
-            .analysis_types
-            .iter()
-            .filter(|kind| !self.found(kind.keywords).is_empty())
-            .collect();
+        let kinds = pack.analysis_types.iter();
+        let asked: Vec<_> = kinds.filter(|kind| !self.found(kind.keywords).is_empty()).collect();
         if let [only] = asked[..] {
-            let name = only.name;
-            self.say(
-                format!("Only {name} is asked about, so it leads."),
-                format!("Câu hỏi chỉ nói về {name}, nên phần đó đứng đầu."),
-            );
-            return name;
+            self.lines.push(text::OneAnalysis { name: &only.name }.text(self.language));
+            return only.name;
         }
-        self.say(
-            "No single part is asked about, so the analysis is combined.",
-            "Câu hỏi không nhắm vào một phần riêng, nên phân tích là tổng hợp.",
-        );
+        self.lines.push(text::COMBINED_ANALYSIS.get(self.language).to_owned());
         COMBINED
     }
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use futures::future::try_join_all;
 use questline_core::event::Event;
-use questline_core::id::SkillId;
+use questline_core::id::{RunId, SkillId};
 use questline_core::message::{StepMessage, encode};
 use questline_core::port::{Bus, Epoch, PortError};
 use questline_core::state::{Run, StepStatus};
@@ -51,6 +51,38 @@ impl Receipt {
     }
 }
 
+/// What to publish for one committed version of a run.
+pub(crate) struct Publication {
+    pub(crate) version: u64,
+    /// The events of `version`, when the caller has them. All others are read from the store.
+    pub(crate) new_events: Option<Vec<Event>>,
+    /// What the bus is known to have stored already.
+    pub(crate) earlier: Receipt,
+    /// The sweeper visits only runs that are not retired, so it retires an ended run even when nothing is new.
+    pub(crate) is_sweep: bool,
+}
+
+impl Publication {
+    /// For a version that this router has just committed.
+    pub(crate) fn of_commit(version: u64, events: Vec<Event>, earlier: Receipt) -> Self {
+        Self { version, new_events: Some(events), earlier, is_sweep: false }
+    }
+}
+
+/// Sends a step's message, unless the receipt shows that the bus has it.
+async fn send_step(
+    bus: &dyn Bus,
+    message: StepMessage,
+    earlier: &Receipt,
+) -> Result<SentStep, PortError> {
+    let StepMessage { step, dispatch, resends, .. } = message;
+    let sequence = match earlier.sequence_of(&message) {
+        Some(sequence) => sequence,
+        None => send_traced(bus, message).await?,
+    };
+    Ok(SentStep { step, dispatch, resends, sequence })
+}
+
 async fn send_traced(bus: &dyn Bus, mut message: StepMessage) -> Result<u64, PortError> {
     let span = questline_core::span!(
         format_args!("send {}", message.subject()),
@@ -73,7 +105,8 @@ impl Router {
 
     /// The message that should be on the bus for a step, if any.
     pub(crate) fn message_for(&self, run: &Run, step: usize) -> Option<StepMessage> {
-        let (spec, state) = (&run.spec, &run.state.steps[step]);
+        let spec = &run.spec;
+        let state = &run.state.steps[step];
         let StepStatus::Dispatched { resends } = state.status else { return None };
         let files = spec.request.files.iter().filter(|_| spec.steps[step].reads_files);
         Some(StepMessage {
@@ -91,54 +124,48 @@ impl Router {
         })
     }
 
-    /// Sends every event and step that `earlier` does not vouch for. `fresh` are the events of `version`, if at hand.
+    /// Sends every event and step that the earlier receipt does not list, and stores a new receipt.
     pub(crate) async fn publish(
         &self,
         run: &Run,
-        version: u64,
-        fresh: Option<Vec<Event>>,
-        earlier: Receipt,
-        is_sweep: bool,
+        publication: Publication,
     ) -> Result<(), RouterError> {
-        let (bus, store, epoch) = (&self.ports.bus, &self.ports.runs, self.epoch());
+        let Publication { version, new_events, earlier, is_sweep } = publication;
+        let bus = &*self.ports.bus;
+        let store = &self.ports.runs;
+        let epoch = self.epoch();
         let earlier = if earlier.is_of(epoch) { earlier } else { Receipt::default() };
-        let mut events = Vec::new();
-        for stored in
-            store.events(&run.id, earlier.version, version - u64::from(fresh.is_some())).await?
-        {
-            events.append(&mut serde_json::from_slice::<Vec<Event>>(&stored)?);
-        }
-        events.extend(fresh.into_iter().flatten());
 
-        let send_step = |message: StepMessage| {
-            let known = earlier.sequence_of(&message);
-            async move {
-                let sequence = if let Some(sequence) = known {
-                    sequence
-                } else {
-                    send_traced(&**bus, message.clone()).await?
-                };
-                let StepMessage { step, dispatch, resends, .. } = message;
-                Ok::<_, PortError>(SentStep { step, dispatch, resends, sequence })
-            }
-        };
+        let last_to_read = if new_events.is_some() { version - 1 } else { version };
+        let mut events = self.stored_events(&run.id, earlier.version, last_to_read).await?;
+        events.extend(new_events.unwrap_or_default());
+        let messages = (0..run.state.steps.len()).filter_map(|step| self.message_for(run, step));
         let (_, steps) = futures::try_join!(
             try_join_all(events.iter().map(|event| bus.send_event(event, &run.spec.traceparent))),
-            try_join_all(
-                (0..run.state.steps.len())
-                    .filter_map(|step| self.message_for(run, step))
-                    .map(send_step)
-            ),
+            try_join_all(messages.map(|message| send_step(bus, message, &earlier))),
         )?;
 
         let receipt = Receipt { epoch, version, steps };
         if run.state.end.is_some() && (receipt != earlier || is_sweep) {
-            store
-                .retire(&run.id, version, &encode(&receipt), self.pinned.retention.duration())
-                .await?;
+            let retention = self.pinned.retention.duration();
+            store.retire(&run.id, version, &encode(&receipt), retention).await?;
         } else if receipt != earlier {
             store.note_receipt(&run.id, &encode(&receipt)).await?;
         }
         Ok(())
+    }
+
+    /// The events of the versions after `after`, up to and including `through`.
+    pub(crate) async fn stored_events(
+        &self,
+        id: &RunId,
+        after: u64,
+        through: u64,
+    ) -> Result<Vec<Event>, RouterError> {
+        let mut events = Vec::new();
+        for stored in self.ports.runs.events(id, after, through).await? {
+            events.append(&mut serde_json::from_slice(&stored)?);
+        }
+        Ok(events)
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt, stream};
+use questline_api::{RunStatus, RunView, StepPhase};
 use questline_core::Timestamp;
 use questline_core::event::Event;
 use questline_core::id::RunId;
@@ -10,18 +11,19 @@ use questline_core::port::RunFilter;
 use tokio::time::Instant;
 
 use crate::driver::Occasion;
-use crate::{Router, RouterError, RunStatus, RunView, StepPhase};
+use crate::{Router, RouterError};
 
 /// The hint that a run ended can be missed, so a wait also looks this often.
 const WAIT_POLL: Duration = Duration::from_secs(1);
 
-/// Far more runs than routers can accept in that time.
+/// Paging reads past the runs that share a creation time. Routers accept far fewer than this in a millisecond.
 const MOST_IN_A_MILLISECOND: usize = 1_000;
 
 impl Router {
     /// The run as soon as it is no longer running, or as it stands after `wait`.
     pub async fn run_view(&self, id: &RunId, wait: Duration) -> Result<RunView, RouterError> {
-        let (give_up, mut end) = (Instant::now() + wait, self.waiters.watch(id));
+        let give_up = Instant::now() + wait;
+        let mut end = self.waiters.watch(id);
         let mut view = RunView::of(&self.load(id).await?.run);
         while view.status == RunStatus::Running && Instant::now() < give_up {
             end.until(give_up.min(Instant::now() + WAIT_POLL)).await;
@@ -31,15 +33,15 @@ impl Router {
             let progress = self.ports.runs.progress(id, view.steps.len()).await?;
             for (step, progress) in view.steps.iter_mut().zip(progress) {
                 if step.status == StepPhase::Queued && progress.is_some() {
-                    (step.status, step.progress) =
-                        (StepPhase::Running, progress.filter(|progress| progress.total > 0));
+                    step.status = StepPhase::Running;
+                    step.progress = progress.filter(|progress| progress.total > 0);
                 }
             }
         }
         Ok(view)
     }
 
-    /// Newest first.
+    /// One page of runs, newest first. `after` is the last id of the page before.
     pub async fn list(
         &self,
         filter: RunFilter,
@@ -75,13 +77,11 @@ impl Router {
 
     /// Every event committed so far.
     pub async fn events(&self, id: &RunId) -> Result<Vec<Event>, RouterError> {
-        let mut events = Vec::new();
-        for stored in self.ports.runs.events(id, 0, self.load(id).await?.version).await? {
-            events.append(&mut serde_json::from_slice(&stored)?);
-        }
-        Ok(events)
+        let version = self.load(id).await?.version;
+        self.stored_events(id, 0, version).await
     }
 
+    /// Ends a run that has not ended. Cancelling it again changes nothing.
     pub async fn cancel(&self, id: &RunId) -> Result<RunView, RouterError> {
         match RunView::of(&self.advance(id, Occasion::Cancel).await?) {
             view if view.status == RunStatus::Cancelled => Ok(view),
@@ -89,6 +89,7 @@ impl Router {
         }
     }
 
+    /// Runs again the steps of a dead letter or a cancelled run that did not succeed.
     pub async fn retry(&self, id: &RunId) -> Result<RunView, RouterError> {
         if !self.load(id).await?.run.can_retry() {
             let problem = format!(

@@ -1,3 +1,5 @@
+//! The router's limits and timers.
+
 use std::collections::BTreeMap;
 
 use questline_core::budget::Budget;
@@ -5,6 +7,7 @@ use questline_core::request::Values;
 use questline_core::seconds::Seconds;
 use serde::{Deserialize, Serialize};
 
+/// The `router` section of the settings.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RouterSettings {
@@ -12,7 +15,7 @@ pub struct RouterSettings {
     pub max_attempts: u32,
     /// The pause before the second attempt. It doubles each time, up to a minute.
     pub retry_seconds: Seconds,
-    /// From acceptance, waiting included.
+    /// How long a run may take from its acceptance, waiting included.
     pub run_deadline_seconds: Seconds,
     /// How long a run waits for a lost input to be uploaded again.
     pub needs_input_seconds: Seconds,
@@ -20,8 +23,9 @@ pub struct RouterSettings {
     pub sweep_seconds: Seconds,
     /// Unfinished runs, over all routers, past which submissions get 429.
     pub max_active_runs: usize,
-    /// Unfinished runs of one batch, likewise.
+    /// Unfinished runs of one batch, past which its submissions get 429.
     pub batch_window: usize,
+    /// The size of the largest file that may be uploaded.
     pub max_upload_bytes: u64,
     /// Where the console finds a trace. `{trace_id}` stands for its id.
     pub trace_url: Option<String>,
@@ -46,10 +50,10 @@ impl Default for RouterSettings {
 /// What the router fixes for each run that it accepts.
 #[derive(Debug, Clone)]
 pub struct Pinned {
+    /// The context budget of each run.
     pub budget: Budget,
-    /// By pack.
+    /// Each pack's default settings, by its name.
     pub pack_settings: BTreeMap<String, Values>,
-
-    /// How long it is kept after its end.
+    /// How long a run is kept after its end.
     pub retention: Seconds,
 }

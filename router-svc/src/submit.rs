@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
+use questline_api::{RunView, Submission};
 use questline_core::id::{RunId, Traceparent};
 use questline_core::message::encode;
 use questline_core::pack::RegistryError;
@@ -12,24 +13,17 @@ use questline_core::state::{Run, RunState};
 use questline_core::{FORMAT, now, trace};
 use tracing::Instrument;
 
+use crate::Router;
 use crate::RouterError::{self, Invalid};
 use crate::machine::{self, Input};
-use crate::publish::Receipt;
-use crate::{Router, RunView};
+use crate::publish::{Publication, Receipt};
 
 const MAX_QUERY_CHARS: usize = 20_000;
 const MAX_NAME_CHARS: usize = 1_000;
 const MAX_ENTRIES: usize = 1_000;
 
-#[derive(Debug, Clone, Default)]
-pub struct Submission {
-    pub request: RunRequest,
-    /// Submitting the same request with the same key again gives the same run.
-    pub idempotency_key: Option<String>,
-    pub traceparent: Option<Traceparent>,
-}
-
 impl Router {
+    /// Plans a run, stores it and dispatches its first steps.
     pub async fn submit(&self, submission: Submission) -> Result<RunView, RouterError> {
         let span = questline_core::span!(
             "accept run",
@@ -54,23 +48,20 @@ impl Router {
         let spec = self.specify(request, traceparent).await?;
         self.check_inputs(&spec.request).await?;
 
-        let (created_at, batch_window) = (spec.created_at, self.settings.batch_window);
-        let admission = Admission { created_at, has_room: self.has_room().await?, batch_window };
+        let created_at = spec.created_at;
+        let has_room = self.has_room().await?;
+        let admission =
+            Admission { created_at, has_room, batch_window: self.settings.batch_window };
         let mut run = Run { id: id.clone(), spec, state: RunState::default() };
         let actions = machine::apply(&mut run, vec![Input::Start], created_at, self.rules());
-        let _turn = self.turns.take(&id).await;
-        match self
-            .ports
-            .runs
-            .create(&id, &encode(&run.spec), &self.change(&run, &actions, created_at), admission)
-            .await?
-        {
+        let _lock = self.run_locks.lock(&id).await;
+        let change = self.change(&run, &actions, created_at);
+        match self.ports.runs.create(&id, &encode(&run.spec), &change, admission).await? {
             Creation::Created => {
                 self.active.fetch_add(1, Ordering::Relaxed);
                 self.metrics.observe(&run, &actions.events);
-                if let Err(error) =
-                    self.publish(&run, 1, Some(actions.events), Receipt::default(), false).await
-                {
+                let first = Publication::of_commit(1, actions.events, Receipt::default());
+                if let Err(error) = self.publish(&run, first).await {
                     tracing::warn!(run_id = %id, %error, "a run is stored but not yet published; the sweeper will do it");
                 }
                 Ok(RunView::of(&run))
@@ -89,7 +80,9 @@ impl Router {
         if !self.planner.blocks() {
             return self.planner.plan(request, &self.packs);
         }
-        let (planner, request, packs) = (self.planner.clone(), request.clone(), self.packs.clone());
+        let planner = self.planner.clone();
+        let request = request.clone();
+        let packs = self.packs.clone();
         let planned = tokio::task::spawn_blocking(move || planner.plan(&request, &packs)).await;
         planned.map_err(|error| PlanError(error.to_string()))?
     }
@@ -166,10 +159,10 @@ fn check_sizes(request: &RunRequest) -> Result<(), RouterError> {
         ("map entries", request.map.len(), MAX_ENTRIES),
         ("inputs", request.inputs.len(), MAX_ENTRIES),
     ];
-    match sizes.into_iter().find(|(_, size, limit)| size > limit) {
-        Some((what, size, limit)) => {
-            Err(Invalid(format!("there are {size} {what}; the limit is {limit}")))
+    for (what, size, limit) in sizes {
+        if size > limit {
+            return Err(Invalid(format!("there are {size} {what}; the limit is {limit}")));
         }
-        None => Ok(()),
     }
+    Ok(())
 }

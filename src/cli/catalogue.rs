@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use questline_api::RunView;
 use questline_core::event::Event;
 use questline_core::message::{DoneMessage, StepMessage};
 use questline_core::pack::Registry;
@@ -10,7 +11,6 @@ use questline_core::request::RunRequest;
 use questline_core::schema::{of_input, of_output};
 use questline_core::skill::SkillManifest;
 use questline_core::tool::{ToolManifest, ToolResult};
-use questline_router::RunView;
 use serde_json::{Value, json};
 
 use super::{Exit, output};

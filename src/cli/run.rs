@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use questline_router::{RunView, StepPhase};
 
 use super::job_flags::JobFlags;
 use super::{Exit, output, services};
@@ -13,6 +12,7 @@ use crate::assembly::Assembly;
 use crate::job::JobFile;
 use crate::local_file::LocalFiles;
 use crate::{Error, Questline};
+use questline_api::{RunView, StepPhase};
 
 const EXAMPLES: &str = "\
 Examples:

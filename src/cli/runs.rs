@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use clap::Subcommand;
+use questline_api::RunView;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
-use questline_router::RunView;
 
 use super::{Exit, output};
 use crate::client::{Api, Remote};

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::try_join_all;
+use questline_api::{ErrorCode, Problem, RunStatus, RunView, Submission};
 use questline_core::id::ContentHash;
 use questline_core::outcome::Cause;
-use questline_router::http::{ErrorCode, Problem};
-use questline_router::{RunStatus, RunView, Submission};
 use tokio::time::{Instant, sleep};
 
 use super::Api;
@@ -71,11 +70,10 @@ impl Errand<'_> {
             self.observer.inspect(|observe| observe(&run));
             if run.status == RunStatus::NeedsInput {
                 if let Some(file) = self.files.iter().find(|file| !file.bytes_path().exists()) {
-                    return Err(questline_router::RouterError::Invalid(format!(
+                    return Err(Problem::invalid(format!(
                         "{}: it is no longer there",
                         file.path.display()
-                    ))
-                    .into());
+                    )));
                 }
                 self.provide(|hash| run.missing_inputs.contains(hash)).await?;
                 sleep(LONGEST_PAUSE).await;

@@ -6,11 +6,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::TryStreamExt;
+use questline_api::{Info, Problem, RunView, Submission};
 use questline_backend::Local;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
-use questline_router::http::{Info, Problem};
-use questline_router::{Router, RunView, Submission};
+use questline_router::Router;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::Api;

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use questline_api::{Info, Problem, RunView, Submission};
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
-use questline_router::http::{Info, Problem};
-use questline_router::{RunView, Submission};
 
 pub(crate) use self::errand::{Errand, Observer};
 pub(crate) use self::in_process::InProcess;

@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use questline_api::{ErrorCode, Info, Listing, Problem, RunView, Submission};
 use questline_backend::Secret;
 use questline_core::id::{BlobRef, RunId};
 use questline_core::port::{EventFilter, RunFilter, WorkerCard};
 use questline_knowledge::{Added, Found, Source};
-use questline_router::http::{ErrorCode, Info, Listing, Problem};
-use questline_router::{RouterError, RunView, Submission};
 use reqwest::header::CONTENT_LENGTH;
 use reqwest::{Body, Method, RequestBuilder, Response, Url};
 use serde::de::DeserializeOwned;
@@ -106,18 +105,17 @@ impl Remote {
 
     async fn upload(&self, file: &LocalFile) -> Result<(), Problem> {
         let invalid = |problem: &dyn std::fmt::Display| {
-            RouterError::Invalid(format!("{}: {problem}", file.path.display()))
+            Problem::invalid(format!("{}: {problem}", file.path.display()))
         };
         if file.blob.size > self.info.max_upload_bytes {
             return Err(invalid(&format!(
                 "the router takes files of {} bytes at most",
                 self.info.max_upload_bytes
-            ))
-            .into());
+            )));
         }
         let content =
             tokio::fs::File::open(file.bytes_path()).await.map_err(|error| invalid(&error))?;
-        let changed = || invalid(&"it changed while it was being read").into();
+        let changed = || invalid(&"it changed while it was being read");
         if content.metadata().await.map_err(|error| invalid(&error))?.len() != file.blob.size {
             return Err(changed());
         }

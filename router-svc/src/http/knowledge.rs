@@ -3,23 +3,15 @@
 use axum::Json;
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Query, State};
+use questline_api::Listing;
 use questline_knowledge::crawl::{self, Gap, SourceStatus};
-use questline_knowledge::{Added, Found, KnowledgeBaseError, Provenance, Source};
+use questline_knowledge::{Added, Found, Provenance, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
 use super::routes::{Answer, App, InQuery};
-use crate::RouterError;
 
 pub(super) const MAX_BYTES: usize = 128 << 20;
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Listing {
-    pub version: String,
-    pub entries: Vec<Source>,
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,15 +27,6 @@ pub(super) struct Search {
 pub(super) struct Crawl {
     sources: Vec<SourceStatus>,
     gaps: Vec<Gap>,
-}
-
-impl From<KnowledgeBaseError> for Problem {
-    fn from(error: KnowledgeBaseError) -> Self {
-        match error {
-            KnowledgeBaseError::Refused(problem) => RouterError::Invalid(problem).into(),
-            other => Self::unavailable(other),
-        }
-    }
 }
 
 pub(super) async fn list(State(router): App) -> Answer<Listing> {
@@ -68,16 +51,13 @@ pub(super) async fn add(
 pub(super) async fn search(State(router): App, search: InQuery<Search>) -> Answer<Found> {
     let Query(Search { keywords, pack, limit }) = search?;
     let keywords: Vec<_> = keywords.split(',').map(str::trim).collect();
-    Ok(Json(router.knowledge_base.latest().await?.search(
-        &keywords,
-        pack.as_deref(),
-        limit.unwrap_or(20),
-    )))
+    let knowledge = router.knowledge_base.latest().await?;
+    Ok(Json(knowledge.search(&keywords, pack.as_deref(), limit.unwrap_or(20))))
 }
 
 pub(super) async fn crawl(State(router): App) -> Answer<Crawl> {
-    let (key_values, knowledge) =
-        (&*router.ports.key_values, router.knowledge_base.latest().await?);
+    let key_values = &*router.ports.key_values;
+    let knowledge = router.knowledge_base.latest().await?;
     Ok(Json(Crawl {
         sources: crawl::statuses(key_values).await?,
         gaps: crawl::open_gaps(key_values, &knowledge).await?,

@@ -14,6 +14,7 @@ use axum::http::header::{
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use futures::{StreamExt, TryStreamExt};
+use questline_api::{ErrorCode, Info, RunView, Submission};
 use questline_core::Timestamp;
 use questline_core::event::{Event, EventKind};
 use questline_core::id::{BlobRef, ContentHash, RunId};
@@ -21,43 +22,20 @@ use questline_core::pack::RegistryError;
 use questline_core::port::{EventFilter, RunFilter, WorkerCard};
 use questline_core::request::RunRequest;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::Problem;
-use crate::census::QueueView;
-use crate::{Router, RouterError, RunView, Submission};
+use super::refusal::Refusal;
+use crate::queues::QueueView;
+use crate::{Router, RouterError};
 
 const LONGEST_WAIT_SECONDS: f64 = 60.0;
 const DEFAULT_PAGE: usize = 50;
 const LARGEST_PAGE: usize = 1_000;
 
 pub(super) type App = State<Arc<Router>>;
-pub(super) type Answer<T> = Result<Json<T>, Problem>;
+pub(super) type Answer<T> = Result<Json<T>, Refusal>;
 pub(super) type InPath<T> = Result<Path<T>, PathRejection>;
 pub(super) type InQuery<T> = Result<Query<T>, QueryRejection>;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Info {
-    pub version: String,
-    /// How many unfinished runs a batch may have.
-    pub batch_window: usize,
-    pub max_upload_bytes: u64,
-    /// Where a trace can be seen. `{trace_id}` stands for its id.
-    #[serde(default)]
-    pub trace_url: Option<String>,
-}
-
-impl Router {
-    pub fn info(&self) -> Info {
-        Info {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            batch_window: self.settings.batch_window,
-            max_upload_bytes: self.settings.max_upload_bytes,
-            trace_url: self.settings.trace_url.clone(),
-        }
-    }
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -99,7 +77,7 @@ pub(super) async fn info(State(router): App) -> Json<Info> {
     Json(router.info())
 }
 
-pub(super) async fn ready(State(router): App) -> Result<&'static str, Problem> {
+pub(super) async fn ready(State(router): App) -> Result<&'static str, Refusal> {
     Ok(router.ports.check().await.map(|()| "ready\n")?)
 }
 
@@ -119,24 +97,26 @@ pub(super) async fn upload(State(router): App, headers: HeaderMap, body: Body) -
     let declared =
         headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     router.check_upload_size(declared.unwrap_or(0))?;
-    Ok(Json(router.upload(body.into_data_stream().map_err(std::io::Error::other).boxed()).await?))
+    let content = body.into_data_stream().map_err(std::io::Error::other);
+    Ok(Json(router.upload(content.boxed()).await?))
 }
 
 pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answer<BlobRef> {
     let Path(hash) = hash?;
-    Ok(Json(
-        router
-            .held_input(&hash)
-            .await?
-            .ok_or_else(|| RouterError::NotFound(format!("input {hash} is not held")))?,
-    ))
+    let held = router.held_input(&hash).await?;
+    let blob = held.ok_or_else(|| RouterError::NotFound(format!("input {hash} is not held")))?;
+    Ok(Json(blob))
 }
 
+/// Makes a change in a task of its own.
+///
 /// A handler is dropped when its client hangs up, which would leave a committed change for the sweeper to publish.
-async fn to_the_end(
+async fn uninterrupted(
     change: impl Future<Output = Result<RunView, RouterError>> + Send + 'static,
-) -> Result<RunView, Problem> {
-    Ok(tokio::spawn(change).await.map_err(Problem::unavailable)??)
+) -> Result<RunView, Refusal> {
+    Ok(tokio::spawn(change)
+        .await
+        .map_err(|error| Refusal::new(ErrorCode::Unavailable, error))??)
 }
 
 pub(super) async fn submit(
@@ -144,22 +124,24 @@ pub(super) async fn submit(
     wait: InQuery<Wait>,
     headers: HeaderMap,
     request: Result<Json<RunRequest>, JsonRejection>,
-) -> Result<(StatusCode, Json<RunView>), Problem> {
-    let (wait, Json(request)) = (wait?.duration(), request?);
+) -> Result<(StatusCode, Json<RunView>), Refusal> {
+    let wait = wait?.duration();
+    let Json(request) = request?;
     let header = |name| {
         headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
     };
     let idempotency_key = header("idempotency-key").filter(|key| !key.is_empty());
     // W3C Trace Context says to start a new trace when the header is malformed.
     let traceparent = header("traceparent").and_then(|text| text.try_into().ok());
-    let (accepting, submission) =
-        (router.clone(), Submission { request, idempotency_key, traceparent });
-    let mut view = to_the_end(async move { accepting.submit(submission).await }).await?;
+    let submission = Submission { request, idempotency_key, traceparent };
+    let accepting = router.clone();
+    let mut view = uninterrupted(async move { accepting.submit(submission).await }).await?;
     if !wait.is_zero() {
         // The run is accepted whatever happens now, and the client must learn its id.
         view = router.run_view(&view.run_id, wait).await.unwrap_or(view);
     }
-    Ok((if view.status.has_ended() { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(view)))
+    let status = if view.status.has_ended() { StatusCode::OK } else { StatusCode::ACCEPTED };
+    Ok((status, Json(view)))
 }
 
 pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<RunView>> {
@@ -189,18 +171,18 @@ pub(super) async fn events(State(router): App, id: InPath<RunId>) -> Answer<Vec<
 
 pub(super) async fn cancel(State(router): App, id: InPath<RunId>) -> Answer<RunView> {
     let Path(id) = id?;
-    to_the_end(async move { router.cancel(&id).await }).await.map(Json)
+    uninterrupted(async move { router.cancel(&id).await }).await.map(Json)
 }
 
 pub(super) async fn retry(State(router): App, id: InPath<RunId>) -> Answer<RunView> {
     let Path(id) = id?;
-    to_the_end(async move { router.retry(&id).await }).await.map(Json)
+    uninterrupted(async move { router.retry(&id).await }).await.map(Json)
 }
 
 pub(super) async fn file(
     State(router): App,
     path: InPath<(RunId, String)>,
-) -> Result<impl IntoResponse, Problem> {
+) -> Result<impl IntoResponse, Refusal> {
     let Path((id, name)) = path?;
     let (size, content) = router.file(&id, &name).await?;
     let media_type = match name.rsplit('.').next() {
@@ -222,23 +204,19 @@ pub(super) async fn file(
 pub(super) async fn follow(
     State(router): App,
     following: InQuery<Following>,
-) -> Result<impl IntoResponse, Problem> {
+) -> Result<impl IntoResponse, Refusal> {
     let Query(Following { run, kind, replay }) = following?;
-    let known = |kind: String| {
-        let unknown = || {
-            RouterError::Invalid(
-                RegistryError::unknown("event kind", &kind, EventKind::NAMES).to_string(),
-            )
-        };
-        EventKind::NAMES.into_iter().find(|name| *name == kind).ok_or_else(unknown)
-    };
-    let filter =
-        EventFilter { run, kind: kind.map(known).transpose()?, replay: replay.unwrap_or(false) };
-    let lines = router
-        .ports
-        .bus
-        .events(filter)
-        .await?
-        .map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
+    let kind = kind.as_deref().map(event_kind).transpose()?;
+    let filter = EventFilter { run, kind, replay: replay.unwrap_or(false) };
+    let events = router.ports.bus.events(filter).await?;
+    let lines = events.map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
+}
+
+fn event_kind(asked: &str) -> Result<&'static str, RouterError> {
+    let known = EventKind::NAMES.into_iter().find(|name| *name == asked);
+    known.ok_or_else(|| {
+        let unknown = RegistryError::unknown("event kind", asked, EventKind::NAMES);
+        RouterError::Invalid(unknown.to_string())
+    })
 }

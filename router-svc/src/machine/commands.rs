@@ -3,7 +3,7 @@
 use questline_core::event::EventKind;
 use questline_core::state::{Ending, StepState, StepStatus};
 
-use super::Transition;
+use super::transition::Transition;
 
 impl Transition<'_> {
     pub(super) fn start(&mut self) {
@@ -31,14 +31,15 @@ impl Transition<'_> {
         for step in 0..steps.len() {
             let mut itself_and_earlier = self.run.spec.steps[step].after.iter().chain([&step]);
             if itself_and_earlier.any(|&other| steps[other].summary().is_none()) {
-                (steps[step].status, steps[step].failures) = (StepStatus::Waiting, 0);
+                steps[step].status = StepStatus::Waiting;
+                steps[step].failures = 0;
             }
         }
         self.run.state.end = None;
         self.start();
     }
 
-    /// The dispatch stays the same: a worker may still be at it, and the claim will tell.
+    /// The dispatch number stays, so that a worker that still runs the step keeps its lease.
     pub(super) fn resend(&mut self, step: usize) {
         if let StepStatus::Dispatched { resends } = &mut self.run.state.steps[step].status {
             *resends += 1;

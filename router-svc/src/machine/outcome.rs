@@ -10,19 +10,14 @@ use questline_core::outcome::{Cause, Failure, Outcome, StepSummary};
 use questline_core::port::SlotChange;
 use questline_core::state::StepStatus;
 
-use super::Transition;
+use super::transition::Transition;
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 
 impl Transition<'_> {
     pub(super) fn take_outcome(&mut self, step: usize, outcome: Outcome) {
-        if !self
-            .run
-            .state
-            .steps
-            .get(step)
-            .is_some_and(|state| matches!(state.status, StepStatus::Dispatched { .. }))
-        {
+        let status = self.run.state.steps.get(step).map(|state| &state.status);
+        if !matches!(status, Some(StepStatus::Dispatched { .. })) {
             return;
         }
         self.set_slot(step, SlotChange::Close);
@@ -40,10 +35,8 @@ impl Transition<'_> {
                 self.emit(Some(step), EventKind::Error { error, will_retry: true });
             }
             Outcome::OutputLost(producer) => {
-                if self.run.state.steps[..step]
-                    .get(producer)
-                    .is_some_and(|state| state.summary().is_some())
-                {
+                let earlier_steps = &self.run.state.steps[..step];
+                if earlier_steps.get(producer).is_some_and(|state| state.summary().is_some()) {
                     self.set_status(producer, StepStatus::Waiting);
                 }
                 self.fail_attempt(
@@ -62,7 +55,9 @@ impl Transition<'_> {
             gate_passed: summary.gate_problem.is_none(),
         };
         self.set_status(step, StepStatus::Succeeded(summary));
-        events.into_iter().for_each(|event| self.emit(Some(step), event));
+        for event in events {
+            self.emit(Some(step), event);
+        }
         self.close_step(step, post);
         let (tokens, mode) = self.context_use();
         if mode > mode_before {
@@ -77,19 +72,21 @@ impl Transition<'_> {
         (spent.iter().map(|(_, tokens)| tokens).sum(), self.run.spec.budget.mode(&spent))
     }
 
-    /// A step that shared its worker may be another's victim, so only a loss while alone costs an attempt.
+    /// Another step may have killed a shared worker, so only a loss while alone costs an attempt.
     fn lose_lease(&mut self, step: usize) {
         let error = Failure::new(Cause::WorkerLost, "its worker died or stalled");
-        if std::mem::replace(&mut self.run.state.steps[step].alone, true) {
+        if self.run.state.steps[step].alone {
             return self.fail_attempt(step, error);
         }
+        self.run.state.steps[step].alone = true;
         self.set_status(step, StepStatus::Waiting);
         self.emit(Some(step), EventKind::Error { error, will_retry: true });
     }
 
     fn fail_attempt(&mut self, step: usize, error: Failure) {
         self.run.state.steps[step].failures += 1;
-        let (failures, settings) = (self.run.state.steps[step].failures, self.rules.settings);
+        let failures = self.run.state.steps[step].failures;
+        let settings = self.rules.settings;
         if !error.is_retryable() || failures >= settings.max_attempts {
             return self.fail_for_good(step, error);
         }

@@ -1,12 +1,12 @@
 //! What follows any input: timers, the next steps, and the end.
 
-use questline_core::event::EventKind;
+use questline_api::RunStatus;
+use questline_core::event::{Event, EventKind};
 use questline_core::outcome::{Cause, Failure};
 use questline_core::port::SlotChange;
 use questline_core::state::{End, Ending, StepState, StepStatus};
 
-use super::Transition;
-use crate::RunStatus;
+use super::transition::Transition;
 
 impl Transition<'_> {
     pub(super) fn schedule(&mut self) {
@@ -14,7 +14,9 @@ impl Transition<'_> {
             return;
         }
         let steps = 0..self.run.state.steps.len();
-        steps.clone().for_each(|step| self.check_timer(step));
+        for step in steps.clone() {
+            self.check_timer(step);
+        }
         let is_complete = self.run.state.steps.iter().all(StepState::has_ended);
         if !is_complete && self.now >= self.run.state.deadline {
             self.fatal.get_or_insert(self.overdue());
@@ -66,7 +68,8 @@ impl Transition<'_> {
         let state = &mut self.run.state.steps[step];
         state.dispatch += 1;
         state.status = StepStatus::Dispatched { resends: 0 };
-        let (dispatch, attempt) = (state.dispatch, state.failures + 1);
+        let dispatch = state.dispatch;
+        let attempt = state.failures + 1;
         self.set_slot(step, SlotChange::Open(dispatch));
         self.emit(Some(step), EventKind::StepPre { attempt });
     }
@@ -83,13 +86,11 @@ impl Transition<'_> {
         self.announce(how);
         if let Some(failure) = self.fatal.take().filter(|_| is_reported) {
             // A strict hook refused the end itself. A run ends once, so that event is taken back.
-            let last_end = self
-                .actions
-                .events
-                .iter()
-                .rposition(|event| matches!(event.kind, EventKind::RunEnd { .. }));
-            self.run.state.event_count -=
-                self.actions.events.drain(last_end.unwrap_or_default()..).count() as u32;
+            let events = &mut self.actions.events;
+            let is_end = |event: &Event| matches!(event.kind, EventKind::RunEnd { .. });
+            let last_end = events.iter().rposition(is_end).unwrap_or_default();
+            self.run.state.event_count -= (events.len() - last_end) as u32;
+            events.truncate(last_end);
             self.announce(Ending::Failed(failure));
         }
     }
@@ -99,8 +100,8 @@ impl Transition<'_> {
             self.emit(None, EventKind::Error { error: error.clone(), will_retry: false });
         }
         self.run.state.end = Some(End { at: self.now, how });
-        let (status, verdict) =
-            (RunStatus::of(self.run).to_string(), self.run.verdict().map(str::to_owned));
+        let status = RunStatus::of(self.run).to_string();
+        let verdict = self.run.verdict().map(str::to_owned);
         self.emit(None, EventKind::RunEnd { status, ok: self.run.is_ok(), verdict });
     }
 }

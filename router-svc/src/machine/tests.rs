@@ -178,9 +178,11 @@ proptest! {
 
     #[test]
     fn any_history_ends_once_for_each_start(history in prop::collection::vec(any_input(), 0..80)) {
-        let (mut bench, mut dispatches) = (Bench::started(), [1, 0, 0, 0, 0]);
+        let mut bench = Bench::started();
+        let mut dispatches = [1, 0, 0, 0, 0];
         for (input, pause) in history {
-            let (before, is_retry) = (bench.run.state.clone(), input == Input::Retry);
+            let before = bench.run.state.clone();
+            let is_retry = input == Input::Retry;
             bench.now += pause;
             for (step, change) in bench.feed(vec![input]).slots {
                 if let SlotChange::Open(dispatch) = change {

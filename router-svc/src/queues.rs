@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Router;
+use crate::metrics::Metrics;
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct QueueView {
@@ -25,19 +26,17 @@ impl Router {
 
     /// While NATS is away the queues' series are left out, not left stale.
     pub(crate) async fn metrics_text(&self) -> String {
-        let (queues, metrics) = (self.queues().await.unwrap_or_default(), &self.metrics);
-        let gauges = [&metrics.queue_waiting, &metrics.queue_in_progress, &metrics.queue_age];
-        gauges.iter().for_each(|gauge| gauge.clear());
+        let queues = self.queues().await.unwrap_or_default();
+        let Metrics { registry, queue_waiting, queue_in_progress, queue_age, .. } = &self.metrics;
+        queue_waiting.clear();
+        queue_in_progress.clear();
+        queue_age.clear();
         for QueueView { skill, backlog } in queues {
             let labels = [("pack", skill.pack().to_owned()), ("skill", skill.skill().to_owned())];
-            for (gauge, value) in gauges.iter().zip([
-                backlog.waiting as f64,
-                backlog.in_progress as f64,
-                backlog.oldest_seconds,
-            ]) {
-                gauge.get_or_create(&labels).set(value);
-            }
+            queue_waiting.get_or_create(&labels).set(backlog.waiting as f64);
+            queue_in_progress.get_or_create(&labels).set(backlog.in_progress as f64);
+            queue_age.get_or_create(&labels).set(backlog.oldest_seconds);
         }
-        questline_core::metrics::text(&metrics.registry)
+        questline_core::metrics::text(registry)
     }
 }
