@@ -13,18 +13,20 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use crate::execute::Finished;
-use crate::watch::Watch;
-use crate::{AFTER_A_FAULT, Worker};
+use crate::skill_thread::SkillThread;
+use crate::worker::{PAUSE_AFTER_FAULT, Worker};
 
-/// Also how soon a cancelled step hears of it.
+/// Leases are renewed at least this often. A step learns of its cancellation at a renewal.
 const LONGEST_HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long a message from a newer release waits for a newer worker.
-const FOR_A_NEWER_RELEASE: Duration = Duration::from_secs(5);
-const FOR_ANOTHER_WORKER: Duration = Duration::from_millis(100);
+const WAIT_FOR_NEWER_RELEASE: Duration = Duration::from_secs(5);
+const WAIT_FOR_ANOTHER_WORKER: Duration = Duration::from_millis(100);
 
+/// What to do with the message after an attempt.
 enum Settlement {
     /// Tell the router, even of a duplicate: whoever had it first may have died before telling.
     Over,
+    /// Have it delivered again after this long.
     Later(Duration),
 }
 
@@ -50,7 +52,7 @@ impl Worker {
             Ok(message) => message,
             Err(error @ DecodeError::Newer(_)) => {
                 tracing::warn!(%error, "left a step for a newer worker");
-                return delivery.nak(FOR_A_NEWER_RELEASE).await;
+                return delivery.nak(WAIT_FOR_NEWER_RELEASE).await;
             }
             Err(error) => return delivery.park(&error.to_string()).await,
         };
@@ -65,66 +67,70 @@ impl Worker {
         let settlement = tokio::select! {
             biased;
             settlement = self.attempt(&message).instrument(span) => settlement,
-            never = self.keep(delivery.as_ref()) => match never {},
+            never = self.keep_message(delivery.as_ref()) => match never {},
         };
         let done = DoneMessage { format: FORMAT, run_id: message.run_id, traceparent };
         match settlement {
             Ok(Settlement::Over) if self.ports.bus.send_done(&done).await.is_ok() => {
                 delivery.ack().await
             }
-            Ok(Settlement::Over) => delivery.nak(AFTER_A_FAULT).await,
+            Ok(Settlement::Over) => delivery.nak(PAUSE_AFTER_FAULT).await,
             Ok(Settlement::Later(delay)) => delivery.nak(delay).await,
             Err(error) => {
                 tracing::warn!(run_id = %done.run_id, trace_id = done.traceparent.trace_id(), skill = %message.skill, %error, "handed a step back");
-                delivery.nak(AFTER_A_FAULT).await;
+                delivery.nak(PAUSE_AFTER_FAULT).await;
             }
         }
     }
 
     async fn attempt(self: &Arc<Self>, message: &StepMessage) -> PortResult<Settlement> {
-        let Some(Some(_pass)) =
+        let Some(Some(_permit)) =
             self.draining.run_until_cancelled(self.admission.admit(message)).await
         else {
-            return Ok(Settlement::Later(FOR_ANOTHER_WORKER));
+            return Ok(Settlement::Later(WAIT_FOR_ANOTHER_WORKER));
         };
-        let (leases, lease) = (
-            &self.ports.leases,
-            Lease::on(message, rand::random(), self.settings.lease_seconds.duration()),
-        );
-        let (spec, state, outputs) =
-            match self.persist(|| leases.claim(&lease, &message.needs)).await? {
-                Claim::Granted { spec, state, outputs } => (spec, state, outputs),
-                Claim::Held(left) => return Ok(Settlement::Later(left)),
-                // The router reports a missing run.
-                Claim::Over | Claim::NoSuchRun => return Ok(Settlement::Over),
-            };
-        let (started, watch) = (Instant::now(), Arc::new(Watch::default()));
+        let leases = &self.ports.leases;
+        let lease = Lease::on(message, rand::random(), self.settings.lease_seconds.duration());
+        let claim = self.with_retries(|| leases.claim(&lease, &message.needs)).await?;
+        let (spec, state, outputs) = match claim {
+            Claim::Granted { spec, state, outputs } => (spec, state, outputs),
+            Claim::Held(left) => return Ok(Settlement::Later(left)),
+            // The router reports a missing run.
+            Claim::Over | Claim::NoSuchRun => return Ok(Settlement::Over),
+        };
+        let started = Instant::now();
+        let thread = Arc::new(SkillThread::default());
         let finished = match (decode(&spec), serde_json::from_slice(&state)) {
             (Ok(spec), Ok(state)) => {
                 let run = Run { id: message.run_id.clone(), spec, state };
                 let deadline = self.settings.step_deadline_seconds;
-                let _calls_off_the_thread = watch.guard(self);
+                let _cancels_the_thread = thread.cancel_on_drop(self);
                 tokio::select! {
                     biased;
-                    finished = self.execute(message, run, outputs, &watch) => finished,
-                    () = self.hold(&lease, &watch) => return Ok(Settlement::Over),
+                    finished = self.execute(message, run, outputs, &thread) => finished,
+                    () = self.renew_until_lost(&lease, &thread) => return Ok(Settlement::Over),
                     () = sleep(deadline.duration()) => {
-                        Failure::new(Cause::StepDeadline, format!("it ran past its deadline of {deadline}")).into()
+                        let problem = format!("it ran past its deadline of {deadline}");
+                        Failure::new(Cause::StepDeadline, problem).into()
                     }
                     () = self.evicting.cancelled() => {
-                        return leases.release(&lease).await.map(|()| Settlement::Later(Duration::ZERO));
+                        return self.hand_back(&lease, Duration::ZERO).await;
                     }
                 }
             }
             (Err(DecodeError::Newer(_)), _) => {
-                return leases
-                    .release(&lease)
-                    .await
-                    .map(|()| Settlement::Later(FOR_A_NEWER_RELEASE));
+                return self.hand_back(&lease, WAIT_FOR_NEWER_RELEASE).await;
             }
             _ => Failure::new(Cause::Permanent, "the stored run cannot be read").into(),
         };
-        self.complete(&lease, message, finished, started).await.map(|()| Settlement::Over)
+        self.complete(&lease, message, finished, started).await?;
+        Ok(Settlement::Over)
+    }
+
+    /// Gives up the lease, so that another worker can take the step at no cost in attempts.
+    async fn hand_back(&self, lease: &Lease, delay: Duration) -> PortResult<Settlement> {
+        self.ports.leases.release(lease).await?;
+        Ok(Settlement::Later(delay))
     }
 
     async fn complete(
@@ -135,9 +141,9 @@ impl Worker {
         started: Instant,
     ) -> PortResult<()> {
         let outcome = encode(&finished.outcome);
-        let is_accepted = self
-            .persist(|| self.ports.leases.complete(lease, &outcome, finished.output.as_deref()))
-            .await?;
+        let output = finished.output.as_deref();
+        let is_accepted =
+            self.with_retries(|| self.ports.leases.complete(lease, &outcome, output)).await?;
         let result = match finished.outcome {
             _ if !is_accepted => "fenced",
             Outcome::Succeeded { .. } => "succeeded",
@@ -157,7 +163,8 @@ impl Worker {
         (self.settings.lease_seconds.duration() / 4).min(LONGEST_HEARTBEAT)
     }
 
-    async fn keep(&self, delivery: &dyn Delivery) -> Infallible {
+    /// Tells the bus that the message is still being worked on, so that it is not delivered again.
+    async fn keep_message(&self, delivery: &dyn Delivery) -> Infallible {
         loop {
             sleep(self.heartbeat()).await;
             delivery.keep().await;
@@ -165,17 +172,17 @@ impl Worker {
     }
 
     /// Returns when the store says that the lease is gone. An outage says nothing, so the work goes on.
-    async fn hold(&self, lease: &Lease, watch: &Watch) {
+    async fn renew_until_lost(&self, lease: &Lease, thread: &SkillThread) {
         loop {
             sleep(self.heartbeat()).await;
-            if self.ports.leases.renew(lease, &watch.progress()).await == Ok(false) {
+            if self.ports.leases.renew(lease, &thread.progress()).await == Ok(false) {
                 return;
             }
         }
     }
 
     /// Repeats an idempotent call through a short outage.
-    pub(crate) async fn persist<T, Call: Future<Output = PortResult<T>>>(
+    pub(crate) async fn with_retries<T, Call: Future<Output = PortResult<T>>>(
         &self,
         call: impl Fn() -> Call,
     ) -> PortResult<T> {

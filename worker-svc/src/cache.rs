@@ -27,8 +27,10 @@ impl Worker {
         run: &Run,
         earlier: &EarlierOutputs,
     ) -> Option<ContentHash> {
-        let code_version =
-            self.code_version.as_ref().filter(|_| run.degradation().level == Level::Full)?;
+        let code_version = self.code_version.as_ref()?;
+        if run.degradation().level != Level::Full {
+            return None;
+        }
         let spec = &run.spec;
         let request = RunRequest { batch: None, ..spec.request.clone() };
         let earlier: Vec<_> = earlier.values().map(|json| ContentHash::of(json)).collect();
@@ -36,9 +38,10 @@ impl Worker {
         Some(ContentHash::of(&encode(&(code_version, &message.skill, request, pinned, earlier))))
     }
 
+    /// A hit needs every blob that the entry refers to, and renews them.
     pub(crate) async fn recall(&self, key: &ContentHash) -> Option<Finished> {
-        let Entry { summary, stored } =
-            serde_json::from_slice(&self.ports.cache.recall(key).await.ok()??).ok()?;
+        let cached = self.ports.cache.recall(key).await.ok()??;
+        let Entry { summary, stored } = serde_json::from_slice(&cached).ok()?;
         let blobs: Vec<_> =
             stored.files.values().filter_map(Stored::blob).chain(stored.output.blob()).collect();
         for blob in blobs {

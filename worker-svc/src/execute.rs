@@ -1,4 +1,4 @@
-//! Running a claimed step: gather its material, call its skill, and pack the result.
+//! Running a claimed step: gather its inputs, call its skill, and pack the result.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -16,8 +16,8 @@ use questline_core::outcome::{
 use questline_core::port::PortError;
 use questline_core::state::Run;
 
-use crate::watch::Watch;
-use crate::{Worker, material};
+use crate::skill_thread::SkillThread;
+use crate::{Worker, blobs};
 
 /// Anything larger goes by blob reference, so that runs stay small in the store.
 const LARGEST_INLINE_OUTPUT: usize = 256 * 1024;
@@ -42,21 +42,21 @@ impl From<Failure> for Finished {
 }
 
 /// Why an attempt ends with no output.
-struct Setback(Box<Outcome>);
+struct NoOutput(Box<Outcome>);
 
-impl From<Outcome> for Setback {
+impl From<Outcome> for NoOutput {
     fn from(outcome: Outcome) -> Self {
         Self(Box::new(outcome))
     }
 }
 
-impl From<Failure> for Setback {
+impl From<Failure> for NoOutput {
     fn from(failure: Failure) -> Self {
         Outcome::Failed(failure).into()
     }
 }
 
-impl From<PortError> for Setback {
+impl From<PortError> for NoOutput {
     fn from(error: PortError) -> Self {
         Failure::new(Cause::Transient, error).into()
     }
@@ -70,7 +70,7 @@ struct Packed {
     blobs: Vec<(BlobRef, Bytes)>,
 }
 
-/// By step: its output as JSON.
+/// Each earlier step's output as JSON, by the step's index.
 pub(crate) type EarlierOutputs = BTreeMap<usize, Vec<u8>>;
 
 fn permanent(problem: impl ToString) -> Failure {
@@ -83,61 +83,61 @@ impl Worker {
         message: &StepMessage,
         run: Run,
         stored: Vec<Option<Vec<u8>>>,
-        watch: &Arc<Watch>,
+        thread: &Arc<SkillThread>,
     ) -> Finished {
-        let result = async {
-            let step = self.registry.resolve(&message.skill).map_err(permanent)?;
-            let earlier =
-                self.earlier_outputs(&run, message.needs.iter().copied().zip(stored)).await?;
-            let cache_key =
-                step.cacheable.then(|| self.cache_key(message, &run, &earlier)).flatten();
-            if let Some(key) = &cache_key
-                && let Some(finished) = self.recall(key).await
-            {
-                return Ok(finished);
-            }
-            let files = if step.reads_files { self.open_files(&run).await? } else { Vec::new() };
-            let Packed { summary, events, stored, blobs } =
-                self.call_skill(message, run, earlier, files, watch).await?;
-            for (blob, content) in &blobs {
-                self.persist(|| material::store(self.ports.outputs.as_ref(), blob, content))
-                    .await?;
-            }
-            if let Some(key) = &cache_key {
-                self.remember(key, &summary, &stored).await;
-            }
-            Ok(Finished {
-                outcome: Outcome::Succeeded { summary, events },
-                output: Some(encode(&stored)),
-            })
-        };
-        result.await.unwrap_or_else(|Setback(outcome)| (*outcome).into())
+        match self.try_execute(message, run, stored, thread).await {
+            Ok(finished) => finished,
+            Err(NoOutput(outcome)) => (*outcome).into(),
+        }
+    }
+
+    async fn try_execute(
+        &self,
+        message: &StepMessage,
+        run: Run,
+        stored: Vec<Option<Vec<u8>>>,
+        thread: &Arc<SkillThread>,
+    ) -> Result<Finished, NoOutput> {
+        let step = self.registry.resolve(&message.skill).map_err(permanent)?;
+        let earlier = self.earlier_outputs(&run, message.needs.iter().copied().zip(stored)).await?;
+        let cache_key = if step.cacheable { self.cache_key(message, &run, &earlier) } else { None };
+        if let Some(key) = &cache_key
+            && let Some(finished) = self.recall(key).await
+        {
+            return Ok(finished);
+        }
+        let files = if step.reads_files { self.open_files(&run).await? } else { Vec::new() };
+        let Packed { summary, events, stored, blobs } =
+            self.call_skill(message, run, earlier, files, thread).await?;
+        for (blob, content) in &blobs {
+            self.with_retries(|| blobs::store(self.ports.outputs.as_ref(), blob, content)).await?;
+        }
+        if let Some(key) = &cache_key {
+            self.remember(key, &summary, &stored).await;
+        }
+        Ok(Finished {
+            outcome: Outcome::Succeeded { summary, events },
+            output: Some(encode(&stored)),
+        })
     }
 
     async fn earlier_outputs(
         &self,
         run: &Run,
         stored: impl Iterator<Item = (usize, Option<Vec<u8>>)>,
-    ) -> Result<EarlierOutputs, Setback> {
+    ) -> Result<EarlierOutputs, NoOutput> {
         let mut outputs = BTreeMap::new();
         for (step, stored) in stored {
             if run.state.steps.get(step).is_none_or(|state| state.failure().is_some()) {
                 continue;
             }
             let stored = stored.ok_or(Outcome::OutputLost(step))?;
-            let json = match serde_json::from_slice::<StoredOutput>(&stored)
-                .map_err(permanent)?
-                .output
-            {
+            let stored: StoredOutput = serde_json::from_slice(&stored).map_err(permanent)?;
+            let json = match stored.output {
                 Stored::Inline(json) => Box::<str>::from(json).into_boxed_bytes().into_vec(),
                 Stored::Blob(blob) => {
-                    let fetch = || async {
-                        let mut json = Vec::new();
-                        Ok(material::download(self.ports.outputs.as_ref(), &blob.hash, &mut json)
-                            .await?
-                            .then_some(json))
-                    };
-                    self.persist(fetch).await?.ok_or(Outcome::OutputLost(step))?
+                    let fetch = || blobs::read(self.ports.outputs.as_ref(), &blob.hash);
+                    self.with_retries(fetch).await?.ok_or(Outcome::OutputLost(step))?
                 }
             };
             outputs.insert(step, json);
@@ -145,11 +145,11 @@ impl Worker {
         Ok(outputs)
     }
 
-    async fn open_files(&self, run: &Run) -> Result<Vec<File>, Setback> {
+    async fn open_files(&self, run: &Run) -> Result<Vec<File>, NoOutput> {
         let mut files = Vec::new();
         for input in &run.spec.request.files {
             let file = self
-                .persist(|| material::open(self.ports.inputs.as_ref(), &input.blob.hash))
+                .with_retries(|| blobs::open(self.ports.inputs.as_ref(), &input.blob.hash))
                 .await?;
             files.push(file.ok_or_else(|| Outcome::InputLost(input.blob.clone()))?);
         }
@@ -162,26 +162,22 @@ impl Worker {
         run: Run,
         earlier: EarlierOutputs,
         files: Vec<File>,
-        watch: &Arc<Watch>,
+        thread: &Arc<SkillThread>,
     ) -> Result<Packed, Failure> {
-        let (registry, skill) = (self.registry.clone(), message.skill.clone());
+        let registry = self.registry.clone();
+        let skill = message.skill.clone();
         let span = tracing::Span::current();
-        let called = watch.on_thread(move |monitor| {
+        let called = thread.run(move |monitor| {
             let _in_the_step = span.enter();
-            run.spec
-                .request
-                .files
-                .iter()
-                .zip(&files)
-                .try_for_each(|(input, file)| material::verify(input, file, monitor))?;
-            let parsed = earlier
-                .into_iter()
-                .map(|(step, json)| Ok((step, serde_json::from_slice(&json).map_err(permanent)?)));
-            let outputs = parsed.collect::<Result<_, Failure>>()?;
-            pack(
-                registry
-                    .execute(&skill, StepInputs { run: &run, outputs: &outputs, files, monitor })?,
-            )
+            for (input, file) in run.spec.request.files.iter().zip(&files) {
+                blobs::verify(input, file, monitor)?;
+            }
+            let mut outputs = BTreeMap::new();
+            for (step, json) in earlier {
+                outputs.insert(step, serde_json::from_slice(&json).map_err(permanent)?);
+            }
+            let inputs = StepInputs { run: &run, outputs: &outputs, files, monitor };
+            pack(registry.execute(&skill, inputs)?)
         });
         called.await.map_err(|error| match error.try_into_panic() {
             Ok(panic) => Failure::new(Cause::Panic, panic_text(panic.as_ref())),
@@ -190,9 +186,9 @@ impl Worker {
     }
 }
 
-fn pack(
-    Product { output, gate_problem, files, limitations, events, gaps }: Product,
-) -> Result<Packed, Failure> {
+/// Keeps small results inline, and sets large ones aside as blobs.
+fn pack(product: Product) -> Result<Packed, Failure> {
+    let Product { output, gate_problem, files, limitations, events, gaps } = product;
     let json = serde_json::value::to_raw_value(&output).map_err(permanent)?;
     let summary = StepSummary {
         tokens: estimate_tokens(json.get()),
@@ -213,16 +209,11 @@ fn pack(
         text if text.len() > LARGEST_INLINE_OUTPUT => Stored::Blob(set_aside(text.to_owned())),
         _ => Stored::Inline(json),
     };
-    let files = files.into_iter().map(|(name, text)| {
-        (
-            name,
-            if text.len() > LARGEST_INLINE_FILE {
-                Stored::Blob(set_aside(text))
-            } else {
-                Stored::Inline(text)
-            },
-        )
-    });
-    let stored = StoredOutput { output, files: files.collect() };
+    let mut stored = StoredOutput { output, files: BTreeMap::new() };
+    for (name, text) in files {
+        let is_large = text.len() > LARGEST_INLINE_FILE;
+        let file = if is_large { Stored::Blob(set_aside(text)) } else { Stored::Inline(text) };
+        stored.files.insert(name, file);
+    }
     Ok(Packed { summary, events, stored, blobs })
 }

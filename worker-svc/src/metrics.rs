@@ -7,6 +7,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use questline_core::id::SkillId;
+use questline_core::metrics;
 
 type Labels = [(&'static str, String); 3];
 
@@ -18,24 +19,14 @@ pub(crate) struct Metrics {
 
 impl Default for Metrics {
     fn default() -> Self {
-        let mut metrics = Self {
-            registry: questline_core::metrics::registry(),
-            step_seconds: Family::new_with_constructor(|| {
-                Histogram::new(exponential_buckets(0.001, 4.0, 11))
-            }),
-            hung_steps: Gauge::default(),
-        };
-        metrics.registry.register(
-            "step_seconds",
-            "Time from claim to outcome",
-            metrics.step_seconds.clone(),
-        );
-        metrics.registry.register(
-            "hung_steps",
-            "Steps that ignore cancellation",
-            metrics.hung_steps.clone(),
-        );
-        metrics
+        let mut registry = metrics::registry();
+        let new_histogram: fn() -> Histogram =
+            || Histogram::new(exponential_buckets(0.001, 4.0, 11));
+        let step_seconds = Family::new_with_constructor(new_histogram);
+        registry.register("step_seconds", "Time from claim to outcome", step_seconds.clone());
+        let hung_steps =
+            metrics::add(&mut registry, "hung_steps", "Steps that ignore cancellation");
+        Self { registry, step_seconds, hung_steps }
     }
 }
 
@@ -48,6 +39,6 @@ impl Metrics {
     }
 
     pub(crate) fn text(&self) -> String {
-        questline_core::metrics::text(&self.registry)
+        metrics::text(&self.registry)
     }
 }

@@ -37,8 +37,10 @@ impl S3Blobs {
             ),
         ];
         let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
-        for (key, value) in options.into_iter().filter_map(|(key, value)| Some((key, value?))) {
-            builder = builder.with_config(key, value);
+        for (key, value) in options {
+            if let Some(value) = value {
+                builder = builder.with_config(key, value);
+            }
         }
         if settings.endpoint.as_ref().is_some_and(|endpoint| endpoint.starts_with("http://")) {
             builder = builder.with_allow_http(true);

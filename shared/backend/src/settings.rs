@@ -3,28 +3,35 @@
 use std::path::PathBuf;
 
 use questline_core::seconds::Seconds;
+use questline_core::secret::Secret;
 use serde::{Deserialize, Serialize};
-
-use crate::Secret;
 
 const DAY: u32 = 86_400;
 
+/// All that is needed to reach a cluster's servers.
 #[derive(Debug, Clone, Copy)]
 pub struct Cluster<'a> {
+    /// The bus, which also holds uploads unless S3 does.
     pub nats: &'a NatsSettings,
+    /// The store of runs.
     pub redis: &'a RedisSettings,
+    /// Where blobs go, if a bucket is named.
     pub s3: &'a S3Settings,
+    /// How long things are kept.
     pub retention: &'a Retention,
     /// How long a message may go unanswered before it is delivered again.
     pub ack_wait: Seconds,
 }
 
+/// The `nats` section of the settings.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct NatsSettings {
     /// One URL or several, joined by commas. `USER:PASSWORD@` or `TOKEN@` signs in, and `tls://` requires TLS.
     pub url: Secret,
+    /// A `.creds` file, with a user's JWT and seed.
     pub credentials_file: Option<PathBuf>,
+    /// The certificate of the authority that signed the server's, in PEM.
     pub ca_file: Option<PathBuf>,
     /// Copies of each stream: 3 on a NATS cluster.
     pub replicas: usize,
@@ -41,11 +48,13 @@ impl Default for NatsSettings {
     }
 }
 
+/// The `redis` section of the settings.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RedisSettings {
     /// `rediss://` requires TLS. Any one node of a Redis Cluster will do.
     pub url: Secret,
+    /// The certificate of the authority that signed the server's, in PEM.
     pub ca_file: Option<PathBuf>,
     /// Refuse to start, rather than warn, when Redis could lose runs.
     pub require_durable: bool,
@@ -65,20 +74,27 @@ impl Default for RedisSettings {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct S3Settings {
+    /// With none, S3 is not used.
     pub bucket: Option<String>,
+    /// The address of a service other than AWS.
     pub endpoint: Option<String>,
+    /// The bucket's region.
     pub region: Option<String>,
+    /// Signs in, with `secret_access_key`.
     pub access_key_id: Option<String>,
+    /// The secret that goes with `access_key_id`.
     pub secret_access_key: Option<Secret>,
 }
 
+/// How long things are kept.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Retention {
-    /// From a run's end.
+    /// How long a run is kept, from its end.
     pub runs_seconds: Seconds,
-    /// Inputs, large outputs and the step cache. Keep it above `runs_seconds`.
+    /// How long inputs, large outputs and the step cache are kept. Keep it above `runs_seconds`.
     pub blobs_seconds: Seconds,
+    /// How long the bus keeps events.
     pub events_seconds: Seconds,
 }
 

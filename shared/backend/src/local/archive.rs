@@ -10,8 +10,8 @@ use questline_core::message::{decode, encode};
 use questline_core::port::{PortError, PortResult};
 use serde::{Deserialize, Serialize};
 
-use super::replace;
-use super::runs::Entry;
+use super::atomic::replace;
+use super::entry::Entry;
 
 pub(super) struct Archive {
     folder: PathBuf,
@@ -22,22 +22,6 @@ pub(super) struct Archive {
 struct Kept<Run> {
     format: u32,
     run: Run,
-}
-
-/// The store's opaque values are JSON text, and are kept as text.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Text(pub(super) Vec<u8>);
-
-impl Serialize for Text {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(str::from_utf8(&self.0).map_err(serde::ser::Error::custom)?)
-    }
-}
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(|text| Self(text.into_bytes()))
-    }
 }
 
 fn failed(path: &std::path::Path, problem: impl std::fmt::Display) -> PortError {
@@ -57,10 +41,8 @@ impl Archive {
                 continue;
             };
             let content = std::fs::read(&path).map_err(|error| failed(&path, error))?;
-            runs.insert(
-                id,
-                decode::<Kept<Entry>>(&content).map_err(|error| failed(&path, error))?.run,
-            );
+            let kept: Kept<Entry> = decode(&content).map_err(|error| failed(&path, error))?;
+            runs.insert(id, kept.run);
         }
         Ok((Self { folder, _sole_user: lock }, runs))
     }

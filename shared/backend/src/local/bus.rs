@@ -18,7 +18,7 @@ use questline_core::port::{
 };
 use tokio::sync::Notify;
 
-use super::lock;
+use super::atomic::lock;
 
 const PULL_LENGTH: Duration = Duration::from_millis(250);
 static EPOCH: std::sync::LazyLock<Epoch> = std::sync::LazyLock::new(questline_core::now);
@@ -61,7 +61,7 @@ impl MemoryBus {
 #[async_trait]
 impl Bus for MemoryBus {
     async fn prepare(&self, _skills: &[SkillId]) -> PortResult<Epoch> {
-        // Its messages go with the process.
+        // Messages do not outlive the process, so each process has an epoch of its own.
         Ok(*EPOCH)
     }
 
@@ -213,7 +213,9 @@ impl Delivery for MemoryDelivery {
 
     async fn nak(&self, delay: Duration) {
         self.is_answered.store(true, Ordering::Relaxed);
-        let (queue, sequence, payload) = (self.queue.clone(), self.sequence, self.payload.clone());
+        let queue = self.queue.clone();
+        let sequence = self.sequence;
+        let payload = self.payload.clone();
         tokio::spawn(async move {
             tokio::time::sleep(delay).await;
             queue.offer(sequence, payload);

@@ -15,7 +15,7 @@ use tokio::fs;
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::{ReaderStream, StreamReader};
 
-use super::lock;
+use super::atomic::lock;
 
 const READ_BUFFER: usize = 128 * 1024;
 const UPLOAD_PREFIX: &str = "upload-";
@@ -73,14 +73,11 @@ impl Folder {
         while let Some(entry) = entries.next_entry().await? {
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_ours = name.starts_with(UPLOAD_PREFIX) || name.parse::<ContentHash>().is_ok();
-            if is_ours
-                && entry
-                    .metadata()
-                    .await?
-                    .modified()?
-                    .elapsed()
-                    .is_ok_and(|age| age > self.retention)
-            {
+            if !is_ours {
+                continue;
+            }
+            let changed = entry.metadata().await?.modified()?;
+            if changed.elapsed().is_ok_and(|age| age > self.retention) {
                 fs::remove_file(entry.path()).await?;
             }
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use async_trait::async_trait;
 use questline_core::port::{KeyValueStore, PortError, PortResult};
 
-use super::replace;
+use super::atomic::replace;
 
 /// Marks a value that expires. Its time of change says when.
 const EXPIRING: &str = "expiring";
@@ -44,8 +44,9 @@ impl FileKeyValues {
 
     fn remove_expired(&self) -> io::Result<()> {
         for entry in std::fs::read_dir(&self.0)? {
-            let (path, changed) =
-                entry.and_then(|entry| Ok((entry.path(), entry.metadata()?.modified()?)))?;
+            let entry = entry?;
+            let path = entry.path();
+            let changed = entry.metadata()?.modified()?;
             if path.extension().is_some_and(|ending| ending == EXPIRING)
                 && changed < SystemTime::now()
             {
@@ -60,9 +61,11 @@ impl FileKeyValues {
 impl KeyValueStore for FileKeyValues {
     async fn get(&self, key: &str) -> PortResult<Option<Vec<u8>>> {
         let path = self.0.join(key);
-        let found =
-            read(&path).transpose().or_else(|| read(&path.with_extension(EXPIRING)).transpose());
-        found.transpose().map_err(|error| self.failed(error))
+        let found = match read(&path) {
+            Ok(None) => read(&path.with_extension(EXPIRING)),
+            other => other,
+        };
+        found.map_err(|error| self.failed(error))
     }
 
     async fn put(&self, key: &str, value: &[u8], lifetime: Option<Duration>) -> PortResult<()> {

@@ -7,7 +7,8 @@ use questline_core::message::encode;
 use questline_core::outcome::Outcome;
 use questline_core::port::{Claim, Lease, PortResult, Progress, StepLeases};
 
-use super::runs::{Entry, MemoryStore, Slot};
+use super::entry::{Entry, Slot, Text};
+use super::runs::MemoryStore;
 
 fn open_slot<'a>(run: &'a mut Entry, lease: &Lease) -> Option<&'a mut Slot> {
     run.slots.get_mut(&lease.step).filter(|slot| slot.dispatch == lease.dispatch)
@@ -29,7 +30,8 @@ impl StepLeases for MemoryStore {
                 if expiry > now {
                     return Claim::Held(expiry - now);
                 }
-                (slot.holder, slot.outcome) = (None, Some(encode(&Outcome::LeaseLost)));
+                slot.holder = None;
+                slot.outcome = Some(encode(&Outcome::LeaseLost));
                 return Claim::Over;
             }
             slot.holder = Some((lease.token, now + lease.length));
@@ -44,8 +46,8 @@ impl StepLeases for MemoryStore {
 
     async fn renew(&self, lease: &Lease, progress: &Progress) -> PortResult<bool> {
         let renew = |slot: &mut Slot| {
-            (slot.holder, slot.progress) =
-                (Some((lease.token, Instant::now() + lease.length)), progress.clone());
+            slot.holder = Some((lease.token, Instant::now() + lease.length));
+            slot.progress = progress.clone();
         };
         Ok(self.with_run(&lease.run_id, |run| held_slot(run, lease).map(renew)).flatten().is_some())
     }
@@ -63,8 +65,9 @@ impl StepLeases for MemoryStore {
     ) -> PortResult<bool> {
         let complete = |run: &mut Entry| {
             held_slot(run, lease)?.outcome = Some(outcome.to_vec());
-            run.outputs
-                .extend(output.map(|output| (lease.step, super::archive::Text(output.to_vec()))));
+            if let Some(output) = output {
+                run.outputs.insert(lease.step, Text(output.to_vec()));
+            }
             Some(())
         };
         Ok(self.with_run(&lease.run_id, complete).flatten().is_some())

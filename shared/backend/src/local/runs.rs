@@ -1,20 +1,19 @@
 //! The router's side of the store, in memory.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use questline_core::Timestamp;
-use questline_core::id::{ContentHash, RunId};
+use questline_core::id::RunId;
 use questline_core::port::{
-    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange,
-    Snapshot,
+    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, Snapshot,
 };
-use serde::{Deserialize, Serialize};
 
-use super::archive::{Archive, Text};
-use super::lock;
+use super::archive::Archive;
+use super::atomic::lock;
+use super::entry::{Entry, Text};
 
 #[derive(Default)]
 pub(super) struct MemoryStore {
@@ -27,57 +26,6 @@ pub(super) struct Tables {
     pub(super) runs: HashMap<RunId, Entry>,
     due: HashMap<RunId, Timestamp>,
     epoch: Option<Epoch>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Entry {
-    pub(super) spec: Text,
-    pub(super) state: Text,
-    pub(super) slots: BTreeMap<usize, Slot>,
-    pub(super) outputs: BTreeMap<usize, Text>,
-    /// One for each version.
-    events: Vec<Text>,
-    #[serde(skip)]
-    receipt: Option<Vec<u8>>,
-    created_at: Timestamp,
-    retired_at: Option<Timestamp>,
-    counts_against: Option<ContentHash>,
-    is_dead: bool,
-}
-
-/// Only the dispatch is archived. After a restart, the step simply runs again.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Slot {
-    pub(super) dispatch: u32,
-    /// A token and its expiry.
-    #[serde(skip)]
-    pub(super) holder: Option<(u64, Instant)>,
-    #[serde(skip)]
-    pub(super) progress: Progress,
-    #[serde(skip)]
-    pub(super) outcome: Option<Vec<u8>>,
-}
-
-impl Entry {
-    fn version(&self) -> u64 {
-        self.events.len() as u64
-    }
-
-    fn apply(&mut self, change: &Change) {
-        self.state.0.clone_from(&change.state);
-        self.events.push(Text(change.events.clone()));
-        for &(step, slot) in &change.slots {
-            match slot {
-                SlotChange::Open(dispatch) => {
-                    self.slots.insert(step, Slot { dispatch, ..Default::default() })
-                }
-                SlotChange::Close => self.slots.remove(&step),
-            };
-        }
-        self.counts_against.take_if(|_| change.has_ended);
-        self.retired_at.take_if(|_| change.is_revived);
-        self.is_dead = change.is_dead;
-    }
 }
 
 impl MemoryStore {
@@ -121,9 +69,12 @@ impl RunStore for MemoryStore {
         if !admission.has_room || (change.batch.is_some() && in_window >= admission.batch_window) {
             return Ok(Creation::Full);
         }
-        let (spec, created_at, counts_against) =
-            (Text(spec.to_vec()), admission.created_at, change.batch.clone());
-        let mut entry = Entry { spec, created_at, counts_against, ..Default::default() };
+        let mut entry = Entry {
+            spec: Text(spec.to_vec()),
+            created_at: admission.created_at,
+            counts_against: change.batch.clone(),
+            ..Default::default()
+        };
         entry.apply(change);
         self.save(id, &entry)?;
         tables.runs.insert(id.clone(), entry);

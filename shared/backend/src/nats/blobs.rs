@@ -10,7 +10,8 @@ use questline_core::id::{BlobRef, ContentHash};
 use questline_core::port::{Blobs, ByteStream, PortResult};
 use tokio_util::io::{ReaderStream, StreamReader};
 
-use super::{failed, topology};
+use super::error::failed;
+use super::topology;
 
 const READ_BUFFER: usize = 128 * 1024;
 
@@ -29,12 +30,9 @@ impl NatsBlobs {
 #[async_trait]
 impl Blobs for NatsBlobs {
     async fn put(&self, blob: &BlobRef, content: ByteStream) -> PortResult<()> {
-        self.bucket()
-            .await?
-            .put(blob.hash.as_str(), &mut StreamReader::new(content))
-            .await
-            .map(drop)
-            .map_err(failed)
+        let bucket = self.bucket().await?;
+        bucket.put(blob.hash.as_str(), &mut StreamReader::new(content)).await.map_err(failed)?;
+        Ok(())
     }
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
@@ -61,7 +59,7 @@ impl Blobs for NatsBlobs {
         }
     }
 
-    /// The stream's age limit does it.
+    /// The stream's age limit removes old objects.
     async fn sweep(&self) -> PortResult<()> {
         Ok(())
     }

@@ -10,11 +10,12 @@ use futures::stream::BoxStream;
 use questline_core::message::{DoneMessage, encode};
 use questline_core::port::{Delivery, PortResult};
 
-use super::{failed, queue, topology};
+use super::error::failed;
+use super::{queue, topology};
 
 pub(super) async fn send(client: Client, message: &DoneMessage) -> PortResult<()> {
     let mut headers = HeaderMap::new();
-    headers.insert(super::TRACEPARENT, message.traceparent.as_str());
+    headers.insert(topology::TRACEPARENT, message.traceparent.as_str());
     let body = encode(message).into();
     client.publish_with_headers(topology::DONE_SUBJECT, headers, body).await.map_err(failed)
 }
@@ -23,22 +24,23 @@ pub(super) async fn send(client: Client, message: &DoneMessage) -> PortResult<()
 pub(super) async fn listen(
     jetstream: jetstream::Context,
 ) -> PortResult<BoxStream<'static, Box<dyn Delivery>>> {
-    let (subject, group) = (topology::DONE_SUBJECT, "routers".to_owned());
-    let messages = jetstream.client().queue_subscribe(subject, group).await.map_err(failed)?;
+    let group = "routers".to_owned();
+    let messages =
+        jetstream.client().queue_subscribe(topology::DONE_SUBJECT, group).await.map_err(failed)?;
     let jetstream = Arc::new(jetstream);
     let deliver = move |message| {
-        Box::new(Heard { jetstream: jetstream.clone(), message }) as Box<dyn Delivery>
+        Box::new(DoneDelivery { jetstream: jetstream.clone(), message }) as Box<dyn Delivery>
     };
     Ok(messages.map(deliver).boxed())
 }
 
-struct Heard {
+struct DoneDelivery {
     jetstream: Arc<jetstream::Context>,
     message: Message,
 }
 
 #[async_trait]
-impl Delivery for Heard {
+impl Delivery for DoneDelivery {
     fn payload(&self) -> &[u8] {
         &self.message.payload
     }
@@ -46,8 +48,8 @@ impl Delivery for Heard {
     async fn ack(&self) {}
 
     async fn nak(&self, delay: Duration) {
-        let (client, Message { subject, headers, payload, .. }) =
-            (self.jetstream.client(), self.message.clone());
+        let client = self.jetstream.client();
+        let Message { subject, headers, payload, .. } = self.message.clone();
         tokio::spawn(async move {
             tokio::time::sleep(delay).await;
             client.publish_with_headers(subject, headers.unwrap_or_default(), payload).await

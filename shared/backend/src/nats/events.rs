@@ -10,7 +10,8 @@ use futures::stream::BoxStream;
 use futures::{SinkExt, StreamExt};
 use questline_core::port::{EventFilter, PortResult};
 
-use super::{failed, queue, topology};
+use super::error::failed;
+use super::{queue, topology};
 
 const BATCH: usize = 1024;
 const RECONNECT_PAUSE: Duration = Duration::from_millis(250);

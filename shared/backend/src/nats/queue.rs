@@ -13,7 +13,8 @@ use futures::{StreamExt, future};
 use questline_core::id::SkillId;
 use questline_core::port::{Delivery, PortResult, Queue};
 
-use super::{failed, topology};
+use super::error::failed;
+use super::topology;
 
 const PULL_LENGTH: Duration = Duration::from_secs(1);
 
@@ -110,7 +111,7 @@ impl Delivery for NatsDelivery {
     }
 }
 
-/// Whether the copy was stored.
+/// Copies a message that cannot be read to the parked stream, and says whether that worked.
 pub(super) async fn park(jetstream: &jetstream::Context, message: &Message, reason: &str) -> bool {
     let copy = PublishMessage::build()
         .payload(message.payload.clone())

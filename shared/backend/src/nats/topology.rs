@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use async_nats::HeaderName;
 use async_nats::jetstream::consumer::{AckPolicy, pull};
 use async_nats::jetstream::stream::{self, DiscardPolicy, RetentionPolicy};
 use async_nats::jetstream::{self};
@@ -10,7 +11,7 @@ use questline_core::id::{RunId, SkillId};
 use questline_core::port::{Epoch, PortResult};
 use tokio::sync::Mutex;
 
-use super::failed;
+use super::error::failed;
 use crate::Cluster;
 
 pub(super) const STEPS: &str = "QUESTLINE_STEPS";
@@ -19,6 +20,7 @@ const PARKED: &str = "QUESTLINE_PARKED";
 pub(super) const INPUTS_BUCKET: &str = "questline-inputs";
 pub(super) const DONE_SUBJECT: &str = "questline.done";
 pub(super) const PARKED_SUBJECT: &str = "questline.parked";
+pub(super) const TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
 
 /// Long enough to absorb a repeated publish. Nothing relies on it.
 const DUPLICATE_WINDOW: Duration = Duration::from_secs(10);
@@ -79,7 +81,7 @@ impl Topology {
         applied.ok_or_else(|| failed("a consumer went missing as it was made"))
     }
 
-    /// The epoch, when every stream and consumer is there.
+    /// The epoch, when every stream and consumer is there. It is made of the streams' creation times, so it changes when they are lost.
     async fn inspect(
         &self,
         jetstream: &jetstream::Context,

@@ -11,7 +11,8 @@ use redis::cmd;
 use tokio::io::AsyncReadExt;
 use tokio_util::io::StreamReader;
 
-use super::{Redis, failed, keys, script};
+use super::connection::{Redis, failed, script};
+use super::keys;
 
 /// Small enough that no call holds Redis up.
 const CHUNK: u64 = 512 * 1024;
@@ -38,7 +39,8 @@ fn chunk_count(size: u64) -> u64 {
 #[async_trait]
 impl Blobs for RedisBlobs {
     async fn put(&self, blob: &BlobRef, content: ByteStream) -> PortResult<()> {
-        let (mut content, chunks) = (StreamReader::new(content), chunk_count(blob.size));
+        let mut content = StreamReader::new(content);
+        let chunks = chunk_count(blob.size);
         for index in 0..chunks {
             let mut chunk = vec![0; CHUNK.min(blob.size - index * CHUNK) as usize];
             content.read_exact(&mut chunk).await.map_err(failed)?;
@@ -60,9 +62,11 @@ impl Blobs for RedisBlobs {
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
         let Some(size) = self.size(hash).await? else { return Ok(None) };
-        let (redis, key) = (self.redis.clone(), keys::blob(hash));
+        let redis = self.redis.clone();
+        let key = keys::blob(hash);
         let chunks = futures::stream::iter(0..chunk_count(size)).then(move |index| {
-            let (redis, key) = (redis.clone(), key.clone());
+            let redis = redis.clone();
+            let key = key.clone();
             async move {
                 let chunk: Option<Vec<u8>> = redis
                     .query(cmd("HGET").arg(key).arg(index))

@@ -5,7 +5,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use questline_core::port::{KeyValueStore, PortResult};
 
-use super::{RedisStore, keys, script};
+use super::connection::{RedisStore, script};
+use super::keys;
 
 #[async_trait]
 impl KeyValueStore for RedisStore {

@@ -46,6 +46,7 @@ pub(super) fn cached_step(key: &ContentHash) -> String {
     format!("ql:cache:{key}")
 }
 
+/// The prefix is that of format 1, and must stay.
 pub(super) fn key_values(key: &str) -> String {
     format!("ql:shelf:{key}")
 }

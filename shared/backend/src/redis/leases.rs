@@ -9,11 +9,13 @@ use questline_core::port::{Claim, Lease, PortResult, Progress, StepLeases};
 use questline_core::seconds::Seconds;
 use redis::ScriptInvocation;
 
-use super::{RedisStore, failed, keys, script};
+use super::connection::{RedisStore, failed, script};
+use super::keys;
 
-/// When the sweeper takes an outcome of which no router has heard.
+/// How soon the sweeper picks up an outcome, in case the message to the routers is lost.
 const UNHEARD_OUTCOME: Seconds = Seconds::new(1);
 
+/// Starts a script that acts only if the lease is still this worker's.
 fn as_holder(lease: &Lease, action: &str) -> ScriptInvocation<'static> {
     let mut script = script!("as_holder");
     script

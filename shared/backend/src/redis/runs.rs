@@ -13,7 +13,8 @@ use questline_core::port::{
 };
 use redis::{ScriptInvocation, cmd};
 
-use super::{RedisStore, failed, keys, script};
+use super::connection::{RedisStore, failed, script};
+use super::keys;
 
 const OUTCOME_FIELDS: [&str; MAX_STEPS] =
     ["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11"];
@@ -29,12 +30,14 @@ fn set_fields(script: &mut ScriptInvocation, version: u64, change: &Change) {
 }
 
 fn deleted_fields(change: &Change) -> Vec<String> {
-    let closed = change
-        .slots
-        .iter()
-        .filter(|(_, slot)| *slot == SlotChange::Close)
-        .map(|(step, _)| format!("s{step}"));
-    change.slots.iter().map(|(step, _)| format!("r{step}")).chain(closed).collect()
+    let mut fields = Vec::new();
+    for (step, slot) in &change.slots {
+        fields.push(format!("r{step}"));
+        if *slot == SlotChange::Close {
+            fields.push(format!("s{step}"));
+        }
+    }
+    fields
 }
 
 fn run_id(text: String) -> PortResult<RunId> {
@@ -56,15 +59,14 @@ impl RunStore for RedisStore {
         change: &Change,
         admission: Admission,
     ) -> PortResult<Creation> {
-        let (mut script, shard) = (script!("create"), id.shard());
+        let shard = id.shard();
+        let mut script = script!("create");
         script.key(keys::run(id)).key(keys::due(shard)).key(keys::runs(shard));
-        script.key(
-            change
-                .batch
-                .as_ref()
-                .filter(|_| !change.has_ended)
-                .map(|batch| keys::batch(shard, batch)),
-        );
+        if let Some(batch) = &change.batch
+            && !change.has_ended
+        {
+            script.key(keys::batch(shard, batch));
+        }
         script.arg(id.as_str()).arg(admission.created_at).arg(change.due);
         script.arg(admission.has_room).arg(admission.batch_window).arg("spec").arg(spec);
         set_fields(&mut script, 1, change);
@@ -83,10 +85,10 @@ impl RunStore for RedisStore {
             .arg(&OUTCOME_FIELDS);
         let mut fields = self.redis.query::<Vec<Option<Vec<u8>>>>(&command).await?.into_iter();
         let mut next = || fields.next().flatten();
-        let (Some(version), Some(spec), Some(state), receipt) = (next(), next(), next(), next())
-        else {
-            return Ok(None);
-        };
+        let Some(version) = next() else { return Ok(None) };
+        let Some(spec) = next() else { return Ok(None) };
+        let Some(state) = next() else { return Ok(None) };
+        let receipt = next();
         Ok(Some(Snapshot {
             version: String::from_utf8_lossy(&version).parse().map_err(failed)?,
             spec,
@@ -100,15 +102,16 @@ impl RunStore for RedisStore {
     }
 
     async fn commit(&self, id: &RunId, version: u64, change: &Change) -> PortResult<bool> {
-        let (mut script, shard) = (script!("commit"), id.shard());
-        let turn = match change {
+        let shard = id.shard();
+        let mut script = script!("commit");
+        let status_change = match change {
             Change { is_dead: true, .. } => "dead",
             Change { has_ended: true, .. } => "ended",
             Change { is_revived: true, .. } => "revived",
             _ => "none",
         };
         script.key(keys::run(id)).key(keys::due(shard));
-        if turn != "none" {
+        if status_change != "none" {
             script.key(keys::runs(shard)).key(keys::dead(shard)).key(keys::retired(shard));
             script.key(change.batch.as_ref().map(|batch| keys::batch(shard, batch)));
         }
@@ -117,7 +120,7 @@ impl RunStore for RedisStore {
             .arg(id.as_str())
             .arg(version)
             .arg(change.due)
-            .arg(turn)
+            .arg(status_change)
             .arg(deleted.len())
             .arg(deleted);
         set_fields(script.arg("version").arg(version + 1), version + 1, change);
@@ -179,13 +182,12 @@ impl RunStore for RedisStore {
         let found: Vec<Option<String>> =
             self.redis.query(cmd("HMGET").arg(keys::run(id)).arg(fields)).await?;
         let read = |fields: &[Option<String>]| {
-            fields[0].as_ref().filter(|slot| !slot.contains('-'))?;
-            Some(
-                fields[1]
-                    .as_deref()
-                    .and_then(|progress| serde_json::from_str(progress).ok())
-                    .unwrap_or_default(),
-            )
+            // A slot that no worker holds has a dash in place of a token.
+            if fields[0].as_ref()?.contains('-') {
+                return None;
+            }
+            let progress = fields[1].as_deref().and_then(|json| serde_json::from_str(json).ok());
+            Some(progress.unwrap_or_default())
         };
         Ok(found.chunks_exact(2).map(read).collect())
     }
@@ -197,11 +199,9 @@ impl RunStore for RedisStore {
         limit: usize,
     ) -> PortResult<Vec<RunId>> {
         let take = |shard| async move {
-            self.redis
-                .invoke::<Vec<String>>(
-                    script!("take_due").key(keys::due(shard)).arg(now).arg(next).arg(limit),
-                )
-                .await
+            let mut script = script!("take_due");
+            script.key(keys::due(shard)).arg(now).arg(next).arg(limit);
+            self.redis.invoke::<Vec<String>>(&script).await
         };
         each_shard(take).await?.into_iter().flatten().map(run_id).collect()
     }
@@ -211,11 +211,9 @@ impl RunStore for RedisStore {
             return Ok(());
         }
         each_shard(|shard| async move {
-            self.redis
-                .invoke::<()>(
-                    script!("recover").key(keys::due(shard)).key(keys::retired(shard)).arg(since),
-                )
-                .await
+            let mut script = script!("recover");
+            script.key(keys::due(shard)).key(keys::retired(shard)).arg(since);
+            self.redis.invoke::<()>(&script).await
         })
         .await?;
         self.redis.query(cmd("SET").arg(keys::EPOCH).arg(epoch)).await
@@ -231,16 +229,11 @@ impl RunStore for RedisStore {
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>> {
         let newest = &filter.before.map_or("+inf".to_owned(), |before| format!("({before}"));
         let shards = each_shard(|shard| async move {
+            let index = if filter.dead_only { keys::dead(shard) } else { keys::runs(shard) };
             let mut command = cmd("ZREVRANGEBYSCORE");
-            command
-                .arg(if filter.dead_only { keys::dead(shard) } else { keys::runs(shard) })
-                .arg(newest)
-                .arg("-inf");
-            self.redis
-                .query::<Vec<(String, f64)>>(
-                    command.arg("WITHSCORES").arg("LIMIT").arg(0).arg(filter.limit),
-                )
-                .await
+            command.arg(index).arg(newest).arg("-inf");
+            command.arg("WITHSCORES").arg("LIMIT").arg(0).arg(filter.limit);
+            self.redis.query::<Vec<(String, f64)>>(&command).await
         });
         let mut runs: Vec<_> = shards.await?.into_iter().flatten().collect();
         runs.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| b.0.cmp(&a.0)));

@@ -18,7 +18,7 @@ const DEFAULT_QUEUE: usize = 65_536;
 /// The longest that a collector can delay an exit.
 const LAST_FLUSH: Duration = Duration::from_secs(2);
 
-/// Flushes when it is dropped.
+/// The exporter of spans. It flushes when it is dropped.
 pub struct Spans {
     pub(super) provider: SdkTracerProvider,
     unsent: Arc<AtomicUsize>,
@@ -129,9 +129,12 @@ struct CountingExporter {
 
 impl SpanExporter for CountingExporter {
     async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
-        let (count, result) = (batch.len(), self.otlp.export(batch).await);
+        let count = batch.len();
+        let result = self.otlp.export(batch).await;
         self.unsent.fetch_sub(count, Ordering::Relaxed);
-        count_dropped(if result.is_err() { count as u64 } else { 0 });
+        if result.is_err() {
+            count_dropped(count as u64);
+        }
         result
     }
 

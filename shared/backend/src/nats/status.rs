@@ -8,7 +8,8 @@ use questline_core::id::SkillId;
 use questline_core::message::encode;
 use questline_core::port::{Backlog, PortResult, WorkerCard};
 
-use super::{failed, topology};
+use super::error::failed;
+use super::topology;
 
 const ROLL_CALL: &str = "questline-workers.roll-call";
 const TIME_TO_ANSWER: Duration = Duration::from_millis(300);
@@ -29,9 +30,9 @@ pub(super) async fn backlog(
             .get_first_raw_message_by_subject(skill.subject(), info.delivered.stream_sequence + 1)
             .await
     {
-        backlog.oldest_seconds = (questline_core::now() as f64 / 1e3
-            - oldest.time.unix_timestamp_nanos() as f64 / 1e9)
-            .max(0.0);
+        let now = questline_core::now() as f64 / 1e3;
+        let sent_at = oldest.time.unix_timestamp_nanos() as f64 / 1e9;
+        backlog.oldest_seconds = (now - sent_at).max(0.0);
     }
     Ok(backlog)
 }

@@ -16,24 +16,31 @@ use tokio::io::{AsyncWrite, AsyncWriteExt};
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 const HASHED_AT_ONCE: u64 = 16 << 20;
 
-fn no_copy(error: impl std::fmt::Display) -> PortError {
+fn download_failed(error: impl std::fmt::Display) -> PortError {
     PortError::new("blob download", error)
 }
 
 /// False when the blob is not held.
-pub(crate) async fn download(
+async fn download(
     blobs: &dyn Blobs,
     hash: &ContentHash,
     to: &mut (impl AsyncWrite + Unpin),
 ) -> PortResult<bool> {
     let Some(mut content) = blobs.get(hash).await? else { return Ok(false) };
     while let Some(chunk) =
-        tokio::time::timeout(LONGEST_SILENCE, content.next()).await.map_err(no_copy)?
+        tokio::time::timeout(LONGEST_SILENCE, content.next()).await.map_err(download_failed)?
     {
-        to.write_all(&chunk.map_err(no_copy)?).await.map_err(no_copy)?;
+        to.write_all(&chunk.map_err(download_failed)?).await.map_err(download_failed)?;
     }
-    to.flush().await.map_err(no_copy)?;
+    to.flush().await.map_err(download_failed)?;
     Ok(true)
+}
+
+/// The blob's bytes, if it is held.
+pub(crate) async fn read(blobs: &dyn Blobs, hash: &ContentHash) -> PortResult<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    let is_held = download(blobs, hash, &mut bytes).await?;
+    Ok(is_held.then_some(bytes))
 }
 
 /// The blob as a file: its own, or a temporary copy that goes when it is closed.
@@ -41,7 +48,7 @@ pub(crate) async fn open(blobs: &dyn Blobs, hash: &ContentHash) -> PortResult<Op
     if let Some(path) = blobs.local_path(hash) {
         return Ok(File::open(path).ok());
     }
-    let mut copy = tokio::fs::File::from_std(tempfile::tempfile().map_err(no_copy)?);
+    let mut copy = tokio::fs::File::from_std(tempfile::tempfile().map_err(download_failed)?);
     Ok(if download(blobs, hash, &mut copy).await? { Some(copy.into_std().await) } else { None })
 }
 
@@ -57,9 +64,9 @@ pub(crate) fn verify(
     file.rewind().map_err(unreadable)?;
     while hasher.count() <= input.blob.size {
         monitor.advance("checking the input", hasher.count(), input.blob.size)?;
-        if hasher.count()
-            == hasher.update_reader(file.take(HASHED_AT_ONCE)).map_err(unreadable)?.count()
-        {
+        let before = hasher.count();
+        hasher.update_reader(file.take(HASHED_AT_ONCE)).map_err(unreadable)?;
+        if hasher.count() == before {
             break;
         }
     }

@@ -1,4 +1,4 @@
-//! The line between an attempt and the thread that runs its skill.
+//! The thread that runs a skill: its progress, its cancellation, and whether it hangs.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,20 +10,21 @@ use tokio::task::JoinError;
 
 use crate::Worker;
 
-/// A thread that is still busy this long after it was called off counts as hung.
+/// A thread that is still busy this long after it was cancelled counts as hung.
 const TIME_TO_STOP: Duration = Duration::from_secs(5);
 const STOP_POLL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
-pub(crate) struct Watch {
-    is_called_off: AtomicBool,
+pub(crate) struct SkillThread {
+    is_cancelled: AtomicBool,
     is_busy: AtomicBool,
+    /// The stage, how much of it is done, and its total.
     progress: Mutex<(&'static str, u64, u64)>,
 }
 
-impl Monitor for Watch {
+impl Monitor for SkillThread {
     fn check(&self) -> Result<(), Cancelled> {
-        if self.is_called_off.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.is_cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
     fn advance(&self, stage: &'static str, done: u64, total: u64) -> Result<(), Cancelled> {
@@ -32,18 +33,18 @@ impl Monitor for Watch {
     }
 }
 
-impl Watch {
+impl SkillThread {
     pub(crate) fn progress(&self) -> Progress {
         let (stage, done, total) = *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
         Progress { stage: stage.to_owned(), done, total }
     }
 
     /// Runs `work` off the async threads.
-    pub(crate) async fn on_thread<T: Send + 'static>(
+    pub(crate) async fn run<T: Send + 'static>(
         self: &Arc<Self>,
-        work: impl FnOnce(&Watch) -> T + Send + 'static,
+        work: impl FnOnce(&SkillThread) -> T + Send + 'static,
     ) -> Result<T, JoinError> {
-        struct Busy(Arc<Watch>);
+        struct Busy(Arc<SkillThread>);
         impl Drop for Busy {
             fn drop(&mut self) {
                 self.0.is_busy.store(false, Ordering::Relaxed);
@@ -51,32 +52,40 @@ impl Watch {
         }
         self.is_busy.store(true, Ordering::Relaxed);
         let busy = Busy(self.clone());
-        tokio::task::spawn_blocking(move || work(&{ busy }.0)).await
+        let on_thread = move || {
+            let result = work(&busy.0);
+            drop(busy);
+            result
+        };
+        tokio::task::spawn_blocking(on_thread).await
     }
 
-    pub(crate) fn guard<'a>(self: &'a Arc<Self>, worker: &'a Arc<Worker>) -> CallOff<'a> {
-        CallOff { watch: self, worker }
+    pub(crate) fn cancel_on_drop<'a>(
+        self: &'a Arc<Self>,
+        worker: &'a Arc<Worker>,
+    ) -> CancelOnDrop<'a> {
+        CancelOnDrop { thread: self, worker }
     }
 }
 
-/// Calls the work off when the attempt ends, however it ends.
-pub(crate) struct CallOff<'a> {
-    watch: &'a Arc<Watch>,
+/// Cancels the work when the attempt ends, however it ends.
+pub(crate) struct CancelOnDrop<'a> {
+    thread: &'a Arc<SkillThread>,
     worker: &'a Arc<Worker>,
 }
 
-impl Drop for CallOff<'_> {
+impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {
-        self.watch.is_called_off.store(true, Ordering::Relaxed);
-        if self.watch.is_busy.load(Ordering::Relaxed) {
-            tokio::spawn(count_while_hung(self.watch.clone(), self.worker.clone()));
+        self.thread.is_cancelled.store(true, Ordering::Relaxed);
+        if self.thread.is_busy.load(Ordering::Relaxed) {
+            tokio::spawn(count_while_hung(self.thread.clone(), self.worker.clone()));
         }
     }
 }
 
-async fn count_while_hung(watch: Arc<Watch>, worker: Arc<Worker>) {
+async fn count_while_hung(thread: Arc<SkillThread>, worker: Arc<Worker>) {
     tokio::time::sleep(TIME_TO_STOP).await;
-    if !watch.is_busy.load(Ordering::Relaxed) {
+    if !thread.is_busy.load(Ordering::Relaxed) {
         return;
     }
     let hung = worker.metrics.hung_steps.inc() + 1;
@@ -84,7 +93,7 @@ async fn count_while_hung(watch: Arc<Watch>, worker: Arc<Worker>) {
     if hung as usize >= worker.settings.max_hung_steps {
         worker.draining.cancel();
     }
-    while watch.is_busy.load(Ordering::Relaxed) {
+    while thread.is_busy.load(Ordering::Relaxed) {
         tokio::time::sleep(STOP_POLL).await;
     }
     worker.metrics.hung_steps.dec();

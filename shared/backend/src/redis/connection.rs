@@ -1,0 +1,144 @@
+//! A connection to one Redis server or to a Redis Cluster.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use questline_core::port::{PortError, PortResult};
+use redis::aio::{ConnectionManager, ConnectionManagerConfig};
+use redis::cluster::ClusterClient;
+use redis::cluster_async::ClusterConnection;
+use redis::{
+    Client, Cmd, ErrorKind, FromRedisValue, InfoDict, RedisError, ScriptInvocation, TlsCertificates,
+};
+
+use crate::settings::RedisSettings;
+use crate::startup::ConnectError;
+
+/// A call that times out may still take effect.
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(super) fn failed(error: impl std::fmt::Display) -> PortError {
+    PortError::new("Redis", error)
+}
+
+#[derive(Clone)]
+pub(crate) enum Redis {
+    Single(ConnectionManager),
+    Cluster(Arc<ClusterConnection>),
+}
+
+/// The ports for runs, leases and key-value pairs. Each has a file of its own.
+pub(crate) struct RedisStore {
+    pub(super) redis: Redis,
+}
+
+impl RedisStore {
+    pub(crate) fn new(redis: Redis) -> Self {
+        Self { redis }
+    }
+}
+
+impl Redis {
+    pub(crate) async fn connect(settings: &RedisSettings) -> Result<Self, ConnectError> {
+        let url = &settings.url;
+        let cannot_connect = |error| connect_error(settings, error);
+        let certificates = certificates(settings)?;
+        let client = match certificates.clone() {
+            Some(certificates) => Client::build_with_tls(url.expose(), certificates),
+            None => Client::open(url.expose()),
+        };
+        let client = client.map_err(|error| {
+            unusable(format!("cannot use {url}; expected redis://HOST:6379 ({error})"))
+        })?;
+        // Callers retry, so a reconnect fails fast rather than holding them up.
+        let config = ConnectionManagerConfig::new().set_number_of_retries(0);
+        let config =
+            config.set_response_timeout(Some(TIMEOUT)).set_connection_timeout(Some(TIMEOUT));
+        let mut node =
+            ConnectionManager::new_with_config(client, config).await.map_err(cannot_connect)?;
+        let info: InfoDict =
+            redis::cmd("INFO").query_async(&mut node).await.map_err(cannot_connect)?;
+        for risk in durability_risks(&info) {
+            if settings.require_durable {
+                return Err(unusable(risk.to_owned()));
+            }
+            tracing::warn!("Redis {risk}");
+        }
+        if info.get("cluster_enabled") != Some(1) {
+            return Ok(Self::Single(node));
+        }
+        let mut cluster = ClusterClient::builder([url.expose()])
+            .response_timeout(TIMEOUT)
+            .connection_timeout(TIMEOUT);
+        if let Some(certificates) = certificates {
+            cluster = cluster.certs(certificates);
+        }
+        let cluster = cluster.build().map_err(cannot_connect)?;
+        let cluster = cluster.get_async_connection().await.map_err(cannot_connect)?;
+        Ok(Self::Cluster(Arc::new(cluster)))
+    }
+
+    pub(super) async fn query<T: FromRedisValue>(&self, command: &Cmd) -> PortResult<T> {
+        match self {
+            Self::Single(node) => command.query_async(&mut node.clone()).await,
+            Self::Cluster(cluster) => {
+                command.query_async(&mut ClusterConnection::clone(cluster)).await
+            }
+        }
+        .map_err(failed)
+    }
+
+    pub(super) async fn invoke<T: FromRedisValue>(
+        &self,
+        script: &ScriptInvocation<'_>,
+    ) -> PortResult<T> {
+        match self {
+            Self::Single(node) => script.invoke_async(&mut node.clone()).await,
+            Self::Cluster(cluster) => {
+                script.invoke_async(&mut ClusterConnection::clone(cluster)).await
+            }
+        }
+        .map_err(failed)
+    }
+}
+
+fn unusable(problem: String) -> ConnectError {
+    ConnectError::Unusable(failed(problem))
+}
+
+fn connect_error(settings: &RedisSettings, error: RedisError) -> ConnectError {
+    let problem = format!("cannot connect to {}: {error}", settings.url);
+    if error.kind() == ErrorKind::AuthenticationFailed || error.code() == Some("NOAUTH") {
+        return unusable(problem);
+    }
+    ConnectError::Unreachable(failed(problem))
+}
+
+fn certificates(settings: &RedisSettings) -> Result<Option<TlsCertificates>, ConnectError> {
+    let Some(path) = &settings.ca_file else { return Ok(None) };
+    let root = std::fs::read(path)
+        .map_err(|error| unusable(format!("cannot read redis.ca_file: {error}")))?;
+    Ok(Some(TlsCertificates { client_tls: None, root_cert: Some(root) }))
+}
+
+fn durability_risks(info: &InfoDict) -> Vec<&'static str> {
+    let mut risks = Vec::new();
+    if info.get("aof_enabled") != Some(1) {
+        risks.push("keeps no AOF, so a crash would lose runs; set `appendonly yes`");
+    }
+    if info.get::<String>("maxmemory_policy").as_deref() != Some("noeviction") {
+        risks.push("may evict runs when it is full; set `maxmemory-policy noeviction`");
+    }
+    risks
+}
+
+/// Starts a call of the Lua script of this name.
+macro_rules! script {
+    ($name:literal) => {{
+        static SCRIPT: std::sync::LazyLock<redis::Script> = std::sync::LazyLock::new(|| {
+            redis::Script::new(include_str!(concat!("scripts/", $name, ".lua")))
+        });
+        SCRIPT.prepare_invoke()
+    }};
+}
+pub(super) use script;
