@@ -10,6 +10,7 @@ use questline_core::Timestamp;
 use questline_core::seconds::Seconds;
 use questline_knowledge::Tier;
 use reqwest::Url;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 const MAX_SOURCES: usize = 1000;
@@ -32,27 +33,37 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
-    /// Its name, its usual address, and the milliseconds that it wants between requests.
-    fn rules(self) -> (&'static str, Option<&'static str>, u64) {
+    pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Arxiv => ("arxiv", Some("https://export.arxiv.org/api/query"), 3000),
-            Self::Crossref => ("crossref", Some("https://api.crossref.org/works"), 200),
-            Self::Openalex => ("openalex", Some("https://api.openalex.org/works"), 100),
-            Self::SemanticScholar => (
-                "semantic_scholar",
-                Some("https://api.semanticscholar.org/graph/v1/paper/search"),
-                1000,
-            ),
-            Self::Feed => ("feed", None, 200),
-            Self::Steam => {
-                ("steam", Some("https://api.steampowered.com/ISteamNews/GetNewsForApp/v2/"), 1000)
-            }
-            Self::Mediawiki => ("mediawiki", None, 1000),
+            Self::Arxiv => "arxiv",
+            Self::Crossref => "crossref",
+            Self::Openalex => "openalex",
+            Self::SemanticScholar => "semantic_scholar",
+            Self::Feed => "feed",
+            Self::Steam => "steam",
+            Self::Mediawiki => "mediawiki",
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
-        self.rules().0
+    fn usual_url(self) -> Option<&'static str> {
+        match self {
+            Self::Arxiv => Some("https://export.arxiv.org/api/query"),
+            Self::Crossref => Some("https://api.crossref.org/works"),
+            Self::Openalex => Some("https://api.openalex.org/works"),
+            Self::SemanticScholar => Some("https://api.semanticscholar.org/graph/v1/paper/search"),
+            Self::Steam => Some("https://api.steampowered.com/ISteamNews/GetNewsForApp/v2/"),
+            Self::Feed | Self::Mediawiki => None,
+        }
+    }
+
+    /// The pause that the service wants between requests.
+    fn usual_interval(self) -> Duration {
+        Duration::from_millis(match self {
+            Self::Arxiv => 3000,
+            Self::SemanticScholar | Self::Steam | Self::Mediawiki => 1000,
+            Self::Crossref | Self::Feed => 200,
+            Self::Openalex => 100,
+        })
     }
 
     pub(crate) fn finds_papers(self) -> bool {
@@ -62,8 +73,8 @@ impl Kind {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
-    sources: Vec<Written>,
+struct File<Entry> {
+    sources: Vec<Entry>,
 }
 
 /// One source as the file gives it. docs/crawler.md describes each field.
@@ -88,44 +99,58 @@ pub(crate) struct Written {
     pub keep_all: bool,
 }
 
-pub(crate) struct Origin {
+/// A source that has been checked, with its address and schedule parsed.
+pub(crate) struct CrawlSource {
     pub written: Written,
     pub url: Url,
     schedule: Cron,
 }
 
-pub(crate) fn parse(text: &str, packs: &[&str]) -> Result<Vec<Origin>, String> {
-    let File { sources } = serde_saphyr::from_str(text).map_err(|error| {
-        format!("{}; the file must hold a list under `sources:`", error.without_snippet())
+pub(crate) fn parse(text: &str, packs: &[&str]) -> Result<Vec<CrawlSource>, String> {
+    let File::<Written> { sources } = serde_saphyr::from_str(text).map_err(|error| {
+        let problem = error.without_snippet();
+        if has_wrong_top_level(text) {
+            return format!("{problem}; the file must hold a list under `sources:`");
+        }
+        problem.to_string()
     })?;
     if sources.len() > MAX_SOURCES {
         return Err(format!("there may be {MAX_SOURCES} sources at most"));
     }
     let mut names = HashSet::new();
-    let check = |written: Written| {
-        let name = written.name.clone();
-        let origin = if names.insert(name.clone()) {
-            Origin::new(written, packs)
-        } else {
-            Err("the name is used twice".to_owned())
-        };
-        origin.map_err(|problem| format!("source {name:?}: {problem}"))
-    };
-    sources.into_iter().map(check).collect()
+    let mut checked = Vec::new();
+    for written in sources {
+        let place = format!("source {:?}", written.name);
+        if !names.insert(written.name.clone()) {
+            return Err(format!("{place}: the name is used twice"));
+        }
+        checked.push(
+            CrawlSource::new(written, packs).map_err(|problem| format!("{place}: {problem}"))?,
+        );
+    }
+    Ok(checked)
 }
 
-impl Origin {
+/// Whether the text is sound YAML, but not a list under `sources:`.
+fn has_wrong_top_level(text: &str) -> bool {
+    let is_yaml = serde_saphyr::from_str::<IgnoredAny>(text).is_ok();
+    is_yaml && serde_saphyr::from_str::<File<IgnoredAny>>(text).is_err()
+}
+
+impl CrawlSource {
     fn new(written: Written, packs: &[&str]) -> Result<Self, String> {
         if !packs.contains(&written.pack.as_str()) {
             return Err(format!("its pack must be one of: {}", packs.join(", ")));
         }
-        let usual = written.kind.rules().1;
-        let url = Url::parse(written.url.as_deref().or(usual).ok_or("it needs a url")?.trim()).ok();
-        let mut url = url
-            .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .ok_or("its url must start with http:// or https://")?;
-        if let Some(usual) =
-            usual.and_then(|usual| Url::parse(usual).ok()).filter(|_| url.path() == "/")
+        let usual = written.kind.usual_url();
+        let address = written.url.as_deref().or(usual).ok_or("it needs a url")?;
+        let mut url = match Url::parse(address.trim()) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => url,
+            _ => return Err("its url must start with http:// or https://".to_owned()),
+        };
+        // An address with no path names only another host for the same service.
+        if url.path() == "/"
+            && let Some(Ok(usual)) = usual.map(Url::parse)
         {
             url.set_path(usual.path());
         }
@@ -158,9 +183,7 @@ impl Origin {
     }
 
     pub(crate) fn interval(&self) -> Duration {
-        self.written
-            .interval_seconds
-            .map_or(Duration::from_millis(self.written.kind.rules().2), Seconds::duration)
+        self.written.interval_seconds.map_or(self.written.kind.usual_interval(), Seconds::duration)
     }
 
     /// An API's published terms govern it. Its host's robots.txt is written for crawlers of pages.
@@ -168,6 +191,7 @@ impl Origin {
         self.written.robots.unwrap_or(self.written.kind == Kind::Feed)
     }
 
+    /// The API key, from the environment variable that the source names.
     pub(crate) fn key(&self) -> Option<String> {
         std::env::var(self.written.key_variable.as_ref()?).ok().filter(|key| !key.is_empty())
     }
@@ -185,17 +209,35 @@ mod tests {
 
     #[test]
     fn a_source_is_due_at_its_next_time_after_the_last_crawl() {
-        let origin =
+        let source =
             parse("sources: [{name: a, kind: arxiv, pack: p, schedule: 0 3 * * *}]", &["p"])
                 .unwrap()
                 .remove(0);
         let hour = 3_600_000;
         assert!(
-            origin.is_due(None, 0)
-                && origin.is_due(Some(2 * hour), 3 * hour)
-                && origin.is_due(Some(3 * hour + 9), 27 * hour)
+            source.is_due(None, 0)
+                && source.is_due(Some(2 * hour), 3 * hour)
+                && source.is_due(Some(3 * hour + 9), 27 * hour)
         );
-        assert!(!origin.is_due(Some(3 * hour + 9), 26 * hour));
+        assert!(!source.is_due(Some(3 * hour + 9), 26 * hour));
+    }
+
+    #[test]
+    fn only_a_wrong_top_level_gets_the_hint() {
+        let has_hint =
+            |text| parse(text, &["p"]).err().unwrap().contains("a list under `sources:`");
+        for text in ["", "- name: a", "source: []", "sources: {name: a}", "just words"] {
+            assert!(has_hint(text), "{text}");
+        }
+        for text in [
+            "sources: [{name: a",
+            "sources:\n  - name: a\n kind: feed",
+            "sources: [{name: a, kind: blog, pack: p, schedule: '@daily'}]",
+            "sources: [{name: a, kind: arxiv, pack: p}]",
+            "sources: [{name: a, kind: arxiv, pack: p, schedule: '@daily', limt: 5}]",
+        ] {
+            assert!(!has_hint(text), "{text}");
+        }
     }
 
     #[test]

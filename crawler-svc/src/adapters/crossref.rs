@@ -1,9 +1,12 @@
+//! Crossref's works.
+
 use questline_knowledge::{Source, Tier};
 use questline_net::web::{WebError, plain_text};
 use serde::Deserialize;
 
-use super::{Asking, MAX_TITLE_CHARS, Page, authors, entry, of_year};
-use crate::manners::Visitor;
+use super::common::{MAX_TITLE_CHARS, Page, PageRequest, authors, entry, of_year};
+use crate::fetcher::Fetcher;
+use crate::sources::CrawlSource;
 
 #[derive(Deserialize)]
 struct Envelope {
@@ -50,35 +53,40 @@ impl Date {
     }
 }
 
-pub(crate) async fn page(visitor: &Visitor<'_>, asking: Asking<'_>) -> Result<Page, WebError> {
-    let rows = asking.size().to_string();
-    let url = asking.origin.url_with(&[
-        ("query", asking.query),
+pub(crate) async fn page(
+    fetcher: &Fetcher<'_>,
+    request: PageRequest<'_>,
+) -> Result<Page, WebError> {
+    let rows = request.size().to_string();
+    let url = request.source.url_with(&[
+        ("query", request.query),
         ("rows", &rows),
-        ("cursor", asking.cursor.unwrap_or("*")),
+        ("cursor", request.cursor.unwrap_or("*")),
     ]);
     let Envelope { message } =
-        visitor.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
+        fetcher.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
     // The last page has a cursor too.
-    let next = message.next_cursor.filter(|_| message.items.len() >= asking.size());
-    let entries = message.items.into_iter().map(|work| {
-        let address = work.doi.map(|doi| format!("https://doi.org/{doi}")).unwrap_or_default();
-        let names = work.author.into_iter().map(|author| {
-            [author.given, author.family, author.name].map(Option::unwrap_or_default).join(" ")
-        });
-        let is_reviewed = matches!(work.r#type.as_str(), "journal-article" | "proceedings-article");
-        let entry = Source {
-            tier: if is_reviewed { Tier::PeerReviewed } else { Tier::OfficialOrPreprint },
-            authors: authors(names),
-            venue: work.container_title.first().map(|venue| plain_text(venue, MAX_TITLE_CHARS)),
-            ..entry(
-                asking.origin,
-                work.title.first().map_or("", String::as_str),
-                &address,
-                work.r#abstract.as_deref(),
-            )
-        };
-        of_year(entry, work.issued.year().or(work.created.year()))
-    });
+    let next = message.next_cursor.filter(|_| message.items.len() >= request.size());
+    let entries = message.items.into_iter().map(|work| entry_of(request.source, work));
     Ok(Page { entries: entries.collect(), next })
+}
+
+fn entry_of(source: &CrawlSource, work: Work) -> Source {
+    let address = work.doi.map(|doi| format!("https://doi.org/{doi}")).unwrap_or_default();
+    let names = work.author.into_iter().map(|author| {
+        [author.given, author.family, author.name].map(Option::unwrap_or_default).join(" ")
+    });
+    let is_reviewed = matches!(work.r#type.as_str(), "journal-article" | "proceedings-article");
+    let entry = Source {
+        tier: if is_reviewed { Tier::PeerReviewed } else { Tier::OfficialOrPreprint },
+        authors: authors(names),
+        venue: work.container_title.first().map(|venue| plain_text(venue, MAX_TITLE_CHARS)),
+        ..entry(
+            source,
+            work.title.first().map_or("", String::as_str),
+            &address,
+            work.r#abstract.as_deref(),
+        )
+    };
+    of_year(entry, work.issued.year().or(work.created.year()))
 }

@@ -7,9 +7,9 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use questline_net::web::{Reply, WebError};
 use serde::Deserialize;
 
-use crate::CrawlError;
-use crate::manners::Visitor;
-use crate::sources::Origin;
+use crate::error::CrawlError;
+use crate::fetcher::Fetcher;
+use crate::sources::CrawlSource;
 
 const PAGES_A_REQUEST: usize = 50;
 const MAX_REQUESTS_A_LISTING: usize = 5000;
@@ -62,15 +62,21 @@ struct Revision {
     slots: BTreeMap<String, Revision>,
 }
 
-/// Pages written, and pages that were current.
+/// How many pages a crawl wrote, and how many were current already.
+pub(crate) struct Mirrored {
+    pub written: usize,
+    pub current: usize,
+}
+
+/// Fetches the pages that changed, and removes old revisions and deleted pages.
 pub(crate) async fn mirror(
-    visitor: &Visitor<'_>,
-    origin: &Origin,
+    fetcher: &Fetcher<'_>,
+    source: &CrawlSource,
     folder: &Path,
-) -> Result<(usize, usize), CrawlError> {
+) -> Result<Mirrored, CrawlError> {
     let unwritable = |error| CrawlError::Corpus(folder.to_owned(), error);
     let listed =
-        query(visitor, origin, &[("generator", "allpages"), ("gaplimit", "max"), ("prop", "info")])
+        query(fetcher, source, &[("generator", "allpages"), ("gaplimit", "max"), ("prop", "info")])
             .await?;
     let latest: BTreeMap<_, _> = listed
         .iter()
@@ -97,7 +103,7 @@ pub(crate) async fn mirror(
             ("rvprop", "content"),
             ("rvslots", "main"),
         ];
-        for Article { pageid, title, revisions, .. } in query(visitor, origin, &asked).await? {
+        for Article { pageid, title, revisions, .. } in query(fetcher, source, &asked).await? {
             let text = revisions
                 .into_iter()
                 .next()
@@ -111,20 +117,21 @@ pub(crate) async fn mirror(
         }
     }
     held.iter().filter(|(page, _)| !latest.contains_key(page)).try_for_each(remove)?;
-    Ok((written, latest.len() - stale.len()))
+    Ok(Mirrored { written, current: latest.len() - stale.len() })
 }
 
 /// The pages of every reply, through each continuation.
 async fn query(
-    visitor: &Visitor<'_>,
-    origin: &Origin,
+    fetcher: &Fetcher<'_>,
+    source: &CrawlSource,
     asked: &[(&str, &str)],
 ) -> Result<Vec<Article>, WebError> {
-    let first = origin
+    let first = source
         .url_with(&[&[("action", "query"), ("format", "json"), ("maxlag", "5")], asked].concat());
-    let (mut url, mut pages) = (first.clone(), Vec::new());
+    let mut url = first.clone();
+    let mut pages = Vec::new();
     for _ in 0..MAX_REQUESTS_A_LISTING {
-        let answer = visitor.get(&url, &Default::default(), read).await?;
+        let answer = fetcher.get(&url, &Default::default(), read).await?;
         pages.extend(answer.query.into_iter().flat_map(|query| query.pages.into_values()));
         if answer.r#continue.is_empty() {
             return Ok(pages);
@@ -151,14 +158,15 @@ fn read(reply: Reply) -> Result<Answer, WebError> {
         let is_answer = answer.query.is_some()
             || answer.batchcomplete.is_some()
             || !answer.r#continue.is_empty();
-        return is_answer
-            .then_some(answer)
-            .ok_or_else(|| WebError::Refused("the reply is not a wiki's".to_owned()));
+        if !is_answer {
+            return Err(WebError::Refused("the reply is not a wiki's".to_owned()));
+        }
+        return Ok(answer);
     };
     let problem = format!("the wiki answered {code:.60}");
-    let passes = matches!(code.as_str(), "maxlag" | "ratelimited" | "readonly")
+    let is_transient = matches!(code.as_str(), "maxlag" | "ratelimited" | "readonly")
         || code.starts_with("internal_api_error_DB");
-    Err(if passes {
+    Err(if is_transient {
         WebError::Transient(problem, reply.retry_after())
     } else {
         WebError::Refused(problem)
@@ -188,12 +196,9 @@ fn write(folder: &Path, place: &str, title: &str, text: &str) -> std::io::Result
         }
     };
     let name: String = title.trim_start_matches('.').chars().map(safe).collect();
-    let draft = tempfile::tempdir_in(folder)?;
-    std::fs::write(
-        draft
-            .path()
-            .join(format!("{}.wikitext", &name[..name.floor_char_boundary(MAX_NAME_BYTES)])),
-        text,
-    )?;
-    std::fs::rename(draft.path(), folder.join(place))
+    let name = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
+    // The folder gets its name last, so that no reader finds half a page.
+    let unfinished = tempfile::tempdir_in(folder)?;
+    std::fs::write(unfinished.path().join(format!("{name}.wikitext")), text)?;
+    std::fs::rename(unfinished.path(), folder.join(place))
 }

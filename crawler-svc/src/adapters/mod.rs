@@ -1,6 +1,7 @@
 //! Each service's requests and replies.
 
 pub(crate) mod arxiv;
+mod common;
 pub(crate) mod crossref;
 pub(crate) mod feed;
 pub(crate) mod mediawiki;
@@ -8,65 +9,4 @@ pub(crate) mod openalex;
 pub(crate) mod semantic_scholar;
 pub(crate) mod steam;
 
-use chrono::{DateTime, Datelike, Utc};
-use questline_knowledge::Source;
-use questline_net::web::{one_line, plain_text};
-
-use crate::sources::Origin;
-
-const PAGE_SIZE: usize = 100;
-const MAX_TITLE_CHARS: usize = 400;
-const MAX_FINDING_CHARS: usize = 2000;
-const MAX_AUTHORS: usize = 30;
-
-/// What a request for one page needs.
-#[derive(Clone, Copy)]
-pub(crate) struct Asking<'a> {
-    pub origin: &'a Origin,
-    pub query: &'a str,
-    /// `None` for the first page.
-    pub cursor: Option<&'a str>,
-}
-
-impl Asking<'_> {
-    fn size(&self) -> usize {
-        self.origin.limit().min(PAGE_SIZE)
-    }
-}
-
-pub(crate) struct Page {
-    /// Some may lack a title or an address.
-    pub entries: Vec<Source>,
-    pub next: Option<String>,
-}
-
-/// `title` and `text` may hold markup.
-fn entry(origin: &Origin, title: &str, address: &str, text: Option<&str>) -> Source {
-    let finding =
-        text.map(|text| plain_text(text, MAX_FINDING_CHARS)).filter(|text| !text.is_empty());
-    Source {
-        finding,
-        ..Source::new(&origin.written.pack, &plain_text(title, MAX_TITLE_CHARS), address.trim())
-    }
-}
-
-fn authors(names: impl Iterator<Item = String>) -> Vec<String> {
-    names
-        .map(|name| one_line(&name, 200))
-        .filter(|name| !name.is_empty())
-        .take(MAX_AUTHORS)
-        .collect()
-}
-
-/// A wrong date in the future would make every other entry look old.
-fn dated(entry: Source, time: Option<DateTime<Utc>>) -> Source {
-    let Some(time) = time.filter(|time| (1..=i32::from(entry.year) + 1).contains(&time.year()))
-    else {
-        return entry;
-    };
-    Source { year: time.year() as u16, published: Some(time.date_naive().to_string()), ..entry }
-}
-
-fn of_year(entry: Source, year: Option<u16>) -> Source {
-    Source { year: year.filter(|year| *year <= entry.year + 1).unwrap_or(entry.year), ..entry }
-}
+pub(crate) use common::{Page, PageRequest};

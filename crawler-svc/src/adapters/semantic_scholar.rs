@@ -1,10 +1,13 @@
+//! Semantic Scholar's paper search.
+
 use questline_knowledge::{Source, Tier};
 use questline_net::web::WebError;
 use reqwest::header::HeaderMap;
 use serde::Deserialize;
 
-use super::{Asking, Page, authors, entry, of_year};
-use crate::manners::Visitor;
+use super::common::{Page, PageRequest, authors, entry, of_year};
+use crate::fetcher::Fetcher;
+use crate::sources::CrawlSource;
 
 const FIELDS: &str = "title,abstract,year,venue,authors,externalIds,publicationTypes";
 /// A search gives no result past this.
@@ -46,52 +49,49 @@ struct Ids {
     arxiv: Option<String>,
 }
 
-pub(crate) async fn page(visitor: &Visitor<'_>, asking: Asking<'_>) -> Result<Page, WebError> {
-    let size = asking.size().to_string();
-    let url = asking.origin.url_with(&[
-        ("query", asking.query),
+pub(crate) async fn page(
+    fetcher: &Fetcher<'_>,
+    request: PageRequest<'_>,
+) -> Result<Page, WebError> {
+    let size = request.size().to_string();
+    let url = request.source.url_with(&[
+        ("query", request.query),
         ("fields", FIELDS),
         ("limit", &size),
-        ("offset", asking.cursor.unwrap_or("0")),
+        ("offset", request.cursor.unwrap_or("0")),
     ]);
     let mut headers = HeaderMap::new();
-    if let Some(key) = asking.origin.key() {
+    if let Some(key) = request.source.key() {
         headers.insert(
             "x-api-key",
             key.parse().map_err(|_| WebError::Refused("the key is not valid".to_owned()))?,
         );
     }
     let Papers { next, data, .. } =
-        visitor.get(&url, &headers, |reply| reply.success()?.json()).await?;
-    let entries = data.into_iter().map(|paper| {
-        let Ids { doi, arxiv } = paper.external_ids.unwrap_or_default();
-        let own_page =
-            paper.paper_id.map(|id| format!("https://www.semanticscholar.org/paper/{id}"));
-        let venue = paper.venue.filter(|venue| !venue.is_empty());
-        // It calls preprints journal articles too.
-        let is_reviewed =
-            venue.as_ref().is_some_and(|venue| !venue.to_lowercase().contains("rxiv"))
-                && paper
-                    .publication_types
-                    .iter()
-                    .flatten()
-                    .any(|kind| kind == "JournalArticle" || kind == "Conference");
-        let address =
-            doi.map(|doi| format!("https://doi.org/{doi}")).or(own_page).unwrap_or_default();
-        let entry = Source {
-            tier: if is_reviewed { Tier::PeerReviewed } else { Tier::OfficialOrPreprint },
-            authors: authors(paper.authors.into_iter().flatten().filter_map(|author| author.name)),
-            external_id: arxiv.map(|id| format!("arXiv:{id}")),
-            venue,
-            ..entry(
-                asking.origin,
-                &paper.title.unwrap_or_default(),
-                &address,
-                paper.r#abstract.as_deref(),
-            )
-        };
-        of_year(entry, paper.year)
-    });
-    let next = next.filter(|next| next + asking.size() <= LAST_RESULT);
+        fetcher.get(&url, &headers, |reply| reply.success()?.json()).await?;
+    let entries = data.into_iter().map(|paper| entry_of(request.source, paper));
+    let next = next.filter(|next| next + request.size() <= LAST_RESULT);
     Ok(Page { entries: entries.collect(), next: next.map(|next| next.to_string()) })
+}
+
+fn entry_of(source: &CrawlSource, paper: Paper) -> Source {
+    let Ids { doi, arxiv } = paper.external_ids.unwrap_or_default();
+    let own_page = paper.paper_id.map(|id| format!("https://www.semanticscholar.org/paper/{id}"));
+    let venue = paper.venue.filter(|venue| !venue.is_empty());
+    // It calls preprints journal articles too.
+    let is_reviewed = venue.as_ref().is_some_and(|venue| !venue.to_lowercase().contains("rxiv"))
+        && paper
+            .publication_types
+            .iter()
+            .flatten()
+            .any(|kind| kind == "JournalArticle" || kind == "Conference");
+    let address = doi.map(|doi| format!("https://doi.org/{doi}")).or(own_page).unwrap_or_default();
+    let entry = Source {
+        tier: if is_reviewed { Tier::PeerReviewed } else { Tier::OfficialOrPreprint },
+        authors: authors(paper.authors.into_iter().flatten().filter_map(|author| author.name)),
+        external_id: arxiv.map(|id| format!("arXiv:{id}")),
+        venue,
+        ..entry(source, &paper.title.unwrap_or_default(), &address, paper.r#abstract.as_deref())
+    };
+    of_year(entry, paper.year)
 }

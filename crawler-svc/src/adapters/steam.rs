@@ -1,3 +1,5 @@
+//! A game's news on Steam.
+
 use std::sync::LazyLock;
 
 use chrono::DateTime;
@@ -6,8 +8,9 @@ use questline_net::web::WebError;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::{Asking, Page, authors, dated, entry};
-use crate::manners::Visitor;
+use super::common::{Page, PageRequest, authors, dated, entry};
+use crate::fetcher::Fetcher;
+use crate::sources::CrawlSource;
 
 /// An image with its address, or one of Steam's tags. Other brackets, as in `[Ranked]`, are text.
 static BBCODE: LazyLock<Regex> = LazyLock::new(|| {
@@ -40,34 +43,40 @@ struct Item {
 }
 
 /// There is no cursor, so it walks back in time.
-pub(crate) async fn page(visitor: &Visitor<'_>, asking: Asking<'_>) -> Result<Page, WebError> {
-    let [app, count] = [asking.origin.written.appid.unwrap_or_default() as usize, asking.size()]
-        .map(|number| number.to_string());
-    let mut url = asking.origin.url_with(&[("appid", &app), ("count", &count), ("maxlength", "0")]);
-    url.query_pairs_mut().extend_pairs(asking.cursor.map(|end| ("enddate", end)));
+pub(crate) async fn page(
+    fetcher: &Fetcher<'_>,
+    request: PageRequest<'_>,
+) -> Result<Page, WebError> {
+    let app = request.source.written.appid.unwrap_or_default().to_string();
+    let count = request.size().to_string();
+    let mut url =
+        request.source.url_with(&[("appid", &app), ("count", &count), ("maxlength", "0")]);
+    url.query_pairs_mut().extend_pairs(request.cursor.map(|end| ("enddate", end)));
     let Envelope { appnews: News { newsitems } } =
-        visitor.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
+        fetcher.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
     let oldest =
-        newsitems.iter().map(|item| item.date).min().filter(|_| newsitems.len() >= asking.size());
-    let entries = newsitems.into_iter().map(|item| {
-        let entry = Source {
-            kind: Kind::News,
-            tier: if item.feedname.starts_with("steam_") {
-                Tier::OfficialOrPreprint
-            } else {
-                Tier::Industry
-            },
-            authors: authors([item.author].into_iter()),
-            venue: item.feedlabel,
-            external_id: (!item.gid.is_empty()).then(|| format!("steam:{}", item.gid)),
-            ..entry(
-                asking.origin,
-                &item.title,
-                &item.url.trim().replace(' ', "%20"),
-                Some(&BBCODE.replace_all(&item.contents, " ")),
-            )
-        };
-        dated(entry, DateTime::from_timestamp(item.date, 0).filter(|_| item.date > 0))
-    });
+        newsitems.iter().map(|item| item.date).min().filter(|_| newsitems.len() >= request.size());
+    let entries = newsitems.into_iter().map(|item| entry_of(request.source, item));
     Ok(Page { entries: entries.collect(), next: oldest.map(|date| date.to_string()) })
+}
+
+fn entry_of(source: &CrawlSource, item: Item) -> Source {
+    let entry = Source {
+        kind: Kind::News,
+        tier: if item.feedname.starts_with("steam_") {
+            Tier::OfficialOrPreprint
+        } else {
+            Tier::Industry
+        },
+        authors: authors([item.author].into_iter()),
+        venue: item.feedlabel,
+        external_id: (!item.gid.is_empty()).then(|| format!("steam:{}", item.gid)),
+        ..entry(
+            source,
+            &item.title,
+            &item.url.trim().replace(' ', "%20"),
+            Some(&BBCODE.replace_all(&item.contents, " ")),
+        )
+    };
+    dated(entry, DateTime::from_timestamp(item.date, 0).filter(|_| item.date > 0))
 }

@@ -1,4 +1,4 @@
-//! Turns that replicas take: at a source, and at a host.
+//! Leases that let one replica at a time crawl a source, or call a host.
 
 use std::time::Duration;
 
@@ -7,29 +7,30 @@ use questline_core::port::{KeyValueStore, PortResult};
 use questline_core::{Timestamp, now};
 use serde::{Deserialize, Serialize};
 
-/// How long a silent holder keeps its turn.
-const LEASE: Duration = Duration::from_secs(15);
+/// How long a silent holder keeps its lease.
+const LENGTH: Duration = Duration::from_secs(15);
 
 #[derive(Default, Serialize, Deserialize)]
-struct Holding {
+struct Stored {
     holder: Option<u64>,
-    /// When the next turn may start.
+    /// When the next lease may start.
     until: Timestamp,
 }
 
-pub(crate) enum Refusal {
+pub(crate) enum NotFree {
+    /// Another replica has it.
     Held,
     /// Nobody holds it, and nobody may for this long.
-    Resting(Duration),
+    Paused(Duration),
 }
 
-pub(crate) struct Turn<'a> {
+pub(crate) struct Lease<'a> {
     key_values: &'a dyn KeyValueStore,
     key: String,
     token: u64,
 }
 
-/// A key-value store key for any name.
+/// A key of fixed length and safe letters, for any name.
 pub(crate) fn key(kind: &str, name: &str) -> String {
     format!("crawl-{kind}-{:.24}", ContentHash::of(name.as_bytes()))
 }
@@ -38,29 +39,29 @@ fn after(pause: Duration) -> Timestamp {
     now().saturating_add(pause.as_millis().try_into().unwrap_or(u64::MAX)).saturating_add(1)
 }
 
-impl<'a> Turn<'a> {
+impl<'a> Lease<'a> {
     pub(crate) async fn take(
         key_values: &'a dyn KeyValueStore,
         key: String,
-    ) -> PortResult<Result<Self, Refusal>> {
+    ) -> PortResult<Result<Self, NotFree>> {
         let token = rand::random();
-        let take = |holding: &mut Holding| match holding.until.saturating_sub(now()) {
+        let take = |stored: &mut Stored| match stored.until.saturating_sub(now()) {
             0 => {
-                *holding = Holding { holder: Some(token), until: after(LEASE) };
+                *stored = Stored { holder: Some(token), until: after(LENGTH) };
                 Ok(())
             }
-            _ if holding.holder.is_some() => Err(Refusal::Held),
-            left => Err(Refusal::Resting(Duration::from_millis(left))),
+            _ if stored.holder.is_some() => Err(NotFree::Held),
+            left => Err(NotFree::Paused(Duration::from_millis(left))),
         };
         Ok(key_values.update(&key, take).await?.map(|()| Self { key_values, key, token }))
     }
 
-    /// Renews the turn while the work lasts. `None` when the turn was lost, and the work dropped.
+    /// Renews the lease while the work lasts. `None` when the lease was lost, and the work dropped.
     pub(crate) async fn hold<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let renew = async {
-            tokio::time::sleep(LEASE / 3).await;
-            while self.set(Some(self.token), LEASE).await == Ok(true) {
-                tokio::time::sleep(LEASE / 3).await;
+            tokio::time::sleep(LENGTH / 3).await;
+            while self.set(Some(self.token), LENGTH).await == Ok(true) {
+                tokio::time::sleep(LENGTH / 3).await;
             }
         };
         tokio::select! {
@@ -69,17 +70,17 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// The next turn may start after `rest`.
-    pub(crate) async fn end(self, rest: Duration) -> PortResult<()> {
-        self.set(None, rest).await.map(drop)
+    /// The next lease may start after `pause`.
+    pub(crate) async fn release(self, pause: Duration) -> PortResult<()> {
+        self.set(None, pause).await.map(drop)
     }
 
     async fn set(&self, holder: Option<u64>, length: Duration) -> PortResult<bool> {
-        let set = |holding: &mut Holding| {
-            let is_own = holding.holder == Some(self.token);
+        let set = |stored: &mut Stored| {
+            let is_own = stored.holder == Some(self.token);
             if is_own {
-                *holding =
-                    Holding { holder, until: if length.is_zero() { 0 } else { after(length) } };
+                *stored =
+                    Stored { holder, until: if length.is_zero() { 0 } else { after(length) } };
             }
             is_own
         };
