@@ -33,11 +33,15 @@ impl Request {
             ("key", key.chars().count(), MAX_TEXT_CHARS, "characters"),
             ("word list", self.wordlist.len(), MAX_WORDLIST, "entries"),
         ];
-        match sizes.into_iter().find(|(_, size, limit, _)| size > limit) {
-            Some((what, _, limit, unit)) => Err(Error::TooLong { what, limit, unit }),
-            None if self.text.trim().is_empty() => Err(Error::Empty),
-            None => Ok(()),
+        for (what, size, limit, unit) in sizes {
+            if size > limit {
+                return Err(Error::TooLong { what, limit, unit });
+            }
         }
+        if self.text.trim().is_empty() {
+            return Err(Error::Empty);
+        }
+        Ok(())
     }
 }
 
@@ -45,7 +49,9 @@ impl Request {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Key {
+    /// A shift or a number of rails.
     Number(i64),
+    /// Any key, as text.
     Text(String),
 }
 
@@ -86,7 +92,9 @@ pub struct Step {
 /// A guess that was not convincing, or not the best.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Candidate {
+    /// What the guess reads as.
     pub plaintext: String,
+    /// The layers that it removed, outermost first.
     pub steps: Vec<Step>,
     /// Bits by which the guess reads better than random letters, less the bits spent on its keys.
     pub score: f64,
@@ -96,16 +104,41 @@ pub struct Candidate {
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// There is nothing to decode.
     #[error("the text is empty: give the ciphertext to decode")]
     Empty,
+    /// A part of the request is over its limit.
     #[error("the {what} is too long: the limit is {limit} {unit}")]
-    TooLong { what: &'static str, limit: usize, unit: &'static str },
+    TooLong {
+        /// The part of the request.
+        what: &'static str,
+        /// The most that it may hold.
+        limit: usize,
+        /// What the limit counts.
+        unit: &'static str,
+    },
+    /// No cipher has this name.
     #[error("unknown cipher {name:?}: use auto or one of {known}")]
-    UnknownCipher { name: String, known: String },
+    UnknownCipher {
+        /// The start of the name that was given.
+        name: String,
+        /// The names that exist, joined by commas.
+        known: String,
+    },
+    /// The key is not of the form that the cipher takes.
     #[error("the key does not fit {cipher}: give {expected}")]
-    BadKey { cipher: &'static str, expected: &'static str },
+    BadKey {
+        /// The cipher's name.
+        cipher: &'static str,
+        /// What its key looks like.
+        expected: &'static str,
+    },
+    /// The named cipher cannot be removed from the text.
     #[error(
         "the text is not {cipher}, or what it encodes is not text: leave the cipher out to search"
     )]
-    NotThisCipher { cipher: &'static str },
+    NotThisCipher {
+        /// The cipher's name.
+        cipher: &'static str,
+    },
 }

@@ -38,7 +38,8 @@ impl Tally {
 
 /// The tallies of the ciphers and of the texts that are not ciphers.
 fn tally(path: &str) -> (Tally, Tally) {
-    let (mut ciphers, mut negatives) = (Tally::default(), Tally::default());
+    let mut ciphers = Tally::default();
+    let mut negatives = Tally::default();
     for record in records(path) {
         let expected = record["plaintext"].as_str();
         let tally = if expected.is_some() { &mut ciphers } else { &mut negatives };
@@ -120,7 +121,8 @@ fn fresh_ciphers_are_solved_in_both_languages() {
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn plain_text_and_noise_are_not_decoded() {
     let mut random = fastrand::Rng::with_seed(8);
-    let (mut plain, mut noise) = (Tally::default(), Tally::default());
+    let mut plain = Tally::default();
+    let mut noise = Tally::default();
     let sentences = english_sentences()
         .into_iter()
         .step_by(12)

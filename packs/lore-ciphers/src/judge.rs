@@ -1,7 +1,7 @@
 //! Decides which readings are convincing.
 
 use crate::api::{Candidate, Decoded, Step};
-use crate::language::{self, EIGHTHS, Fit, Reader};
+use crate::language::{self, EIGHTHS, Fit, WordModel};
 use crate::layer::{Cipher, Layer};
 use crate::letters::{FIXED, GAP, LETTER_BITS, Letters, folded};
 
@@ -12,27 +12,27 @@ const MIN_EVIDENCE: f32 = 10.0;
 /// Enough for a word or two, when every word is known and the key is small.
 const MIN_EVIDENCE_OF_WORDS: f32 = 5.5;
 const AMPLE_EVIDENCE: f32 = 4.0 * MIN_EVIDENCE;
-/// A key that costs more than this can be bent to fit, so more is asked of its result.
+/// A key that costs more than this has enough freedom to make noise look like words, so more is asked of its result.
 const SMALL_KEY_BITS: f32 = 16.0;
 const MAX_CANDIDATES: usize = 5;
 
 /// A text, and the way that led to it.
 #[derive(Clone, Default)]
-pub(crate) struct Peeled {
+pub(crate) struct Decoding {
     pub(crate) text: String,
     pub(crate) steps: Vec<(Layer, String)>,
     /// The cost of naming those ciphers and keys.
     pub(crate) bits: f32,
 }
 
-impl Peeled {
+impl Decoding {
     pub(crate) fn without(&self, layers: &[Layer], bits: f32) -> Option<Self> {
-        let mut peeled = Self { bits: self.bits + bits, ..self.clone() };
+        let mut decoding = Self { bits: self.bits + bits, ..self.clone() };
         for layer in layers {
-            peeled.text = layer.remove(&peeled.text)?;
-            peeled.steps.push((layer.clone(), peeled.text.clone()));
+            decoding.text = layer.remove(&decoding.text)?;
+            decoding.steps.push((layer.clone(), decoding.text.clone()));
         }
-        Some(peeled)
+        Some(decoding)
     }
 
     pub(crate) fn uses(&self, cipher: Cipher) -> bool {
@@ -64,8 +64,9 @@ impl Peeled {
     }
 }
 
-pub(crate) struct Reading {
-    pub(crate) peeled: Peeled,
+/// A decoding, with how well it reads.
+pub(crate) struct Judged {
+    pub(crate) decoding: Decoding,
     pub(crate) fit: Fit,
     /// What the text would have gained with no cipher removed.
     baseline: f32,
@@ -73,11 +74,11 @@ pub(crate) struct Reading {
     is_self_evident: bool,
 }
 
-impl Reading {
-    pub(crate) fn new(peeled: Peeled, baseline: f32, reader: &Reader) -> Self {
-        let is_decoded = matches!(peeled.steps.last(), Some((Layer::Bytes(_), _)));
-        let is_self_evident = is_decoded && is_self_evident(&peeled.text);
-        Self { fit: fit(&peeled.text, reader), peeled, baseline, is_self_evident }
+impl Judged {
+    pub(crate) fn new(decoding: Decoding, baseline: f32, model: &WordModel) -> Self {
+        let is_decoded = matches!(decoding.steps.last(), Some((Layer::Bytes(_), _)));
+        let is_self_evident = is_decoded && is_self_evident(&decoding.text);
+        Self { fit: fit(&decoding.text, model), decoding, baseline, is_self_evident }
     }
 
     pub(crate) fn score(&self) -> f32 {
@@ -86,33 +87,34 @@ impl Reading {
         } else {
             self.fit.gain
         };
-        gain - self.peeled.bits
+        gain - self.decoding.bits
     }
 
     pub(crate) fn is_only_decoded(&self) -> bool {
         let is_encoding = |layer: &Layer| Layer::encodings().any(|encoding| encoding == *layer);
-        self.peeled.steps.iter().all(|(layer, _)| is_encoding(layer))
+        self.decoding.steps.iter().all(|(layer, _)| is_encoding(layer))
     }
 
     fn has_large_key(&self) -> bool {
         let is_flexible =
             |layer: &Layer| matches!(layer, Layer::Vigenere(_) | Layer::Substitution(_));
-        self.peeled.bits > SMALL_KEY_BITS
-            && self.peeled.steps.iter().any(|(layer, _)| is_flexible(layer))
+        self.decoding.bits > SMALL_KEY_BITS
+            && self.decoding.steps.iter().any(|(layer, _)| is_flexible(layer))
     }
 
     pub(crate) fn is_convincing(&self) -> bool {
         let evidence = self.score() - self.baseline;
-        let (rate, coverage) = (self.fit.rate(), self.fit.coverage());
+        let rate = self.fit.rate();
+        let coverage = self.fit.coverage();
         let is_substitution =
-            self.peeled.steps.iter().any(|(layer, _)| matches!(layer, Layer::Substitution(_)));
+            self.decoding.steps.iter().any(|(layer, _)| matches!(layer, Layer::Substitution(_)));
         // Invented names spoil the rate, but leave the rest of a text as evidence.
         let is_ample = evidence >= AMPLE_EVIDENCE && rate >= 0.9 && coverage >= 0.6;
         if self.is_self_evident || (is_ample && !is_substitution) {
             true
         } else if self.has_large_key() {
             evidence >= MIN_EVIDENCE && rate >= 1.3 && coverage >= 0.75
-        } else if self.peeled.bits <= SMALL_KEY_BITS / 2.0 && coverage == 1.0 {
+        } else if self.decoding.bits <= SMALL_KEY_BITS / 2.0 && coverage == 1.0 {
             evidence >= MIN_EVIDENCE_OF_WORDS && rate >= 0.6
         } else {
             evidence >= MIN_EVIDENCE && rate >= 0.6 && coverage >= 0.4
@@ -135,8 +137,8 @@ pub(crate) fn reads_cleanly(fit: Fit) -> bool {
 }
 
 /// Words alone would not notice `tHe 7q`, so a change of case or a digit inside a word costs extra.
-pub(crate) fn fit(text: &str, reader: &Reader) -> Fit {
-    let mut fit = reader.fit(&Letters::of(text.chars(), JUDGED_SYMBOLS));
+pub(crate) fn fit(text: &str, model: &WordModel) -> Fit {
+    let mut fit = model.fit(&Letters::of(text.chars(), JUDGED_SYMBOLS));
     let pairs = text.chars().zip(text.chars().skip(1)).take(JUDGED_SYMBOLS);
     let is_odd = |(a, b): &(char, char)| {
         (a.is_lowercase() && b.is_uppercase())
@@ -152,13 +154,15 @@ pub(crate) fn fit(text: &str, reader: &Reader) -> Fit {
 pub(crate) fn repetition_gain(text: &Letters) -> f32 {
     let letters: Vec<usize> =
         text.symbols.iter().filter(|&&s| s != GAP).map(|s| (s % FIXED) as usize).collect();
-    let (mut counts, mut alone) = ([0.0f32; 26], 0.0);
+    let mut counts = [0.0f32; 26];
+    let mut alone = 0.0;
     for (seen, &letter) in letters.iter().enumerate() {
         alone += LETTER_BITS + ((counts[letter] + 0.5) / (seen as f32 + 13.0)).log2();
         counts[letter] += 1.0;
     }
-    // Bets that a pair of letters is followed by what followed it last time.
-    let (mut last_follower, mut in_context) = ([None; 26 * 26], 0.0f32);
+    // Predicts that a pair of letters is followed by what followed it last time.
+    let mut last_follower = [None; 26 * 26];
+    let mut in_context = 0.0f32;
     for triple in letters.windows(3) {
         match last_follower[triple[0] * 26 + triple[1]].replace(triple[2]) {
             Some(expected) if expected == triple[2] => in_context += LETTER_BITS - 0.2,
@@ -191,30 +195,31 @@ fn is_self_evident(text: &str) -> bool {
 }
 
 /// `given` is the result of the user's own cipher and key. It stands unless there is more under it.
-pub(crate) fn verdict(mut readings: Vec<Reading>, given: Option<Peeled>) -> Decoded {
+pub(crate) fn verdict(mut readings: Vec<Judged>, given: Option<Decoding>) -> Decoded {
     readings.sort_by(|a, b| b.score().total_cmp(&a.score()));
     let mut seen = foldhash::HashSet::default();
-    readings.retain(|reading| seen.insert(folded(&reading.peeled.text)));
+    readings.retain(|reading| seen.insert(folded(&reading.decoding.text)));
     let is_found = readings.first().is_some_and(|best| {
-        let leads = |rival: &Reading| best.score() - rival.score() >= best.margin();
+        let leads = |rival: &Judged| best.score() - rival.score() >= best.margin();
         best.is_convincing() && readings.get(1).is_none_or(leads)
     });
-    let found = if is_found { Some(readings.remove(0).peeled) } else { given };
-    readings.retain(|reading| found.as_ref().is_none_or(|found| found.text != reading.peeled.text));
+    let found = if is_found { Some(readings.remove(0).decoding) } else { given };
+    readings
+        .retain(|reading| found.as_ref().is_none_or(|found| found.text != reading.decoding.text));
     // That an encoding came off is worth knowing even when what it held scores badly.
     let deepest = readings.iter().enumerate().filter(|(_, reading)| reading.is_only_decoded());
-    let deepest = deepest.max_by_key(|(_, reading)| reading.peeled.steps.len());
+    let deepest = deepest.max_by_key(|(_, reading)| reading.decoding.steps.len());
     if let Some((place @ MAX_CANDIDATES.., _)) = deepest.filter(|_| found.is_none()) {
         readings.swap(MAX_CANDIDATES - 1, place);
     }
-    let candidate = |reading: &Reading| Candidate {
-        plaintext: reading.peeled.text.clone(),
-        steps: reading.peeled.public_steps(),
+    let candidate = |reading: &Judged| Candidate {
+        plaintext: reading.decoding.text.clone(),
+        steps: reading.decoding.public_steps(),
         score: (f64::from(reading.score()) * 10.0).round() / 10.0,
     };
     Decoded {
-        steps: found.as_ref().map(Peeled::public_steps).unwrap_or_default(),
-        unsure_words: found.as_ref().map(Peeled::unsure_words).unwrap_or_default(),
+        steps: found.as_ref().map(Decoding::public_steps).unwrap_or_default(),
+        unsure_words: found.as_ref().map(Decoding::unsure_words).unwrap_or_default(),
         plaintext: found.map(|found| found.text),
         candidates: readings.iter().take(MAX_CANDIDATES).map(candidate).collect(),
     }

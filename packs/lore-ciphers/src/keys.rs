@@ -27,7 +27,8 @@ pub(crate) fn layers(cipher: Cipher, key: Option<&str>) -> Result<Vec<Layer>, Er
         (Cipher::Substitution, ..) => return bad("the 26 cipher letters for A to Z, or a keyword"),
         (Cipher::RailFence, &[rails @ 2..=100_000, ref offset @ ..], _) if offset.len() < 2 => {
             let offset = offset.first().map_or(0, |offset| offset.rem_euclid(2 * rails - 2));
-            let (rails, offset) = (rails as usize, offset as usize);
+            let rails = rails as usize;
+            let offset = offset as usize;
             let fence = |keeps_spaces| Transposition::RailFence { rails, offset, keeps_spaces };
             return Ok([true, false].map(fence).map(Layer::Transposition).to_vec());
         }

@@ -2,6 +2,20 @@
 //!
 //! Solvers propose layers to remove. A judge then counts the bits by which each result reads
 //! better than chance, less the bits spent on choosing its ciphers and keys.
+//!
+//! [`decode`] takes a [`Request`] and gives a [`Decoded`], whose plaintext is absent when no result
+//! is convincing. [`cipher_like`] finds the strings in prose that are worth decoding.
+//!
+//! ```
+//! use questline_ciphers::{Request, decode};
+//!
+//! let decoded = decode(&Request { text: "Wkh grru lv rshq.".into(), ..Request::default() })?;
+//! assert_eq!(decoded.plaintext.as_deref(), Some("The door is open."));
+//! assert_eq!(decoded.steps[0].cipher, "caesar");
+//! # Ok::<(), questline_ciphers::Error>(())
+//! ```
+
+#![warn(missing_docs)]
 
 mod a1z26;
 mod api;

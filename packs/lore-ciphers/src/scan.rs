@@ -149,8 +149,12 @@ fn gibberish(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
         let mut seen = foldhash::HashSet::default();
         let distinct =
             run.iter().filter(|(token, _)| seen.insert(token.text.trim_matches(['.', ':'])));
-        let (letters, oddness) =
-            distinct.fold((0, 0.0), |(n, bits), (_, word)| (n + word.letters, bits + word.oddness));
+        let mut letters = 0;
+        let mut oddness = 0.0;
+        for (_, word) in distinct {
+            letters += word.letters;
+            oddness += word.oddness;
+        }
         if letters >= MIN_GIBBERISH_LETTERS
             && oddness >= MIN_GIBBERISH_BITS
             && oddness >= letters as f32
@@ -167,7 +171,8 @@ type Spelled<'a> = (&'a Token<'a>, Spelling);
 /// if nothing sets it apart and it is in capitals too, or if it opens or closes the sentence.
 fn trimmed<'a>(text: &str, run: &'a [Spelled<'a>]) -> Option<&'a [Spelled<'a>]> {
     let is_odd = |(_, word): &Spelled| !word.is_known && word.oddness > 0.0;
-    let (mut first, mut last) = (run.iter().position(is_odd)?, run.iter().rposition(is_odd)?);
+    let mut first = run.iter().position(is_odd)?;
+    let mut last = run.iter().rposition(is_odd)?;
     let is_capitals = |token: &Token| !token.text.contains(char::is_lowercase);
     let in_capitals = 2 * run[first..=last].iter().filter(|(token, _)| is_capitals(token)).count()
         > last - first + 1;

@@ -125,8 +125,10 @@ fn each_cipher_is_named_with_its_key() {
 #[test]
 fn stacked_layers_are_found_and_their_steps_can_be_replayed() {
     let mut random = fastrand::Rng::with_seed(3);
-    let (base64, hex) = (Layer::Bytes(Encoding::Base64), Layer::Bytes(Encoding::Hex));
-    let (caesar, vigenere) = (Layer::Affine { a: 1, b: 7 }, Layer::Vigenere(letters("qzjv")));
+    let base64 = Layer::Bytes(Encoding::Base64);
+    let hex = Layer::Bytes(Encoding::Hex);
+    let caesar = Layer::Affine { a: 1, b: 7 };
+    let vigenere = Layer::Vigenere(letters("qzjv"));
     let stacks = [
         vec![caesar.clone(), base64.clone(), Layer::REVERSE],
         vec![base64.clone(), caesar.clone()],

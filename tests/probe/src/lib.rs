@@ -1,4 +1,17 @@
 //! A pack of five steps that do nothing, unless a run's inputs ask one to misbehave.
+//!
+//! The cluster tests, the fault harness and the benchmarks run it, so that they exercise the engine
+//! and no analysis. [`engine`] starts Questline with the pack, and [`job`] makes a run of it.
+//!
+//! ```no_run
+//! # async fn example(folder: &std::path::Path) {
+//! let engine = questline_probe::engine(None, folder).await;
+//! let answer = engine.run(questline_probe::job("Retry once", &[("two", "flaky")])).await;
+//! assert!(answer.unwrap().run().ok);
+//! # }
+//! ```
+
+#![warn(missing_docs)]
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -13,11 +26,13 @@ use questline_core::skill::Skill;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The steps' names. Three and four run side by side.
 pub const STEPS: [&str; 5] = ["one", "two", "three", "four", "five"];
 /// The last step's output, as a file.
 pub const RESULT: &str = "result.json";
 const PAYLOAD_BYTES: usize = 900;
 
+/// What each step gives.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Output {
     /// Depends on the question and on every earlier step's figure.
@@ -30,7 +45,7 @@ pub struct Output {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Input {
+struct Input {
     query: String,
 }
 
@@ -47,11 +62,13 @@ impl<const INDEX: usize> Skill for Step<INDEX> {
         let inputs = &context.run().spec.request.inputs;
         let order = inputs.get(Self::NAME).or(inputs.get("all")).and_then(|order| order.as_str());
         obey(order.unwrap_or_default(), INDEX, context)?;
-        let (mut figures, mut saw) = (input.query, Vec::new());
+        let mut figures = input.query;
+        let mut saw = Vec::new();
         for (index, step) in STEPS[..INDEX].iter().enumerate() {
             if let Some(earlier) = context.output::<Output>(step)? {
                 figures += earlier.figure.as_str();
-                saw.extend(earlier.saw.into_iter().chain([(index, earlier.attempt)]));
+                saw.extend(earlier.saw);
+                saw.push((index, earlier.attempt));
             }
         }
         saw.sort_unstable();
@@ -81,7 +98,7 @@ fn obey(order: &str, step: usize, context: &StepContext) -> Result<(), Failure> 
                 std::thread::sleep(left.min(Duration::from_millis(100)));
             }
         }
-        // Works until it is called off, and then leaves a file to say so.
+        // Works until it is cancelled, and then leaves a file to say so.
         "spin" => {
             while context.monitor().advance("spinning", 0, 1).is_ok() {
                 std::thread::yield_now();
@@ -126,6 +143,7 @@ fn pack() -> Result<Pack, RegistryError> {
         .with_skill(Step::<4>)
 }
 
+/// Questline with the probe pack added.
 pub fn builder() -> Builder {
     Builder::default().register(|registry| registry.add_pack(pack()?))
 }

@@ -6,9 +6,12 @@ use serde_json::{Value, json};
 
 use crate::{Http, Process, eventually, free_port};
 
+/// The Tab key, for [`Browser::keys`].
 pub const TAB: &str = "\u{e004}";
+/// The Enter key, for [`Browser::keys`].
 pub const ENTER: &str = "\u{e007}";
 
+/// One browser window.
 pub struct Browser {
     http: Http,
     session: String,
@@ -16,10 +19,13 @@ pub struct Browser {
 }
 
 impl Browser {
+    /// Starts the driver and its browser.
     pub async fn start() -> Self {
-        let (port, mut command) = (free_port(), Command::new("chromedriver"));
+        let port = free_port();
+        let mut command = Command::new("chromedriver");
         command.arg(format!("--port={port}"));
-        let (mut driver, http) = (Process::start(command), Http::on(port));
+        let mut driver = Process::start(command);
+        let http = Http::on(port);
         driver.listening(port).await;
         // On a pipe, Chromium ends when its driver does.
         let flags = "--headless --no-sandbox --disable-gpu --disable-quic --disable-dev-shm-usage --disable-component-update --no-proxy-server --remote-debugging-pipe --window-size=1100,900";
@@ -35,16 +41,19 @@ impl Browser {
         if status == 200 { Ok(answer["value"].take()) } else { Err(answer) }
     }
 
+    /// Goes to a page.
     pub async fn open(&self, url: &str) {
         self.attempt("url", json!({"url": url})).await.unwrap();
     }
 
+    /// The value of a JavaScript expression in the page.
     pub async fn eval(&self, expression: &str) -> Value {
         self.attempt("execute/sync", json!({"script": format!("return {expression}"), "args": []}))
             .await
             .unwrap()
     }
 
+    /// Sends a command of the Chrome DevTools Protocol.
     pub async fn devtools(&self, command: &str, parameters: Value) -> Value {
         self.attempt("goog/cdp/execute", json!({"cmd": command, "params": parameters}))
             .await

@@ -7,14 +7,18 @@ use tempfile::TempDir;
 
 use crate::{Http, Nats, Process, Redis, eventually, free_port};
 
+/// A router or a worker that listens on a port.
 pub struct Service {
+    /// Its process.
     pub process: Process,
+    /// The port of its API or its health routes.
     pub port: u16,
+    /// A client for that port.
     pub http: Http,
 }
 
 impl Service {
-    /// `command` gets `--listen`.
+    /// Runs the command with `--listen` on a free port, and waits until it is ready.
     pub async fn start(mut command: Command) -> Self {
         let port = free_port();
         command.args(["--listen", &port.to_string()]);
@@ -23,6 +27,7 @@ impl Service {
         service
     }
 
+    /// Waits until `/readyz` says so.
     pub async fn ready(&mut self) {
         eventually("a service is ready", async || {
             assert!(self.process.exit_status().is_none(), "a service stopped");
@@ -54,13 +59,19 @@ pub fn bare_command(binary: impl AsRef<Path>, folder: &Path) -> Command {
     command
 }
 
+/// Routers and workers, with the servers that they share.
 pub struct Cluster {
+    /// The routers, in the order that they were started.
     pub routers: Vec<Service>,
+    /// The workers, in the order that they were started.
     pub workers: Vec<Service>,
+    /// One NATS server, or the nodes of a cluster.
     pub nats: Vec<Nats>,
+    /// One Redis server, or the nodes of a cluster.
     pub redis: Vec<Redis>,
     /// Given to each command from now on. A later entry wins.
     pub variables: Vec<(String, String)>,
+    /// Where each command runs and keeps its data.
     pub folder: TempDir,
     binary: PathBuf,
 }
@@ -79,13 +90,20 @@ impl Cluster {
         cluster
     }
 
-    /// With no services yet.
+    /// A cluster on these servers, with no services yet.
     pub fn on(binary: impl AsRef<Path>, nats: Vec<Nats>, redis: Vec<Redis>) -> Self {
         let nats_url = nats.iter().map(Nats::url).collect::<Vec<_>>().join(",");
-        let (replicas, redis_url) = (nats.len().to_string(), redis[0].url());
-        let (routers, workers, variables) = Default::default();
-        let (folder, binary) = (TempDir::new().unwrap(), binary.as_ref().to_owned());
-        let mut cluster = Self { routers, workers, nats, redis, variables, folder, binary };
+        let replicas = nats.len().to_string();
+        let redis_url = redis[0].url();
+        let mut cluster = Self {
+            routers: Vec::new(),
+            workers: Vec::new(),
+            nats,
+            redis,
+            variables: Vec::new(),
+            folder: TempDir::new().unwrap(),
+            binary: binary.as_ref().to_owned(),
+        };
         cluster.set(&[
             ("NATS_URL", &nats_url),
             ("NATS_REPLICAS", &replicas),
@@ -94,12 +112,14 @@ impl Cluster {
         cluster
     }
 
+    /// Gives settings to later commands. Their names lack `QUESTLINE_`.
     pub fn set(&mut self, settings: &[(&str, &str)]) {
         self.variables.extend(
             settings.iter().map(|(name, value)| (format!("QUESTLINE_{name}"), (*value).to_owned())),
         );
     }
 
+    /// Starts more routers and workers.
     pub async fn grow(&mut self, routers: usize, workers: usize) {
         for _ in 0..routers {
             self.routers.push(Service::start(self.command(&["router"])).await);
@@ -109,6 +129,7 @@ impl Cluster {
         }
     }
 
+    /// A command with the cluster's settings.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = bare_command(&self.binary, self.folder.path());
         command.args(arguments).envs(self.variables.iter().cloned());
@@ -120,10 +141,12 @@ impl Cluster {
         self.command(&[arguments, &["--server", &self.api().base]].concat())
     }
 
+    /// A client of the first router.
     pub fn api(&self) -> &Http {
         &self.routers[0].http
     }
 
+    /// The routers, the workers, NATS and Redis, in that order.
     pub fn process_ids(&self) -> Vec<u32> {
         let services = self.routers.iter().chain(&self.workers).map(|service| &service.process);
         let servers = self

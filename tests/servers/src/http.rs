@@ -2,13 +2,17 @@
 
 use serde_json::Value;
 
+/// A client of one port on loopback.
 #[derive(Clone)]
 pub struct Http {
+    /// For requests that the methods here cannot make.
     pub client: reqwest::Client,
+    /// The address, with no path.
     pub base: String,
 }
 
 impl Http {
+    /// A client that uses no proxy.
     pub fn on(port: u16) -> Self {
         // The process may have chosen it already.
         #[allow(deprecated)]
@@ -17,6 +21,7 @@ impl Http {
         Self { client, base: format!("http://127.0.0.1:{port}") }
     }
 
+    /// The whole address of a path.
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.base)
     }
@@ -29,16 +34,19 @@ impl Http {
         }
     }
 
+    /// The JSON at a path, which must answer 200.
     pub async fn get(&self, path: &str) -> Value {
         let (status, text) = self.text(path).await;
         assert_eq!(status, 200, "{path}: {text}");
         serde_json::from_str(&text).unwrap()
     }
 
+    /// Posts JSON, and gives the status and the JSON answer.
     pub async fn post(&self, path: &str, body: &Value) -> (u16, Value) {
         Self::send(self.client.post(self.url(path)).json(body)).await
     }
 
+    /// Sends any request, and gives the status and the JSON answer.
     pub async fn send(request: reqwest::RequestBuilder) -> (u16, Value) {
         let response = request.send().await.unwrap();
         (response.status().as_u16(), response.json().await.unwrap())

@@ -1,55 +1,27 @@
 //! Real servers on loopback, for tests. Each is killed when it is dropped, and trouble is a panic.
+//!
+//! [`Nats`] and [`Redis`] are the servers, and a [`Cluster`] adds Questline's routers and workers.
+//! Each is a [`Process`] that a test can kill, pause or restart. [`Browser`] drives the console.
+//!
+//! ```no_run
+//! # async fn example() {
+//! let cluster = questline_servers::Cluster::start("target/debug/questline", 2, &[]).await;
+//! assert_eq!(cluster.api().text("/readyz").await.0, 200);
+//! # }
+//! ```
+
+#![warn(missing_docs)]
 
 mod browser;
 mod cluster;
 mod http;
 mod process;
 mod servers;
-
-use std::net::TcpListener;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+mod support;
 
 pub use browser::{Browser, ENTER, TAB};
 pub use cluster::{Cluster, Service, bare_command};
 pub use http::Http;
 pub use process::{Process, Signal, cpu_seconds};
 pub use servers::{Nats, Redis};
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// Below the range that the system hands to clients, so a restarted server finds its port free.
-pub fn free_port() -> u16 {
-    static NEXT: AtomicU32 = AtomicU32::new(0);
-    loop {
-        let port = 12_000
-            + ((std::process::id() * 211 + NEXT.fetch_add(1, Ordering::Relaxed)) % 10_000) as u16;
-        if TcpListener::bind(("127.0.0.1", port)).is_ok() {
-            return port;
-        }
-    }
-}
-
-/// Polls for a state that sends no signal.
-pub async fn eventually<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(found) = look().await {
-            return found;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        tokio::time::sleep(Duration::from_millis(25)).await;
-    }
-}
-
-/// A path in this repository.
-pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
-}
-
-/// A path in the evaluation folder.
-pub fn in_evaluation(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR"))
-        .join(path)
-}
+pub use support::{eventually, free_port, in_evaluation, in_repository};

@@ -8,6 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::eventually;
 
+/// A running command, whose output goes to a log.
 pub struct Process {
     command: Command,
     child: Child,
@@ -15,6 +16,7 @@ pub struct Process {
 }
 
 impl Process {
+    /// Starts the command.
     pub fn start(mut command: Command) -> Self {
         let log = tempfile::Builder::new().append(true).tempfile().unwrap();
         let writer = || log.as_file().try_clone().unwrap();
@@ -25,6 +27,7 @@ impl Process {
         Self { command, child, log }
     }
 
+    /// The system's id for the process.
     pub fn id(&self) -> u32 {
         self.child.id()
     }
@@ -34,30 +37,36 @@ impl Process {
         String::from_utf8_lossy(&std::fs::read(&self.log).unwrap()).into_owned()
     }
 
+    /// `None` while it runs.
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
         self.child.try_wait().unwrap()
     }
 
+    /// Waits for it to exit.
     pub async fn exited(&mut self) -> ExitStatus {
         eventually("a process exits", async || self.exit_status()).await
     }
 
+    /// Sends a signal, unless it has exited.
     pub fn signal(&mut self, signal: Signal) {
         if self.exit_status().is_none() {
             rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
         }
     }
 
+    /// Kills it and waits.
     pub fn kill(&mut self) {
         self.signal(Signal::KILL);
         self.child.wait().unwrap();
     }
 
+    /// Kills it and runs the same command again.
     pub fn restart(&mut self) {
         self.kill();
         self.child = self.command.spawn().unwrap();
     }
 
+    /// Waits until it accepts connections on the port.
     pub async fn listening(&mut self, port: u16) {
         eventually("a server listens", async || {
             assert!(self.exit_status().is_none(), "{:?} stopped", self.command.get_program());

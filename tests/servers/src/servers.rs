@@ -20,16 +20,21 @@ fn program(name: &str) -> Command {
     Command::new(FOLDER.join(name))
 }
 
+/// A NATS server with JetStream.
 pub struct Nats {
+    /// Its process.
     pub process: Process,
+    /// The port for clients.
     pub port: u16,
     disk: TempDir,
 }
 
 impl Nats {
+    /// Starts a server with these further flags, and waits until it listens.
     pub async fn start(flags: &[&str]) -> Self {
-        let (port, disk, mut command) =
-            (free_port(), TempDir::new().unwrap(), program("nats-server"));
+        let port = free_port();
+        let disk = TempDir::new().unwrap();
+        let mut command = program("nats-server");
         command.args([
             "--addr",
             "127.0.0.1",
@@ -44,24 +49,16 @@ impl Nats {
         Self { process, port, disk }
     }
 
+    /// Starts a cluster, and waits until it has formed.
     pub async fn three_nodes() -> Vec<Self> {
         let routes = [(); 3].map(|()| format!("nats://127.0.0.1:{}", free_port()));
         let mut nodes = Vec::new();
         for (number, route) in routes.iter().enumerate() {
-            let (name, all) = (format!("node{number}"), routes.join(","));
-            nodes.push(
-                Self::start(&[
-                    "--name",
-                    &name,
-                    "--cluster_name",
-                    "test",
-                    "--cluster",
-                    route,
-                    "--routes",
-                    &all,
-                ])
-                .await,
-            );
+            let name = format!("node{number}");
+            let all = routes.join(",");
+            let flags =
+                ["--name", &name, "--cluster_name", "test", "--cluster", route, "--routes", &all];
+            nodes.push(Self::start(&flags).await);
         }
         let has_leader = |node: &Self| node.process.log().contains("new metadata leader");
         eventually("NATS elects a leader", async || {
@@ -71,15 +68,18 @@ impl Nats {
         nodes
     }
 
+    /// The address for clients.
     pub fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }
 
+    /// Kills it and starts it on the same disk.
     pub async fn restart(&mut self) {
         self.process.restart();
         self.process.listening(self.port).await;
     }
 
+    /// Kills it and starts it with no streams.
     pub async fn restart_with_disk_wiped(&mut self) {
         self.process.kill();
         std::fs::remove_dir_all(self.disk.path().join("jetstream")).unwrap();
@@ -87,16 +87,21 @@ impl Nats {
     }
 }
 
+/// A Redis server with AOF on.
 pub struct Redis {
+    /// Its process.
     pub process: Process,
+    /// The port for clients.
     pub port: u16,
     _disk: TempDir,
 }
 
 impl Redis {
+    /// Starts a server with these further flags, and waits until it listens.
     pub async fn start(flags: &[&str]) -> Self {
-        let (port, disk, mut command) =
-            (free_port(), TempDir::new().unwrap(), program("redis-server"));
+        let port = free_port();
+        let disk = TempDir::new().unwrap();
+        let mut command = program("redis-server");
         command.args(["--bind", "127.0.0.1", "--port", &port.to_string(), "--save", ""]);
         command
             .args(["--appendonly", "yes", "--appendfsync", "everysec"])
@@ -107,6 +112,7 @@ impl Redis {
         Self { process, port, _disk: disk }
     }
 
+    /// Starts a cluster, and waits until it has formed.
     pub async fn three_nodes() -> Vec<Self> {
         let mut nodes = Vec::new();
         for _ in 0..3 {
@@ -136,6 +142,7 @@ impl Redis {
         nodes
     }
 
+    /// What `redis-cli` prints for these arguments.
     pub fn cli(&self, arguments: &[&str]) -> String {
         let output = program("redis-cli")
             .args(["-p", &self.port.to_string()])
@@ -145,10 +152,12 @@ impl Redis {
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
+    /// The address for clients.
     pub fn url(&self) -> String {
         format!("redis://127.0.0.1:{}", self.port)
     }
 
+    /// Kills it and starts it on the same disk.
     pub async fn restart(&mut self) {
         self.process.restart();
         self.process.listening(self.port).await;

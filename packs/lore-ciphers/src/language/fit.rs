@@ -1,7 +1,8 @@
 //! How well a text reads as words.
 
+use super::models::{self, ENGLISH, Language};
+use super::quadgrams::EIGHTHS;
 use super::trie::Trie;
-use super::{EIGHTHS, ENGLISH, Language};
 use crate::letters::{GAP, LETTER_BITS, Letters, UNKNOWN, folded, words};
 
 /// The cost of saying that a word is in no list, before spelling it.
@@ -44,7 +45,7 @@ pub(crate) fn chance_bits(letters: usize) -> f32 {
 }
 
 /// Reads in both languages, and knows the game's names.
-pub(crate) struct Reader {
+pub(crate) struct WordModel {
     names: Trie,
     name_bits: f32,
 }
@@ -67,7 +68,7 @@ impl Path {
     }
 }
 
-impl Reader {
+impl WordModel {
     pub(crate) fn new(wordlist: &[String]) -> Self {
         let mut names: Vec<Vec<u8>> =
             wordlist.iter().flat_map(|n| n.split([' ', '-'])).map(folded).collect();
@@ -79,7 +80,7 @@ impl Reader {
     }
 
     pub(crate) fn fit(&self, text: &Letters) -> Fit {
-        let [english, vietnamese] = super::all().map(|language| self.fit_in(language, text));
+        let [english, vietnamese] = models::all().map(|language| self.fit_in(language, text));
         english.better(vietnamese)
     }
 
@@ -127,7 +128,8 @@ impl Reader {
         let mut best = vec![Path::NONE; letters.len() + 1];
         best[0].bits = 0.0;
         // The best path that ends inside an unlisted word, and that word's last letters.
-        let (mut unlisted, mut context) = (Path::NONE, [UNKNOWN; 3]);
+        let mut unlisted = Path::NONE;
+        let mut context = [UNKNOWN; 3];
         for (at, &letter) in letters.iter().enumerate() {
             let here = best[at];
             let step = |length, bits, last_word| Path {
@@ -154,7 +156,8 @@ impl Reader {
                 None,
             );
             if fresh.bits < unlisted.bits {
-                (unlisted, context) = (fresh, [UNKNOWN, UNKNOWN, letter]);
+                unlisted = fresh;
+                context = [UNKNOWN, UNKNOWN, letter];
             }
             best[at + 1].offer(unlisted);
         }

@@ -1,6 +1,6 @@
 //! A language's words, and the cost of each after the one before.
 
-use super::EIGHTHS;
+use super::quadgrams::EIGHTHS;
 use super::trie::Trie;
 
 pub(crate) struct Lexicon {
@@ -23,7 +23,9 @@ impl Lexicon {
         };
         let (length, data) = data.split_at(4);
         let (spellings, data) = data.split_at(numbers(length)[0] as usize);
-        let (mut letters, mut bounds) = (Vec::new(), Vec::new());
+        let mut letters = Vec::new();
+        let mut bounds = Vec::new();
+        // A word starts with a byte that counts the letters it shares with the word before.
         for &byte in spellings {
             if byte.is_ascii_lowercase() {
                 letters.push(byte - b'a');
@@ -39,8 +41,12 @@ impl Lexicon {
         let (firsts, rest) = pairs.split_at(pairs.len() / 9 * 4);
         let (followers, follower_costs) = rest.split_at(firsts.len());
         let mut follower_bounds = vec![0; bounds.len()];
-        numbers(firsts).iter().for_each(|&first| follower_bounds[first as usize + 1] += 1);
-        (1..bounds.len()).for_each(|word| follower_bounds[word] += follower_bounds[word - 1]);
+        for first in numbers(firsts) {
+            follower_bounds[first as usize + 1] += 1;
+        }
+        for word in 1..bounds.len() {
+            follower_bounds[word] += follower_bounds[word - 1];
+        }
         let words: Vec<&[u8]> = bounds.windows(2).map(|at| &letters[at[0]..at[1]]).collect();
         Self {
             trie: Trie::new(&words),
@@ -66,7 +72,8 @@ impl Lexicon {
     pub(super) fn bits(&self, previous: Option<u32>, word: u32) -> f32 {
         let alone = f32::from(self.costs[word as usize]);
         let Some(previous) = previous.map(|index| index as usize) else { return alone / EIGHTHS };
-        let (start, end) = (self.follower_bounds[previous], self.follower_bounds[previous + 1]);
+        let start = self.follower_bounds[previous];
+        let end = self.follower_bounds[previous + 1];
         match self.followers[start..end].binary_search(&word) {
             Ok(found) => f32::from(self.follower_costs[start + found]) / EIGHTHS,
             Err(_) => (alone + f32::from(self.backoffs[previous])) / EIGHTHS,

@@ -47,7 +47,9 @@ impl Quadgrams {
             if total > limit(read) {
                 return None;
             }
-            (a, b, c) = (b, c, d);
+            a = b;
+            b = c;
+            c = d;
         }
         Some(total)
     }

@@ -1,33 +1,16 @@
 //! Tries the game's names, and then the dictionary, as keys.
 
+use super::guess::Guess;
+use super::puzzle::Puzzle;
+use super::shortlist::Shortlist;
 use super::vigenere::{deciphered, key_bits};
-use super::{Guess, Puzzle, Shortlist};
 use crate::keys::keyword_alphabet;
 use crate::language::{self, EIGHTHS, ENGLISH};
 use crate::layer::Layer;
-use crate::letters::{Letters, folded, substituted};
+use crate::letters::{Letters, substituted};
 
 const SAMPLE_SYMBOLS: usize = 120;
 const SHORTLIST: usize = 12;
-const MAX_KEY_LETTERS: usize = 200;
-
-/// Each key with its cost, which grows with its place in the list.
-pub(crate) struct Keywords(Vec<(Vec<u8>, f32)>);
-
-impl Keywords {
-    pub(crate) fn new(wordlist: &[String]) -> Self {
-        let mut keys = Vec::new();
-        for (place, name) in wordlist.iter().enumerate() {
-            let bits = 2.0 + 1.2 * (1.0 + place as f32).log2();
-            keys.push((folded(name), bits));
-            if name.contains(' ') {
-                keys.extend(name.split(' ').take(6).map(|word| (folded(word), bits + 2.0)));
-            }
-        }
-        keys.retain(|(key, _)| (2..=MAX_KEY_LETTERS).contains(&key.len()));
-        Self(keys)
-    }
-}
 
 pub(crate) fn keywords(puzzle: &Puzzle) -> Vec<Guess> {
     let mut shortlist = Shortlist::new(SHORTLIST);
@@ -52,7 +35,7 @@ pub(crate) fn keywords(puzzle: &Puzzle) -> Vec<Guess> {
         }
         for key in ENGLISH.lexicon.words().filter(|word| word.len() > 2) {
             if let Some(cost) = table.total_within(deciphered(&stream, key), limit) {
-                offer(cost, key_bits(key, puzzle.reader), &|| Layer::Vigenere(key.to_vec()));
+                offer(cost, key_bits(key, puzzle.model), &|| Layer::Vigenere(key.to_vec()));
             }
         }
     }

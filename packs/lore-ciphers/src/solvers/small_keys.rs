@@ -1,6 +1,8 @@
 //! Tries every key of the ciphers that have few: Caesar, Atbash, affine, reverse and rail fence.
 
-use super::{Guess, MAX_RAILS, Puzzle, Shortlist};
+use super::guess::{Guess, MAX_RAILS};
+use super::puzzle::Puzzle;
+use super::shortlist::Shortlist;
 use crate::language::{self, EIGHTHS, chance_bits};
 use crate::layer::{AFFINE_MULTIPLIERS, Cipher, Layer, affine_alphabet};
 use crate::letters::{Alphabet, GAP, LETTER_BITS, Letters, substituted, words};

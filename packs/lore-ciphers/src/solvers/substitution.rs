@@ -1,8 +1,10 @@
-//! Simple substitution: annealing on letter statistics, then a polish by whole words.
+//! Simple substitution: annealing on letter statistics, then refinement by whole words.
 
-use super::{Guess, Puzzle, Shortlist};
+use super::guess::Guess;
+use super::puzzle::Puzzle;
+use super::shortlist::Shortlist;
 use crate::judge::{JUDGED_SYMBOLS, reads_cleanly};
-use crate::language::{self, EIGHTHS, Fit, Language, Quadgrams, Reader};
+use crate::language::{self, EIGHTHS, Fit, Language, Quadgrams, WordModel};
 use crate::layer::{Layer, inverse};
 use crate::letters::{Alphabet, Letters, coincidence, substituted};
 
@@ -13,9 +15,9 @@ const SAMPLE_SYMBOLS: usize = 300;
 const ROUND_WORK: usize = 5_000_000;
 const MAX_ROUNDS: usize = 6;
 const STEPS: usize = 6000;
-const POLISHED: usize = 2;
-const MAX_POLISH_PASSES: usize = 8;
-/// The polish skips a swap that the letter statistics put this many bits behind.
+const REFINED: usize = 2;
+const MAX_REFINING_PASSES: usize = 8;
+/// Refinement skips a swap that the letter statistics put this many bits behind.
 const HOPELESS_BITS: f32 = 30.0;
 
 pub(crate) fn substitution(puzzle: &Puzzle) -> Vec<Guess> {
@@ -36,7 +38,7 @@ pub(crate) fn substitution(puzzle: &Puzzle) -> Vec<Guess> {
     for round in 0..MAX_ROUNDS {
         for (outer, language, _) in attempts.iter().filter(|(.., rounds)| round < *rounds) {
             let text = Letters::of(outer.apply(puzzle.text).chars(), JUDGED_SYMBOLS);
-            let solver = Solver::new(&text, language, puzzle.reader);
+            let solver = Solver::new(&text, language, puzzle.model);
             let alphabets = solver.round(&mut random);
             let is_solved = alphabets.iter().any(|alphabet| {
                 let fit = solver.fit(alphabet);
@@ -61,7 +63,8 @@ pub(crate) fn substitution(puzzle: &Puzzle) -> Vec<Guess> {
 fn key_bits(alphabet: &Alphabet, used: &[u8]) -> f32 {
     let random: f32 = (0..used.len()).map(|taken| (26.0 - taken as f32).log2()).sum();
     let in_plain_order = inverse(alphabet).into_iter().filter(|letter| used.contains(letter));
-    let (mut keyed, mut previous) = (4.0, 0u8);
+    let mut keyed = 4.0;
+    let mut previous = 0u8;
     for (taken, letter) in in_plain_order.enumerate() {
         keyed += match letter.wrapping_sub(previous) {
             1 => 1.5,
@@ -80,19 +83,19 @@ struct Solver<'a> {
     used: Vec<u8>,
     table: &'a Quadgrams,
     language: &'a Language,
-    reader: &'a Reader,
+    model: &'a WordModel,
 }
 
 impl<'a> Solver<'a> {
-    fn new(text: &'a Letters, language: &'a Language, reader: &'a Reader) -> Self {
+    fn new(text: &'a Letters, language: &'a Language, model: &'a WordModel) -> Self {
         let counts = text.counts();
         let used = (0..26).filter(|&letter| counts[letter as usize] > 0).collect();
         let table = language.quadgrams(text.is_spaced);
-        Self { text, stream: text.stream(SAMPLE_SYMBOLS), used, table, language, reader }
+        Self { text, stream: text.stream(SAMPLE_SYMBOLS), used, table, language, model }
     }
 
     fn round(&self, random: &mut fastrand::Rng) -> Vec<Alphabet> {
-        let mut best = Shortlist::new(POLISHED);
+        let mut best = Shortlist::new(REFINED);
         for _ in 0..(ROUND_WORK / (STEPS * self.stream.len())).max(1) {
             let alphabet = self.anneal(random);
             let cost = self.cost(&alphabet);
@@ -100,7 +103,7 @@ impl<'a> Solver<'a> {
                 best.offer(cost, || alphabet);
             }
         }
-        best.into_items().flat_map(|alphabet| self.polish(alphabet)).collect()
+        best.into_items().flat_map(|alphabet| self.refine(alphabet)).collect()
     }
 
     fn letter_cost(&self, alphabet: &Alphabet, limit: u32) -> Option<u32> {
@@ -133,7 +136,7 @@ impl<'a> Solver<'a> {
 
     fn fit(&self, alphabet: &Alphabet) -> Fit {
         let plain = self.text.symbols.iter().map(|&s| substituted(s, alphabet));
-        self.reader.fit_in(self.language, &self.text.with(plain.collect()))
+        self.model.fit_in(self.language, &self.text.with(plain.collect()))
     }
 
     fn cost(&self, alphabet: &Alphabet) -> f32 {
@@ -141,10 +144,10 @@ impl<'a> Solver<'a> {
     }
 
     /// The best alphabet near this one, and its closest rival, so that the judge sees any doubt.
-    fn polish(&self, mut alphabet: Alphabet) -> Vec<Alphabet> {
+    fn refine(&self, mut alphabet: Alphabet) -> Vec<Alphabet> {
         let mut cost = self.cost(&alphabet);
         let mut rival = Shortlist::new(1);
-        for _ in 0..MAX_POLISH_PASSES {
+        for _ in 0..MAX_REFINING_PASSES {
             let before = cost;
             let limit = self.letter_cost(&alphabet, u32::MAX).unwrap_or(0)
                 + (HOPELESS_BITS * EIGHTHS) as u32;
@@ -155,9 +158,12 @@ impl<'a> Solver<'a> {
                 if (b <= a && self.used.contains(&b)) || self.letter_cost(&other, limit).is_none() {
                     continue;
                 }
-                match self.cost(&other) {
-                    other_cost if other_cost < cost => (alphabet, cost) = (other, other_cost),
-                    other_cost => rival.offer(other_cost, || other),
+                let other_cost = self.cost(&other);
+                if other_cost < cost {
+                    alphabet = other;
+                    cost = other_cost;
+                } else {
+                    rival.offer(other_cost, || other);
                 }
             }
             if cost == before {

@@ -1,7 +1,10 @@
-//! Vigenère without a key: a beam search over the key's letters, then a polish by whole words.
+//! Vigenère without a key: a beam search over the key's letters, then refinement by whole words.
 
-use super::{Guess, MAX_RAILS, Puzzle, Shortlist, rail_fence};
-use crate::language::{self, EIGHTHS, ENGLISH, Language, Quadgrams, Reader};
+use super::guess::{Guess, MAX_RAILS};
+use super::puzzle::Puzzle;
+use super::shortlist::Shortlist;
+use super::small_keys::rail_fence;
+use crate::language::{self, EIGHTHS, ENGLISH, Language, Quadgrams, WordModel};
 use crate::layer::{Layer, unshifted};
 use crate::letters::{GAP, LETTER_BITS, Letters, UNKNOWN};
 
@@ -11,8 +14,8 @@ const SAMPLE_SYMBOLS: usize = 400;
 /// The beam's width times the sample's length. Short texts are the hard ones, and get wide beams.
 const BEAM_WORK: usize = 2400;
 const SHORTLIST: usize = 60;
-const POLISHED: usize = 3;
-const MAX_POLISH_PASSES: usize = 4;
+const REFINED: usize = 3;
+const MAX_REFINING_PASSES: usize = 4;
 
 pub(super) fn deciphered(symbols: &[u8], key: &[u8]) -> impl Iterator<Item = u8> {
     let mut shifts = key.iter().cycle();
@@ -22,13 +25,13 @@ pub(super) fn deciphered(symbols: &[u8], key: &[u8]) -> impl Iterator<Item = u8>
 }
 
 /// A key that reads as words is cheaper to name than a random one.
-pub(super) fn key_bits(key: &[u8], reader: &Reader) -> f32 {
+pub(super) fn key_bits(key: &[u8], model: &WordModel) -> f32 {
     let random = key.len() as f32 * LETTER_BITS + 4.0;
     if let Some(bits) = ENGLISH.lexicon.word_bits(key) {
         // Keys are seldom the commonest words, and often rare ones.
         return random.min(bits.clamp(14.0, 18.0));
     }
-    let as_words = reader.fit_in(&ENGLISH, &Letters { symbols: key.to_vec(), is_spaced: false });
+    let as_words = model.fit_in(&ENGLISH, &Letters { symbols: key.to_vec(), is_spaced: false });
     random - (as_words.gain - 1.0).max(0.0)
 }
 
@@ -57,11 +60,13 @@ fn solve(puzzle: &Puzzle, outer: &Guess, work: usize) -> Vec<Guess> {
                 rough.offer(bits + period as f32 * LETTER_BITS, || key);
             }
         }
-        let polisher = Polisher { text: &text, language, reader: puzzle.reader };
-        let mut best = Shortlist::new(POLISHED);
-        rough.into_items().for_each(|key| best.offer(polisher.cost(&key), || key));
-        for key in best.into_items().flat_map(|key| polisher.polish(key)) {
-            let bits = key_bits(&key, puzzle.reader);
+        let refiner = Refiner { text: &text, language, model: puzzle.model };
+        let mut best = Shortlist::new(REFINED);
+        for key in rough.into_items() {
+            best.offer(refiner.cost(&key), || key);
+        }
+        for key in best.into_items().flat_map(|key| refiner.refine(key)) {
+            let bits = key_bits(&key, puzzle.model);
             guesses.push(outer.then(&Guess::of(Layer::Vigenere(key), bits)));
         }
     }
@@ -106,24 +111,24 @@ fn beam(stream: &[u8], period: usize, table: &Quadgrams, width: usize) -> Vec<Ve
     keys.into_iter().map(|(_, key)| key[..period].to_vec()).collect()
 }
 
-struct Polisher<'a> {
+struct Refiner<'a> {
     text: &'a Letters,
     language: &'a Language,
-    reader: &'a Reader,
+    model: &'a WordModel,
 }
 
-impl Polisher<'_> {
+impl Refiner<'_> {
     fn cost(&self, key: &[u8]) -> f32 {
         let plain = self.text.with(deciphered(&self.text.symbols, key).collect());
-        key_bits(key, self.reader) - self.reader.fit_in(self.language, &plain).gain
+        key_bits(key, self.model) - self.model.fit_in(self.language, &plain).gain
     }
 
     /// The best key near this one, and its closest rival, so that the judge sees any doubt.
-    fn polish(&self, mut key: Vec<u8>) -> Vec<Vec<u8>> {
+    fn refine(&self, mut key: Vec<u8>) -> Vec<Vec<u8>> {
         let mut cost = self.cost(&key);
         let mut rival = Shortlist::new(1);
         // A key this far off is not a letter or two from the answer.
-        let passes = if cost < 10.0 { MAX_POLISH_PASSES } else { 0 };
+        let passes = if cost < 10.0 { MAX_REFINING_PASSES } else { 0 };
         for _ in 0..passes {
             let before = cost;
             rival = Shortlist::new(1);
@@ -133,7 +138,8 @@ impl Polisher<'_> {
                     other[column] = shift;
                     let other_cost = self.cost(&other);
                     if other_cost < cost {
-                        (key, cost) = (other, other_cost);
+                        key = other;
+                        cost = other_cost;
                     } else if other != key {
                         rival.offer(other_cost, || other);
                     }
@@ -155,7 +161,7 @@ pub(crate) fn vigenere_with_fence(puzzle: &Puzzle) -> Vec<Guess> {
     }
     let mut guesses = Vec::new();
     if let Some((_, key)) = key_by_frequency(puzzle.text) {
-        let bits = key_bits(&key, puzzle.reader);
+        let bits = key_bits(&key, puzzle.model);
         let outer = Guess::of(Layer::Vigenere(key), bits);
         let inner = Puzzle { text: &outer.apply(puzzle.text), room: 1, required: None, ..*puzzle };
         guesses.extend(rail_fence(&inner).iter().take(2).map(|inner| outer.then(inner)));

@@ -6,22 +6,16 @@ use std::time::{Duration, Instant};
 
 use questline_servers::{bare_command, in_evaluation};
 
-use super::{at_most, peer, python};
+use super::peers::{at_most, peer, python};
 
 /// Seconds, and peak memory in gigabytes.
 fn audit(matches: usize, folder: &Path) -> (f64, f64) {
     let questline = || bare_command(std::env::current_exe().unwrap(), folder);
-    let (matches, players) = (matches.to_string(), (matches / 10).to_string());
+    let players = (matches / 10).to_string();
+    let matches = matches.to_string();
     let size = ["--matches", &matches, "--players", &players, "--team-size", "5"];
-    assert!(
-        questline()
-            .arg("simulate")
-            .args(size)
-            .args(["--out", "log.csv"])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let simulated = questline().arg("simulate").args(size).args(["--out", "log.csv"]).status();
+    assert!(simulated.unwrap().success());
 
     let started = Instant::now();
     let run = ["run", "Audit the ladder", "--matches", "log.csv", "--out", "report"];
@@ -37,7 +31,8 @@ fn audit(matches: usize, folder: &Path) -> (f64, f64) {
         std::thread::sleep(Duration::from_millis(10));
     }
     assert!(child.wait().unwrap().success());
-    let (seconds, gigabytes) = (started.elapsed().as_secs_f64(), peak_kib * 1024.0 / 1e9);
+    let seconds = started.elapsed().as_secs_f64();
+    let gigabytes = peak_kib * 1024.0 / 1e9;
     println!("Questline, {matches} matches: {seconds:.1} s, {gigabytes:.2} GB");
     (seconds, gigabytes)
 }

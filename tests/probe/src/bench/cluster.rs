@@ -9,7 +9,7 @@ use questline::{Job, Questline};
 use questline_probe::job;
 use questline_servers::{Cluster, Nats, Redis, cpu_seconds, in_evaluation, in_repository};
 
-use super::{at_most, peer, python};
+use super::peers::{at_most, peer, python};
 
 /// As for the Celery peer.
 const RUNS_AT_ONCE: usize = 128;
@@ -30,7 +30,8 @@ struct Cost {
 
 impl Rig {
     async fn start(workers: usize, variables: &[(&str, &str)]) -> Self {
-        let (nats, redis) = (vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
+        let nats = vec![Nats::start(&[]).await];
+        let redis = vec![Redis::start(&[]).await];
         let mut cluster = Cluster::on(std::env::current_exe().unwrap(), nats, redis);
         cluster.set(&[("LOG_LEVEL", "warn"), ("FEATURES_CACHE", "false")]);
         cluster
@@ -51,7 +52,8 @@ impl Rig {
         self.run(20, job).await;
         let processes = [self.cluster.process_ids(), vec![std::process::id()]].concat();
         let spent = || processes.iter().map(|&process| cpu_seconds(process));
-        let (before, started): (Vec<_>, _) = (spent().collect(), Instant::now());
+        let before: Vec<_> = spent().collect();
+        let started = Instant::now();
         self.run(runs, job).await;
         let rate = runs as f64 / started.elapsed().as_secs_f64();
         let each: Vec<_> = spent()
@@ -59,7 +61,8 @@ impl Rig {
             .map(|(after, before)| (after - before) * 1000.0 / runs as f64)
             .collect();
         let [router, workers @ .., nats, redis, client] = &each[..] else { unreachable!() };
-        let (all_ms, workers): (f64, f64) = (each.iter().sum(), workers.iter().sum());
+        let all_ms: f64 = each.iter().sum();
+        let workers: f64 = workers.iter().sum();
         println!(
             "{what}, {runs} runs: {rate:.1} a second; CPU a run {all_ms:.2} ms \
              (router {router:.2}, workers {workers:.2}, NATS {nats:.2}, Redis {redis:.2}, client {client:.2})"
@@ -84,13 +87,13 @@ fn median(mut figures: Vec<f64>) -> f64 {
     figures[figures.len() / 2]
 }
 
-/// The collector only weighs the spans, in this process.
+/// The collector only counts the bytes of the spans, in this process.
 async fn traced(runs: usize) -> Cost {
     static BYTES: AtomicUsize = AtomicUsize::new(0);
-    let weigh = async |spans: Bytes| _ = BYTES.fetch_add(spans.len(), Ordering::Relaxed);
+    let count_bytes = async |spans: Bytes| _ = BYTES.fetch_add(spans.len(), Ordering::Relaxed);
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(weigh)).into_future());
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(count_bytes)).into_future());
     let rig =
         Rig::start(2, &[("OTEL_EXPORTER_OTLP_ENDPOINT", &endpoint), ("NO_PROXY", "127.0.0.1")])
             .await;
@@ -157,16 +160,10 @@ pub(super) async fn at_scale(runs: usize) -> bool {
     let audit = Job::new("Audit the ladder").matches(in_repository("examples/ladder.csv"));
     Rig::start(2, &[]).await.measure("Audits of examples/ladder.csv", 100, &audit).await;
     for workers in [1, 2, 4, 8, 16] {
-        let (rig, waiting) = (
-            Rig::start(workers, &[("QUESTLINE_WORKER_SLOTS", "2")]).await,
-            job("Wait", &[("two", "wait 100")]),
-        );
-        rig.measure(
-            &format!("A 100 ms wait, {workers} workers of 2 slots"),
-            100 * workers,
-            &waiting,
-        )
-        .await;
+        let rig = Rig::start(workers, &[("QUESTLINE_WORKER_SLOTS", "2")]).await;
+        let waiting = job("Wait", &[("two", "wait 100")]);
+        let what = format!("A 100 ms wait, {workers} workers of 2 slots");
+        rig.measure(&what, 100 * workers, &waiting).await;
     }
     at_most("cost a run at ten times the runs", large.all_ms / small.all_ms, 1.2)
 }

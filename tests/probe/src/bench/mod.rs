@@ -2,10 +2,7 @@
 
 mod audit;
 mod cluster;
-
-use std::process::{Command, Stdio};
-
-use serde_json::Value;
+mod peers;
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
@@ -35,24 +32,4 @@ impl Bench {
             Subject::Audit => audit::beside_openskill(self.size.unwrap_or(1_000_000)),
         }
     }
-}
-
-/// `PYTHON` names an interpreter that has the peers' packages.
-fn python() -> Command {
-    Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-}
-
-/// A peer's last line is JSON.
-fn peer(command: &mut Command) -> Value {
-    let output = command.stderr(Stdio::inherit()).output().expect("Python");
-    let text = String::from_utf8_lossy(&output.stdout);
-    serde_json::from_str(text.lines().last().expect("the peer's figures")).expect("JSON")
-}
-
-fn at_most(what: &str, figure: f64, target: f64) -> bool {
-    println!(
-        "{} {what}: {figure:.3}, target at most {target}",
-        if figure <= target { "MET   " } else { "MISSED" }
-    );
-    figure <= target
 }

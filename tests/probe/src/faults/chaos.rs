@@ -38,7 +38,7 @@ pub(super) struct Chaos<'a> {
 
 impl Chaos<'_> {
     /// Goes through every fault again and again, until `is_over` after a whole round. The disk is wiped once.
-    pub(super) async fn rage(
+    pub(super) async fn disturb(
         &mut self,
         seed: u64,
         rounds: &Cell<usize>,
@@ -58,10 +58,12 @@ impl Chaos<'_> {
                 ReplayMessages,
                 AddAndDrainWorker,
             ];
-            faults.extend((rounds.get() == 0).then_some(WipeNats));
+            if rounds.get() == 0 {
+                faults.push(WipeNats);
+            }
             faults.shuffle(&mut rng);
             for fault in faults {
-                self.calm(Duration::from_millis(rng.random_range(GAP_MS))).await;
+                self.supervise(Duration::from_millis(rng.random_range(GAP_MS))).await;
                 self.inflict(fault, &mut rng).await;
                 *self.done.entry(fault).or_default() += 1;
             }
@@ -70,7 +72,7 @@ impl Chaos<'_> {
     }
 
     /// Restarts what has stopped, as an orchestrator would.
-    pub(super) async fn calm(&mut self, length: Duration) {
+    pub(super) async fn supervise(&mut self, length: Duration) {
         let supervise = async {
             loop {
                 for service in self.cluster.workers.iter_mut().chain(&mut self.cluster.routers) {
@@ -92,9 +94,9 @@ impl Chaos<'_> {
             Fault::KillRouter => self.cluster.routers[router].process.kill(),
             Fault::PauseWorker => {
                 // Time for work to flow again, so that the worker is caught holding steps.
-                self.calm(PAUSE / 2).await;
+                self.supervise(PAUSE / 2).await;
                 self.cluster.workers[worker].process.signal(Signal::STOP);
-                self.calm(PAUSE).await;
+                self.supervise(PAUSE).await;
                 self.cluster.workers[worker].process.signal(Signal::CONT);
             }
             Fault::KillNats => self.cluster.nats[0].restart().await,
@@ -104,10 +106,10 @@ impl Chaos<'_> {
             Fault::ReplayMessages => self.replay(StdRng::seed_from_u64(rng.random())).await,
             Fault::AddAndDrainWorker => {
                 let mut extra = Process::start(self.cluster.command(&["worker"]));
-                self.calm(Duration::from_secs(1)).await;
+                self.supervise(Duration::from_secs(1)).await;
                 extra.signal(Signal::TERM);
                 while extra.exit_status().is_none() {
-                    self.calm(Duration::from_millis(100)).await;
+                    self.supervise(Duration::from_millis(100)).await;
                 }
             }
         }
@@ -119,7 +121,7 @@ impl Chaos<'_> {
         let steps = nats.subscribe("questline.step.>").await.unwrap();
         let heard = futures::stream::select(steps, nats.subscribe("questline.done").await.unwrap());
         let mut messages: Vec<_> =
-            heard.take_until(self.calm(Duration::from_secs(1))).collect().await;
+            heard.take_until(self.supervise(Duration::from_secs(1))).collect().await;
         messages.shuffle(&mut rng);
         for message in messages {
             nats.publish(message.subject, message.payload).await.unwrap();

@@ -47,11 +47,11 @@ fn result(answer: &Answer) -> Output {
 pub(super) async fn check_figures(
     number: usize,
     answer: &Answer,
-    calm: &Questline,
+    undisturbed: &Questline,
     log: &Path,
 ) -> Result<(), &'static str> {
     let kind = Kind::of(number);
-    let expected = calm.run(kind.job(number, log, false)).await.expect("an undisturbed run");
+    let expected = undisturbed.run(kind.job(number, log, false)).await.expect("an undisturbed run");
     let failures: Vec<_> =
         answer.run().steps.iter().filter_map(|step| Some(step.error.as_ref()?.cause)).collect();
     let is_same = match kind {

@@ -33,10 +33,8 @@ async fn runs(questline: &Questline) {
     );
 
     let audit = Job::new("Audit").matches(in_repository("examples/ladder.csv"));
-    let (here, expected) = (
-        questline.run(audit.clone()).await.unwrap(),
-        engine(None, folder.path()).await.run(audit).await.unwrap(),
-    );
+    let here = questline.run(audit.clone()).await.unwrap();
+    let expected = engine(None, folder.path()).await.run(audit).await.unwrap();
     assert_eq!(
         figures(here.file("report.json").unwrap()),
         figures(expected.file("report.json").unwrap())
@@ -76,12 +74,8 @@ async fn on_three_nats_nodes_and_a_redis_cluster() {
 mod outside {
     use super::*;
 
-    #[tokio::test]
-    #[ignore = "needs SeaweedFS"]
-    async fn with_blobs_in_s3() {
-        let mut cluster =
-            Cluster::on(PROBE, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
-        let (folder, port) = (cluster.folder.path().to_owned(), free_port());
+    /// Starts SeaweedFS, with its S3 gateway on `port`.
+    fn seaweed(folder: &std::path::Path, port: u16) -> Process {
         let identity = r#"{"identities":[{"name":"q","credentials":[{"accessKey":"id","secretKey":"key"}],"actions":["Admin","Read","Write","List"]}]}"#;
         std::fs::write(folder.join("s3.json"), identity).unwrap();
         let mut weed = Command::new("weed");
@@ -100,8 +94,17 @@ mod outside {
             weed.args(["port", "port.grpc"].map(|flag| format!("-{part}.{flag}={}", free_port())));
         }
         weed.args([format!("-s3.port={port}"), format!("-s3.port.grpc={}", free_port())])
-            .current_dir(&folder);
-        let mut weed = Process::start(weed);
+            .current_dir(folder);
+        Process::start(weed)
+    }
+
+    #[tokio::test]
+    #[ignore = "needs SeaweedFS"]
+    async fn with_blobs_in_s3() {
+        let mut cluster =
+            Cluster::on(PROBE, vec![Nats::start(&[]).await], vec![Redis::start(&[]).await]);
+        let port = free_port();
+        let mut weed = seaweed(cluster.folder.path(), port);
         weed.listening(port).await;
 
         let endpoint = format!("http://127.0.0.1:{port}");

@@ -36,8 +36,8 @@ async fn client(cluster: &Cluster) -> Questline {
 
 async fn ports_of(cluster: &Cluster) -> Ports {
     let mut settings = Settings::default();
-    (settings.nats.url, settings.redis.url) =
-        (cluster.nats[0].url().into(), cluster.redis[0].url().into());
+    settings.nats.url = cluster.nats[0].url().into();
+    settings.redis.url = cluster.redis[0].url().into();
     settings.nats.replicas = cluster.nats.len();
     let Settings { nats, redis, s3, retention, worker, .. } = &settings;
     let servers =

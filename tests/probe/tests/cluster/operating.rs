@@ -162,7 +162,8 @@ async fn a_newer_message_waits_and_an_unreadable_one_is_parked() {
     let cluster = cluster(1, &[]).await;
     until(&cluster, &submit(&cluster, json!({})).await, "/status", "finished").await;
     let nats = async_nats::connect(cluster.nats[0].url()).await.unwrap();
-    let (newer, done) = (r#"{"format":99}"#, nats.subscribe("questline.done").await.unwrap());
+    let newer = r#"{"format":99}"#;
+    let done = nats.subscribe("questline.done").await.unwrap();
     for subject in ["questline.step.probe.one", "questline.done"] {
         for payload in [newer, "not JSON"] {
             nats.publish(subject, payload.into()).await.unwrap();

@@ -35,14 +35,12 @@ async fn a_redis_that_could_lose_runs_is_reported() {
 mod outside {
     use super::*;
 
-    #[tokio::test]
-    #[ignore = "needs openssl"]
-    async fn both_servers_take_passwords_over_tls_and_no_secret_is_logged() {
-        let keys = tempfile::tempdir().unwrap();
+    /// Writes an authority, a server's certificate that it signed, and an unrelated authority.
+    fn make_certificates(folder: &std::path::Path) {
         let openssl = |arguments: &str| {
             let made = Command::new("openssl")
                 .args(arguments.split(' '))
-                .current_dir(&keys)
+                .current_dir(folder)
                 .output()
                 .unwrap();
             assert!(made.status.success(), "{made:?}");
@@ -54,32 +52,22 @@ mod outside {
             "{new_key} -subj /CN=server -keyout key.pem -out cert.pem -CA ca.pem -CAkey ca.key \
              -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
         ));
+    }
+
+    #[tokio::test]
+    #[ignore = "needs openssl"]
+    async fn both_servers_take_passwords_over_tls_and_no_secret_is_logged() {
+        let keys = tempfile::tempdir().unwrap();
+        make_certificates(keys.path());
         let [ca, other, key, cert] = ["ca.pem", "other.pem", "key.pem", "cert.pem"]
             .map(|name| keys.path().join(name).display().to_string());
-        let nats = Nats::start(&[
-            "--user",
-            "q",
-            "--pass",
-            "hunter/2",
-            "--tls",
-            "--tlscert",
-            &cert,
-            "--tlskey",
-            &key,
-        ])
-        .await;
+        let login = ["--user", "q", "--pass", "hunter/2"];
+        let tls = ["--tls", "--tlscert", &cert, "--tlskey", &key];
+        let nats = Nats::start(&[&login[..], &tls].concat()).await;
         let port = free_port().to_string();
-        let tls = [
-            "--tls-port",
-            &port,
-            "--tls-cert-file",
-            &cert,
-            "--tls-key-file",
-            &key,
-            "--tls-auth-clients",
-            "no",
-        ];
-        let redis = Redis::start(&[&tls[..], &["--requirepass", "hunter/2"]].concat()).await;
+        let login = ["--requirepass", "hunter/2", "--tls-auth-clients", "no"];
+        let tls = ["--tls-port", &port, "--tls-cert-file", &cert, "--tls-key-file", &key];
+        let redis = Redis::start(&[&login[..], &tls].concat()).await;
         let urls = [
             format!("tls://q:hunter%2F2@127.0.0.1:{}", nats.port),
             format!("rediss://:hunter%2F2@127.0.0.1:{port}"),
