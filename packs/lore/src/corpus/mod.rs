@@ -3,6 +3,7 @@
 //! `files` opens folders and archives, `format` picks a reader for each file, and every reader
 //! hands its texts to the `collector`.
 
+mod catalogue;
 mod collector;
 mod error;
 mod files;

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use questline_messages::{Language, Text};
 use serde::{Deserialize, Serialize};
+
+use super::catalogue::words::skip as words;
 
 /// A file, or a part of one, that gave no passages.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,49 +44,42 @@ pub(crate) enum SkipReason {
     EmptyPage,
 }
 
+impl SkipReason {
+    pub(crate) fn text(&self, language: Language) -> String {
+        let plain = |text: Text| text.get(language).to_owned();
+        match self {
+            Self::Hidden => plain(words::HIDDEN),
+            Self::Licence => plain(words::LICENCE),
+            Self::Binary => plain(words::BINARY),
+            Self::NoText => plain(words::NO_TEXT),
+            Self::Unsupported { extension } => words::Unsupported { extension }.text(language),
+            Self::OtherArchive => plain(words::OTHER_ARCHIVE),
+            Self::Workbook => plain(words::WORKBOOK),
+            Self::Document => plain(words::DOCUMENT),
+            Self::CompiledGettext => plain(words::COMPILED_GETTEXT),
+            Self::NestedArchive => plain(words::NESTED_ARCHIVE),
+            Self::TooLarge { mebibytes } => words::TooLarge { mebibytes }.text(language),
+            Self::TooDeep { levels } => words::TooDeep { levels }.text(language),
+            Self::Damaged { cause } => words::Damaged { cause }.text(language),
+            Self::NotUtf8 { line } => words::NotUtf8 { line }.text(language),
+            Self::InvalidJson { cause } => words::InvalidJson { cause }.text(language),
+            Self::InvalidXml { line, cause } => words::InvalidXml { line, cause }.text(language),
+            Self::InvalidGettext { line } => words::InvalidGettext { line }.text(language),
+            Self::UnclosedQuote { line } => words::UnclosedQuote { line }.text(language),
+            Self::NotAnObject => plain(words::NOT_AN_OBJECT),
+            Self::RecordWithoutText => plain(words::RECORD_WITHOUT_TEXT),
+            Self::FuzzyTranslation => plain(words::FUZZY_TRANSLATION),
+            Self::ObsoleteEntry => plain(words::OBSOLETE_ENTRY),
+            Self::TooFewFields => plain(words::TOO_FEW_FIELDS),
+            Self::NotAnArticle { namespace } => words::NotAnArticle { namespace }.text(language),
+            Self::EmptyPage => plain(words::EMPTY_PAGE),
+        }
+    }
+}
+
+/// In English, for errors.
 impl fmt::Display for SkipReason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Hidden => write!(f, "it is a hidden file"),
-            Self::Licence => write!(f, "it is a licence, not game text"),
-            Self::Binary => write!(f, "it is a binary file"),
-            Self::NoText => write!(f, "it holds no text"),
-            Self::Unsupported { extension } => write!(f, ".{extension} is not a supported format"),
-            Self::OtherArchive => write!(f, "only gzip and tar are unpacked; unpack it"),
-            Self::Workbook => write!(f, "it is a workbook; save each sheet as CSV"),
-            Self::Document => write!(f, "it is a document; save it as text"),
-            Self::CompiledGettext => write!(f, "it is compiled gettext; convert it with msgunfmt"),
-            Self::NestedArchive => write!(f, "it is an archive inside an archive; unpack it"),
-            Self::TooLarge { mebibytes } => {
-                write!(f, "it is larger than {mebibytes} MiB; split it")
-            }
-            Self::TooDeep { levels } => write!(f, "it is nested more than {levels} levels deep"),
-            Self::Damaged { cause } => write!(f, "it is damaged or cut short ({cause})"),
-            Self::NotUtf8 { line } => write!(
-                f,
-                "line {line} is not UTF-8 text; unless the file is binary, save it as UTF-8"
-            ),
-            Self::InvalidJson { cause } => write!(f, "it is not valid JSON: {cause}"),
-            Self::InvalidXml { line, cause } => {
-                write!(f, "it is not valid XML at line {line}: {cause}")
-            }
-            Self::InvalidGettext { line } => {
-                write!(f, "line {line} is not gettext: expected a quoted string")
-            }
-            Self::UnclosedQuote { line } => {
-                write!(f, "a quotation mark on line {line} is never closed")
-            }
-            Self::NotAnObject => write!(f, "not a valid JSON object"),
-            Self::RecordWithoutText => write!(f, "the record has no \"text\""),
-            Self::FuzzyTranslation => {
-                write!(f, "the translation is marked fuzzy, so the game does not show it")
-            }
-            Self::ObsoleteEntry => write!(f, "the entry is marked obsolete"),
-            Self::TooFewFields => write!(f, "the dialogue line has too few fields"),
-            Self::NotAnArticle { namespace } => {
-                write!(f, "pages in the {namespace} namespace are not articles")
-            }
-            Self::EmptyPage => write!(f, "the page has no text"),
-        }
+        f.write_str(&self.text(Language::En))
     }
 }

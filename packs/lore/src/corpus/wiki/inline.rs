@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::line::Aside;
+use crate::corpus::catalogue::words::wiki as words;
 use crate::corpus::collector::Collector;
 use crate::corpus::markup::{self, listed, one_line, pattern};
 
-const FILE_NAMESPACES: [&str; 5] = ["file", "image", "media", "tập tin", "hình"];
-const CATEGORY_NAMESPACES: [&str; 2] = ["category", "thể loại"];
 const LANGUAGES: &str = "ar cs de en es fi fr hu id it ja ko nl pl pt pt-br ru sv th tr uk vi zh";
 
 static IMAGE_OPTION: LazyLock<Regex> = LazyLock::new(|| {
@@ -51,7 +50,7 @@ pub(super) fn page_name(target: &str) -> String {
 }
 
 pub(super) fn is_file(target: &str) -> bool {
-    FILE_NAMESPACES.contains(&namespace(target).as_str())
+    words::FILES.all().contains(&namespace(target).as_str())
 }
 
 fn namespace(target: &str) -> String {
@@ -69,7 +68,7 @@ pub(super) fn link(parts: &[String], asides: &mut Vec<Aside>, out: &mut Collecto
         }
         return String::new();
     }
-    if CATEGORY_NAMESPACES.contains(&namespace.as_str()) || listed(LANGUAGES, &namespace) {
+    if words::CATEGORIES.all().contains(&namespace.as_str()) || listed(LANGUAGES, &namespace) {
         return String::new();
     }
     let Some(label) = label else { return target.trim().trim_start_matches(':').replace('_', " ") };

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{blocks, brackets, inline};
+use crate::corpus::catalogue::words::wiki as words;
 use crate::corpus::collector::Collector;
 use crate::corpus::error::ReadError;
 use crate::corpus::markup::pattern;
@@ -13,8 +14,9 @@ use crate::corpus::prose::Page;
 use crate::corpus::skip::SkipReason;
 use crate::corpus::xml_tree::Element;
 
-static REDIRECT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\A\s*#(?:redirect|đổi)\s*:?\s*\[\[([^\]|]+)"));
+static REDIRECT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(r"(?i)\A\s*#(?:{})\s*:?\s*\[\[([^\]|]+)", words::REDIRECTS.all().join("|")))
+});
 
 /// Namespaces for running the wiki and for chatting: users, project, files, interface,
 /// templates, help, forums, blogs, modules and message walls. Odd numbers are talk pages.

@@ -1,0 +1,3 @@
+//! The readers' wording in each language.
+
+questline_messages::messages!(pub(super) mod words = "corpus");
