@@ -1,10 +1,8 @@
 //! Reads from the log and the tickets who comes to the queue, and what matches they get today.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::sampling::{sample, tally};
 use super::traffic::Traffic;
 use super::waits::{is_wait, order_statistic};
 use super::{Basis, Input, QueueSettings};
@@ -12,8 +10,6 @@ use crate::match_log::{Category, MatchLog};
 use crate::skill_history::SkillHistory;
 use crate::tickets::{TicketOutcome, Tickets};
 
-/// How many matches, or cells of a column, are sampled.
-const SAMPLE: usize = 4000;
 const MAX_REGIONS: usize = 8;
 /// With fewer matches, or a narrower spread, the rating model has learnt too little to describe the players.
 const MIN_MATCHES: usize = 20;
@@ -69,98 +65,124 @@ pub(super) struct Survey {
     pub logged_lopsided_share: Option<f64>,
 }
 
-pub(super) fn survey(
+/// The log's recent matches of its usual shape.
+struct UsualMatches {
+    teams: usize,
+    team_size: usize,
+    /// `None` when they tell too little of their players.
+    lobbies: Option<Lobbies>,
+}
+
+struct Lobbies {
+    skills: Vec<f32>,
+    mean_skill_range: f64,
+    lopsided_share: f64,
+}
+
+fn usual_matches(
     log: &MatchLog,
     history: &SkillHistory,
     tickets: Option<&Tickets>,
     settings: &QueueSettings,
-) -> Survey {
+) -> UsualMatches {
     // The later half: by then the ratings have settled.
     let recent = || sample(log.match_count() / 2..log.match_count());
     let shape_of = |index: usize| {
         let teams = log.teams_of(index).len();
         (teams, log.seats_of_match(index).len().div_ceil(teams))
     };
-    let (teams, team_size) = usual_shape(recent().map(shape_of).collect())
-        .unwrap_or_else(|| (2, largest_party(tickets)));
+    let shape = usual_shape(recent().map(shape_of).collect());
+    let (teams, team_size) = shape.unwrap_or_else(|| (2, largest_party(tickets)));
     let usual: Vec<usize> =
         recent().filter(|&index| teams > 2 || shape_of(index) == (teams, team_size)).collect();
 
     let lobbies = || usual.iter().map(|&index| &history.skill[log.seats_of_match(index)]);
     let skills: Vec<f32> = lobbies().flatten().copied().collect();
-    let knows_skills =
-        usual.len() >= MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD;
-    let skills = if knows_skills { Some(skills) } else { ticket_skills(tickets) };
-    let spread = skills.as_deref().map(standard_deviation);
-    let range_of = |skills: &[f32]| {
-        f64::from(
-            skills.iter().copied().fold(f32::MIN, f32::max)
-                - skills.iter().copied().fold(f32::MAX, f32::min),
-        )
-    };
-    let is_lopsided = |index: usize| {
+    let is_lopsided = |&index: &usize| {
         log.teams_of(index).any(|team| history.win_probability[team] > settings.lopsided_above)
     };
-    let lopsided = usual.iter().filter(|&&index| is_lopsided(index)).count();
+    let knows_skills =
+        usual.len() >= MIN_MATCHES && standard_deviation(&skills) >= MIN_SKILL_SPREAD;
+    let lobbies = knows_skills.then(|| Lobbies {
+        skills,
+        mean_skill_range: lobbies().map(range).sum::<f64>() / usual.len() as f64,
+        lopsided_share: share_of(&usual, is_lopsided),
+    });
+    UsualMatches { teams, team_size, lobbies }
+}
 
+fn range(skills: &[f32]) -> f64 {
+    let highest = skills.iter().copied().fold(f32::MIN, f32::max);
+    let lowest = skills.iter().copied().fold(f32::MAX, f32::min);
+    f64::from(highest - lowest)
+}
+
+fn players_per_minute(
+    settings: &QueueSettings,
+    traffic: Option<&Traffic>,
+    match_players: usize,
+) -> Input {
+    let supplied = settings.players_per_minute.filter(|rate| rate.is_finite() && *rate > 0.0);
+    let measured = traffic.map(|traffic| traffic.players_per_second * 60.0);
+    match supplied {
+        Some(value) => Input { value, basis: Basis::Supplied },
+        None => measured_or(measured, ASSUMED_MATCHES_PER_MINUTE * match_players as f64),
+    }
+}
+
+pub(super) fn survey(
+    log: &MatchLog,
+    history: &SkillHistory,
+    tickets: Option<&Tickets>,
+    settings: &QueueSettings,
+) -> Survey {
+    let UsualMatches { teams, team_size, lobbies } = usual_matches(log, history, tickets, settings);
+    let logged_skill_range = lobbies.as_ref().map(|lobbies| lobbies.mean_skill_range);
+    let lopsided_share = lobbies.as_ref().map(|lobbies| lobbies.lopsided_share);
+    let skills = lobbies.map(|lobbies| lobbies.skills).or_else(|| ticket_skills(tickets));
     let party_sizes = party_sizes(log, tickets, team_size);
     let party_share = party_sizes.as_ref().map(|sizes| share_of(sizes, |&size| size > 1));
-    let patience = tickets.and_then(mean_patience);
+    let patience = measured_or(tickets.and_then(mean_patience), ASSUMED_PATIENCE_SECONDS);
     let quit_share = log.seats.quit.as_ref().map(|quits| share_of(quits, |&quit| quit));
     let leave_share = settings.backfill.then(|| measured_or(quit_share, ASSUMED_LEAVE_SHARE));
     let ticket_traffic = tickets.and_then(Traffic::of_tickets);
-    let supplied_rate = settings.players_per_minute.filter(|rate| rate.is_finite() && *rate > 0.0);
-    let (players_per_minute, rate_basis) = match (supplied_rate, &ticket_traffic) {
-        (Some(rate), _) => (rate, Basis::Supplied),
-        (None, Some(traffic)) => (traffic.players_per_second * 60.0, Basis::Measured),
-        (None, None) => (ASSUMED_MATCHES_PER_MINUTE * (teams * team_size) as f64, Basis::Assumed),
-    };
+    let rate = players_per_minute(settings, ticket_traffic.as_ref(), teams * team_size);
     let traffic = ticket_traffic.or_else(|| Traffic::of_log(log));
     let busyness = traffic.as_ref().and_then(|traffic| traffic.busyness.clone());
     let busy_to_quiet = busyness.as_ref().map(|phases| phases[phases.len() - 1] / phases[0]);
     let setup_seconds = measured_or(setup_seconds(log, tickets), 0.0);
+    let ticket_regions = tickets.and_then(|tickets| tickets.region.as_ref());
     let favourite_odds = settings.lopsided_above / (1.0 - settings.lopsided_above);
     Survey {
-        demand: Demand {
-            teams,
-            team_size,
-            players_per_second: (players_per_minute / 60.0).clamp(1e-6, 1e6),
-            busyness: busyness.unwrap_or(vec![1.0]),
-            setup_seconds: setup_seconds.value,
-            mean_patience_seconds: patience.unwrap_or(ASSUMED_PATIENCE_SECONDS),
-            leave_share: leave_share.map(|share| share.value),
-            skills: skills.unwrap_or_else(assumed_skills),
-            party_sizes: party_sizes.unwrap_or(vec![1]),
-            regions: regions(
-                tickets.and_then(|tickets| tickets.region.as_ref()).or(log.seats.region.as_ref()),
-            ),
-            lopsided_lead: 400.0 * favourite_odds.log10(),
-        },
-        rate_basis,
+        rate_basis: rate.basis,
         logged_players_per_second: traffic.map(|traffic| traffic.players_per_second),
         busy_to_quiet: measured_or(busy_to_quiet, 1.0),
         setup_seconds,
-        skill_spread: measured_or(spread, ASSUMED_SKILL_SPREAD),
+        skill_spread: measured_or(skills.as_deref().map(standard_deviation), ASSUMED_SKILL_SPREAD),
         party_share: measured_or(party_share, 0.0),
-        patience_basis: measured_or(patience, ASSUMED_PATIENCE_SECONDS).basis,
+        patience_basis: patience.basis,
         leave_share,
-        logged_skill_range: knows_skills
-            .then(|| lobbies().map(range_of).sum::<f64>() / usual.len() as f64),
-        logged_lopsided_share: (knows_skills && teams == 2)
-            .then(|| lopsided as f64 / usual.len() as f64),
+        logged_skill_range,
+        logged_lopsided_share: lopsided_share.filter(|_| teams == 2),
+        demand: Demand {
+            teams,
+            team_size,
+            players_per_second: (rate.value / 60.0).clamp(1e-6, 1e6),
+            busyness: busyness.unwrap_or(vec![1.0]),
+            setup_seconds: setup_seconds.value,
+            mean_patience_seconds: patience.value,
+            leave_share: leave_share.map(|share| share.value),
+            skills: skills.unwrap_or_else(assumed_skills),
+            party_sizes: party_sizes.unwrap_or(vec![1]),
+            regions: regions(ticket_regions.or(log.seats.region.as_ref())),
+            lopsided_lead: 400.0 * favourite_odds.log10(),
+        },
     }
 }
 
 fn measured_or(measured: Option<f64>, assumed: f64) -> Input {
     let basis = if measured.is_some() { Basis::Measured } else { Basis::Assumed };
     Input { value: measured.unwrap_or(assumed), basis }
-}
-
-/// Evenly spread indices. The stride is no multiple of a usual match size, which would favour one seat.
-pub(super) fn sample(range: Range<usize>) -> impl Iterator<Item = usize> {
-    let stride = (range.len().div_ceil(SAMPLE).max(1)..)
-        .find(|stride| [2, 3, 5].iter().all(|size| stride % size != 0));
-    range.step_by(stride.unwrap_or(1))
 }
 
 fn share_of<T>(values: &[T], counts: impl Fn(&T) -> bool) -> f64 {
@@ -171,17 +193,6 @@ fn standard_deviation(values: &[f32]) -> f64 {
     let count = values.len().max(1) as f64;
     let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / count;
     (values.iter().map(|&value| (f64::from(value) - mean).powi(2)).sum::<f64>() / count).sqrt()
-}
-
-/// Distinct values with their counts, the commonest first.
-pub(super) fn tally<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
-    let mut counts = BTreeMap::new();
-    for value in values {
-        *counts.entry(value).or_insert(0) += 1;
-    }
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    counts
 }
 
 /// The commonest `(teams, team size)`, or the median when no shape repeats, as in open contests.
@@ -221,7 +232,8 @@ fn regions(column: Option<&Category>) -> Vec<u8> {
 
 /// All the time waited, over the tickets given up: the likeliest mean when patience is exponential.
 fn mean_patience(tickets: &Tickets) -> Option<f64> {
-    let (mut waited, mut abandoned) = (0.0, 0.0_f64);
+    let mut waited = 0.0;
+    let mut abandoned = 0.0_f64;
     for (&wait, &outcome) in tickets.wait_seconds.as_ref()?.iter().zip(tickets.outcome.as_ref()?) {
         if is_wait(wait) && outcome != TicketOutcome::Unknown {
             waited += f64::from(wait);

@@ -135,8 +135,8 @@ impl Search<'_> {
 
     /// The 90th percentile is left out, so that it can check the fit.
     fn misfit(&self, simulated: SearchTime, logged: SearchTime, outcome: &Outcome) -> f64 {
-        let error = |simulated: f64, logged: f64, floor: f64| {
-            libm::log((simulated + floor) / (logged + floor)).powi(2)
+        let error = |simulated: f64, logged: f64, allowance: f64| {
+            libm::log((simulated + allowance) / (logged + allowance)).powi(2)
         };
         error(simulated.mean, logged.mean, 1.0)
             + error(simulated.median, logged.median, 1.0 + logged.mean / 4.0)
@@ -168,11 +168,13 @@ impl Search<'_> {
     }
 
     fn at_any_rate(&self, start: &Fitted, logged: SearchTime) -> Result<Candidate, Cancelled> {
-        let (mut pace, mut best) = (PACES[0], self.at_pace(start, PACES[0], logged)?);
+        let mut pace = PACES[0];
+        let mut best = self.at_pace(start, PACES[0], logged)?;
         for &other in &PACES[1..] {
             let candidate = self.at_pace(start, other, logged)?;
             if candidate.misfit < best.misfit {
-                (pace, best) = (other, candidate);
+                pace = other;
+                best = candidate;
             }
         }
         for nearby in [pace / 1.6, pace * 1.6] {

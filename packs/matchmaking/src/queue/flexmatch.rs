@@ -13,9 +13,27 @@ const FAR_LATENCY_MS: u32 = 250;
 impl Simulation {
     /// The rule set, as JSON text. Tickets must carry a `skill` attribute in Elo points.
     pub(crate) fn flexmatch_rule_set(&self) -> String {
-        let (inputs, steps) = (&self.inputs, &self.recommendation.policy.steps);
+        let inputs = &self.inputs;
         let players = inputs.teams * inputs.team_size;
         let is_large = players > LARGEST_SMALL_MATCH;
+        let (rules, expansions) = self.rules_and_expansions(is_large);
+        let is_free_for_all = inputs.team_size == 1 && inputs.teams > 2;
+        let (size, quantity) =
+            if is_free_for_all { (players, 1) } else { (inputs.team_size, inputs.teams) };
+        let rule_set = json!({
+            "name": "questline-recommended",
+            "ruleLanguageVersion": "1.0",
+            "playerAttributes": [{"name": "skill", "type": "number", "default": 1500}],
+            "algorithm": self.algorithm(is_large),
+            "teams": [{"name": "team", "minPlayers": size, "maxPlayers": size, "quantity": quantity}],
+            "rules": rules,
+            "expansions": expansions,
+        });
+        format!("{rule_set:#}\n")
+    }
+
+    fn rules_and_expansions(&self, is_large: bool) -> (Vec<Value>, Vec<Value>) {
+        let steps = &self.recommendation.policy.steps;
         let first_band = steps.first().map_or(0.0, |step| step.skill_band);
         let widen = |rule: &str, share: f64| {
             let steps = steps
@@ -33,7 +51,7 @@ impl Simulation {
             "maxDistance": first_band,
         })];
         let mut expansions = vec![widen("SkillBand", 1.0)];
-        if inputs.team_size > 1 && !is_large {
+        if self.inputs.team_size > 1 && !is_large {
             rules.push(json!({
                 "name": "EvenTeams",
                 "description": "Each team's mean skill is within a quarter of the band of the match's mean",
@@ -55,28 +73,20 @@ impl Simulation {
             expansions.push(json!({"target": "rules[NearRegion].maxLatency", "steps": steps}));
         }
 
+        (rules, expansions)
+    }
+
+    fn algorithm(&self, is_large: bool) -> Value {
         let mut algorithm = if is_large {
             json!({"strategy": "balanced", "balancedAttribute": "skill", "batchingPreference": "largestPopulation"})
         } else {
             json!({"strategy": "exhaustiveSearch", "batchingPreference": "sorted", "sortByAttributes": ["skill"]})
         };
         algorithm["expansionAgeSelection"] = "oldest".into();
-        if inputs.leave_share.is_some() && !is_large {
+        if self.inputs.leave_share.is_some() && !is_large {
             algorithm["backfillPriority"] = "high".into();
         }
-        let is_free_for_all = inputs.team_size == 1 && inputs.teams > 2;
-        let (size, quantity) =
-            if is_free_for_all { (players, 1) } else { (inputs.team_size, inputs.teams) };
-        let rule_set = json!({
-            "name": "questline-recommended",
-            "ruleLanguageVersion": "1.0",
-            "playerAttributes": [{"name": "skill", "type": "number", "default": 1500}],
-            "algorithm": algorithm,
-            "teams": [{"name": "team", "minPlayers": size, "maxPlayers": size, "quantity": quantity}],
-            "rules": rules,
-            "expansions": expansions,
-        });
-        format!("{rule_set:#}\n")
+        algorithm
     }
 }
 

@@ -32,7 +32,8 @@ pub(super) struct Lobby<'a> {
 impl<'a> Lobby<'a> {
     pub(super) fn new(demand: &'a Demand, policy: &'a Policy) -> Self {
         let depth = SEARCH_DEPTH * demand.match_players() * demand.region_count();
-        let (room, edge) = (vec![0; demand.teams], vec![0.0; demand.teams]);
+        let room = vec![0; demand.teams];
+        let edge = vec![0.0; demand.teams];
         Self {
             demand,
             policy,
@@ -78,16 +79,23 @@ impl<'a> Lobby<'a> {
         self.tickets.clear();
         self.room.fill(self.demand.team_size);
         let centre = waiting[anchor].skill;
-        let (mut lowest, mut highest, mut open_seats) =
-            (centre, centre, self.demand.match_players());
-        let (mut below, mut above, mut first_open) = (anchor, anchor, 0);
+        let mut lowest = centre;
+        let mut highest = centre;
+        let mut open_seats = self.demand.match_players();
+        let mut below = anchor;
+        let mut above = anchor;
+        let mut first_open = 0;
         for _ in 0..self.depth.min(waiting.len()) {
             let goes_up = below == 0
                 || waiting
                     .get(above)
                     .is_some_and(|next| next.skill - centre <= centre - waiting[below - 1].skill);
             let ticket = if goes_up { waiting[above] } else { waiting[below - 1] };
-            (below, above) = if goes_up { (below, above + 1) } else { (below - 1, above) };
+            if goes_up {
+                above += 1;
+            } else {
+                below -= 1;
+            }
             if f64::from(highest.max(ticket.skill) - lowest.min(ticket.skill)) > band {
                 return false;
             }
@@ -101,7 +109,8 @@ impl<'a> Lobby<'a> {
             *room -= size;
             first_open += usize::from(self.room[first_open] == 0);
             open_seats -= size;
-            (lowest, highest) = (lowest.min(ticket.skill), highest.max(ticket.skill));
+            lowest = lowest.min(ticket.skill);
+            highest = highest.max(ticket.skill);
             self.tickets.push(ticket);
             if open_seats == 0 {
                 self.skill_range = f64::from(highest - lowest);
@@ -126,7 +135,8 @@ impl<'a> Lobby<'a> {
 
     /// Seats the largest parties first. Balancing puts each ticket where it evens out the most.
     fn deal_teams(&mut self) -> bool {
-        let (mean, balances) = (self.mean_skill(), self.policy.balances_teams);
+        let mean = self.mean_skill();
+        let balances = self.policy.balances_teams;
         let edge_of = |ticket: &Ticket| (f64::from(ticket.skill) - mean) * f64::from(ticket.size);
         self.tickets.sort_unstable_by(|a, b| {
             let by_edge = if balances {
@@ -139,7 +149,8 @@ impl<'a> Lobby<'a> {
         self.room.fill(self.demand.team_size);
         self.edge.fill(0.0);
         for ticket in &self.tickets {
-            let (size, edge) = (usize::from(ticket.size), edge_of(ticket));
+            let size = usize::from(ticket.size);
+            let edge = edge_of(ticket);
             let cost = |team: usize| {
                 if balances { self.edge[team] * edge } else { -(self.room[team] as f64) }
             };

@@ -31,7 +31,7 @@ pub(super) struct Arrivals {
     /// In mean patiences.
     patience: Vec<f64>,
     /// A ticket's player leaves the match when this is under the leave share.
-    loyalty: Vec<f64>,
+    leave_draws: Vec<f64>,
 }
 
 impl Arrivals {
@@ -39,9 +39,11 @@ impl Arrivals {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mean_size = demand.party_sizes.iter().map(|&size| f64::from(size)).sum::<f64>()
             / demand.party_sizes.len() as f64;
-        let mut arrivals = Self { tickets: Vec::new(), patience: Vec::new(), loyalty: Vec::new() };
+        let mut arrivals =
+            Self { tickets: Vec::new(), patience: Vec::new(), leave_draws: Vec::new() };
         let mut arrived_at = 0.0;
-        let (measured, phases) = (measured(count), &demand.busyness);
+        let measured = measured(count);
+        let phases = &demand.busyness;
         for id in 0..count as u32 {
             let phase =
                 (id as usize).saturating_sub(measured.start) * phases.len() / measured.len();
@@ -56,7 +58,7 @@ impl Arrivals {
                 arrived_at,
             });
             arrivals.patience.push(rng.sample(Exp1));
-            arrivals.loyalty.push(rng.random());
+            arrivals.leave_draws.push(rng.random());
         }
         arrivals
     }
@@ -222,7 +224,7 @@ impl Queue<'_> {
             self.serve(&ticket);
             // In a steady queue it does not matter when the seat opens, so it opens at once.
             let leave_chance = self.demand.leave_share.unwrap_or(0.0) * f64::from(ticket.size);
-            if self.arrivals.loyalty[ticket.id as usize] < leave_chance {
+            if self.arrivals.leave_draws[ticket.id as usize] < leave_chance {
                 self.tally.vacancies += 1;
                 if self.vacancies.len() < MAX_VACANCIES {
                     let skill = self.lobby.mean_skill();

@@ -2,7 +2,7 @@
 
 use questline_core::monitor::{Cancelled, Monitor};
 
-use super::demand::Survey;
+use super::demand::{Demand, Survey};
 use super::fit::Fitted;
 use super::simulator::{Arrivals, run};
 use super::{
@@ -36,24 +36,8 @@ pub(super) fn sweep(
     monitor: &dyn Monitor,
 ) -> Result<Simulation, Cancelled> {
     let demand = &fitted.demand;
-    let target = if settings.wait_target_seconds >= 1.0 {
-        settings.wait_target_seconds.min(1e6)
-    } else {
-        1.0
-    };
-    let policy_of =
-        |band: f64, step: f64| Policy::widening(band, step, demand.region_count(), true);
-    let arrivals = Arrivals::draw(demand, RUN_TICKETS, 1);
-    let mut points = Vec::new();
-    for spreads in START_BANDS {
-        monitor.check()?;
-        let start_band = (spreads * survey.skill_spread.value / 5.0).ceil() * 5.0;
-        for step_seconds in STEP_SHARES.map(|share| (share * target).ceil()) {
-            let outcome = run(demand, &policy_of(start_band, step_seconds), &arrivals);
-            points.push(FrontierPoint { start_band, step_seconds, outcome, recommended: false });
-        }
-    }
-    let mut frontier = frontier(points);
+    let target = settings.wait_target_seconds.clamp(1.0, 1e6);
+    let mut frontier = frontier(try_policies(survey, demand, target, monitor)?);
 
     let replicates: Vec<Arrivals> =
         (0..REPLICATES).map(|seed| Arrivals::draw(demand, RUN_TICKETS, 2 + seed)).collect();
@@ -64,9 +48,10 @@ pub(super) fn sweep(
     let current = PolicyOutcome { policy: fitted.policy(), outcome: average(&before) };
     let chosen = choose(&frontier, &current.outcome, target);
     frontier[chosen].recommended = true;
-    let policy = policy_of(frontier[chosen].start_band, frontier[chosen].step_seconds);
+    let policy = candidate(demand, frontier[chosen].start_band, frontier[chosen].step_seconds);
     let after = replicate(&policy);
-    let (outcome, effect) = (average(&after), effect(&before, &after));
+    let outcome = average(&after);
+    let effect = effect(&before, &after);
     let worth_changing = is_worth_changing(&effect, current.outcome.p90_wait > target);
 
     let checks = checks(survey, waits, &current.outcome);
@@ -84,6 +69,30 @@ pub(super) fn sweep(
             effect,
         },
     })
+}
+
+fn candidate(demand: &Demand, start_band: f64, step_seconds: f64) -> Policy {
+    Policy::widening(start_band, step_seconds, demand.region_count(), true)
+}
+
+/// Every policy of the grid meets the same arrivals.
+fn try_policies(
+    survey: &Survey,
+    demand: &Demand,
+    target: f64,
+    monitor: &dyn Monitor,
+) -> Result<Vec<FrontierPoint>, Cancelled> {
+    let arrivals = Arrivals::draw(demand, RUN_TICKETS, 1);
+    let mut points = Vec::new();
+    for spreads in START_BANDS {
+        monitor.check()?;
+        let start_band = (spreads * survey.skill_spread.value / 5.0).ceil() * 5.0;
+        for step_seconds in STEP_SHARES.map(|share| (share * target).ceil()) {
+            let outcome = run(demand, &candidate(demand, start_band, step_seconds), &arrivals);
+            points.push(FrontierPoint { start_band, step_seconds, outcome, recommended: false });
+        }
+    }
+    Ok(points)
 }
 
 fn frontier(mut points: Vec<FrontierPoint>) -> Vec<FrontierPoint> {

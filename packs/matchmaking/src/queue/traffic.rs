@@ -1,6 +1,6 @@
 //! How fast players come to the queue, and how that changes over a day.
 
-use super::demand::{sample, tally};
+use super::sampling::{sample, tally};
 use crate::match_log::{Category, MatchLog, TimePrecision};
 use crate::tickets::Tickets;
 
@@ -57,7 +57,8 @@ fn busyness(times: impl Iterator<Item = f64>, span: f64) -> Vec<f64> {
     let bin_seconds = span.min(DAY_SECONDS) / BINS as f64;
     let mut counts = [0.0; BINS];
     times.for_each(|at| counts[(at / bin_seconds) as usize % BINS] += 1.0);
-    let (total, bins_spanned) = (counts.iter().sum::<f64>(), span / bin_seconds);
+    let total = counts.iter().sum::<f64>();
+    let bins_spanned = span / bin_seconds;
     // By bin: its share of the events, and its share of the time.
     let mut bins: [(f64, f64); BINS] = std::array::from_fn(|bin| {
         let visits = (bins_spanned / BINS as f64).floor()
@@ -68,7 +69,8 @@ fn busyness(times: impl Iterator<Item = f64>, span: f64) -> Vec<f64> {
 
     let share = 1.0 / PHASES as f64;
     let phase = |phase: usize| {
-        let (mut before, mut time) = (-share * phase as f64, 0.0);
+        let mut before = -share * phase as f64;
+        let mut time = 0.0;
         for (events, duration) in bins.into_iter().filter(|(events, _)| *events > 0.0) {
             let within = (before + events).clamp(0.0, share) - before.clamp(0.0, share);
             time += duration * within / events;

@@ -201,7 +201,8 @@ fn figures(mut waits: Vec<f32>, per_match: f64) -> Option<WaitFigures> {
             [share - margin, share, share + margin].map(|at| order_statistic(&mut waits, at));
         Estimate { value, low, high }
     };
-    let (median, p90) = (quantile(0.5), quantile(0.9));
+    let median = quantile(0.5);
+    let p90 = quantile(0.9);
     Some(WaitFigures {
         count: count as u64,
         mean: Estimate { low: mean.low.max(0.0), ..mean },

@@ -41,13 +41,7 @@ impl Game {
     /// `band` gives the widest match that a ticket accepts after a wait.
     pub(super) fn run(&self, band: impl Fn(f64) -> f64) -> Records {
         let mut rng = ChaCha8Rng::seed_from_u64(7);
-        let mut arrivals = Vec::new();
-        let mut now = 0.0;
-        while arrivals.len() < TICKETS {
-            now += rng.sample::<f64, _>(Exp1) * 30.0 / self.players_per_minute;
-            let wave = 1.0 + self.daily_swing * libm::sin(now * std::f64::consts::TAU / 86_400.0);
-            arrivals.extend(rng.random_bool(wave / 2.0).then_some(now));
-        }
+        let arrivals = self.arrival_times(&mut rng);
         let mut draw = |value: fn(&mut ChaCha8Rng) -> f32| -> Vec<f32> {
             (0..TICKETS).map(|_| value(&mut rng)).collect()
         };
@@ -56,9 +50,11 @@ impl Game {
 
         let mut records = Records::default();
         records.log.time_precision = TimePrecision::Time;
-        let (mut waits, mut outcomes) =
-            (vec![f32::NAN; TICKETS], vec![TicketOutcome::Unknown; TICKETS]);
-        let (mut waiting, mut arrived, mut now) = (Vec::<usize>::new(), 0, 0.0);
+        let mut waits = vec![f32::NAN; TICKETS];
+        let mut outcomes = vec![TicketOutcome::Unknown; TICKETS];
+        let mut waiting = Vec::<usize>::new();
+        let mut arrived = 0;
+        let mut now = 0.0;
         while arrived < TICKETS {
             now += self.tick_seconds;
             let due = arrivals.partition_point(|&at| at <= now);
@@ -68,9 +64,8 @@ impl Game {
                 if outcomes[oldest] != TicketOutcome::Unknown {
                     continue;
                 }
-                let (leaving, outcome) = if waited
-                    > f64::from(patience[oldest]) * self.longest_patience
-                {
+                let gives_up = waited > f64::from(patience[oldest]) * self.longest_patience;
+                let (leaving, outcome) = if gives_up {
                     (vec![oldest], TicketOutcome::Abandoned)
                 } else if let Some(lobby) = self.lobby(oldest, &waiting, &skills, band(waited)) {
                     (lobby, TicketOutcome::Matched)
@@ -78,7 +73,8 @@ impl Game {
                     continue;
                 };
                 for &ticket in &leaving {
-                    (waits[ticket], outcomes[ticket]) = ((now - arrivals[ticket]) as f32, outcome);
+                    waits[ticket] = (now - arrivals[ticket]) as f32;
+                    outcomes[ticket] = outcome;
                 }
                 waiting.retain(|ticket| !leaving.contains(ticket));
                 if outcome == TicketOutcome::Matched {
@@ -94,6 +90,17 @@ impl Game {
             ..Tickets::default()
         };
         records
+    }
+
+    fn arrival_times(&self, rng: &mut ChaCha8Rng) -> Vec<f64> {
+        let mut arrivals = Vec::new();
+        let mut now = 0.0;
+        while arrivals.len() < TICKETS {
+            now += rng.sample::<f64, _>(Exp1) * 30.0 / self.players_per_minute;
+            let wave = 1.0 + self.daily_swing * libm::sin(now * std::f64::consts::TAU / 86_400.0);
+            arrivals.extend(rng.random_bool(wave / 2.0).then_some(now));
+        }
+        arrivals
     }
 
     /// The closest match that holds `ticket`, weakest player first.

@@ -8,7 +8,8 @@ use self::game::{DUELS, Game, Records};
 use super::*;
 use crate::estimate::Estimate;
 use crate::simulate::{Columns, Ladder};
-use crate::tickets::TicketOutcome;
+use crate::skill_history::SkillHistory;
+use crate::tickets::{TicketOutcome, Tickets};
 
 fn findings(records: &Records, with_tickets: bool, settings: &QueueSettings) -> QueueFindings {
     let tickets = with_tickets.then_some(&records.tickets);
@@ -26,7 +27,8 @@ fn linear(start: f64, per_second: f64) -> impl Fn(f64) -> f64 {
 /// A simulated season, with the true skills in place of a rating model's.
 fn season(ladder: Ladder) -> Records {
     let simulated = ladder.simulate().unwrap();
-    let (log, truth) = (simulated.log, simulated.truth);
+    let log = simulated.log;
+    let truth = simulated.truth;
     let history = SkillHistory {
         skill: log.seat_player.iter().map(|&player| truth.skill[player as usize]).collect(),
         deviation: vec![0.0; log.seat_player.len()],
@@ -189,7 +191,8 @@ fn the_recommended_point_of_the_frontier_is_exported() {
     assert!(frontier[0].outcome.skill_range > frontier[frontier.len() - 1].outcome.skill_range);
     let chosen: Vec<_> = frontier.iter().filter(|point| point.recommended).collect();
     let [chosen] = chosen[..] else { panic!("{chosen:?}") };
-    let (band, step) = (chosen.start_band, chosen.step_seconds);
+    let band = chosen.start_band;
+    let step = chosen.step_seconds;
 
     let table = simulation.recommendation.policy.widening_table_csv();
     let rows: Vec<_> = table.lines().collect();
