@@ -6,7 +6,7 @@ use questline_input::table::Row;
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names;
-use crate::log::columns::vocabulary::{self, Field, RESULT};
+use crate::log::columns::vocabulary::{Field, RESULT};
 use crate::log::layouts::sides::SideColumns;
 use crate::log::values::cells::{self, DRAW, LOSS, WIN};
 use crate::log::values::rosters::Roster;

@@ -9,6 +9,7 @@ use csv::StringRecord;
 use questline_core::monitor::Monitor;
 use questline_input::table::{Fault, MAX_COLUMNS, Row, TextFile, Visit, delimited, json, parquet};
 
+use crate::log::columns::keys::is_one_of;
 use crate::log::columns::vocabulary;
 use crate::log::options::Options;
 use crate::log::source::nested;
