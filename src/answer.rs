@@ -1,3 +1,5 @@
+//! A finished run, and saving its files.
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -19,10 +21,12 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// The run's status, verdict and steps.
     pub fn run(&self) -> &RunView {
         &self.run
     }
 
+    /// The content of `report.json`.
     pub fn report(&self) -> Result<Report, Error> {
         self.report_of()
     }
@@ -34,6 +38,7 @@ impl Answer {
         serde_json::from_slice(json).map_err(|error| Error::Failed(format!("report.json: {error}")))
     }
 
+    /// The content of `report.md`, if the pack writes one.
     pub fn markdown(&self) -> Option<&str> {
         str::from_utf8(self.file("report.md")?).ok()
     }
@@ -62,7 +67,7 @@ impl Answer {
     }
 }
 
-/// An old report beside new figures, or in place of a failure, would mislead.
+/// Removes what an earlier answer saved: an old report beside new figures, or in place of a failure, would mislead.
 pub(crate) fn remove_saved(folder: &Path) -> Result<(), Error> {
     let Ok(names) = std::fs::read_to_string(folder.join(SAVED_LIST)) else { return Ok(()) };
     for name in names.lines().filter(|name| is_plain_name(name)).chain([SAVED_LIST]) {

@@ -97,7 +97,8 @@ impl Assembly {
     }
 
     fn all_hooks(&self) -> Hooks {
-        let (mut all, features) = (self.hooks.clone(), &self.settings.features);
+        let mut all = self.hooks.clone();
+        let features = &self.settings.features;
         all.strict = features.strict_hooks;
         if features.log_events {
             all.add("log_events", hooks::log_events);

@@ -1,4 +1,5 @@
-use std::process::ExitCode;
+//! Adds packs and hooks, and puts the parts together.
+
 use std::sync::Arc;
 
 use questline_core::event::Event;
@@ -13,7 +14,7 @@ use questline_pack::Services;
 
 use crate::assembly::Assembly;
 use crate::index_store::BlobIndexes;
-use crate::{Error, Questline, Settings, cli, embedded};
+use crate::{Error, Settings, embedded};
 
 type Register = dyn FnOnce(&mut Registry) -> Result<(), RegistryError> + Send;
 
@@ -50,15 +51,6 @@ impl Builder {
     pub fn wrap_ports(mut self, wrap: fn(Ports) -> Ports) -> Self {
         self.wrap_ports = Some(wrap);
         self
-    }
-
-    pub async fn start(self, settings: Settings) -> Result<Questline, Error> {
-        Questline::on(self.assemble(settings)?).await
-    }
-
-    /// Runs the whole command line, for a binary of your own.
-    pub fn main(self) -> ExitCode {
-        cli::main(self)
     }
 
     pub(crate) fn assemble(self, settings: Settings) -> Result<Assembly, Error> {

@@ -27,7 +27,8 @@ pub(crate) fn skill(name: &str) -> Option<&'static str> {
 
 /// The example data, by path.
 pub(crate) fn examples() -> Vec<(&'static Path, &'static [u8])> {
-    let (mut folders, mut files) = (vec![&EXAMPLES], Vec::new());
+    let mut folders = vec![&EXAMPLES];
+    let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         let data = folder

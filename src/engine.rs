@@ -1,3 +1,5 @@
+//! The library's entry point: from a job to its answer.
+
 use std::sync::Arc;
 
 use questline_api::Submission;
@@ -7,7 +9,7 @@ use questline_router::KeywordPlanner;
 use tracing::Instrument;
 
 use crate::assembly::Assembly;
-use crate::client::{Api, Errand, InProcess, Observer, Remote};
+use crate::client::{Api, InProcess, Observer, Remote, RunError, RunTracker};
 use crate::local_file::{LocalFile, LocalFiles};
 use crate::{Answer, Builder, Error, Job, Settings};
 
@@ -27,15 +29,23 @@ pub(crate) struct Prepared {
     pub(crate) files: Vec<Arc<LocalFile>>,
 }
 
+impl Builder {
+    /// Starts the engine with the added packs and hooks. Call it inside a Tokio runtime.
+    pub async fn start(self, settings: Settings) -> Result<Questline, Error> {
+        Questline::on(self.assemble(settings)?).await
+    }
+}
+
 impl Questline {
-    /// Call it inside a Tokio runtime.
+    /// Starts the engine with the built-in packs. Call it inside a Tokio runtime.
     pub async fn start(settings: Settings) -> Result<Self, Error> {
         Builder::default().start(settings).await
     }
 
     /// A report that is not `ok` is still an answer. Any number of jobs may run at once.
     pub async fn run(&self, job: Job) -> Result<Answer, Error> {
-        self.carry_out(self.prepare(job, &LocalFiles::default()).await?, None, None).await
+        let job = self.prepare(job, &LocalFiles::default()).await?;
+        Ok(self.run_prepared(job, None, None).await?)
     }
 
     pub(crate) async fn on(assembly: Assembly) -> Result<Self, Error> {
@@ -76,7 +86,8 @@ impl Questline {
 
     /// The client's pack settings travel with the request, so that a cluster gives the figures that this process would.
     fn add_own_settings(&self, request: &mut RunRequest, semantic: bool) {
-        let (configured, packs) = (&self.assembly.settings.packs, self.assembly.registry.packs());
+        let configured = &self.assembly.settings.packs;
+        let packs = self.assembly.registry.packs();
         if configured.is_empty() && !semantic {
             return;
         }
@@ -101,12 +112,12 @@ impl Questline {
     }
 
     /// With the same `key`, a repeat joins the run that the first call started.
-    pub(crate) async fn carry_out(
+    pub(crate) async fn run_prepared(
         &self,
         job: Prepared,
         key: Option<String>,
         observer: Option<Observer<'_>>,
-    ) -> Result<Answer, Error> {
+    ) -> Result<Answer, RunError> {
         let idempotency_key = Some(key.unwrap_or_else(|| rand::random::<u128>().to_string()));
         let span = questline_core::span!("run", otel.kind = "client");
         let submission = Submission {
@@ -114,11 +125,9 @@ impl Questline {
             idempotency_key,
             traceparent: questline_core::trace::traceparent(&span),
         };
-        let patience = self.assembly.settings.patience_seconds.duration();
-        let answer = Errand { api: &*self.api, files: &job.files, patience, observer }
-            .run(submission)
-            .instrument(span)
-            .await?;
+        let outage_limit = self.assembly.settings.patience_seconds.duration();
+        let tracker = RunTracker { api: &*self.api, files: &job.files, outage_limit, observer };
+        let answer = tracker.run(submission).instrument(span).await?;
         if !self.keeps_runs {
             self.api.release(&answer.run.run_id);
         }

@@ -1,3 +1,5 @@
+//! The library's one error.
+
 use std::fmt::Display;
 use std::path::Path;
 

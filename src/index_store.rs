@@ -21,8 +21,8 @@ impl BlobIndexes {
 }
 
 async fn load(ports: &Ports, key: &ContentHash) -> Option<Vec<u8>> {
-    let hash: ContentHash =
-        String::from_utf8(ports.cache.recall(key).await.ok()??).ok()?.parse().ok()?;
+    let recalled = ports.cache.recall(key).await.ok()??;
+    let hash: ContentHash = str::from_utf8(&recalled).ok()?.parse().ok()?;
     let chunks: Vec<Bytes> = ports.outputs.get(&hash).await.ok()??.try_collect().await.ok()?;
     Some(chunks.concat()).filter(|index| ContentHash::of(index) == hash)
 }
@@ -39,8 +39,8 @@ impl IndexStore for BlobIndexes {
     }
 
     fn save(&self, key: &ContentHash, index: &[u8]) {
-        if let Some(Err(error)) = self.0.get().map(|ports| blocking::wait(save(ports, key, index)))
-        {
+        let Some(ports) = self.0.get() else { return };
+        if let Err(error) = blocking::wait(save(ports, key, index)) {
             tracing::warn!(%error, "could not keep an index");
         }
     }

@@ -50,10 +50,12 @@ impl JobFile {
 }
 
 impl Job {
+    /// A job with no files yet.
     pub fn new(question: impl Into<String>) -> Self {
         Self { query: question.into(), ..Self::default() }
     }
 
+    /// Names the game, for the report.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self { title: Some(title.into()), ..self }
     }
@@ -68,10 +70,12 @@ impl Job {
         Self { language: Some(language), ..self }
     }
 
+    /// Adds a match log.
     pub fn matches(self, path: impl Into<PathBuf>) -> Self {
         self.file("matches", path)
     }
 
+    /// Adds a file of queue tickets.
     pub fn tickets(self, path: impl Into<PathBuf>) -> Self {
         self.file("tickets", path)
     }
@@ -104,7 +108,7 @@ impl Job {
 /// A job as a jobs file or an agent writes it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Written {
+pub(crate) struct JsonJob {
     /// The question or theory, in English or Vietnamese.
     query: Option<String>,
     title: Option<String>,
@@ -139,7 +143,7 @@ impl Names {
     }
 }
 
-impl Written {
+impl JsonJob {
     /// Paths are relative to `folder`, and `defaults` fills what is left out.
     pub(crate) fn job(self, folder: &Path, defaults: &Job) -> Result<Job, String> {
         let mut job = defaults.clone();
@@ -147,8 +151,9 @@ impl Written {
         if job.query.trim().is_empty() {
             return Err("it needs a query".to_owned());
         }
-        (job.title, job.pack, job.language) =
-            (self.title, self.pack.or(job.pack), self.language.or(job.language));
+        job.title = self.title;
+        job.pack = self.pack.or(job.pack);
+        job.language = self.language.or(job.language);
         job.files.extend(self.matches.map(|path| JobFile::new("matches", path)));
         job.files.extend(self.tickets.map(|path| JobFile::new("tickets", path)));
         job.files.extend(

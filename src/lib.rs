@@ -1,11 +1,14 @@
 //! Evidence-backed reports from a game's own data.
 //!
 //! [`Questline::start`] runs the engine in this process, or reaches a cluster when
-//! [`Settings::server`] is set. [`Builder`] adds packs and hooks of your own.
+//! [`Settings::server`] is set. It takes a [`Job`] and gives an [`Answer`], which holds the
+//! [`Report`]. [`Builder`] adds packs and hooks of your own.
 //!
 //! ```no_run
 #![doc = include_str!("../examples/audit.rs")]
 //! ```
+
+#![warn(missing_docs)]
 
 mod answer;
 mod assembly;

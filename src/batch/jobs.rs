@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{INDEX, RECORD, SUMMARY};
+use super::file_names::{INDEX, RECORD, SUMMARY};
 use crate::answer::is_plain_name;
-use crate::job::Written;
+use crate::job::JsonJob;
 use crate::{Error, Job, text_file};
 
 const MAX_JOBS_BYTES: u64 = 1 << 30;
@@ -50,7 +50,8 @@ fn of_file(path: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
             format!("a jobs file has one JSON object on each line, such as {example}"),
         ));
     }
-    let (folder, mut ids) = (path.parent().unwrap_or(Path::new("")), Ids::default());
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut ids = Ids::default();
     let entry = |(number, line): (usize, serde_json::Result<Value>)| {
         let on_line = |problem: String| {
             Error::Invalid(format!("{}, line {number}: {problem}", path.display()))
@@ -78,7 +79,7 @@ fn of_file(path: &Path, defaults: &Job) -> Result<Vec<Entry>, Error> {
 
 fn job_of(mut line: Value, folder: &Path, defaults: &Job) -> Result<Job, String> {
     line.as_object_mut().map(|fields| fields.remove("id"));
-    serde_path_to_error::deserialize::<_, Written>(line)
+    serde_path_to_error::deserialize::<_, JsonJob>(line)
         .map_err(|error| error.to_string())?
         .job(folder, defaults)
 }

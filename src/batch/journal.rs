@@ -41,12 +41,15 @@ impl Journal {
         }
         let mut content = Vec::new();
         file.read_to_end(&mut content).map_err(unusable)?;
-        let (mut batch, mut done) = (None, HashMap::new());
+        let mut batch = None;
+        let mut done = HashMap::new();
         // A line that a kill cut short only means that its job runs again.
         for line in content.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice) {
             match line {
                 Line::Batch(name) => batch = Some(name),
-                Line::Done(job, row) => drop(done.insert(row.id.clone(), (job, *row))),
+                Line::Done(job, row) => {
+                    done.insert(row.id.clone(), (job, *row));
+                }
             }
         }
         let is_new = batch.is_none();

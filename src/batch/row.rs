@@ -52,7 +52,8 @@ impl Status {
 
 impl Row {
     pub(super) fn of_answer(id: &str, answer: &Answer) -> Self {
-        let (run, report) = (answer.run(), answer.report_of::<IgnoredAny>().ok());
+        let run = answer.run();
+        let report = answer.report_of::<IgnoredAny>().ok();
         let failure = run
             .steps
             .iter()
@@ -76,6 +77,10 @@ impl Row {
         let status =
             if matches!(error, Error::Invalid(_)) { Status::BadInput } else { Status::Failed };
         Self { id: id.to_owned(), title, status, error: Some(error.to_string()), ..Self::default() }
+    }
+
+    pub(super) fn has_report(&self) -> bool {
+        matches!(self.status, Status::Ok | Status::NotOk)
     }
 
     pub(super) fn figure(&self, name: &str) -> Option<&serde_json::Number> {

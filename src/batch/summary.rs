@@ -9,8 +9,8 @@ use questline_core::message::{decode, encode};
 use questline_report::spreadsheet::text_cell;
 use serde::{Deserialize, Serialize};
 
+use super::file_names::{INDEX, RECORD, SUMMARY};
 use super::row::Row;
-use super::{INDEX, RECORD, SUMMARY};
 use crate::{Error, text_file};
 
 const MAX_RECORD_BYTES: u64 = 4 << 30;
@@ -101,9 +101,8 @@ impl<'a> Compared<'a> {
             row,
             outcome: row.outcome(),
             link: row
-                .run_id
-                .as_ref()
-                .map(|_| format!("{}/report.html", utf8_percent_encode(&row.id, NON_ALPHANUMERIC))),
+                .has_report()
+                .then(|| format!("{}/report.html", utf8_percent_encode(&row.id, NON_ALPHANUMERIC))),
             change: match earlier {
                 None => "",
                 Some(None) => "new",

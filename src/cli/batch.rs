@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use super::exit::Exit;
 use super::job_flags::JobFlags;
-use super::{Exit, output, services};
+use super::{output, services};
 use crate::assembly::Assembly;
 use crate::batch::{self, Ended};
 use crate::{Error, Job, Questline};
@@ -52,12 +53,13 @@ impl Batch {
         check_flags(&defaults, &assembly)?;
         let batch = batch::Batch::open(&self.source, &defaults, &self.out, self.since.as_deref())?;
         let jobs = batch.len();
-        let (engine, progress) = (Questline::on(assembly).await?, Progress::new(jobs));
+        let engine = Questline::on(assembly).await?;
+        let progress = Progress::new(jobs);
         let count = |job: Ended| progress.count(&job);
         let tally = tokio::select! {
             tally = batch.run(&engine, &count) => Some(tally),
             () = services::stop_signal()? => None,
-            never = progress.keep_telling() => match never {},
+            never = progress.keep_reporting() => match never {},
         };
         let done = progress.bar.position();
         progress.bar.finish_and_clear();
@@ -123,23 +125,25 @@ impl Progress {
         if let Some(error) = job.error {
             self.bar.suspend(|| output::note(format_args!("{}: {error}", job.id)));
         }
-        self.bar.set_message(self.pace());
+        self.bar.set_message(self.speed());
     }
 
-    async fn keep_telling(&self) -> Infallible {
+    async fn keep_reporting(&self) -> Infallible {
         loop {
             tokio::time::sleep(LINE_PAUSE).await;
-            let (bar, pace) = (&self.bar, self.pace());
+            let bar = &self.bar;
+            let speed = self.speed();
             if bar.is_hidden() {
                 let total = bar.length().unwrap_or_default();
-                output::note(format_args!("{}/{total} jobs, {pace}", bar.position()));
+                output::note(format_args!("{}/{total} jobs, {speed}", bar.position()));
             }
-            bar.set_message(pace);
+            bar.set_message(speed);
         }
     }
 
-    fn pace(&self) -> String {
-        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
+    fn speed(&self) -> String {
+        let done = self.bar.position();
+        let total = self.bar.length().unwrap_or_default();
         let rate = (done - self.resumed.get() as u64) as f64 / self.bar.elapsed().as_secs_f64();
         let quiet = self.last_end.get().elapsed();
         match Duration::try_from_secs_f64((total - done) as f64 / rate) {

@@ -13,7 +13,8 @@ use questline_core::skill::SkillManifest;
 use questline_core::tool::{ToolManifest, ToolResult};
 use serde_json::{Value, json};
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::{Error, Report, text_file};
 
 #[derive(Args)]
@@ -73,23 +74,17 @@ impl Schemas {
             ("tool-manifest.schema.json", of_output::<ToolManifest>()),
             ("openapi.json", questline_router::http::openapi()),
         ];
-        let packs =
-            registry.packs().iter().map(|pack| (format!("packs/{}.json", pack.name), json!(pack)));
-        let skills = registry
-            .skills()
-            .into_iter()
-            .map(|(id, skill)| (format!("skills/{id}.json"), json!(skill)));
-        let tools = registry
-            .tools()
-            .manifests()
-            .map(|tool| (format!("tools/{}.json", tool.name), json!(tool)));
-        for (name, content) in fixed
-            .map(|(name, schema)| (name.to_owned(), schema))
-            .into_iter()
-            .chain(packs)
-            .chain(skills)
-            .chain(tools)
-        {
+        let mut files = Vec::from(fixed.map(|(name, schema)| (name.to_owned(), schema)));
+        for pack in registry.packs() {
+            files.push((format!("packs/{}.json", pack.name), json!(pack)));
+        }
+        for (id, skill) in registry.skills() {
+            files.push((format!("skills/{id}.json"), json!(skill)));
+        }
+        for tool in registry.tools().manifests() {
+            files.push((format!("tools/{}.json", tool.name), json!(tool)));
+        }
+        for (name, content) in files {
             let path = self.out.join(name);
             std::fs::create_dir_all(path.parent().unwrap_or(&self.out))
                 .map_err(|error| Error::writing(&path, error))?;

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::embedded::DEFAULT_SETTINGS;
 use crate::settings::LOCAL_FILE;
 use crate::{Error, Settings};

@@ -7,7 +7,8 @@ use clap::Args;
 use questline_crawler::{Crawler, CrawlerParts};
 use questline_knowledge::crawl::SourceStatus;
 
-use super::{Exit, output, services};
+use super::exit::Exit;
+use super::{output, services};
 use crate::assembly::Assembly;
 use crate::{Error, text_file};
 
@@ -45,10 +46,8 @@ impl CrawlerFlags {
             web: assembly.settings.web.clone(),
             corpora: assembly.settings.data_folder().join("corpora"),
         });
-        let (crawler, stop) = (
-            Arc::new(crawler.map_err(|problem| Error::in_file(&self.sources, problem))?),
-            services::stop_token()?,
-        );
+        let crawler = Arc::new(crawler.map_err(|problem| Error::in_file(&self.sources, problem))?);
+        let stop = services::stop_token()?;
         if let Some(address) = &self.listen {
             services::serve_probes(address, crawler.clone()).await?;
         }
@@ -61,11 +60,7 @@ impl CrawlerFlags {
             }
         };
         for status in &statuses {
-            if self.json {
-                output::json_line(status)?
-            } else {
-                output::line(one_line(status))?
-            };
+            output::record(self.json, status, one_line(status))?;
         }
         Ok(if stop.is_cancelled() {
             Exit::Interrupted

@@ -5,7 +5,8 @@ use questline_core::pack::Registry;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::Error;
 
 #[derive(Args)]

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::assembly::Assembly;
 use crate::{Error, Job, Questline, embedded};
 
@@ -17,32 +18,28 @@ pub(super) struct Demo {
 
 impl Demo {
     pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
-        // A file that is there may hold someone's edits.
-        for (name, content) in
-            embedded::examples().into_iter().filter(|(name, _)| !self.out.join(name).exists())
-        {
+        for (name, content) in embedded::examples() {
             let path = self.out.join(name);
+            // A file that is there may hold someone's edits.
+            if path.exists() {
+                continue;
+            }
             let written = std::fs::create_dir_all(path.parent().unwrap_or(&self.out))
                 .and_then(|()| std::fs::write(&path, content));
             written.map_err(|error| Error::in_file(&path, error))?;
         }
-        let theory = Job::new("Who put out the lamp?").title("The bundled mystery");
-        let tiers = ["canon", "datamined", "community"].into_iter();
-        let jobs = [
-            (
-                "dossier",
-                tiers.fold(theory, |job, tier| job.file(tier, self.out.join("mystery").join(tier))),
-            ),
-            (
-                "audit",
-                Job::new("Is our matchmaking fair?")
-                    .title("Simulated ladder")
-                    .matches(self.out.join("ladder.csv")),
-            ),
-        ];
-        let (engine, mut is_ok) = (Questline::on(assembly).await?, true);
-        for (name, job) in jobs {
-            let (answer, folder) = (engine.run(job).await?, self.out.join(name));
+        let mut dossier = Job::new("Who put out the lamp?").title("The bundled mystery");
+        for tier in ["canon", "datamined", "community"] {
+            dossier = dossier.file(tier, self.out.join("mystery").join(tier));
+        }
+        let audit = Job::new("Is our matchmaking fair?")
+            .title("Simulated ladder")
+            .matches(self.out.join("ladder.csv"));
+        let engine = Questline::on(assembly).await?;
+        let mut is_ok = true;
+        for (name, job) in [("dossier", dossier), ("audit", audit)] {
+            let answer = engine.run(job).await?;
+            let folder = self.out.join(name);
             answer.save(&folder)?;
             is_ok &= answer.run().ok;
             output::line(format_args!(

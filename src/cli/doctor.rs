@@ -5,7 +5,8 @@ use std::fmt::Display;
 use questline_backend::RedisSettings;
 use questline_core::id::ContentHash;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::assembly::Assembly;
 use crate::client::{Api, Remote};
 use crate::{Error, Settings};
@@ -39,18 +40,7 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         findings.push(("servers", Ok("none is set, so work is done in this process".to_owned())));
     }
     if findings.iter().all(|(what, result)| *what != "Redis" || result.is_ok()) {
-        let knowledge = async {
-            assembly
-                .open_key_values()
-                .await
-                .and(assembly.services.knowledge_base.latest().await.map_err(Error::from))
-        };
-        findings.push(found(
-            "knowledge",
-            knowledge
-                .await
-                .map(|all| format!("{} entries, version {}", all.sources().len(), all.version())),
-        ));
+        findings.push(found("knowledge", knowledge(assembly).await));
     }
     for (what, result) in &findings {
         let (Ok(text) | Err(text)) = result;
@@ -60,6 +50,12 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         ))?;
     }
     Ok(Exit::ok_if(findings.iter().all(|(_, result)| result.is_ok())))
+}
+
+async fn knowledge(assembly: &Assembly) -> Result<String, Error> {
+    assembly.open_key_values().await?;
+    let all = assembly.services.knowledge_base.latest().await?;
+    Ok(format!("{} entries, version {}", all.sources().len(), all.version()))
 }
 
 fn check_settings(Settings { retention, web, llm, .. }: &Settings) -> Result<String, &'static str> {

@@ -7,7 +7,8 @@ use questline_core::event::EventKind;
 use questline_core::id::RunId;
 use questline_core::port::EventFilter;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::client::Remote;
 use crate::{Error, Settings};
 

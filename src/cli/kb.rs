@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use questline_knowledge::{Added, Found, Kind, Provenance, Source, Tier};
 
-use super::{Exit, input, output};
+use super::exit::Exit;
+use super::{input, output};
 use crate::assembly::Assembly;
 use crate::client::Remote;
 use crate::kb::{self, Format};
@@ -115,7 +116,16 @@ enum Store<'a> {
     Direct(&'a questline_knowledge::KnowledgeBase),
 }
 
-impl Store<'_> {
+impl<'a> Store<'a> {
+    async fn open(assembly: &'a Assembly) -> Result<Self, Error> {
+        if assembly.settings.server.is_some() {
+            return Ok(Self::Router(Box::new(Remote::connect(&assembly.settings).await?)));
+        }
+        assembly.open_key_values().await?;
+        Ok(Self::Direct(&assembly.services.knowledge_base))
+    }
+
+    /// With the knowledge base's version.
     async fn entries(&self, pack: Option<&str>) -> Result<(Vec<Source>, String), Error> {
         let (mut entries, version) = match self {
             Self::Router(router) => {
@@ -159,84 +169,68 @@ impl Store<'_> {
 
 impl Kb {
     pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
-        let (pack, json) = (self.pack.as_deref(), self.json);
-        pack.map(|pack| assembly.pack(pack)).transpose()?;
-        let store = match assembly.settings.server {
-            Some(_) => Store::Router(Box::new(Remote::connect(&assembly.settings).await?)),
-            None => assembly
-                .open_key_values()
-                .await
-                .map(|_| Store::Direct(&assembly.services.knowledge_base))?,
-        };
-        let show = |entry: &Source| {
-            output::line(format_args!(
-                "{:24}  tier {}  {}  {}",
-                entry.id,
-                u8::from(entry.tier),
-                entry.year,
-                entry.title
-            ))
-        };
-        let report = |added: Added| {
-            if added.known > 0 {
-                output::note(KNOWN);
-            }
-            for title in &added.known_elsewhere {
-                output::note(format_args!(
-                    "Left out as a known work, though its address differs: {title:?}"
-                ));
-            }
-            match json {
-                true => output::json_line(&added),
-                false => output::line(format_args!(
-                    "{} added, {} already known; the version is {}",
-                    added.added, added.known, added.version
-                )),
-            }
-            .map(drop)
-        };
+        let pack = self.pack.as_deref();
+        if let Some(pack) = pack {
+            assembly.pack(pack)?;
+        }
+        let store = Store::open(assembly).await?;
         match self.action {
             Action::List => {
-                for entry in store.entries(pack).await?.0 {
-                    if json {
-                        output::json_line(&entry)?
-                    } else {
-                        show(&entry)?
-                    };
+                let (entries, _) = store.entries(pack).await?;
+                for entry in &entries {
+                    output::record(self.json, entry, one_line(entry))?;
                 }
             }
             Action::Search { keywords, limit } => {
-                let found = store.search(&keywords.join(","), pack, limit).await?;
-                for hit in &found.citations {
-                    if json {
-                        output::json_line(hit)?
-                    } else {
-                        show(&hit.source)?
-                    };
-                }
-                let gaps = if found.gaps.is_empty() {
-                    String::new()
-                } else {
-                    format!(" No one entry covers: {}", found.gaps.join(", "))
-                };
-                output::note(format_args!("Coverage: {:?}.{gaps}", found.coverage));
+                show_found(&store.search(&keywords.join(","), pack, limit).await?, self.json)?;
             }
-            Action::Add(entry) => report(store.add(entry.sources(pack)?, "kb add").await?)?,
+            Action::Add(entry) => {
+                show_added(&store.add(entry.sources(pack)?, "kb add").await?, self.json)?;
+            }
             Action::Import { file } => {
-                report(store.add(kb::read(&file, pack)?, "kb import").await?)?
+                show_added(&store.add(kb::read(&file, pack)?, "kb import").await?, self.json)?;
             }
             Action::Export { file, out, format } => {
-                let ((entries, version), file) = (store.entries(pack).await?, file.or(out));
-                let text = format
-                    .or(file.as_deref().map(Format::of))
-                    .unwrap_or(Format::Jsonl)
-                    .write(&entries, &version);
-                file.map_or_else(
-                    || output::print(text.as_bytes()).map(drop),
-                    |file| text_file::replace(&file, text.as_bytes()),
-                )?;
+                let (entries, version) = store.entries(pack).await?;
+                let file = file.or(out);
+                let format = format.or(file.as_deref().map(Format::of)).unwrap_or(Format::Jsonl);
+                let text = format.write(&entries, &version);
+                if let Some(file) = file {
+                    text_file::replace(&file, text.as_bytes())?;
+                } else {
+                    output::print(text.as_bytes())?;
+                }
             }
         }
         Ok(Exit::Ok)
     }
+}
+
+fn one_line(entry: &Source) -> String {
+    format!("{:24}  tier {}  {}  {}", entry.id, u8::from(entry.tier), entry.year, entry.title)
+}
+
+fn show_found(found: &Found, json: bool) -> Result<(), Error> {
+    for hit in &found.citations {
+        output::record(json, hit, one_line(&hit.source))?;
+    }
+    let mut note = format!("Coverage: {:?}.", found.coverage);
+    if !found.gaps.is_empty() {
+        note += &format!(" No one entry covers: {}", found.gaps.join(", "));
+    }
+    output::note(note);
+    Ok(())
+}
+
+fn show_added(added: &Added, json: bool) -> Result<(), Error> {
+    if added.known > 0 {
+        output::note(KNOWN);
+    }
+    for title in &added.known_elsewhere {
+        output::note(format_args!(
+            "Left out as a known work, though its address differs: {title:?}"
+        ));
+    }
+    let counts = format!("{} added, {} already known", added.added, added.known);
+    output::record(json, added, format_args!("{counts}; the version is {}", added.version))
 }

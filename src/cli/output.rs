@@ -36,6 +36,11 @@ pub(super) fn line(text: impl Display) -> Result<bool, Error> {
     print((plain(text) + "\n").as_bytes())
 }
 
+/// Prints one line: the value as JSON, or else the text.
+pub(super) fn record(json: bool, value: &impl Serialize, text: impl Display) -> Result<(), Error> {
+    if json { json_line(value).map(drop) } else { line(text).map(drop) }
+}
+
 pub(super) fn note(text: impl Display) {
     // There is nowhere left to report a failure of stderr.
     let _ = writeln!(std::io::stderr(), "{}", plain(text));

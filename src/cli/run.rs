@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::exit::Exit;
 use super::job_flags::JobFlags;
-use super::{Exit, output, services};
+use super::{output, services};
 use crate::assembly::Assembly;
 use crate::job::JobFile;
 use crate::local_file::LocalFiles;
@@ -60,13 +61,14 @@ impl Run {
             std::fs::create_dir_all(out).map_err(|error| Error::in_file(out, error))?;
         }
 
-        let (bar, started) = (progress_bar(), OnceLock::new());
+        let bar = progress_bar();
+        let started = OnceLock::new();
         let observe = |run: &RunView| {
             started.get_or_init(|| run.run_id.clone());
             show_progress(&bar, run);
         };
         let answer = tokio::select! {
-            answer = engine.carry_out(job, None, Some(&observe)) => Some(answer),
+            answer = engine.run_prepared(job, None, Some(&observe)) => Some(answer),
             () = services::stop_signal()? => None,
         };
         bar.finish_and_clear();

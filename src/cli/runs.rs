@@ -7,7 +7,8 @@ use questline_api::RunView;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::client::{Api, Remote};
 use crate::{Answer, Error, Settings};
 
@@ -52,15 +53,9 @@ impl Runs {
         let router = Remote::connect(settings).await?;
         match self {
             Self::List { dead, limit, before, after, json } => {
-                for run in router
-                    .list(RunFilter { dead_only: dead, before, limit }, after.as_ref())
-                    .await?
-                {
-                    if json {
-                        output::json_line(&run)?
-                    } else {
-                        output::line(one_line(&run))?
-                    };
+                let filter = RunFilter { dead_only: dead, before, limit };
+                for run in router.list(filter, after.as_ref()).await? {
+                    output::record(json, &run, one_line(&run))?;
                 }
             }
             Self::Show { id, out, .. } => {

@@ -8,7 +8,8 @@ use questline_core::outcome::{Cause, Failure};
 use questline_lore::Searcher;
 use serde_json::json;
 
-use super::{Exit, input, output};
+use super::exit::Exit;
+use super::{input, output};
 use crate::Error;
 use crate::assembly::Assembly;
 use crate::job::JobFile;
@@ -40,7 +41,8 @@ fn error_of(failure: Failure) -> Error {
 
 impl Search {
     pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
-        let (opened, mut files) = (LocalFiles::default(), Vec::new());
+        let opened = LocalFiles::default();
+        let mut files = Vec::new();
         for given in self.corpus.iter().map(|corpus| JobFile::corpus(corpus)) {
             let local = opened.open(&given).await?;
             let file = File::open(local.bytes_path())

@@ -12,8 +12,9 @@ use clap::Args;
 use questline_backend::{Local, Retention};
 use questline_core::seconds::Seconds;
 
+use super::exit::Exit;
+use super::output;
 use super::services::{self, Listen};
-use super::{Exit, output};
 use crate::Error;
 use crate::assembly::Assembly;
 
@@ -32,17 +33,17 @@ impl Serve {
     pub(super) async fn execute(self, mut assembly: Assembly) -> Result<Exit, Error> {
         let retention = &mut assembly.settings.retention;
         if retention.runs_seconds == Retention::default().runs_seconds {
-            (retention.runs_seconds, retention.blobs_seconds) = (TEN_YEARS, TEN_YEARS);
+            retention.runs_seconds = TEN_YEARS;
+            retention.blobs_seconds = TEN_YEARS;
         }
-        let (settings, tokens) = (&assembly.settings, assembly.settings.tokens());
+        let settings = &assembly.settings;
+        let tokens = settings.tokens();
         let listener = self.listen.bind(&tokens).await?;
         let address = listener.local_addr().map_err(Error::failed)?;
         let ports = Local::keeping_runs(&settings.data_folder(), &settings.retention)?.ports();
-        let (router, worker, stop) = (
-            assembly.router(ports.clone()).await?,
-            assembly.worker(ports, Vec::new())?,
-            services::stop_token()?,
-        );
+        let router = assembly.router(ports.clone()).await?;
+        let worker = assembly.worker(ports, Vec::new())?;
+        let stop = services::stop_token()?;
         let mut routes = questline_router::http::api(router.clone(), &tokens);
         if tokens.is_empty() && address.ip().is_loopback() {
             routes = routes.layer(middleware::from_fn(only_by_address));

@@ -15,13 +15,13 @@ use questline_worker::Worker;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::Exit;
-use super::pace::Pace;
+use super::exit::Exit;
+use super::grouping::MessageGrouping;
 use crate::Error;
 use crate::assembly::Assembly;
 
-/// Followers and long waits never end by themselves. Their clients ask again elsewhere.
-const LAST_REQUESTS: Duration = Duration::from_secs(3);
+/// How long open requests get at shutdown. Event streams and long waits never end by themselves.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
 #[derive(Args)]
 pub(super) struct Listen {
@@ -70,13 +70,17 @@ impl Listen {
 }
 
 impl RouterFlags {
-    pub(super) async fn execute(self, assembly: Assembly, pace: &Pace) -> Result<Exit, Error> {
+    pub(super) async fn execute(
+        self,
+        assembly: Assembly,
+        grouping: &MessageGrouping,
+    ) -> Result<Exit, Error> {
         let tokens = assembly.settings.tokens();
         let listener = self.listen.bind(&tokens).await?;
         let router =
             assembly.router(questline_backend::connect(assembly.settings.cluster()).await?).await?;
         let watched = router.clone();
-        pace.follow(move || watched.activity());
+        grouping.follow(move || watched.activity());
         let stop = stop_token()?;
         tokio::join!(
             router.run(stop.clone()),
@@ -87,12 +91,16 @@ impl RouterFlags {
 }
 
 impl WorkerFlags {
-    pub(super) async fn execute(self, assembly: Assembly, pace: &Pace) -> Result<Exit, Error> {
+    pub(super) async fn execute(
+        self,
+        assembly: Assembly,
+        grouping: &MessageGrouping,
+    ) -> Result<Exit, Error> {
         self.skill.iter().try_for_each(|skill| assembly.registry.resolve(skill).map(drop))?;
         let worker = assembly
             .worker(questline_backend::connect(assembly.settings.cluster()).await?, self.skill)?;
         let watched = worker.clone();
-        pace.follow(move || watched.activity());
+        grouping.follow(move || watched.activity());
         let stop = stop_token()?;
         if let Some(address) = &self.listen {
             serve_probes(address, worker.clone()).await?;
@@ -159,7 +167,7 @@ pub(super) async fn serve(listener: TcpListener, routes: axum::Router, stop: Can
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
     tokio::select! {
         _ = axum::serve(listener, routes).with_graceful_shutdown(stop.clone().cancelled_owned()) => {}
-        () = async { stop.cancelled().await; tokio::time::sleep(LAST_REQUESTS).await } => {}
+        () = async { stop.cancelled().await; tokio::time::sleep(SHUTDOWN_GRACE).await } => {}
     }
 }
 
@@ -168,8 +176,8 @@ pub(super) async fn serve(listener: TcpListener, routes: axum::Router, stop: Can
 pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
     use tokio::signal::unix::{SignalKind, signal};
     let listen = |kind| signal(kind).map_err(Error::failed);
-    let (mut interrupt, mut terminate) =
-        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let mut interrupt = listen(SignalKind::interrupt())?;
+    let mut terminate = listen(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
@@ -184,7 +192,8 @@ pub(super) fn stop_signal() -> Result<impl Future<Output = ()>, Error> {
 }
 
 pub(super) fn stop_token() -> Result<CancellationToken, Error> {
-    let (stop, signal) = (CancellationToken::new(), stop_signal()?);
+    let stop = CancellationToken::new();
+    let signal = stop_signal()?;
     let guard = stop.clone().drop_guard();
     tokio::spawn(async move {
         signal.await;

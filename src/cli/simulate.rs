@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use questline_matchmaking::simulate::{Ladder, Simulated, write_log, write_truth};
 
-use super::Exit;
+use super::exit::Exit;
 use crate::Error;
 
 const EXAMPLES: &str = "\

@@ -4,7 +4,8 @@ use clap::Args;
 use questline_core::pack::Registry;
 use questline_core::tool::{ToolError, ToolResult};
 
-use super::{Exit, input, output};
+use super::exit::Exit;
+use super::{input, output};
 use crate::Error;
 use crate::assembly::Assembly;
 

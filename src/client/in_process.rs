@@ -13,7 +13,7 @@ use questline_core::port::RunFilter;
 use questline_router::Router;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Api;
+use super::api::Api;
 use crate::Error;
 use crate::assembly::Assembly;
 use crate::local_file::LocalFile;
@@ -27,12 +27,12 @@ pub(crate) struct InProcess {
 impl InProcess {
     pub(crate) async fn start(assembly: &Assembly) -> Result<Self, Error> {
         let local = Local::new(&assembly.settings.data_folder(), &assembly.settings.retention);
-        let (router, stop) = (assembly.router(local.ports()).await?, CancellationToken::new());
+        let router = assembly.router(local.ports()).await?;
+        let stop = CancellationToken::new();
         tokio::spawn(assembly.worker(local.ports(), Vec::new())?.run(stop.clone()));
-        tokio::spawn({
-            let (router, stop) = (router.clone(), stop.clone());
-            async move { router.run(stop).await }
-        });
+        let running = router.clone();
+        let router_stop = stop.clone();
+        tokio::spawn(async move { running.run(router_stop).await });
         Ok(Self { local, router, _stop_on_drop: stop.drop_guard() })
     }
 }

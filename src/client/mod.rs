@@ -1,40 +1,11 @@
 //! The client's side of a run, against a router in this process or over HTTP.
 
-mod errand;
+mod api;
 mod in_process;
 mod remote;
+mod tracker;
 
-use std::time::Duration;
-
-use async_trait::async_trait;
-use bytes::Bytes;
-use questline_api::{Info, Problem, RunView, Submission};
-use questline_core::id::RunId;
-use questline_core::port::RunFilter;
-
-pub(crate) use self::errand::{Errand, Observer};
+pub(crate) use self::api::Api;
 pub(crate) use self::in_process::InProcess;
 pub(crate) use self::remote::Remote;
-use crate::local_file::LocalFile;
-
-#[async_trait]
-pub(crate) trait Api: Send + Sync {
-    fn info(&self) -> Info;
-
-    /// Makes sure that the router holds the file.
-    async fn provide(&self, file: &LocalFile) -> Result<(), Problem>;
-
-    async fn submit(&self, submission: &Submission, wait: Duration) -> Result<RunView, Problem>;
-
-    async fn view(&self, id: &RunId, wait: Duration) -> Result<RunView, Problem>;
-
-    async fn file(&self, id: &RunId, name: &str) -> Result<Bytes, Problem>;
-
-    async fn list(&self, filter: RunFilter, after: Option<&RunId>)
-    -> Result<Vec<RunView>, Problem>;
-
-    async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
-
-    /// The client has all that it wants from this run.
-    fn release(&self, _id: &RunId) {}
-}
+pub(crate) use self::tracker::{Observer, RunError, RunTracker};

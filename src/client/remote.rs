@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Mutex;
 use tokio_util::io::ReaderStream;
 
-use super::Api;
+use super::api::Api;
 use crate::local_file::LocalFile;
 use crate::{Error, Settings};
 
@@ -29,8 +29,8 @@ const UPLOAD_BUFFER: usize = 256 * 1024;
 pub(crate) struct Remote {
     server: Server,
     info: Info,
-    /// A file's hash picks its lane, which bounds the uploads at once and keeps twins from racing.
-    upload_lanes: [Mutex<()>; 4],
+    /// A file's hash picks its lock, so few uploads run at once and no file is sent twice.
+    upload_locks: [Mutex<()>; 4],
 }
 
 struct Server {
@@ -41,11 +41,11 @@ struct Server {
 }
 
 impl Remote {
-    /// Fails at once when nothing answers: patience is for a server that was there.
+    /// Fails at once when nothing answers. Only a server that has answered is waited for.
     pub(crate) async fn connect(settings: &Settings) -> Result<Self, Error> {
         let server = Server::of(settings)?;
         let info = server.json(server.request(Method::GET, &["info"]), Duration::ZERO).await?;
-        Ok(Self { server, info, upload_lanes: Default::default() })
+        Ok(Self { server, info, upload_locks: Default::default() })
     }
 
     pub(crate) async fn ready(&self) -> Result<(), Problem> {
@@ -75,18 +75,13 @@ impl Remote {
     }
 
     pub(crate) async fn add_knowledge(&self, entries: &[Source]) -> Result<Added, Problem> {
-        self.server
-            .json(self.server.request(Method::POST, &["knowledge"]).json(entries), ANSWER_TIMEOUT)
-            .await
+        let request = self.server.request(Method::POST, &["knowledge"]).json(entries);
+        self.server.json(request, ANSWER_TIMEOUT).await
     }
 
     pub(crate) async fn retry(&self, id: &RunId) -> Result<RunView, Problem> {
-        self.server
-            .json(
-                self.server.request(Method::POST, &["runs", id.as_str(), "retry"]),
-                Duration::ZERO,
-            )
-            .await
+        let request = self.server.request(Method::POST, &["runs", id.as_str(), "retry"]);
+        self.server.json(request, Duration::ZERO).await
     }
 
     /// The response's body is one event a line, for as long as the router lives.
@@ -137,15 +132,10 @@ impl Api for Remote {
 
     async fn provide(&self, file: &LocalFile) -> Result<(), Problem> {
         let hash = file.blob.hash.as_str();
-        let _turn = self.upload_lanes
-            [hash.bytes().map(usize::from).sum::<usize>() % self.upload_lanes.len()]
-        .lock()
-        .await;
-        match self
-            .server
-            .json::<BlobRef>(self.server.request(Method::GET, &["inputs", hash]), Duration::ZERO)
-            .await
-        {
+        let hash_sum: usize = hash.bytes().map(usize::from).sum();
+        let _lock = self.upload_locks[hash_sum % self.upload_locks.len()].lock().await;
+        let request = self.server.request(Method::GET, &["inputs", hash]);
+        match self.server.json::<BlobRef>(request, Duration::ZERO).await {
             Err(problem) if problem.code == ErrorCode::NotFound => self.upload(file).await,
             held => held.map(drop),
         }
@@ -186,12 +176,8 @@ impl Api for Remote {
     }
 
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
-        self.server
-            .json(
-                self.server.request(Method::POST, &["runs", id.as_str(), "cancel"]),
-                Duration::ZERO,
-            )
-            .await
+        let request = self.server.request(Method::POST, &["runs", id.as_str(), "cancel"]);
+        self.server.json(request, Duration::ZERO).await
     }
 }
 
@@ -204,7 +190,8 @@ impl Server {
             bare if !bare.contains("://") => format!("http://{bare}"),
             whole => whole.to_owned(),
         };
-        let (base, shown) = (Url::parse(&address).ok(), Secret::from(address));
+        let base = Url::parse(&address).ok();
+        let shown = Secret::from(address);
         let base = base.filter(|base| matches!(base.scheme(), "http" | "https"));
         let base = base.ok_or_else(|| {
             Error::Invalid(format!("the server {shown} is not an http or https URL"))
@@ -246,13 +233,13 @@ impl Server {
         if status.is_success() {
             return Ok(response);
         }
-        let stranger = |_| {
+        let not_a_router = |_| {
             Problem::unavailable(format!(
                 "{} answered {status}, and not as a Questline router does",
                 self.shown
             ))
         };
-        Err(response.json().await.unwrap_or_else(stranger))
+        Err(response.json().await.unwrap_or_else(not_a_router))
     }
 
     async fn bytes(&self, request: RequestBuilder) -> Result<Bytes, Problem> {

@@ -65,7 +65,8 @@ fn unstyled(text: &str) -> String {
 }
 
 pub(super) fn write(source: &Source) -> String {
-    let (usual, whole) = (usual_fields(source), json!(source));
+    let usual = usual_fields(source);
+    let whole = json!(source);
     let carried = carried(&usual);
     let names = [&whole, &carried].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
     let rest: Map<_, _> = names
@@ -97,61 +98,78 @@ pub(super) fn read(text: &str, pack: Option<&str>) -> Result<Vec<Source>, String
         .collect()
 }
 
-fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
-    let field = |names: &[&str]| {
-        names.iter().find_map(|name| Some(unstyled(&entry.get(name)?.format_verbatim())))
-    };
-    let number = |names: &[&str]| {
-        field(names).and_then(|text| text.split('-').next()?.trim().parse::<u16>().ok())
-    };
-    let pack =
-        field(&["pack"]).or(pack.map(str::to_owned)).ok_or("it names no pack; pass --pack")?;
-    // Reference managers escape these in verbatim fields too.
-    let address = field(&["doi", "url"])
-        .map(|address| {
+/// The text of the first of these fields that the entry has.
+fn field(entry: &Entry, names: &[&str]) -> Option<String> {
+    names.iter().find_map(|name| Some(unstyled(&entry.get(name)?.format_verbatim())))
+}
+
+/// A number, or the year of a date.
+fn number(entry: &Entry, names: &[&str]) -> Option<u16> {
+    field(entry, names)?.split('-').next()?.trim().parse().ok()
+}
+
+fn address(entry: &Entry) -> String {
+    match field(entry, &["doi", "url"]) {
+        // Reference managers escape these in verbatim fields too.
+        Some(address) => {
             address.replace("\\_", "_").replace("\\%", "%").replace("\\&", "&").replace("\\#", "#")
-        })
-        .or(field(&["eprint"]).map(|id| format!("arXiv:{id}")))
-        .unwrap_or_default();
-    let venue = field(&["journal", "journaltitle", "booktitle", "howpublished", "publisher"]);
-    let is_preprint = venue.as_ref().is_none_or(|venue| venue.to_lowercase().contains("rxiv"));
-    let usual_tier = match entry.entry_type {
+        }
+        None => field(entry, &["eprint"]).map(|id| format!("arXiv:{id}")).unwrap_or_default(),
+    }
+}
+
+fn tier(entry: &Entry, venue: Option<&str>) -> Result<Tier, String> {
+    if let Some(tier) = number(entry, &["tier"]) {
+        return Tier::try_from(tier.min(255) as u8);
+    }
+    let is_preprint = venue.is_none_or(|venue| venue.to_lowercase().contains("rxiv"));
+    Ok(match entry.entry_type {
         EntryType::Article | EntryType::InProceedings if !is_preprint => Tier::PeerReviewed,
         EntryType::Misc | EntryType::Online => Tier::Community,
         _ => Tier::OfficialOrPreprint,
-    };
-    let keywords = field(&["keywords"]).unwrap_or_default();
+    })
+}
+
+fn source(entry: &Entry, pack: Option<&str>) -> Result<Source, String> {
+    let pack = field(entry, &["pack"]).or(pack.map(str::to_owned));
+    let pack = pack.ok_or("it names no pack; pass --pack")?;
+    let title = field(entry, &["title"]).unwrap_or_default();
+    let venue =
+        field(entry, &["journal", "journaltitle", "booktitle", "howpublished", "publisher"]);
+    let keywords = field(entry, &["keywords"]).unwrap_or_default();
+    let topics = keywords.split([',', ';']).map(str::trim).filter(|topic| !topic.is_empty());
     let mut whole = json!(Source {
         id: entry.key.clone(),
-        tier: number(&["tier"])
-            .map_or(Ok(usual_tier), |tier| Tier::try_from(tier.min(255) as u8))?,
+        tier: tier(entry, venue.as_deref())?,
         authors: entry.author().unwrap_or_default().iter().map(ToString::to_string).collect(),
-        year: number(&["year", "date"]).ok_or("it has no year")?,
+        year: number(entry, &["year", "date"]).ok_or("it has no year")?,
         venue,
-        topics: keywords
-            .split([',', ';'])
-            .map(str::trim)
-            .filter(|topic| !topic.is_empty())
-            .map(str::to_owned)
-            .collect(),
-        finding: field(&["abstract"]),
-        ..Source::new(&pack, &field(&["title"]).unwrap_or_default(), &address)
+        topics: topics.map(str::to_owned).collect(),
+        finding: field(entry, &["abstract"]),
+        ..Source::new(&pack, &title, &address(entry))
     });
-    if let Some(rest) = field(&[REST]) {
-        let rest = serde_json::from_slice::<Map<_, _>>(
-            &percent_decode_str(&rest.replace('+', "%")).collect::<Vec<_>>(),
-        );
-        let rest = rest.map_err(|_| format!("its {REST} field is damaged"))?;
-        let mut exact = whole.clone();
-        rest.iter().for_each(|(name, value)| exact[name] = value.clone());
-        let exact = serde_json::from_value(exact).map_err(|error| error.to_string())?;
-        let exported = carried(&usual_fields(&exact));
-        // A usual field that no longer reads as it was exported has been edited, and the edit stands.
-        for (name, value) in rest {
-            if exported.is_null() || whole[&name] == exported[&name] {
-                whole[name] = value;
-            }
-        }
+    if let Some(encoded) = field(entry, &[REST]) {
+        restore_exact_values(&mut whole, &encoded)?;
     }
     serde_json::from_value(whole).map_err(|error| error.to_string())
+}
+
+/// Puts back the values that the export kept in the `questline` field.
+fn restore_exact_values(whole: &mut Value, encoded: &str) -> Result<(), String> {
+    let decoded: Vec<u8> = percent_decode_str(&encoded.replace('+', "%")).collect();
+    let rest: Map<String, Value> =
+        serde_json::from_slice(&decoded).map_err(|_| format!("its {REST} field is damaged"))?;
+    let mut exact = whole.clone();
+    for (name, value) in &rest {
+        exact[name] = value.clone();
+    }
+    let exact = serde_json::from_value(exact).map_err(|error| error.to_string())?;
+    let exported = carried(&usual_fields(&exact));
+    // A usual field that no longer reads as it was exported has been edited, and the edit stands.
+    for (name, value) in rest {
+        if exported.is_null() || whole[&name] == exported[&name] {
+            whole[name] = value;
+        }
+    }
+    Ok(())
 }

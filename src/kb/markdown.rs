@@ -30,10 +30,11 @@ pub(super) fn write(entries: &[Source], version: &str) -> String {
                 ),
             ];
             for (name, text) in facts {
-                page.extend(
-                    text.filter(|text| !text.is_empty())
-                        .map(|text| format!("- {name}: {}\n", markdown_text(&text))),
-                );
+                if let Some(text) = text
+                    && !text.is_empty()
+                {
+                    page += &format!("- {name}: {}\n", markdown_text(&text));
+                }
             }
         }
     }

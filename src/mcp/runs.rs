@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::describe;
-use crate::job::Written;
+use super::describe::describe;
+use crate::job::JsonJob;
 use crate::{Error, Job, Questline};
 
 /// What one reply holds of a file, so that it fits an assistant's context.
@@ -40,7 +40,7 @@ struct Part {
 pub(super) fn tools() -> [Tool; 4] {
     let run = "Audits a match log, or tests a theory against a game's text, and gives the report. Paths are on this machine.";
     [
-        describe("run", run, &of_input::<Written>(), false),
+        describe("run", run, &of_input::<JsonJob>(), false),
         describe(
             "runs_list",
             "Lists the latest runs.",
@@ -72,7 +72,7 @@ pub(super) async fn call(
         "run" => {
             let answer = engine
                 .run(
-                    typed::<Written>(input)?
+                    typed::<JsonJob>(input)?
                         .job(Path::new(""), &Job::default())
                         .map_err(Error::Invalid)?,
                 )

@@ -5,19 +5,34 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::Settings;
+use super::fields::Settings;
 use crate::{Error, text_file};
 
 pub(crate) const LOCAL_FILE: &str = "questline.yaml";
 const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Lowest first.
 const PREFIXES: [&str; 2] = ["MSO_", "QUESTLINE_"];
-/// Read elsewhere.
+/// Variables that are ours, but name no setting.
 const OTHER_VARIABLES: [&str; 2] = ["CONFIG", "EVAL_DIR"];
 
 pub(crate) struct Loaded {
     pub(crate) settings: Settings,
     pub(super) unknown_variables: Vec<String>,
+}
+
+impl Settings {
+    /// Reads the environment, and the file that `QUESTLINE_CONFIG` names or `./questline.yaml`.
+    pub fn load() -> Result<Self, Error> {
+        let loaded = Self::load_from(None)?;
+        loaded.warn();
+        Ok(loaded.settings)
+    }
+
+    pub(crate) fn load_from(file: Option<&Path>) -> Result<Loaded, Error> {
+        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        let environment = std::env::vars_os().map(|(name, value)| (text(name), text(value)));
+        load(file, &environment.collect())
+    }
 }
 
 impl Loaded {
@@ -35,9 +50,9 @@ pub(super) fn leaves() -> Vec<(Vec<String>, Value)> {
     fn walk(value: Value, path: &[String], found: &mut Vec<(Vec<String>, Value)>) {
         match value {
             Value::Object(fields) => {
-                fields
-                    .into_iter()
-                    .for_each(|(name, field)| walk(field, &[path, &[name]].concat(), found));
+                for (name, field) in fields {
+                    walk(field, &[path, &[name]].concat(), found);
+                }
             }
             leaf => found.push((path.to_vec(), leaf)),
         }
@@ -56,37 +71,65 @@ pub(crate) fn typed_value(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|_| text.into())
 }
 
+/// An environment variable with one of our prefixes.
+struct Variable<'a> {
+    whole_name: &'a str,
+    /// Without the prefix.
+    name: &'a str,
+    text: &'a str,
+}
+
+/// Lowest first, and without those that are set to nothing.
+fn our_variables(environment: &BTreeMap<String, String>) -> Vec<Variable<'_>> {
+    let mut variables = Vec::new();
+    for prefix in PREFIXES {
+        for (whole_name, text) in environment {
+            if let Some(name) = whole_name.strip_prefix(prefix)
+                && !text.trim().is_empty()
+            {
+                variables.push(Variable { whole_name, name, text: text.trim() });
+            }
+        }
+    }
+    variables
+}
+
+impl Variable<'_> {
+    /// The path of the setting that it names, and its value.
+    fn setting(&self, leaves: &[(Vec<String>, Value)]) -> Option<(Vec<String>, Value)> {
+        if let Some((path, default)) =
+            leaves.iter().find(|(path, _)| variable_name(path) == self.name)
+        {
+            return Some((path.clone(), typed_like(default, self.text)));
+        }
+        let (pack, key) = self.name.strip_prefix("PACKS_")?.split_once('_')?;
+        Some((["packs", pack, key].map(str::to_lowercase).into(), typed_value(self.text)))
+    }
+}
+
 pub(super) fn load(
     file: Option<&Path>,
     environment: &BTreeMap<String, String>,
 ) -> Result<Loaded, Error> {
-    let set = || environment.iter().filter(|(_, value)| !value.trim().is_empty());
-    let variables = PREFIXES.iter().flat_map(|prefix| {
-        set()
-            .filter_map(move |(name, value)| Some((name, name.strip_prefix(prefix)?, value.trim())))
-    });
-    let variables: Vec<_> = variables.collect();
-    let named =
-        variables.iter().rfind(|(_, name, _)| *name == "CONFIG").map(|(.., path)| Path::new(path));
-    let file = file.or(named).or(Some(Path::new(LOCAL_FILE)).filter(|path| path.exists()));
+    let variables = our_variables(environment);
+    let named = variables.iter().rfind(|variable| variable.name == "CONFIG");
+    let named = named.map(|variable| Path::new(variable.text));
+    let local = Some(Path::new(LOCAL_FILE)).filter(|path| path.exists());
+    let leaves = leaves();
+    let mut given = match file.or(named).or(local) {
+        Some(path) => read_file(path, &leaves)?,
+        None => json!({}),
+    };
 
-    let (leaves, mut unknown_variables) = (leaves(), Vec::new());
-    let mut given =
-        file.map(|path| read_file(path, &leaves)).transpose()?.unwrap_or_else(|| json!({}));
+    let mut unknown_variables = Vec::new();
     let mut origins = BTreeMap::new();
-    for (whole_name, name, text) in variables {
-        let leaf = leaves.iter().find(|(path, _)| variable_name(path) == name);
-        let of_pack = name.strip_prefix("PACKS_").and_then(|rest| rest.split_once('_'));
-        let (path, value) = match (leaf, of_pack) {
-            (Some((path, default)), _) => (path.clone(), like(default, text)),
-            (None, Some((pack, key))) => {
-                (["packs", pack, key].map(str::to_lowercase).into(), typed_value(text))
+    for variable in variables {
+        let whole_name = variable.whole_name;
+        let Some((path, value)) = variable.setting(&leaves) else {
+            if !OTHER_VARIABLES.contains(&variable.name) {
+                unknown_variables.push(whole_name.to_owned());
             }
-            (None, None) => {
-                unknown_variables
-                    .extend((!OTHER_VARIABLES.contains(&name)).then(|| whole_name.clone()));
-                continue;
-            }
+            continue;
         };
         let slot = path.iter().try_fold(&mut given, |section, name| {
             Some(section.as_object_mut()?.entry(name).or_insert_with(|| json!({})))
@@ -99,17 +142,14 @@ pub(super) fn load(
     let names_servers = ["/nats/url", "/redis/url"].iter().any(|url| given.pointer(url).is_some());
     let settings: Settings = serde_path_to_error::deserialize(given).map_err(|error| {
         let path = error.path().to_string();
-        Error::Invalid(format!(
-            "{}: {}",
-            origins.get(&path).map_or(&path, |name| name),
-            without_value(error.inner())
-        ))
+        let origin = origins.get(&path).copied().unwrap_or(&path);
+        Error::Invalid(format!("{origin}: {}", without_value(error.inner())))
     })?;
     settings.check_counts()?;
     Ok(Loaded { settings: Settings { names_servers, ..settings }, unknown_variables })
 }
 
-/// Text in the wrong place may be a password.
+/// The error without the text that it quotes, since text in the wrong place may be a password.
 fn without_value(error: &impl ToString) -> String {
     let message = error.to_string();
     match (message.split_once("string \""), message.rsplit_once("\", expected ")) {
@@ -122,7 +162,7 @@ fn without_value(error: &impl ToString) -> String {
 }
 
 /// Reads a variable's text as its default's type.
-fn like(default: &Value, text: &str) -> Value {
+fn typed_like(default: &Value, text: &str) -> Value {
     match (default, text.to_lowercase().as_str()) {
         (Value::Bool(_), "true" | "1" | "yes" | "on") => true.into(),
         (Value::Bool(_), "false" | "0" | "no" | "off") => false.into(),

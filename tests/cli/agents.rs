@@ -7,15 +7,15 @@ use rmcp::ServiceExt;
 use rmcp::model::CallToolRequestParams;
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::Workdir;
 
 /// The tools' names, and each call's result. A call's `run_id` is filled in from the first.
 async fn session(
-    desk: &Desk,
+    workdir: &Workdir,
     flags: &[&str],
     calls: &[(&'static str, Value)],
 ) -> (Vec<String>, Vec<Value>) {
-    let mut command = tokio::process::Command::from(desk.command(&[&["mcp"], flags].concat()));
+    let mut command = tokio::process::Command::from(workdir.command(&[&["mcp"], flags].concat()));
     let mut server =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let client =
@@ -46,10 +46,9 @@ async fn session(
 
 #[tokio::test]
 async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
-    let (desk, entry) = (
-        Desk::new(),
-        json!({"title": "Zebra", "tier": 4, "pack": "lore", "year": 2026, "doi_or_url": "10.1/z"}),
-    );
+    let workdir = Workdir::new();
+    let entry =
+        json!({"title": "Zebra", "tier": 4, "pack": "lore", "year": 2026, "doi_or_url": "10.1/z"});
     let calls = [
         ("run", json!({"query": "Audit", "matches": "ladder.csv"})),
         ("runs_file", json!({"run_id": "", "name": "flagged.csv"})),
@@ -57,7 +56,7 @@ async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
         ("knowledge_append", entry),
         ("knowledge_query", json!({"keywords": ["zebra"]})),
     ];
-    let (names, results) = session(&desk, &[], &calls).await;
+    let (names, results) = session(&workdir, &[], &calls).await;
     assert!(
         names.contains(&"cipher_decode".to_owned())
             && !names.contains(&"knowledge_append".to_owned())
@@ -74,13 +73,13 @@ async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
         ]),
         json!([true, true, ["zebra"]])
     );
-    let (_, results) = session(&desk, &["--allow-writes"], &calls[3..]).await;
+    let (_, results) = session(&workdir, &["--allow-writes"], &calls[3..]).await;
     assert_eq!(results[1]["structuredContent"]["data"]["citations"][0]["title"], "Zebra");
 }
 
 #[test]
 fn the_markdown_skills_keep_in_step_with_the_code() {
-    let skills = Desk::new().run(&["skills", "--json"]).json();
+    let skills = Workdir::new().run(&["skills", "--json"]).json();
     let skills = skills.as_array().unwrap();
     assert_eq!(std::fs::read_dir(in_repository("skills")).unwrap().count(), skills.len() + 2);
     for skill in skills {

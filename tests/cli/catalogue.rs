@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use questline_servers::in_repository;
 use serde_json::{Value, json};
 
-use crate::{Desk, said};
+use crate::{Workdir, execute};
 
 fn tree(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let files = walkdir::WalkDir::new(folder)
@@ -25,17 +25,17 @@ fn tree(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 #[test]
 fn the_schemas_are_not_stale() {
-    let desk = Desk::new();
-    desk.run(&["schemas", "--out", "schemas"]).ok();
+    let workdir = Workdir::new();
+    workdir.run(&["schemas", "--out", "schemas"]).ok();
     assert!(
-        tree(&desk.path("schemas")) == tree(&in_repository("schemas")),
+        tree(&workdir.path("schemas")) == tree(&in_repository("schemas")),
         "run `cargo run -- schemas --out schemas`"
     );
 }
 
 #[test]
 fn each_tool_answers_each_line() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for (tool, input, pointer, expected) in [
         ("elo", json!({"ratings": [1500, 1500], "result": 1}), "/ratings", json!([1516.0, 1484.0])),
         (
@@ -59,12 +59,14 @@ fn each_tool_answers_each_line() {
             json!(1961),
         ),
     ] {
-        let said =
-            said(desk.command(&["tool", tool]), &format!("\u{feff}{{\r\n\r\n{{}}\r\n{input}"));
+        let outcome = execute(
+            workdir.command(&["tool", tool]),
+            &format!("\u{feff}{{\r\n\r\n{{}}\r\n{input}"),
+        );
         let results: Vec<Value> =
-            said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+            outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         assert_eq!(
-            (said.code, results.len(), results[2]["data"].pointer(pointer)),
+            (outcome.code, results.len(), results[2]["data"].pointer(pointer)),
             (2, 3, Some(&expected)),
             "{tool}"
         );
@@ -76,21 +78,21 @@ fn each_tool_answers_each_line() {
                     .starts_with(&format!("tool[{tool}].input"))
         );
     }
-    desk.run(&["tool", "trueskill"]).refused("elo, glicko2");
+    workdir.run(&["tool", "trueskill"]).refused("elo, glicko2");
 }
 
 #[test]
 fn flags_beat_variables_and_logs_go_to_files_as_json() {
-    let desk = Desk::new();
-    desk.run(&["config", "--init"]).ok();
-    desk.run(&["config", "--init"]).refused("questline.yaml");
-    let mut command = desk.command(&["config", "--json", "--redis-url", "redis://:secret@flag"]);
+    let workdir = Workdir::new();
+    workdir.run(&["config", "--init"]).ok();
+    workdir.run(&["config", "--init"]).refused("questline.yaml");
+    let mut command = workdir.command(&["config", "--json", "--redis-url", "redis://:secret@flag"]);
     command.env("QUESTLINE_REDIS_URL", "redis://variable");
-    assert_eq!(said(command, "").json()["redis"]["url"], "redis://***@flag");
+    assert_eq!(execute(command, "").json()["redis"]["url"], "redis://***@flag");
 
-    desk.write("questline.yaml", "log: {dir: logs}");
-    let report = desk.report(&["Review our queue"]);
-    let log = String::from_utf8(tree(&desk.path("logs")).into_values().next().unwrap()).unwrap();
+    workdir.write("questline.yaml", "log: {dir: logs}");
+    let report = workdir.report(&["Review our queue"]);
+    let log = String::from_utf8(tree(&workdir.path("logs")).into_values().next().unwrap()).unwrap();
     let line: Value = serde_json::from_str(log.lines().last().unwrap()).unwrap();
     assert_eq!((&line["message"], &line["run_id"]), (&json!("run_end"), &report["run_id"]));
 }

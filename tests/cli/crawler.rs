@@ -7,7 +7,7 @@ use questline_servers::{Cluster, Process, Service, eventually, in_repository};
 use serde_json::{Value, json};
 
 use crate::stand_in::{Asked, StandIn, reply};
-use crate::{Desk, QUESTLINE, output, said};
+use crate::{QUESTLINE, Workdir, execute, output};
 
 fn rss(items: &[(&str, &str)]) -> String {
     let item = |(path, text): &(&str, &str)| {
@@ -60,32 +60,24 @@ fn sources(list: &[(&str, &str, String, Value)]) -> String {
     json!({"sources": list.iter().map(source).collect::<Vec<_>>()}).to_string()
 }
 
-fn crawl(desk: &Desk, list: &[(&str, &str, String, Value)]) -> Vec<Value> {
-    desk.write("sources.yaml", sources(list));
-    let said = desk.run(&["crawler", "--sources", "sources.yaml", "--once", "--json"]);
+fn crawl(workdir: &Workdir, list: &[(&str, &str, String, Value)]) -> Vec<Value> {
+    workdir.write("sources.yaml", sources(list));
+    let outcome = workdir.run(&["crawler", "--sources", "sources.yaml", "--once", "--json"]);
     let statuses: Vec<Value> =
-        said.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(
-        (statuses.len(), said.code == 0),
+        (statuses.len(), outcome.code == 0),
         (list.len(), statuses.iter().all(|status| status["error"].is_null())),
         "{}",
-        said.stderr
+        outcome.stderr
     );
     statuses
 }
 
-#[tokio::test]
-async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
-    let (web, cluster) = (StandIn::start(services), Cluster::start(QUESTLINE, 1, &[]).await);
-    let report = || {
-        said(cluster.client(&["run", "Is there win trading?", "--title", "Arena", "--json"]), "")
-            .json()
-    };
-    let before = report();
-    assert_eq!(output(&before, "sub-knowledge-updater")["gaps"], json!(["win trading"]));
-
-    let (at, query) = (|path: &str| format!("{}{path}", web.url), json!({"query": "matchmaking"}));
-    let list = [
+fn a_source_of_each_kind(web: &StandIn) -> [(&'static str, &'static str, String, Value); 8] {
+    let at = |path: &str| format!("{}{path}", web.url);
+    let query = json!({"query": "matchmaking"});
+    [
         ("arxiv", "arxiv", at(""), query.clone()),
         ("crossref", "crossref", at("/crossref"), query.clone()),
         ("openalex", "openalex", at("/openalex"), query.clone()),
@@ -94,59 +86,74 @@ async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
         ("feed", "feed", at("/feed"), json!({})),
         ("wiki", "mediawiki", at("/api.php"), json!({"pack": "lore", "corpus": "wiki"})),
         ("broken", "crossref", at("/absent"), json!({"query": "x"})),
-    ];
+    ]
+}
+
+const TITLES_AT_THE_SERVICES: [&str; 6] = [
+    "Arena update",
+    "Arena update",
+    "Detecting win trading in ranked games",
+    "Matchmaking in a team game",
+    "Season two",
+    "wiki wiki",
+];
+
+/// The crawl's status, once this many sources have been tried after `time`.
+async fn wait_for_crawl(cluster: &Cluster, sources: usize, time: u64) -> Value {
+    let look = async || {
+        let crawl = cluster.api().get("/v1/crawl").await;
+        let is_fresh = |source: &&Value| source["last_attempt"].as_u64() > Some(time);
+        let fresh = crawl["sources"].as_array()?.iter().filter(is_fresh).count();
+        (fresh == sources).then_some(crawl)
+    };
+    eventually("every source is crawled", look).await
+}
+
+fn crawled_titles(knowledge: &Value) -> Vec<&str> {
+    let entries = knowledge["entries"].as_array().unwrap().iter();
+    let crawled = entries.filter(|entry| entry["found"]["at"].is_string());
+    let mut titles: Vec<_> = crawled.map(|entry| entry["title"].as_str().unwrap()).collect();
+    titles.sort_unstable();
+    titles
+}
+
+#[tokio::test]
+async fn a_scheduled_crawl_fills_a_flagged_gap_and_the_next_report_cites_it() {
+    let web = StandIn::start(services);
+    let cluster = Cluster::start(QUESTLINE, 1, &[]).await;
+    let report = || {
+        execute(cluster.client(&["run", "Is there win trading?", "--title", "Arena", "--json"]), "")
+            .json()
+    };
+    let before = report();
+    assert_eq!(output(&before, "sub-knowledge-updater")["gaps"], json!(["win trading"]));
+
+    let list = a_source_of_each_kind(&web);
     std::fs::write(cluster.folder.path().join("sources.yaml"), sources(&list)).unwrap();
     let crawler = || Service::start(cluster.command(&["crawler", "--sources", "sources.yaml"]));
     let replicas = [crawler().await, crawler().await];
-    let crawled_since = async |time: u64| {
-        let look = async || {
-            let crawl = cluster.api().get("/v1/crawl").await;
-            let is_fresh = |source: &&Value| source["last_attempt"].as_u64() > Some(time);
-            (crawl["sources"].as_array()?.iter().filter(is_fresh).count() == list.len())
-                .then_some(crawl)
-        };
-        eventually("every source is crawled", look).await
-    };
-    crawled_since(0).await;
+    wait_for_crawl(&cluster, list.len(), 0).await;
     let first = cluster.api().get("/v1/knowledge").await;
-    let again = crawled_since(questline_core::now()).await;
-    assert_eq!(
-        (cluster.api().get("/v1/knowledge").await == first, &again["gaps"]),
-        (true, &json!([]))
-    );
+    let again = wait_for_crawl(&cluster, list.len(), questline_core::now()).await;
+    assert_eq!(cluster.api().get("/v1/knowledge").await, first);
+    assert_eq!(again["gaps"], json!([]));
     assert_eq!(replicas[0].metric("questline_crawl_failing").await, 1.0);
 
-    let found = first["entries"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|entry| entry["found"]["at"].is_string());
-    let mut titles: Vec<_> = found.map(|entry| entry["title"].as_str().unwrap()).collect();
-    titles.sort_unstable();
-    assert_eq!(
-        titles,
-        [
-            "Arena update",
-            "Arena update",
-            "Detecting win trading in ranked games",
-            "Matchmaking in a team game",
-            "Season two",
-            "wiki wiki"
-        ]
-    );
+    assert_eq!(crawled_titles(&first), TITLES_AT_THE_SERVICES);
     let after = report();
     assert!(
         after["knowledge_version"] == first["version"]
             && before["knowledge_version"] != first["version"]
     );
-    let text = said(cluster.client(&["run", "Is there win trading?", "--title", "Arena"]), "").ok();
+    let text =
+        execute(cluster.client(&["run", "Is there win trading?", "--title", "Arena"]), "").ok();
     assert!(
         text.contains("Detecting win trading in ranked games (2026-01-02) [")
             && text.contains("Season two"),
         "{text}"
     );
     assert!(
-        said(cluster.command(&["search", "--corpus", "wiki", "keeper"]), "")
+        execute(cluster.command(&["search", "--corpus", "wiki", "keeper"]), "")
             .ok()
             .contains("The keeper hid.")
     );
@@ -180,16 +187,14 @@ fn a_feed_is_asked_as_its_server_wishes() {
         ),
         _ => reply(200, &[], "<html><title>Matchmaking is down</title></html>"),
     });
-    let (desk, list) = (
-        Desk::new(),
-        ["old", "private", "gone", "page", "away"]
-            .map(|name| (name, "feed", format!("{}/{name}", web.url), json!({}))),
-    );
-    let first = crawl(&desk, &list);
+    let workdir = Workdir::new();
+    let list = ["old", "private", "gone", "page", "away"]
+        .map(|name| (name, "feed", format!("{}/{name}", web.url), json!({})));
+    let first = crawl(&workdir, &list);
     for (status, cause) in first[1..].iter().zip(["robots.txt", "410", "not a feed", "loopback"]) {
         assert!(status["error"].as_str().unwrap().contains(cause), "{status}");
     }
-    let second = crawl(&desk, &list);
+    let second = crawl(&workdir, &list);
     assert_eq!(
         json!([first[0]["added"], second[0]["known"], second[0]["error"]]),
         json!([1, 0, null])
@@ -215,17 +220,18 @@ async fn a_cursor_survives_a_kill() {
             json!({"meta": {"next_cursor": next}, "results": [work(if next.is_some() { "one" } else { "two" })]}),
         )
     });
-    let (desk, list) =
-        (Desk::new(), [("works", "openalex", web.url.clone(), json!({"query": "matchmaking"}))]);
-    desk.write("sources.yaml", sources(&list));
+    let workdir = Workdir::new();
+    let list = [("works", "openalex", web.url.clone(), json!({"query": "matchmaking"}))];
+    workdir.write("sources.yaml", sources(&list));
     let mut crawler =
-        Process::start(desk.command(&["crawler", "--sources", "sources.yaml", "--once"]));
+        Process::start(workdir.command(&["crawler", "--sources", "sources.yaml", "--once"]));
     eventually("the second page is asked for", async || (web.asked("/").len() == 2).then_some(()))
         .await;
     crawler.restart();
     // A dead replica keeps its turn at the source until its lease runs out.
     let finished = async || {
-        desk.run(&["crawler", "--sources", "sources.yaml", "--once"])
+        workdir
+            .run(&["crawler", "--sources", "sources.yaml", "--once"])
             .stdout
             .contains("1 added")
             .then_some(())
@@ -240,19 +246,19 @@ async fn a_cursor_survives_a_kill() {
 #[tokio::test]
 async fn replicas_share_a_hosts_pace_and_never_a_source() {
     let web = StandIn::start(|_| reply(200, &[], rss(&[])));
-    let (desk, slow) =
-        (Desk::new(), json!({"interval_seconds": 0.3, "robots": false, "schedule": "0 0 1 1 *"}));
-    desk.write(
+    let workdir = Workdir::new();
+    let slow = json!({"interval_seconds": 0.3, "robots": false, "schedule": "0 0 1 1 *"});
+    workdir.write(
         "sources.yaml",
         sources(
             &["a", "b", "c", "d"]
                 .map(|name| (name, "feed", format!("{}/{name}", web.url), slow.clone())),
         ),
     );
-    let _replicas =
-        [(); 2].map(|()| Process::start(desk.command(&["crawler", "--sources", "sources.yaml"])));
+    let _replicas = [(); 2]
+        .map(|()| Process::start(workdir.command(&["crawler", "--sources", "sources.yaml"])));
     let is_done = async || {
-        (desk
+        (workdir
             .run(&["crawler", "--sources", "sources.yaml", "--status"])
             .ok()
             .matches("0 added")
@@ -272,7 +278,7 @@ async fn replicas_share_a_hosts_pace_and_never_a_source() {
 fn the_shipped_sources_file_is_valid() {
     let file = in_repository("config/sources.yaml");
     assert!(
-        Desk::new()
+        Workdir::new()
             .run(&["crawler", "--status", "--sources", file.to_str().unwrap()])
             .ok()
             .contains("arxiv-ciphers: not crawled yet")
@@ -309,7 +315,7 @@ mod evaluation {
         ];
         let more = json!({"query": "any", "keep_all": true, "limit": 1, "appid": 440});
         let statuses = crawl(
-            &Desk::new(),
+            &Workdir::new(),
             &replies
                 .map(|(file, kind, _)| (file, kind, format!("{}/{file}", web.url), more.clone())),
         );

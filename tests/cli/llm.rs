@@ -4,7 +4,7 @@ use axum::response::Response;
 use serde_json::{Value, json};
 
 use crate::stand_in::{StandIn, reply};
-use crate::{Desk, output};
+use crate::{Workdir, output};
 
 const SOUND: &str = "The verdict is Low Match Quality, so pair closer in skill first.";
 
@@ -17,16 +17,16 @@ fn completion(text: impl ToString) -> Response {
 }
 
 /// `settings` go over those for a server at `url` that does not plan.
-fn desk_with(url: &str, settings: Value) -> Desk {
+fn workdir_with(url: &str, settings: Value) -> Workdir {
     let mut llm = json!({"enabled": true, "base_url": url, "plan": false, "input_price": 1, "output_price": 10});
     llm.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
-    let desk = Desk::new();
-    desk.write("questline.yaml", json!({"llm": llm}).to_string());
-    desk
+    let workdir = Workdir::new();
+    workdir.write("questline.yaml", json!({"llm": llm}).to_string());
+    workdir
 }
 
-fn audit(desk: &Desk) -> Value {
-    let report = desk.report(&["Audit", "--matches", "ladder.csv", "--out", "out"]);
+fn audit(workdir: &Workdir) -> Value {
+    let report = workdir.report(&["Audit", "--matches", "ladder.csv", "--out", "out"]);
     assert!(
         report["verdict"] == "Low Match Quality"
             && report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true)
@@ -41,8 +41,8 @@ fn a_model_plans_and_words_after_a_429_and_sees_no_player() {
         1 => completion(json!({"pack": "matchmaking", "intent": "risk", "analysis_type": "queue"})),
         _ => completion(format!("```json\n{}\n```", json!({"summary": SOUND}))),
     });
-    let desk = desk_with(&model.url, json!({"plan": true}));
-    let report = audit(&desk);
+    let workdir = workdir_with(&model.url, json!({"plan": true}));
+    let report = audit(&workdir);
     assert_eq!(
         json!([
             report["decision"]["intent"],
@@ -52,16 +52,14 @@ fn a_model_plans_and_words_after_a_429_and_sees_no_player() {
         ]),
         json!(["risk", 0, 3, 0.004])
     );
-    assert!(desk.read("out/report.md").contains(SOUND));
+    assert!(workdir.read("out/report.md").contains(SOUND));
     let sent: String = model
         .asked("/v1/chat/completions")
         .iter()
         .map(|asked| String::from_utf8_lossy(&asked.body).into_owned())
         .collect();
-    let (words, ratings): (Vec<_>, _) = (
-        sent.split(|letter: char| !letter.is_alphanumeric()).collect(),
-        desk.read("out/ratings.csv"),
-    );
+    let words: Vec<_> = sent.split(|letter: char| !letter.is_alphanumeric()).collect();
+    let ratings = workdir.read("out/ratings.csv");
     assert!(
         sent.contains("Summarise")
             && ratings.lines().skip(1).all(|row| !words.contains(&row.split(',').next().unwrap()))
@@ -77,7 +75,7 @@ fn anthropics_format_is_spoken() {
             json!({"content": [{"text": json!({"summary": SOUND}).to_string()}], "usage": {"input_tokens": 7, "output_tokens": 3}}),
         )
     });
-    let report = audit(&desk_with(&model.url, json!({"provider": "anthropic", "api_key": "k"})));
+    let report = audit(&workdir_with(&model.url, json!({"provider": "anthropic", "api_key": "k"})));
     assert!(
         output(&report, "sub-advisor")["model_summary"] == SOUND
             && report["llm"]["input_tokens"] == 7
@@ -109,7 +107,7 @@ fn a_poor_answer_is_refused_and_never_shown() {
             std::thread::sleep(std::time::Duration::from_secs(answer.starts_with("slow").into()));
             completion(&answer)
         });
-        let report = audit(&desk_with(&model.url, settings));
+        let report = audit(&workdir_with(&model.url, settings));
         assert!(
             report["degradation"]["limitations"][0].as_str().unwrap().contains(cause),
             "{}",
@@ -124,16 +122,16 @@ fn a_lore_hypothesis_is_judged_only_by_verbatim_quotes() {
     let dossier = |quote: &'static str| {
         let hypothesis = json!({"statement": "The keeper left by sea", "judgements": [{"passage": 1, "stance": "for", "quote": quote}]});
         let model = StandIn::start(move |_| completion(json!({"hypotheses": [hypothesis]})));
-        let desk = desk_with(&model.url, json!({}));
-        desk.write("tale.txt", "At dusk the keeper rowed away from the rock.");
+        let workdir = workdir_with(&model.url, json!({}));
+        workdir.write("tale.txt", "At dusk the keeper rowed away from the rock.");
         let report =
-            desk.report(&["Where did the keeper go?", "--corpus", "tale.txt", "--out", "out"]);
+            workdir.report(&["Where did the keeper go?", "--corpus", "tale.txt", "--out", "out"]);
         assert!(
             report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true),
             "{}",
             report["gates"]
         );
-        (report["degradation"].to_string(), desk.read("out/report.md"))
+        (report["degradation"].to_string(), workdir.read("out/report.md"))
     };
     assert!(dossier("the keeper rowed away").1.contains("The keeper left by sea"));
     let (limitations, text) = dossier("the keeper sailed away");
@@ -152,7 +150,8 @@ mod long {
     #[tokio::test]
     #[ignore = "needs llama-server, and a chat model's GGUF file in LLAMA_MODEL"]
     async fn a_tiny_real_model_changes_no_verdict() {
-        let (port, mut server) = (free_port(), std::process::Command::new("llama-server"));
+        let port = free_port();
+        let mut server = std::process::Command::new("llama-server");
         server.args([
             "--port",
             &port.to_string(),
@@ -161,19 +160,20 @@ mod long {
             "--model",
             &std::env::var("LLAMA_MODEL").unwrap(),
         ]);
-        let (_server, http) = (Process::start(server), Http::on(port));
+        let _server = Process::start(server);
+        let http = Http::on(port);
         eventually("the model is loaded", async || {
             (http.text("/health").await.0 == 200).then_some(())
         })
         .await;
-        let desk = desk_with(
+        let workdir = workdir_with(
             &http.base,
             json!({"plan": true, "max_output_tokens": 200, "max_retries": 0, "timeout_seconds": 200}),
         );
         let canon = questline_servers::in_repository("examples/mystery/canon");
         for report in [
-            audit(&desk),
-            desk.report(&["Who owned the Petrel?", "--corpus", canon.to_str().unwrap()]),
+            audit(&workdir),
+            workdir.report(&["Who owned the Petrel?", "--corpus", canon.to_str().unwrap()]),
         ] {
             println!(
                 "{} {} {}",

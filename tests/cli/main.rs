@@ -26,19 +26,19 @@ use tempfile::TempDir;
 const QUESTLINE: &str = env!("CARGO_BIN_EXE_questline");
 
 /// An empty folder to work in, with `ladder.csv`.
-struct Desk(TempDir);
+struct Workdir(TempDir);
 
-struct Said {
+struct Outcome {
     code: i32,
     stdout: String,
     stderr: String,
 }
 
-impl Desk {
+impl Workdir {
     fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        std::fs::copy(in_repository("examples/ladder.csv"), desk.path("ladder.csv")).unwrap();
-        desk
+        let workdir = Self(TempDir::new().unwrap());
+        std::fs::copy(in_repository("examples/ladder.csv"), workdir.path("ladder.csv")).unwrap();
+        workdir
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -60,8 +60,8 @@ impl Desk {
         command
     }
 
-    fn run(&self, arguments: &[&str]) -> Said {
-        said(self.command(arguments), "")
+    fn run(&self, arguments: &[&str]) -> Outcome {
+        execute(self.command(arguments), "")
     }
 
     /// The report of `questline run`, which must be `ok`.
@@ -70,7 +70,7 @@ impl Desk {
     }
 }
 
-fn said(mut command: Command, stdin: &str) -> Said {
+fn execute(mut command: Command, stdin: &str) -> Outcome {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -80,14 +80,14 @@ fn said(mut command: Command, stdin: &str) -> Said {
     child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Said {
+    Outcome {
         code: output.status.code().unwrap(),
         stdout: text(output.stdout),
         stderr: text(output.stderr),
     }
 }
 
-impl Said {
+impl Outcome {
     #[track_caller]
     fn ok(self) -> String {
         assert_eq!(self.code, 0, "{}{}", self.stdout, self.stderr);

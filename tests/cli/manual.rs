@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use questline_servers::{bare_command, in_repository};
 
-use crate::{Desk, QUESTLINE, said};
+use crate::{QUESTLINE, Workdir, execute};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -19,8 +19,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 fn the_commands_run() {
     let mut count = 0;
     for (page, text) in pages() {
-        let desk = Desk::new();
-        std::os::unix::fs::symlink(in_repository("examples"), desk.path("examples")).unwrap();
+        let workdir = Workdir::new();
+        std::os::unix::fs::symlink(in_repository("examples"), workdir.path("examples")).unwrap();
         let blocks = text
             .split("```sh\n")
             .skip(1)
@@ -33,15 +33,15 @@ fn the_commands_run() {
             if line.contains("questline ")
                 && !["cargo ", "--semantic", " serve"].iter().any(|word| line.contains(word))
             {
-                let mut shell = bare_command("bash", desk.0.path());
+                let mut shell = bare_command("bash", workdir.0.path());
                 shell.args([
                     "-o",
                     "pipefail",
                     "-c",
                     &format!("questline() {{ '{QUESTLINE}' \"$@\"; }}; {line}"),
                 ]);
-                let said = said(shell, "");
-                assert_eq!(said.code, 0, "{page:?}: {line}\n{}", said.stderr);
+                let outcome = execute(shell, "");
+                assert_eq!(outcome.code, 0, "{page:?}: {line}\n{}", outcome.stderr);
                 count += 1;
             }
         }

@@ -7,7 +7,7 @@ use questline::core::message::{DoneMessage, StepMessage, decode};
 use questline_servers::{Service, eventually, in_repository};
 use serde_json::Value;
 
-use crate::Desk;
+use crate::Workdir;
 
 #[path = "../fixtures/format-1/program.rs"]
 mod first_program;
@@ -16,25 +16,25 @@ fn fixture(name: &str) -> PathBuf {
     in_repository("tests/fixtures/format-1").join(name)
 }
 
-fn desk_with_fixtures() -> Desk {
-    let desk = Desk::new();
+fn workdir_with_fixtures() -> Workdir {
+    let workdir = Workdir::new();
     for file in walkdir::WalkDir::new(fixture(""))
         .into_iter()
         .flatten()
         .filter(|entry| entry.file_type().is_file())
     {
-        desk.write(
+        workdir.write(
             file.path().strip_prefix(fixture("")).unwrap().to_str().unwrap(),
             std::fs::read(file.path()).unwrap(),
         );
     }
-    desk
+    workdir
 }
 
 #[tokio::test]
 async fn stored_runs_open_and_an_unfinished_one_goes_on() {
-    let desk = desk_with_fixtures();
-    let serve = Service::start(desk.command(&["serve"])).await;
+    let workdir = workdir_with_fixtures();
+    let serve = Service::start(workdir.command(&["serve"])).await;
     let all_finished = async || {
         Some(serve.http.get("/v1/runs").await)
             .filter(|runs| runs.as_array().unwrap().iter().all(|run| run["status"] == "finished"))
@@ -54,27 +54,25 @@ async fn stored_runs_open_and_an_unfinished_one_goes_on() {
 
 #[test]
 fn stored_knowledge_batches_and_messages_open() {
-    let desk = desk_with_fixtures();
-    let (listed, entry): (_, Value) = (
-        desk.run(&["kb", "list", "--json"]).ok(),
-        serde_json::from_str(&desk.read("entry.json")).unwrap(),
-    );
+    let workdir = workdir_with_fixtures();
+    let listed = workdir.run(&["kb", "list", "--json"]).ok();
+    let entry: Value = serde_json::from_str(&workdir.read("entry.json")).unwrap();
     let stored: Value = serde_json::from_str(listed.lines().last().unwrap()).unwrap();
     assert!(
         entry.as_object().unwrap().iter().all(|(field, value)| stored[field] == *value),
         "{stored}"
     );
-    desk.write("jobs.jsonl", r#"{"id":"a","query":"Review our queue"}"#);
-    desk.run(&["batch", "jobs.jsonl", "--out", "out", "--since", "."]).ok();
-    assert!(desk.read("out/summary.csv").contains("changed,Inconclusive"));
-    assert_eq!(decode::<StepMessage>(desk.read("step.json").as_bytes()).unwrap().needs, [0, 1]);
-    decode::<DoneMessage>(desk.read("done.json").as_bytes()).unwrap();
+    workdir.write("jobs.jsonl", r#"{"id":"a","query":"Review our queue"}"#);
+    workdir.run(&["batch", "jobs.jsonl", "--out", "out", "--since", "."]).ok();
+    assert!(workdir.read("out/summary.csv").contains("changed,Inconclusive"));
+    assert_eq!(decode::<StepMessage>(workdir.read("step.json").as_bytes()).unwrap().needs, [0, 1]);
+    decode::<DoneMessage>(workdir.read("done.json").as_bytes()).unwrap();
 }
 
 /// Each line is a command or a schema file, a colon, and words that must still be in its help or its text.
 #[test]
 fn public_names_are_still_there() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for (place, names) in std::fs::read_to_string(fixture("names.txt"))
         .unwrap()
         .lines()
@@ -82,7 +80,7 @@ fn public_names_are_still_there() {
     {
         let text = match place.strip_prefix("questline") {
             Some(command) => {
-                desk.run(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>()).ok()
+                workdir.run(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>()).ok()
             }
             None => std::fs::read_to_string(in_repository(place)).unwrap(),
         };
@@ -93,5 +91,5 @@ fn public_names_are_still_there() {
 
 #[tokio::test]
 async fn a_program_written_against_the_library_still_works() {
-    first_program::main(&in_repository("examples"), &Desk::new().path("")).await.unwrap();
+    first_program::main(&in_repository("examples"), &Workdir::new().path("")).await.unwrap();
 }

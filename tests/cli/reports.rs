@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Desk, output, said};
+use crate::{Workdir, execute, output};
 
 fn sections(report: &Value) -> Vec<&str> {
     output(report, "sub-quality-review")["sections"]
@@ -15,39 +15,42 @@ fn sections(report: &Value) -> Vec<&str> {
 
 #[test]
 fn an_audit_writes_the_promised_files() {
-    let desk = Desk::new();
-    let report = desk.report(&["Is it fair?", "--matches", "ladder.csv", "--out", "out"]);
-    assert_eq!(serde_json::from_str::<Value>(&desk.read("out/report.json")).unwrap(), report);
+    let workdir = Workdir::new();
+    let report = workdir.report(&["Is it fair?", "--matches", "ladder.csv", "--out", "out"]);
+    assert_eq!(serde_json::from_str::<Value>(&workdir.read("out/report.json")).unwrap(), report);
     assert_eq!(
         (&report["verdict"], &report["degradation"]["level"]),
         (&json!("Low Match Quality"), &json!(0))
     );
-    let (predictions, matches) =
-        (desk.read("out/predictions.csv"), report["data"]["matches"].as_u64().unwrap() as usize);
+    let predictions = workdir.read("out/predictions.csv");
+    let matches = report["data"]["matches"].as_u64().unwrap() as usize;
     assert!(predictions.starts_with("match_id,team,win_probability,held_out\n"));
     assert_eq!(
         (predictions.lines().count() - 1, predictions.matches(",true").count()),
         (2 * matches, 2 * matches / 5)
     );
-    assert_eq!(json!(desk.read("out/ratings.csv").lines().count() - 1), report["data"]["players"]);
-    assert!(desk.read("out/flagged.csv").starts_with("player,probability,"));
-    assert!(!desk.read("out/report.md").contains("LIMITATION"));
+    assert_eq!(
+        json!(workdir.read("out/ratings.csv").lines().count() - 1),
+        report["data"]["players"]
+    );
+    assert!(workdir.read("out/flagged.csv").starts_with("player,probability,"));
+    assert!(!workdir.read("out/report.md").contains("LIMITATION"));
 
     let lenient = ["Is it fair?", "--matches", "ladder.csv", "--set", "max_lopsided_share=0.7"];
-    assert_eq!(desk.report(&lenient)["verdict"], "Optimal Matchmaking");
+    assert_eq!(workdir.report(&lenient)["verdict"], "Optimal Matchmaking");
     assert_eq!(
-        desk.report(&[&lenient[..], &["--set", "wait_target_seconds=20"]].concat())["verdict"],
+        workdir.report(&[&lenient[..], &["--set", "wait_target_seconds=20"]].concat())["verdict"],
         "Conditional (queue-time)"
     );
 }
 
 #[test]
 fn every_report_passes_every_gate_with_no_fix() {
-    let desk = Desk::new();
-    desk.write("tiny.csv", "winner,loser,note\nx,y,a\nx,x,b\n");
+    let workdir = Workdir::new();
+    workdir.write("tiny.csv", "winner,loser,note\nx,y,a\nx,x,b\n");
     let teams = "simulate --out teams.csv --columns all --matches 1500 --players 150 --team-size 3 --party-share 0.4 --party-bonus 90 \
                  --regions 3 --modes 2 --draw-share 0.1 --win-trading-pairs 2 --derankers 2 --newcomers 60 --smurfs 6 --smurf-gap 1500";
-    desk.run(&teams.split_whitespace().collect::<Vec<_>>()).ok();
+    workdir.run(&teams.split_whitespace().collect::<Vec<_>>()).ok();
     let stated = [
         "--input",
         "skill_spread=300",
@@ -72,7 +75,7 @@ fn every_report_passes_every_gate_with_no_fix() {
             "so sanh cac he thong",
             "Giải thích kết luận",
         ] {
-            let report = desk.report(&[&[question], input].concat());
+            let report = workdir.report(&[&[question], input].concat());
             let gates = report["gates"].as_array().unwrap();
             assert_eq!(report["language"] == "en", question.contains("the"));
             assert!(
@@ -86,7 +89,7 @@ fn every_report_passes_every_gate_with_no_fix() {
 
 #[test]
 fn the_intent_and_the_analysis_type_shape_the_report() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for (question, intent, leading) in [
         ("Audit the ladder", "standard", ["actions", "quality"]),
         ("Any smurfs?", "standard", ["actions", "abuse"]),
@@ -95,21 +98,21 @@ fn the_intent_and_the_analysis_type_shape_the_report() {
         ("What are the risks?", "risk", ["risks", "scenarios"]),
         ("Explain the verdict", "explain", ["working", "actions"]),
     ] {
-        let report = desk.report(&[question, "--matches", "ladder.csv"]);
+        let report = workdir.report(&[question, "--matches", "ladder.csv"]);
         assert_eq!(
             (report["decision"]["intent"].as_str().unwrap(), &sections(&report)[2..4]),
             (intent, &leading[..])
         );
     }
     let level = |question| {
-        desk.report(&[question, "--matches", "ladder.csv"])["degradation"]["level"].clone()
+        workdir.report(&[question, "--matches", "ladder.csv"])["degradation"]["level"].clone()
     };
     assert_eq!([level("Audit it offline"), level("Audit it on local knowledge only")], [0, 2]);
 }
 
 #[test]
 fn with_no_log_there_is_a_cited_review_that_measures_nothing() {
-    let text = Desk::new()
+    let text = Workdir::new()
         .run(&[
             "run",
             "Review our queue",
@@ -133,28 +136,29 @@ fn with_no_log_there_is_a_cited_review_that_measures_nothing() {
 
 #[test]
 fn a_spent_budget_shortens_the_report_and_alters_no_figure() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let arguments = ["run", "Audit", "--matches", "ladder.csv", "--json", "--out", "out"];
-    let (full, full_text) = (desk.run(&arguments).json(), desk.read("out/report.md"));
-    let mut command = desk.command(&arguments);
+    let full = workdir.run(&arguments).json();
+    let full_text = workdir.read("out/report.md");
+    let mut command = workdir.command(&arguments);
     command.env("MSO_BUDGET_MAX_TOKENS", "5000").env("MSO_FEATURES_CACHE", "false");
-    let short = said(command, "").json();
+    let short = execute(command, "").json();
     assert_eq!(short["context_mode"], "summary_only");
     assert_eq!(output(&short, "sub-core-analysis"), output(&full, "sub-core-analysis"));
-    assert!(desk.read("out/report.md").len() < full_text.len());
+    assert!(workdir.read("out/report.md").len() < full_text.len());
 }
 
 #[test]
 fn when_core_analysis_fails_there_is_no_verdict() {
-    let desk = Desk::new();
-    let mut command = desk.command(&["run", "Audit", "--matches", "ladder.csv", "--json"]);
+    let workdir = Workdir::new();
+    let mut command = workdir.command(&["run", "Audit", "--matches", "ladder.csv", "--json"]);
     // The step's large tables cannot be stored under a file.
-    command.env("QUESTLINE_DATA_DIR", desk.path("ladder.csv"));
+    command.env("QUESTLINE_DATA_DIR", workdir.path("ladder.csv"));
     command.env("QUESTLINE_WORKER_LEASE_SECONDS", "2").env("QUESTLINE_ROUTER_MAX_ATTEMPTS", "1");
-    let said = said(command, "");
-    let report: Value = serde_json::from_str(&said.stdout).unwrap();
+    let outcome = execute(command, "");
+    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert_eq!(
-        json!([said.code, report["ok"], report["verdict"], report["degradation"]["level"]]),
+        json!([outcome.code, report["ok"], report["verdict"], report["degradation"]["level"]]),
         json!([1, false, "Inconclusive", 4])
     );
     assert!(report["gates"].as_array().unwrap().iter().all(|gate| gate["passed"] == true));
@@ -162,34 +166,35 @@ fn when_core_analysis_fails_there_is_no_verdict() {
 
 #[test]
 fn bad_input_exits_2_with_the_file_the_row_and_the_cause() {
-    let desk = Desk::new();
-    desk.write(
+    let workdir = Workdir::new();
+    workdir.write(
         "logs/bad.csv",
         "match_id,played_at,team,player,rank\n1,2025-01-01,a,x,1\n1,never,b,y,2\n",
     );
-    desk.write("empty.csv", "");
-    let refusal = desk.run(&["run", "Audit", "--matches", "logs/bad.csv"]);
+    workdir.write("empty.csv", "");
+    let refusal = workdir.run(&["run", "Audit", "--matches", "logs/bad.csv"]);
     assert!(
         refusal.stderr.contains("never") && refusal.stderr.contains(" 3"),
         "{}",
         refusal.stderr
     );
     refusal.refused("logs/bad.csv");
-    desk.run(&["run", "Audit", "--matches", "empty.csv"]).refused("empty.csv");
-    desk.run(&["run", "Audit", "--matches", "absent.csv"]).refused("absent.csv");
-    desk.run(&["run", "Audit", "--matches", "logs"]).refused("folder");
-    desk.run(&["run", "Audit", "--matches", "ladder.csv", "--map", "player=nobody"])
+    workdir.run(&["run", "Audit", "--matches", "empty.csv"]).refused("empty.csv");
+    workdir.run(&["run", "Audit", "--matches", "absent.csv"]).refused("absent.csv");
+    workdir.run(&["run", "Audit", "--matches", "logs"]).refused("folder");
+    workdir
+        .run(&["run", "Audit", "--matches", "ladder.csv", "--map", "player=nobody"])
         .refused("nobody");
-    desk.run(&["run", "Audit", "--set", "lopsided=1"]).refused("lopsided");
-    desk.run(&["run", "Audit", "--pack", "chess"]).refused("matchmaking");
-    desk.run(&["run", " "]).refused("empty");
+    workdir.run(&["run", "Audit", "--set", "lopsided=1"]).refused("lopsided");
+    workdir.run(&["run", "Audit", "--pack", "chess"]).refused("matchmaking");
+    workdir.run(&["run", " "]).refused("empty");
 }
 
 #[test]
 fn thin_or_skewed_data_never_reads_as_optimal() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let audit = |more: &[&str]| {
-        desk.report(&[&["Audit", "--set", "max_lopsided_share=0.7"], more].concat())
+        workdir.report(&[&["Audit", "--set", "max_lopsided_share=0.7"], more].concat())
     };
     let tickets = (0..200).map(|ticket| {
         format!(
@@ -198,17 +203,18 @@ fn thin_or_skewed_data_never_reads_as_optimal() {
             if ticket % 4 == 0 { "matched" } else { "abandoned" }
         )
     });
-    desk.write(
+    workdir.write(
         "tickets.csv",
         format!("ticket_id,enqueued_at,wait_seconds,outcome\n{}", tickets.collect::<String>()),
     );
     let abandoned = audit(&["--matches", "ladder.csv", "--tickets", "tickets.csv"]);
     assert_eq!(output(&abandoned, "sub-core-analysis")["decision"]["reason"], "many_abandon");
     assert!(abandoned["gates"].as_array().unwrap().iter().all(|gate| gate["fixes"] == 0));
-    desk.write("few.csv", "ticket_id,enqueued_at,wait_seconds\n1,1750000000,9\n2,1750000009,20\n");
+    workdir
+        .write("few.csv", "ticket_id,enqueued_at,wait_seconds\n1,1750000000,9\n2,1750000009,20\n");
     let few = audit(&["--tickets", "few.csv"]);
     assert_eq!(output(&few, "sub-core-analysis")["decision"]["wait_p90_seconds"], Value::Null);
-    desk.write("holes.csv", "match_id,team,player,rank\n1,a,x,1\n1,b,y,2\n2,a,x,\n2,b,y,\n");
+    workdir.write("holes.csv", "match_id,team,player,rank\n1,a,x,1\n1,b,y,2\n2,a,x,\n2,b,y,\n");
     assert!(
         audit(&["--matches", "holes.csv"])["degradation"].to_string().contains("2 of the 4 rows")
     );
@@ -216,7 +222,7 @@ fn thin_or_skewed_data_never_reads_as_optimal() {
 
 #[test]
 fn clan_tags_stay_in_names_and_a_rank_of_0_or_1_is_asked_about() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let row = |seat: usize| {
         format!(
             "{},t{},{} | p{},{}\n",
@@ -227,11 +233,11 @@ fn clan_tags_stay_in_names_and_a_rank_of_0_or_1_is_asked_about() {
             seat % 2
         )
     };
-    desk.write(
+    workdir.write(
         "clans.csv",
         format!("match_id,team,player,rank\n{}", (0..60).map(row).collect::<String>()),
     );
-    desk.run(&["run", "Audit", "--matches", "clans.csv"]).refused("--map won=rank");
-    let data = &desk.report(&["Audit", "--matches", "clans.csv", "--map", "won=rank"])["data"];
+    workdir.run(&["run", "Audit", "--matches", "clans.csv"]).refused("--map won=rank");
+    let data = &workdir.report(&["Audit", "--matches", "clans.csv", "--map", "won=rank"])["data"];
     assert_eq!(json!([data["matches"], data["players"]]), json!([30, 7]));
 }

@@ -49,7 +49,8 @@ impl StandIn {
             url: format!("http://{}", listener.local_addr().unwrap()),
             asked: Arc::default(),
         };
-        let (log, answer) = (stand_in.asked.clone(), Arc::new(answer));
+        let log = stand_in.asked.clone();
+        let answer = Arc::new(answer);
         let routes =
             axum::Router::new().fallback(async move |uri: Uri, headers: HeaderMap, body: Bytes| {
                 let query = reqwest::Url::parse(&format!("http://host{uri}"))

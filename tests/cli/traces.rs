@@ -6,7 +6,7 @@ use prost::Message;
 use questline_servers::{Cluster, Nats, Redis, Signal, eventually};
 
 use crate::stand_in::{StandIn, reply};
-use crate::{QUESTLINE, said};
+use crate::{QUESTLINE, execute};
 
 async fn traced(collector: &StandIn, variables: &[(&str, &str)]) -> Cluster {
     let mut cluster =
@@ -20,11 +20,30 @@ async fn traced(collector: &StandIn, variables: &[(&str, &str)]) -> Cluster {
     cluster
 }
 
+fn collected_spans(collector: &StandIn) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for asked in collector.asked("/v1/traces") {
+        let export = ExportTraceServiceRequest::decode(asked.body).unwrap();
+        let scopes = export.resource_spans.into_iter().flat_map(|resource| resource.scope_spans);
+        spans.extend(scopes.flat_map(|scope| scope.spans));
+    }
+    spans
+}
+
+/// The names of a span and of its ancestors.
+fn lineage(span: &Span, all: &[Span]) -> String {
+    let parent = |span: &&Span| all.iter().find(|other| other.span_id == span.parent_span_id);
+    let names: Vec<_> = std::iter::successors(Some(span), parent)
+        .map(|span| span.name.replace("questline.step.matchmaking.", ""))
+        .collect();
+    names.join(" < ")
+}
+
 #[tokio::test]
 async fn a_run_is_one_trace_across_processes_and_shutdown_flushes_it() {
     let collector = StandIn::start(|_| reply(200, &[], ""));
     let mut cluster = traced(&collector, &[("OTEL_BSP_SCHEDULE_DELAY", "600000")]).await;
-    let report = said(cluster.client(&["run", "Review our queue", "--json"]), "").json();
+    let report = execute(cluster.client(&["run", "Review our queue", "--json"]), "").json();
     for service in cluster.workers.iter_mut().chain(&mut cluster.routers) {
         service.process.signal(Signal::TERM);
         service.process.exited().await;
@@ -32,28 +51,12 @@ async fn a_run_is_one_trace_across_processes_and_shutdown_flushes_it() {
     let trace = report["trace_id"].as_str().unwrap();
     assert!(cluster.routers[0].process.log().contains(trace));
 
-    let exports = collector
-        .asked("/v1/traces")
-        .into_iter()
-        .map(|asked| ExportTraceServiceRequest::decode(asked.body).unwrap());
-    let spans: Vec<Span> = exports
-        .flat_map(|export| export.resource_spans)
-        .flat_map(|of| of.scope_spans)
-        .flat_map(|of| of.spans)
-        .collect();
-    assert!(spans.iter().all(|span| format!(
-        "{:032x}",
-        u128::from_be_bytes(span.trace_id[..].try_into().unwrap())
-    ) == trace));
-    let lineage = |span: &Span| {
-        let line = std::iter::successors(Some(span), |span| {
-            spans.iter().find(|parent| parent.span_id == span.parent_span_id)
-        });
-        line.map(|span| span.name.replace("questline.step.matchmaking.", ""))
-            .collect::<Vec<_>>()
-            .join(" < ")
-    };
-    let lineages: Vec<_> = spans.iter().map(lineage).collect();
+    let spans = collected_spans(&collector);
+    for span in &spans {
+        let id = u128::from_be_bytes(span.trace_id[..].try_into().unwrap());
+        assert_eq!(format!("{id:032x}"), trace);
+    }
+    let lineages: Vec<_> = spans.iter().map(|span| lineage(span, &spans)).collect();
     assert!(
         lineages.iter().all(|line| line == "run" || line.ends_with("accept run < run")),
         "{lineages:#?}"
@@ -88,11 +91,11 @@ async fn a_collector_that_hangs_holds_up_no_run_and_drops_are_counted() {
         &[("OTEL_BSP_MAX_QUEUE_SIZE", "4"), ("OTEL_EXPORTER_OTLP_TIMEOUT", "600000")],
     )
     .await;
-    let said = said(cluster.client(&["run", "Review our queue"]), "");
+    let outcome = execute(cluster.client(&["run", "Review our queue"]), "");
     assert!(
-        said.code == 0 && said.stderr.contains("did not reach the collector"),
+        outcome.code == 0 && outcome.stderr.contains("did not reach the collector"),
         "{}",
-        said.stderr
+        outcome.stderr
     );
     eventually("drops are counted", async || {
         (cluster.workers[0].metric("questline_dropped_spans_total").await > 0.0).then_some(())

@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::stand_in::{StandIn, reply};
-use crate::{Desk, output, said};
+use crate::{Workdir, execute, output};
 
 fn call(tool: &str, web: Value, input: Value) -> Value {
-    let desk = Desk::new();
-    desk.write("questline.yaml", json!({"web": web}).to_string());
-    serde_json::from_str(&said(desk.command(&["tool", tool]), &input.to_string()).stdout).unwrap()
+    let workdir = Workdir::new();
+    workdir.write("questline.yaml", json!({"web": web}).to_string());
+    serde_json::from_str(&execute(workdir.command(&["tool", tool]), &input.to_string()).stdout)
+        .unwrap()
 }
 
 fn site() -> StandIn {
@@ -42,7 +43,8 @@ fn site() -> StandIn {
 
 #[test]
 fn fetching_is_guarded_on_every_hop_and_capped() {
-    let (front, inner) = (site(), site());
+    let front = site();
+    let inner = site();
     let allowed = json!({"enabled": true, "allow_hosts": front.url.trim_start_matches("http://"), "timeout_seconds": 1});
     let page =
         call("web_fetch", allowed.clone(), json!({"url": format!("{}/hop?to=/page", front.url)}));
@@ -104,14 +106,15 @@ fn search_uses_an_engine_or_says_that_it_did_not() {
 
 #[test]
 fn the_evidence_step_cites_news_or_degrades() {
-    let (desk, web) = (Desk::new(), site());
+    let workdir = Workdir::new();
+    let web = site();
     let report = |question, url: &str| {
-        desk.write(
+        workdir.write(
             "questline.yaml",
             json!({"web": {"enabled": true, "allow_private": true, "searxng_url": url}})
                 .to_string(),
         );
-        desk.report(&[question, "--title", "Arena", "--matches", "ladder.csv"])
+        workdir.report(&[question, "--title", "Arena", "--matches", "ladder.csv"])
     };
     report("Audit it offline", &web.url);
     assert!(web.asked("/").is_empty());

@@ -3,23 +3,25 @@
 use questline_servers::{Browser, Cluster, ENTER, Service, Signal, TAB, in_repository};
 use serde_json::json;
 
-use crate::{Desk, QUESTLINE, said};
+use crate::{QUESTLINE, Workdir, execute};
 
 const HOSTILE: &str = "<img src=x onerror=document.title=1>";
 
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
-    let (desk, browser) = (Desk::new(), Browser::start().await);
-    desk.write(
+    let workdir = Workdir::new();
+    let browser = Browser::start().await;
+    workdir.write(
         "named.csv",
-        desk.read("ladder.csv")
+        workdir
+            .read("ladder.csv")
             .replace(",p", &format!(",{HOSTILE}"))
             .replacen(HOSTILE, "p", 2)
             .replace("region-1", HOSTILE),
     );
-    desk.report(&["Audit", "--matches", "named.csv", "--title", HOSTILE, "--out", "named"]);
-    desk.run(&["demo", "--out", "demo"]).ok();
+    workdir.report(&["Audit", "--matches", "named.csv", "--title", HOSTILE, "--out", "named"]);
+    workdir.run(&["demo", "--out", "demo"]).ok();
     for (width, size) in [(1100, "wide"), (360, "phone")] {
         browser
             .devtools(
@@ -28,7 +30,7 @@ async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
             )
             .await;
         for report in ["demo/audit", "demo/dossier", "named"] {
-            browser.open(&format!("file://{}/report.html", desk.path(report).display())).await;
+            browser.open(&format!("file://{}/report.html", workdir.path(report).display())).await;
             let faults = "[document.querySelectorAll('img, script').length, performance.getEntriesByType('resource').length, document.documentElement.scrollWidth > innerWidth]";
             assert_eq!(browser.eval(faults).await, json!([0, 0, false]), "{report}, {size}");
             browser.picture(&format!("{}-{size}", report.trim_start_matches("demo/"))).await;
@@ -51,11 +53,12 @@ async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
 #[tokio::test]
 #[ignore = "needs Chromium"]
 async fn an_analyst_corrects_columns_and_runs_by_keyboard_and_serve_keeps_the_run() {
-    let (desk, browser) = (Desk::new(), Browser::start().await);
-    desk.write("odd.csv", desk.read("ladder.csv").replacen("player", "zzz", 1));
-    let mut serve = Service::start(desk.command(&["serve"])).await;
+    let workdir = Workdir::new();
+    let browser = Browser::start().await;
+    workdir.write("odd.csv", workdir.read("ladder.csv").replacen("player", "zzz", 1));
+    let mut serve = Service::start(workdir.command(&["serve"])).await;
     browser.open(&serve.http.base).await;
-    browser.keys("//input[@type='file']", desk.path("odd.csv").to_str().unwrap()).await;
+    browser.keys("//input[@type='file']", workdir.path("odd.csv").to_str().unwrap()).await;
     browser.shows("--map").await;
     browser.keys("//input[@name='player']", "zzz").await;
     browser.keys("//button[.='Read it again']", ENTER).await;
@@ -95,8 +98,8 @@ async fn an_analyst_corrects_columns_and_runs_by_keyboard_and_serve_keeps_the_ru
 async fn an_operator_signs_in_cancels_retries_and_sees_the_cluster() {
     let settings =
         [("TOKEN", "secret"), ("ROUTER_TRACE_URL", "http://localhost:16686/trace/{trace_id}")];
-    let (mut cluster, browser) =
-        (Cluster::start(QUESTLINE, 0, &settings).await, Browser::start().await);
+    let mut cluster = Cluster::start(QUESTLINE, 0, &settings).await;
+    let browser = Browser::start().await;
     let api = cluster.api().clone();
     api.client
         .post(api.url("/v1/runs"))
@@ -139,5 +142,5 @@ async fn an_operator_signs_in_cancels_retries_and_sees_the_cluster() {
     browser.keys("//input[@name='keywords']", &format!("Little{ENTER}")).await;
     browser.shows("Queuing Formula").await;
     browser.picture("console-knowledge").await;
-    assert!(said(cluster.client(&["doctor"]), "").ok().contains("1 answer"));
+    assert!(execute(cluster.client(&["doctor"]), "").ok().contains("1 answer"));
 }

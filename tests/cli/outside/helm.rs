@@ -8,7 +8,7 @@ use questline_servers::{
 };
 use serde_json::{Value, json};
 
-use crate::{Desk, said};
+use crate::{Workdir, execute};
 
 pub(crate) fn tool(program: &str, arguments: &str) -> Command {
     let mut command = Command::new(program);
@@ -17,26 +17,23 @@ pub(crate) fn tool(program: &str, arguments: &str) -> Command {
 }
 
 fn render(values: &str) -> String {
-    said(tool("helm", &format!("template demo deploy/helm/questline {values}")), "").ok()
+    execute(tool("helm", &format!("template demo deploy/helm/questline {values}")), "").ok()
 }
 
-#[tokio::test]
-#[ignore = "needs helm, etcd, kube-apiserver, kubectl, openssl and docker-compose"]
-async fn a_real_api_server_accepts_the_chart_and_helm_installs_it() {
-    said(tool("helm", "lint --strict deploy/helm/questline"), "").ok();
-    said(tool("docker-compose", "--file deploy/compose.yaml config --quiet"), "").ok();
-    let (desk, [client, peer, port]) = (Desk::new(), [(); 3].map(|()| free_port()));
-    let folder = desk.path("").display().to_string();
-    said(tool("openssl", &format!("genrsa -out {folder}key.pem 2048")), "").ok();
-    desk.write("tokens.csv", "token,admin,admin,system:masters\n");
+/// Starts etcd and an API server, and writes the file `config` for their clients.
+fn start_kubernetes(workdir: &Workdir) -> [Process; 2] {
+    let [client, peer, port] = [(); 3].map(|()| free_port());
+    let folder = workdir.path("").display().to_string();
+    execute(tool("openssl", &format!("genrsa -out {folder}key.pem 2048")), "").ok();
+    workdir.write("tokens.csv", "token,admin,admin,system:masters\n");
     let store = format!("http://127.0.0.1:{client}");
-    let _etcd = Process::start(tool(
+    let etcd = Process::start(tool(
         "etcd",
         &format!(
             "--data-dir {folder}etcd --listen-client-urls {store} --advertise-client-urls {store} --listen-peer-urls http://127.0.0.1:{peer}"
         ),
     ));
-    let _server = Process::start(tool(
+    let server = Process::start(tool(
         "kube-apiserver",
         &format!(
             "--etcd-servers {store} --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none --secure-port {port} \
@@ -48,9 +45,20 @@ async fn a_real_api_server_accepts_the_chart_and_helm_installs_it() {
         json!({"server": format!("https://127.0.0.1:{port}"), "insecure-skip-tls-verify": true});
     let access = json!({"current-context": "c", "clusters": [{"name": "c", "cluster": cluster}], "users": [{"name": "c", "user": {"token": "token"}}],
         "contexts": [{"name": "c", "context": {"cluster": "c", "user": "c"}}]});
-    desk.write("config", access.to_string());
+    workdir.write("config", access.to_string());
+    [server, etcd]
+}
+
+#[tokio::test]
+#[ignore = "needs helm, etcd, kube-apiserver, kubectl, openssl and docker-compose"]
+async fn a_real_api_server_accepts_the_chart_and_helm_installs_it() {
+    execute(tool("helm", "lint --strict deploy/helm/questline"), "").ok();
+    execute(tool("docker-compose", "--file deploy/compose.yaml config --quiet"), "").ok();
+    let workdir = Workdir::new();
+    let _kubernetes = start_kubernetes(&workdir);
+    let folder = workdir.path("").display().to_string();
     let ask = |program, arguments: &str, stdin: &str| {
-        said(tool(program, &format!("--kubeconfig {folder}config {arguments}")), stdin)
+        execute(tool(program, &format!("--kubeconfig {folder}config {arguments}")), stdin)
     };
     let restrict = "label namespace default pod-security.kubernetes.io/warn=restricted";
     eventually("the API server is up", async || {
@@ -102,95 +110,74 @@ async fn lag(monitor: &Http, trigger: &Value) -> u64 {
     consumer["num_pending"].as_u64().unwrap() + consumer["num_ack_pending"].as_u64().unwrap()
 }
 
+fn of_kind<'a>(objects: &'a [Value], kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    objects.iter().filter(move |object| object["kind"] == kind)
+}
+
+/// Runs each rendered deployment's command, with its variables and secrets.
+async fn start_deployments(workdir: &Workdir, objects: &[Value]) -> Vec<Service> {
+    let mut services = Vec::new();
+    for deployment in of_kind(objects, "Deployment") {
+        let container = &deployment["spec"]["template"]["spec"]["containers"][0];
+        let arguments =
+            container["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+        // Only the address to listen on is the test's own.
+        let arguments: Vec<_> = arguments.take_while(|word| *word != "--listen").collect();
+        let mut command = workdir.command(&arguments);
+        for secret in of_kind(objects, "Secret") {
+            for (name, value) in secret["stringData"].as_object().unwrap() {
+                command.env(name, value.as_str().unwrap());
+            }
+        }
+        for variable in container["env"].as_array().unwrap() {
+            command.env(variable["name"].as_str().unwrap(), variable["value"].as_str().unwrap());
+        }
+        services.push(Service::start(command).await);
+    }
+    services
+}
+
 #[tokio::test]
 #[ignore = "needs helm"]
 async fn the_rendered_commands_run_a_batch_and_a_step_in_progress_counts_as_lag() {
-    let (desk, monitor) = (Desk::new(), free_port());
-    let (nats, redis, monitor) = (
-        Nats::start(&["--http_port", &monitor.to_string()]).await,
-        Redis::start(&[]).await,
-        Http::on(monitor),
-    );
-    let values = format!(
+    let workdir = Workdir::new();
+    let monitor_port = free_port();
+    let nats = Nats::start(&["--http_port", &monitor_port.to_string()]).await;
+    let redis = Redis::start(&[]).await;
+    let monitor = Http::on(monitor_port);
+    let rendered = render(&format!(
         "--set autoscaling.mode=keda,auth.token=t,nats.monitoringEndpoint=m:1,nats.url={},redis.url={}",
         nats.url(),
         redis.url()
-    );
-    let objects: Vec<Value> = render(&values)
-        .split("\n---\n")
-        .map(|text| serde_saphyr::from_str(text).unwrap())
-        .collect();
-    let of_kind = |kind: &'static str| objects.iter().filter(move |object| object["kind"] == kind);
-    let mut services = Vec::new();
-    for container in of_kind("Deployment")
-        .map(|deployment| &deployment["spec"]["template"]["spec"]["containers"][0])
-    {
-        let arguments: Vec<_> = container["args"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|argument| argument.as_str().unwrap())
-            .collect();
-        // Only the address to listen on is the test's own.
-        let mut command =
-            desk.command(arguments.split(|argument| *argument == "--listen").next().unwrap());
-        command.envs(
-            of_kind("Secret")
-                .flat_map(|secret| secret["stringData"].as_object().unwrap())
-                .map(|(name, value)| (name, value.as_str().unwrap())),
-        );
-        command.envs(
-            container["env"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|pair| (pair["name"].as_str().unwrap(), pair["value"].as_str().unwrap())),
-        );
-        services.push(Service::start(command).await);
-    }
-    let triggers: Vec<_> = of_kind("ScaledObject")
+    ));
+    let objects: Vec<Value> =
+        rendered.split("\n---\n").map(|text| serde_saphyr::from_str(text).unwrap()).collect();
+    let services = start_deployments(&workdir, &objects).await;
+    let triggers: Vec<_> = of_kind(&objects, "ScaledObject")
         .flat_map(|scaled| scaled["spec"]["triggers"].as_array().unwrap())
         .map(|trigger| &trigger["metadata"])
         .collect();
     let consumers: BTreeSet<_> =
         triggers.iter().map(|trigger| trigger["consumer"].as_str().unwrap()).collect();
-    assert_eq!(consumers.len(), desk.run(&["skills"]).ok().lines().count());
+    assert_eq!(consumers.len(), workdir.run(&["skills"]).ok().lines().count());
     for trigger in &triggers {
         assert_eq!(lag(&monitor, trigger).await, 0);
     }
 
-    desk.run(&["simulate", "--matches", "300000", "--out", "large.csv"]).ok();
-    let jobs = [
-        json!({"id": "a", "query": "Audit", "matches": "large.csv"}),
-        json!({"id": "b", "query": "Who did it?", "corpus": in_repository("examples/mystery")}),
-    ];
-    desk.write("jobs.jsonl", format!("{}\n{}", jobs[0], jobs[1]));
-    desk.write("questline.yaml", "token: t");
-    let mut batch = Process::start(desk.command(&[
-        "batch",
-        "jobs.jsonl",
-        "--out",
-        "out",
-        "--server",
-        &services[0].http.base,
-    ]));
-    let is_held = async || {
-        services[0]
-            .metric("questline_queue_in_progress{pack=\"matchmaking\",skill=\"sub-core-analysis\"")
-            .await
-            == 1.0
-    };
-    eventually("a worker holds the step", async || is_held().await.then_some(())).await;
-    assert_eq!(
-        lag(
-            &monitor,
-            triggers
-                .iter()
-                .find(|trigger| trigger["consumer"] == "matchmaking_sub-core-analysis")
-                .unwrap()
-        )
-        .await,
-        1
-    );
+    workdir.run(&["simulate", "--matches", "300000", "--out", "large.csv"]).ok();
+    let audit = json!({"id": "a", "query": "Audit", "matches": "large.csv"});
+    let theory =
+        json!({"id": "b", "query": "Who did it?", "corpus": in_repository("examples/mystery")});
+    workdir.write("jobs.jsonl", format!("{audit}\n{theory}"));
+    workdir.write("questline.yaml", "token: t");
+    let router = &services[0];
+    let arguments = ["batch", "jobs.jsonl", "--out", "out", "--server", &router.http.base];
+    let mut batch = Process::start(workdir.command(&arguments));
+    let held = "questline_queue_in_progress{pack=\"matchmaking\",skill=\"sub-core-analysis\"";
+    let is_held = async || (router.metric(held).await == 1.0).then_some(());
+    eventually("a worker holds the step", is_held).await;
+    let analysis =
+        triggers.iter().find(|trigger| trigger["consumer"] == "matchmaking_sub-core-analysis");
+    assert_eq!(lag(&monitor, analysis.unwrap()).await, 1);
     assert!(batch.exited().await.success(), "{}", batch.log());
 }

@@ -1,4 +1,4 @@
-//! Sees one run through to its files, across outages and lost data.
+//! Follows one run until its files are fetched, across outages and lost data.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use questline_api::{ErrorCode, Problem, RunStatus, RunView, Submission};
-use questline_core::id::ContentHash;
+use questline_core::id::{ContentHash, RunId};
 use questline_core::outcome::Cause;
 use tokio::time::{Instant, sleep};
 
-use super::Api;
+use super::api::Api;
 use crate::local_file::LocalFile;
 use crate::{Answer, Error};
 
@@ -22,26 +22,47 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How often a run may be submitted again because the servers lost it or its files.
 const MAX_LOSSES: u32 = 8;
 
-/// Is shown the run a few times a second while it lasts.
+/// Gets the run's state a few times a second while it lasts.
 pub(crate) type Observer<'a> = &'a (dyn Fn(&RunView) + Sync);
 
-pub(crate) struct Errand<'a> {
+/// Why a job has no answer, with the run that failed if one was started.
+#[derive(Debug)]
+pub(crate) struct RunError {
+    pub(crate) error: Error,
+    pub(crate) run_id: Option<RunId>,
+}
+
+impl From<Problem> for RunError {
+    fn from(problem: Problem) -> Self {
+        Self { error: problem.into(), run_id: None }
+    }
+}
+
+impl From<RunError> for Error {
+    fn from(failed: RunError) -> Self {
+        failed.error
+    }
+}
+
+pub(crate) struct RunTracker<'a> {
     pub(crate) api: &'a dyn Api,
     pub(crate) files: &'a [Arc<LocalFile>],
     /// How long an outage may last.
-    pub(crate) patience: Duration,
+    pub(crate) outage_limit: Duration,
     pub(crate) observer: Option<Observer<'a>>,
 }
 
-impl Errand<'_> {
-    pub(crate) async fn run(&self, mut submission: Submission) -> Result<Answer, Error> {
+impl RunTracker<'_> {
+    pub(crate) async fn run(&self, mut submission: Submission) -> Result<Answer, RunError> {
         for file in self.files {
-            file.offered.get_or_try_init(|| self.patiently(|| self.api.provide(file))).await?;
+            file.offered.get_or_try_init(|| self.with_retries(|| self.api.provide(file))).await?;
         }
         let mut losses = 0;
         loop {
-            let problem = match self.see_to_end(&submission).await {
-                Ok(run) if run.status != RunStatus::Finished => return Err(self.failure(&run)),
+            let problem = match self.wait_for_end(&submission).await {
+                Ok(run) if run.status != RunStatus::Finished => {
+                    return Err(RunError { error: self.failure(&run), run_id: Some(run.run_id) });
+                }
                 Ok(run) => match self.fetch(run).await {
                     Ok(answer) => return Ok(answer),
                     Err(problem) => {
@@ -53,9 +74,8 @@ impl Errand<'_> {
                 Err(problem) => problem,
             };
             losses += 1;
-            if losses > MAX_LOSSES
-                || !matches!(problem.code, ErrorCode::NotFound | ErrorCode::MissingInput)
-            {
+            let is_lost = matches!(problem.code, ErrorCode::NotFound | ErrorCode::MissingInput);
+            if !is_lost || losses > MAX_LOSSES {
                 return Err(problem.into());
             }
             tracing::warn!(%problem, "submitting a run again");
@@ -63,11 +83,13 @@ impl Errand<'_> {
         }
     }
 
-    async fn see_to_end(&self, submission: &Submission) -> Result<RunView, Problem> {
+    async fn wait_for_end(&self, submission: &Submission) -> Result<RunView, Problem> {
         let wait = if self.observer.is_some() { OBSERVED_WAIT } else { QUIET_WAIT };
-        let mut run = self.patiently(|| self.api.submit(submission, wait)).await?;
+        let mut run = self.with_retries(|| self.api.submit(submission, wait)).await?;
         while !run.status.has_ended() {
-            self.observer.inspect(|observe| observe(&run));
+            if let Some(observe) = self.observer {
+                observe(&run);
+            }
             if run.status == RunStatus::NeedsInput {
                 if let Some(file) = self.files.iter().find(|file| !file.bytes_path().exists()) {
                     return Err(Problem::invalid(format!(
@@ -78,7 +100,7 @@ impl Errand<'_> {
                 self.provide(|hash| run.missing_inputs.contains(hash)).await?;
                 sleep(LONGEST_PAUSE).await;
             }
-            run = self.patiently(|| self.api.view(&run.run_id, wait)).await?;
+            run = self.with_retries(|| self.api.view(&run.run_id, wait)).await?;
         }
         Ok(run)
     }
@@ -86,7 +108,7 @@ impl Errand<'_> {
     async fn provide(&self, is_wanted: impl Fn(&ContentHash) -> bool) -> Result<(), Problem> {
         for file in self.files {
             if is_wanted(&file.blob.hash) {
-                self.patiently(|| self.api.provide(file)).await?;
+                self.with_retries(|| self.api.provide(file)).await?;
             }
         }
         Ok(())
@@ -94,7 +116,7 @@ impl Errand<'_> {
 
     async fn fetch(&self, run: RunView) -> Result<Answer, Problem> {
         let contents = try_join_all(
-            run.files.iter().map(|name| self.patiently(|| self.api.file(&run.run_id, name))),
+            run.files.iter().map(|name| self.with_retries(|| self.api.file(&run.run_id, name))),
         )
         .await?;
         let files: BTreeMap<_, _> = run.files.iter().cloned().zip(contents).collect();
@@ -126,20 +148,22 @@ impl Errand<'_> {
     }
 
     /// A full router is waited for without limit: it is working, and will have room.
-    async fn patiently<T, Call: Future<Output = Result<T, Problem>>>(
+    async fn with_retries<T, Call: Future<Output = Result<T, Problem>>>(
         &self,
         call: impl Fn() -> Call,
     ) -> Result<T, Problem> {
-        let (mut outage_start, mut pause) = (None, FIRST_PAUSE);
+        let mut outage_start = None;
+        let mut pause = FIRST_PAUSE;
         loop {
             match call().await {
                 Err(problem) if problem.code == ErrorCode::Full => {
-                    (outage_start, pause) = (None, LONGEST_PAUSE)
+                    outage_start = None;
+                    pause = LONGEST_PAUSE;
                 }
                 Err(problem)
                     if problem.code == ErrorCode::Unavailable
                         && outage_start.get_or_insert_with(Instant::now).elapsed()
-                            < self.patience =>
+                            < self.outage_limit =>
                 {
                     tracing::debug!(%problem, "waiting for the router");
                 }

@@ -1,0 +1,135 @@
+//! Runs the jobs of a batch, and saves each result.
+
+use std::path::{Path, PathBuf};
+
+use futures::{StreamExt, TryStreamExt, stream};
+use questline_core::id::ContentHash;
+use questline_core::message::encode;
+
+use super::file_names::RECORD;
+use super::jobs::{self, Entry};
+use super::journal::Journal;
+use super::row::{Row, Status};
+use super::summary::Record;
+use crate::client::RunError;
+use crate::local_file::LocalFiles;
+use crate::{Error, Job, Questline, answer};
+
+pub(crate) struct Batch {
+    entries: Vec<Entry>,
+    out: PathBuf,
+    journal: Journal,
+    earlier: Option<Record>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub ok: usize,
+    pub not_ok: usize,
+    pub bad_input: usize,
+}
+
+/// A job that has just ended.
+pub(crate) struct Ended<'a> {
+    pub id: &'a str,
+    pub error: Option<&'a str>,
+    /// It was done before an interruption.
+    pub is_resumed: bool,
+}
+
+impl Batch {
+    /// Without `since`, it compares with the batch that `out` already holds.
+    pub(crate) fn open(
+        source: &Path,
+        defaults: &Job,
+        out: &Path,
+        since: Option<&Path>,
+    ) -> Result<Self, Error> {
+        let entries = jobs::read(source, defaults)?;
+        let earlier = match since {
+            Some(folder) => Some(Record::read(folder)?),
+            None if out.join(RECORD).exists() => Some(Record::read(out)?),
+            None => None,
+        };
+        std::fs::create_dir_all(out).map_err(|error| Error::in_file(out, error))?;
+        Ok(Self { entries, out: out.to_owned(), journal: Journal::open(out)?, earlier })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Stops, ready to resume, only when the servers stay away or refuse the token, or the results cannot be written.
+    pub(crate) async fn run(
+        self,
+        engine: &Questline,
+        on_end: &dyn Fn(Ended),
+    ) -> Result<Tally, Error> {
+        let files = LocalFiles::default();
+        let attempts = stream::iter(&self.entries).map(async |entry| {
+            let (row, is_resumed) = self.attempt(engine, entry, &files).await?;
+            on_end(Ended { id: &row.id, error: row.error.as_deref(), is_resumed });
+            Ok::<_, Error>(row)
+        });
+        let mut rows: Vec<_> =
+            attempts.buffer_unordered(engine.api.info().batch_window.max(1)).try_collect().await?;
+        rows.sort_by(|a, b| a.worst_first(b, engine.assembly.registry.packs()));
+        let count = |status| rows.iter().filter(|row| row.status == status).count();
+        let ok = count(Status::Ok);
+        let bad_input = count(Status::BadInput);
+        let tally = Tally { ok, bad_input, not_ok: rows.len() - ok - bad_input };
+        Record::new(self.journal.batch.clone(), rows).write(&self.out, self.earlier.as_ref())?;
+        self.journal.close().map(|()| tally)
+    }
+
+    /// The job's row, and whether it was done before an interruption.
+    async fn attempt(
+        &self,
+        engine: &Questline,
+        entry: &Entry,
+        files: &LocalFiles,
+    ) -> Result<(Row, bool), Error> {
+        let id = &entry.id;
+        let folder = self.out.join(id);
+        let prepared = match entry.job.clone() {
+            Ok(job) => engine.prepare(job, files).await,
+            Err(error) => Err(error),
+        };
+        let mut job = match prepared {
+            Ok(job) => job,
+            Err(error) => return Ok((self.give_up(entry, &error)?, false)),
+        };
+        job.request.batch = Some(self.journal.batch.clone());
+        let fingerprint = ContentHash::of(&encode(&(id, &job.request)));
+        if let Some(row) = self.journal.recall(id, &fingerprint)
+            && answer::is_saved(&folder)
+        {
+            return Ok((row.clone(), true));
+        }
+        let answer = match engine.run_prepared(job, Some(fingerprint.to_string()), None).await {
+            Ok(answer) => answer,
+            Err(RunError {
+                error: error @ (Error::Unavailable(_) | Error::Unauthorized(_)),
+                ..
+            }) => return Err(error),
+            Err(RunError { error, run_id }) => {
+                return Ok((Row { run_id, ..self.give_up(entry, &error)? }, false));
+            }
+        };
+        let row = Row::of_answer(id, &answer);
+        if let Err(error) = answer.save(&folder) {
+            return Ok((Row::of_error(id, row.title, &error), false));
+        }
+        self.journal.note(fingerprint, &row)?;
+        Ok((row, false))
+    }
+
+    /// Removes the job's older report, and gives a row with the cause.
+    fn give_up(&self, entry: &Entry, error: &Error) -> Result<Row, Error> {
+        if entry.owns_folder {
+            answer::remove_saved(&self.out.join(&entry.id))?;
+        }
+        let title = entry.job.as_ref().ok().and_then(|job| job.title.clone());
+        Ok(Row::of_error(&entry.id, title, error))
+    }
+}

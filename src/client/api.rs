@@ -1,0 +1,33 @@
+//! What a client asks of a router.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use questline_api::{Info, Problem, RunView, Submission};
+use questline_core::id::RunId;
+use questline_core::port::RunFilter;
+
+use crate::local_file::LocalFile;
+
+#[async_trait]
+pub(crate) trait Api: Send + Sync {
+    fn info(&self) -> Info;
+
+    /// Makes sure that the router holds the file.
+    async fn provide(&self, file: &LocalFile) -> Result<(), Problem>;
+
+    async fn submit(&self, submission: &Submission, wait: Duration) -> Result<RunView, Problem>;
+
+    async fn view(&self, id: &RunId, wait: Duration) -> Result<RunView, Problem>;
+
+    async fn file(&self, id: &RunId, name: &str) -> Result<Bytes, Problem>;
+
+    async fn list(&self, filter: RunFilter, after: Option<&RunId>)
+    -> Result<Vec<RunView>, Problem>;
+
+    async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
+
+    /// The client has all that it wants from this run.
+    fn release(&self, _id: &RunId) {}
+}
