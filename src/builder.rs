@@ -58,11 +58,8 @@ impl Builder {
         let llm = Llm::new(&settings.llm, |name| std::env::var(name).ok())
             .map_err(Error::Invalid)?
             .map(Arc::new);
-        let services = Services {
-            web: Arc::new(Web::new(settings.web.clone(), knowledge_base.clone())),
-            knowledge_base,
-            llm,
-        };
+        let web = Arc::new(Web::new(settings.web.clone(), knowledge_base.clone()));
+        let services = Services::new(knowledge_base, web, llm);
         questline_backend::use_ring();
         let mut registry = Registry::default();
         services.register_tools(&mut registry)?;

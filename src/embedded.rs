@@ -31,9 +31,9 @@ pub(crate) fn examples() -> Vec<(&'static Path, &'static [u8])> {
     let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        let data = folder
-            .files()
-            .filter(|file| file.path().extension().is_none_or(|ending| ending != "rs"));
+        let data = folder.files().filter(|file| {
+            file.path().extension().is_none_or(|ending| ending != "rs" && ending != "toml")
+        });
         files.extend(data.map(|file| (file.path(), file.contents())));
     }
     files

@@ -24,6 +24,7 @@ mod job;
 mod kb;
 mod local_file;
 mod mcp;
+pub mod pack;
 mod settings;
 mod text_file;
 
@@ -40,7 +41,7 @@ pub use settings::{Features, Settings};
 /// The traits and types that packs, hooks and subscribers are written with.
 pub mod core {
     pub use questline_core::{
-        Timestamp, budget, context, degradation, event, gate, hook, id, manifest, message, monitor,
-        outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
+        Timestamp, budget, context, degradation, event, gate, hook, id, intake, manifest, message,
+        monitor, outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
     };
 }
