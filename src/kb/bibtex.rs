@@ -120,7 +120,7 @@ fn address(entry: &Entry) -> String {
 
 fn tier(entry: &Entry, venue: Option<&str>) -> Result<Tier, String> {
     if let Some(tier) = number(entry, &["tier"]) {
-        return Tier::try_from(tier.min(255) as u8);
+        return Ok(Tier::try_from(tier.min(255) as u8)?);
     }
     let is_preprint = venue.is_none_or(|venue| venue.to_lowercase().contains("rxiv"));
     Ok(match entry.entry_type {

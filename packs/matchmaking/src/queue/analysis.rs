@@ -8,7 +8,7 @@ use crate::skill_history::SkillHistory;
 use crate::tickets::Tickets;
 
 /// The most players that a simulated match holds, which is also FlexMatch's limit.
-pub(crate) const MAX_MATCH_PLAYERS: usize = 200;
+const MAX_MATCH_PLAYERS: usize = 200;
 
 /// Measures the waits, fits the simulator and sweeps policies. An empty log gives a simulation on assumptions alone.
 pub(crate) fn analyse(

@@ -17,7 +17,7 @@ pub(crate) mod tools;
 mod traffic;
 mod waits;
 
-pub(crate) use analysis::{MAX_MATCH_PLAYERS, analyse};
+pub(crate) use analysis::analyse;
 pub(crate) use findings::*;
 pub(crate) use policy::Policy;
 pub(crate) use settings::QueueSettings;
