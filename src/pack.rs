@@ -4,4 +4,6 @@
 
 pub use questline_messages::{Format, Labels, Message, Text, Words, messages};
 pub use questline_pack::{Advice, Manifest, Services, StandardPack, read_text, register};
-pub use questline_report::{Block, Cursor, Heading, Line, Section, Statement, Tone, at};
+pub use questline_report::{
+    AnswerStatus, Block, Cursor, Heading, Line, Section, Statement, Tone, at,
+};

@@ -5,6 +5,8 @@ use questline_report::{Heading, Role};
 
 messages!(mod text = "headings");
 
+/// The answer to the question, with which a report opens.
+pub const ANSWER: Heading = Heading::new("answer", text::ANSWER);
 /// The verdict and its reason.
 pub const VERDICT: Heading = Heading::new("verdict", text::VERDICT);
 /// What the report cannot tell.

@@ -8,7 +8,7 @@ use questline_core::pack::{Registry, RegistryError};
 use questline_core::skill::Skill;
 use questline_messages::{Text, messages};
 use questline_report::{
-    Block, Cursor, Headline, Line, Review, Section, Summary, Tone, at, publish,
+    Block, Cursor, Headline, Line, ReportAnswer, Review, Section, Summary, Tone, at, publish,
 };
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -163,7 +163,9 @@ fn write_report<P: StandardPack>(
     sections.push(headings::BACKGROUND.over(published_work(material), language));
 
     let draft = material.draft(P::TITLE.get(language), sections);
-    publish(context, draft, &[], |_| Summary::new(&advice.verdict, headline(&findings)))
+    let mut summary = Summary::new(&advice.verdict, headline(&findings));
+    summary.answer = Some(ReportAnswer::new(advice.answer_status, advice.reason.text));
+    publish(context, draft, &[], |_| summary)
 }
 
 /// A new pack has no sources until its users add some, and its report says so.

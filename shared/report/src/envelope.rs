@@ -13,6 +13,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::answer::ReportAnswer;
+
 /// A run's result, as `report.json` holds it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Report")]
@@ -30,6 +32,9 @@ pub struct Report<Output = Value> {
     pub title: Option<String>,
     /// The question, as asked.
     pub query: String,
+    /// The answer to it. Reports of the first release have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<ReportAnswer>,
     /// One of the pack's verdicts, in English whatever the language.
     pub verdict: String,
     /// The same few figures for every report of a pack, most important first.

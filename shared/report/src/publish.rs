@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::answer::ReportAnswer;
 use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 use crate::gates::UNIVERSAL;
@@ -20,6 +21,8 @@ questline_messages::messages!(mod text = "publish");
 #[derive(Default)]
 #[non_exhaustive]
 pub struct Summary {
+    /// The answer to the question.
+    pub answer: Option<ReportAnswer>,
     /// One of the manifest's verdicts.
     pub verdict: String,
     /// The key figures.
@@ -105,6 +108,7 @@ fn envelope<'v, 'a: 'v>(
         language: context.language(),
         title: run.spec.request.title.clone(),
         query: run.spec.request.query.clone(),
+        answer: summary.answer,
         verdict: summary.verdict,
         headline: summary.headline,
         concern: summary.concern,

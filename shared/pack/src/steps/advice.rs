@@ -1,7 +1,7 @@
 //! Step 5's output, for a pack that has no schema of its own for it.
 
 use questline_core::plan::ModelUse;
-use questline_report::{Statement, Tone};
+use questline_report::{AnswerStatus, Statement, Tone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,8 +14,10 @@ pub struct Advice {
     pub verdict: String,
     /// Whether the verdict is good news.
     pub tone: Tone,
-    /// Why, with figures from the findings.
+    /// Why, with figures from the findings. It is also the report's answer.
     pub reason: Statement,
+    /// How much of the question the reason answers.
+    pub answer_status: AnswerStatus,
     /// Most valuable first. Each needs a figure or a source.
     pub actions: Vec<Statement>,
     /// What the report cannot tell, in its language.
@@ -25,10 +27,12 @@ pub struct Advice {
 }
 
 impl Advice {
-    /// With no actions yet.
+    /// With no actions yet. The question counts as answered unless the tone is `Unknown`.
     pub fn new(verdict: &str, tone: Tone, reason: Statement, disclosure: &str) -> Self {
         let verdict = verdict.to_owned();
         let disclosure = disclosure.to_owned();
-        Self { verdict, tone, reason, actions: Vec::new(), disclosure, llm: None }
+        let answer_status =
+            if tone == Tone::Unknown { AnswerStatus::Cannot } else { AnswerStatus::Answered };
+        Self { verdict, tone, reason, answer_status, actions: Vec::new(), disclosure, llm: None }
     }
 }
