@@ -1,4 +1,5 @@
-use std::process::ExitCode;
+//! Adds packs and hooks, and puts the parts together.
+
 use std::sync::Arc;
 
 use questline_core::event::Event;
@@ -13,7 +14,7 @@ use questline_pack::Services;
 
 use crate::assembly::Assembly;
 use crate::index_store::BlobIndexes;
-use crate::{Error, Questline, Settings, cli, embedded};
+use crate::{Error, Settings, embedded};
 
 type Register = dyn FnOnce(&mut Registry) -> Result<(), RegistryError> + Send;
 
@@ -52,25 +53,13 @@ impl Builder {
         self
     }
 
-    pub async fn start(self, settings: Settings) -> Result<Questline, Error> {
-        Questline::on(self.assemble(settings)?).await
-    }
-
-    /// Runs the whole command line, for a binary of your own.
-    pub fn main(self) -> ExitCode {
-        cli::main(self)
-    }
-
     pub(crate) fn assemble(self, settings: Settings) -> Result<Assembly, Error> {
         let knowledge_base = Arc::new(KnowledgeBase::new(embedded::knowledge()?));
         let llm = Llm::new(&settings.llm, |name| std::env::var(name).ok())
             .map_err(Error::Invalid)?
             .map(Arc::new);
-        let services = Services {
-            web: Arc::new(Web::new(settings.web.clone(), knowledge_base.clone())),
-            knowledge_base,
-            llm,
-        };
+        let web = Arc::new(Web::new(settings.web.clone(), knowledge_base.clone()));
+        let services = Services::new(knowledge_base, web, llm);
         questline_backend::use_ring();
         let mut registry = Registry::default();
         services.register_tools(&mut registry)?;

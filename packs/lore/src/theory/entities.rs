@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use crate::retrieval::Library;
+use crate::retrieval::Collection;
+use crate::text::lexicon::lists;
 use crate::text::sentences::sentences;
 use crate::tier::Tier;
 
@@ -55,7 +56,7 @@ pub(super) fn agents(names: &[&str], trail: &[Evidence]) -> Vec<String> {
         trail.iter().any(|item| item.passage.contains(&format!("{word} {name}")))
     };
     let is_place =
-        |name: &str| [" in", " at", " on", " ở", " tại"].iter().any(|word| follows(word, name));
+        |name: &str| lists::LOCATIVE.all().iter().any(|word| follows(&format!(" {word}"), name));
     let agents = names.iter().filter(|name| full_name(name, &all) == **name && !is_place(name));
     let (things, people): (Vec<&str>, Vec<&str>) =
         agents.partition(|name| follows("the", name) || follows("The", name));
@@ -66,11 +67,11 @@ pub(super) fn agents(names: &[&str], trail: &[Evidence]) -> Vec<String> {
         .collect()
 }
 
-pub(super) fn graph(library: &Library, trail: &[Evidence]) -> EntityGraph {
+pub(super) fn graph(collection: &Collection, trail: &[Evidence]) -> EntityGraph {
     let mut groups = Vec::new();
     for (position, item) in trail.iter().enumerate().filter(|(_, item)| item.tier == Tier::Canon) {
         for sentence in sentences(&item.passage) {
-            let mut names = library.names_in(&item.passage[sentence]);
+            let mut names = collection.names_in(&item.passage[sentence]);
             names.extend(item.speaker.as_deref());
             groups.push((position, names));
         }

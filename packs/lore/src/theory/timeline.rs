@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use crate::text::lexicon::any_of;
+use crate::text::lexicon::lists::dates;
 use crate::text::sentences::sentences;
 
 const MOST_EVENTS: usize = 12;
@@ -27,13 +29,15 @@ pub(crate) struct Event {
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
     let count = "(?:[0-9][0-9,]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty\
         |forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|million|billion)";
+    let unit = any_of(dates::UNIT);
+    let ago = any_of(dates::AGO);
     let forms = [
-        format!(r"(?i:(?<count>{count}(?:[ -]{count})*) (?<unit>years?|decades?|century|centuries|millenni(?:um|a)|năm) (?:ago|trước))"),
+        format!(r"(?i:(?<count>{count}(?:[ -]{count})*) (?<unit>{unit}) {ago})"),
         r"(?<numbered>[0-9]{1,5}) (?<era>BCE?|AD|CE|[AB][A-Z]{1,2}|[1-9]E)".to_owned(),
         r"(?<age>[1-9]E) ?(?<of_age>[0-9]{1,4})".to_owned(),
-        r"(?i:(?:year|năm) (?<year>[0-9]{1,5}))".to_owned(),
+        format!(r"(?i:{} (?<year>[0-9]{{1,5}}))", any_of(dates::YEAR)),
         r"(?i:(?:in|since|until|(?:spring|summer|autumn|fall|winter) of) (?<bare>[0-9]{3,4}))(?<next>,[0-9]+| [a-z]+s\b| [A-Z]{2,3}\b)?".to_owned(),
-        r"(?i:(?:day|ngày) (?<day>[0-9]{1,4}))".to_owned(),
+        format!(r"(?i:{} (?<day>[0-9]{{1,4}}))", any_of(dates::DAY)),
     ];
     Regex::new(&format!(r"\b(?:{})\b", forms.join("|"))).expect("the pattern is valid")
 });
@@ -45,16 +49,17 @@ fn count(words: &str) -> Option<f64> {
     ];
     const TENS: [&str; 8] =
         ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-    let (mut total, mut group) = (0.0, 0.0_f64);
+    let mut total = 0.0;
+    let mut group = 0.0_f64;
     for word in words.to_lowercase().split([' ', '-']) {
         let place =
             |list: &[&str]| list.iter().position(|known| *known == word).map(|at| at as f64);
         match word {
             "a" | "an" => group += 1.0,
             "hundred" => group = group.max(1.0) * 1e2,
-            "thousand" => (total, group) = (total + group.max(1.0) * 1e3, 0.0),
-            "million" => (total, group) = (total + group.max(1.0) * 1e6, 0.0),
-            "billion" => (total, group) = (total + group.max(1.0) * 1e9, 0.0),
+            "thousand" => total += std::mem::take(&mut group).max(1.0) * 1e3,
+            "million" => total += std::mem::take(&mut group).max(1.0) * 1e6,
+            "billion" => total += std::mem::take(&mut group).max(1.0) * 1e9,
             _ => {
                 let named =
                     place(&SMALL).map(|at| at + 1.0).or(place(&TENS).map(|at| at * 10.0 + 20.0));

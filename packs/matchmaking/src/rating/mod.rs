@@ -26,5 +26,7 @@ mod wide_spread;
 
 pub(crate) use self::by_name::replay_by_name;
 pub(crate) use self::contest::analyse;
-pub(crate) use self::findings::{Effect, EffectField, RatingFindings, System};
+pub(crate) use self::findings::{
+    CalibrationBin, Effect, EffectField, UsedColumn, RatingFindings, SettingValue, System, SystemScore,
+};
 pub(crate) use self::fitted::Ratings;

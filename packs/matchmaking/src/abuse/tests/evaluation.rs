@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use super::*;
-use crate::reading::read_matches;
+use crate::log::read_matches;
 
 const LOGS: [&str; 9] = [
     "mcsr_2025",
