@@ -7,9 +7,9 @@ use skillratings::weng_lin::{WengLinConfig, WengLinRating, expected_score, weng_
 
 use super::*;
 use crate::rating::replay::{Prefix, Rater};
-use crate::rating::settings::Settings;
+use crate::rating::settings::{Setting, Settings};
 use crate::rating::tools::{EloInput, Glicko2Game, Glicko2Input, Glicko2Rating, elo, glicko2};
-use crate::rating::{Setting, weng_lin as ours};
+use crate::rating::weng_lin as ours;
 
 fn period(player: [f64; 3], games: &[[f64; 3]]) -> Option<[f64; 3]> {
     let player = Glicko2Rating { rating: player[0], rd: player[1], volatility: player[2] };
@@ -52,7 +52,8 @@ fn elo_moves_by_k_times_the_surprise() {
 fn weng_lin_agrees_with_another_library() {
     let mut log = MatchLog::default();
     let [a, b] = ["a", "b"].map(|name| log.players.intern(name));
-    let (mut theirs, config) = ((WengLinRating::new(), WengLinRating::new()), WengLinConfig::new());
+    let mut theirs = (WengLinRating::new(), WengLinRating::new());
+    let config = WengLinConfig::new();
     let mut expected = Vec::new();
     for (ranks, outcome) in [
         ([1, 2], Outcomes::WIN),
@@ -64,7 +65,8 @@ fn weng_lin_agrees_with_another_library() {
         expected.push(expected_score(&theirs.0, &theirs.1, &config).0);
         theirs = weng_lin(&theirs.0, &theirs.1, &outcome, &config);
     }
-    let (whole, mut settings) = (Prefix::whole(&log), Settings::defaults(&ours::KNOBS));
+    let whole = Prefix::whole(&log);
+    let mut settings = Settings::defaults(&ours::KNOBS);
     settings[Setting::Tau] = 0.0;
     let compare = |game: usize, rater: &ours::WengLin, teams: &[Belief]| {
         assert!((rater.chance(teams[0], teams[1]) - expected[game]).abs() < 1e-3)
