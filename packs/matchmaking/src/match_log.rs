@@ -33,6 +33,20 @@ impl Names {
     pub(crate) fn is_empty(&self) -> bool {
         self.names.is_empty()
     }
+
+    /// Keeps the names that `ids` use, numbered anew in that order.
+    pub(crate) fn renumber(&self, ids: &mut [u32]) -> Self {
+        let mut kept = Self::default();
+        let mut new_ids = vec![Category::MISSING; self.len()];
+        for id in ids.iter_mut().filter(|id| **id != Category::MISSING) {
+            let new_id = &mut new_ids[*id as usize];
+            if *new_id == Category::MISSING {
+                *new_id = kept.intern(self.name(*id));
+            }
+            *id = *new_id;
+        }
+        kept
+    }
 }
 
 /// A text column, such as the region. An empty cell is `Category::MISSING`.
@@ -44,6 +58,46 @@ pub(crate) struct Category {
 
 impl Category {
     pub(crate) const MISSING: u32 = u32::MAX;
+
+    /// The label at an index, unless its cell is empty.
+    pub(crate) fn label(&self, index: usize) -> Option<&str> {
+        let id = self.ids[index];
+        (id != Self::MISSING).then(|| self.names.name(id))
+    }
+
+    /// The cells at `indexes`, with only the names that they use.
+    pub(crate) fn select(&self, indexes: &[u32]) -> Self {
+        let mut ids = pick(&self.ids, indexes);
+        Self { names: self.names.renumber(&mut ids), ids }
+    }
+}
+
+/// The values at `indexes`, in that order.
+pub(crate) fn pick<T: Clone>(values: &[T], indexes: &[u32]) -> Vec<T> {
+    indexes.iter().map(|&index| values[index as usize].clone()).collect()
+}
+
+/// A number that the log gives for each player in each match, such as gold or damage.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Stat {
+    /// The column's name in the file.
+    pub name: String,
+    /// By seat. NaN is an empty cell.
+    pub values: Vec<f32>,
+}
+
+/// A column that is no field and no stat, kept so that matches can be chosen by it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct OtherColumn {
+    /// The column's name in the file.
+    pub name: String,
+    pub names: Names,
+    /// By seat. An empty cell is `OtherColumn::MISSING`.
+    pub ids: Vec<u16>,
+}
+
+impl OtherColumn {
+    pub(crate) const MISSING: u16 = u16::MAX;
 }
 
 /// How much a log says about when its matches were played.
@@ -72,6 +126,10 @@ pub(crate) struct MatchLog {
     /// One past each match's last team.
     pub match_team_end: Vec<u32>,
     pub mode: Option<Category>,
+    pub map: Option<Category>,
+    pub patch: Option<Category>,
+    /// By match. NaN is an empty cell.
+    pub duration_seconds: Option<Vec<f32>>,
 
     /// The side that the team played on. The label `NO_SIDE` stands for none.
     pub team_label: Vec<u32>,
@@ -79,6 +137,8 @@ pub(crate) struct MatchLog {
     pub team_names: Option<Category>,
     /// Lower is better; equal ranks draw.
     pub team_rank: Vec<u32>,
+    /// By team. NaN is an empty cell.
+    pub team_score: Option<Vec<f32>>,
     /// One past each team's last seat.
     pub team_seat_end: Vec<u32>,
 
@@ -86,6 +146,8 @@ pub(crate) struct MatchLog {
     pub seats: SeatColumns,
     /// Unix seconds, by player.
     pub account_created_at: Option<Vec<Option<i64>>>,
+    /// The file's name for a column, and the field that it became.
+    pub field_of_column: Vec<(String, String)>,
 }
 
 /// The optional columns, by seat. `None` is a column that the log lacks; NaN is an empty cell.
@@ -100,6 +162,14 @@ pub(crate) struct SeatColumns {
     pub kills: Option<Vec<f32>>,
     pub deaths: Option<Vec<f32>>,
     pub quit: Option<Vec<bool>>,
+    pub hero: Option<Category>,
+    pub role: Option<Category>,
+    pub platform: Option<Category>,
+    /// The arm of an experiment.
+    pub arm: Option<Category>,
+    /// The numbers that may tell how well a player did, kills and deaths among them.
+    pub stats: Vec<Stat>,
+    pub others: Vec<OtherColumn>,
 }
 
 impl MatchLog {

@@ -1,6 +1,6 @@
 //! Queue tickets in memory: one array a column, in order of arrival.
 
-use crate::match_log::Category;
+use crate::match_log::{Category, pick};
 
 /// A ticket is one party's stay in the queue. `None` is a column that the file lacks; NaN is an empty cell.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,5 +29,18 @@ pub(crate) enum TicketOutcome {
 impl Tickets {
     pub(crate) fn len(&self) -> usize {
         self.enqueued_at.len()
+    }
+
+    /// The tickets at `indexes`, which rise.
+    pub(crate) fn select(&self, indexes: &[u32]) -> Self {
+        Self {
+            enqueued_at: pick(&self.enqueued_at, indexes),
+            wait_seconds: self.wait_seconds.as_ref().map(|values| pick(values, indexes)),
+            rating: self.rating.as_ref().map(|values| pick(values, indexes)),
+            party_size: self.party_size.as_ref().map(|values| pick(values, indexes)),
+            region: self.region.as_ref().map(|labels| labels.select(indexes)),
+            mode: self.mode.as_ref().map(|labels| labels.select(indexes)),
+            outcome: self.outcome.as_ref().map(|values| pick(values, indexes)),
+        }
     }
 }

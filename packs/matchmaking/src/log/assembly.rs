@@ -12,7 +12,7 @@ use crate::log::raw_log::{NONE, RawLog, gather, gather_numbers};
 use crate::log::summary::ReadSummary;
 use crate::log::values::details::party_hash;
 use crate::log::warning::Warning;
-use crate::match_log::{MatchLog, SeatColumns, TimePrecision};
+use crate::match_log::{MatchLog, SeatColumns, Stat, TimePrecision};
 
 /// With this many matches and no winner in any, the result column was misread.
 const TOO_MANY_DRAWS: usize = 20;
@@ -41,22 +41,13 @@ pub(crate) fn assemble(
     raw.seats = Vec::new();
     raw.opens_row = Vec::new();
 
-    let mut modes = Vec::new();
-    let mut has_sides = Vec::new();
-    for &(index, number) in &kept.matches {
-        let game = &mut raw.matches[index as usize];
-        log.match_ids.push(game.id.take().unwrap_or_else(|| number.to_string().into()));
-        log.played_at.push(game.times.map_or(0, |(first, _)| first.div_euclid(1_000)));
-        modes.push(game.mode);
-        has_sides.push(game.has_sides);
-    }
-    log.mode = raw.modes.category(modes);
+    let has_sides = match_columns(&mut log, &mut raw, &kept.matches);
     let has_times = take(&mut raw.matches).iter().any(|game| game.times.is_some());
     log.time_precision = time_precision(has_times, &log.played_at, &mut raw.summary);
 
     monitor.check()?;
     name_players(&mut log, &mut raw);
-    log.seats = seat_columns(&log, &mut raw, &kept.seats);
+    add_seat_columns(&mut log, &mut raw, &kept.seats);
     monitor.check()?;
     let mut summary = raw.summary;
     leaks::label_teams(&mut log, &raw.teams, &kept.team_label, &has_sides, &mut summary.warnings);
@@ -113,21 +104,79 @@ fn name_players(log: &mut MatchLog, raw: &mut RawLog) {
     }
 }
 
-fn seat_columns(log: &MatchLog, raw: &mut RawLog, order: &[u32]) -> SeatColumns {
+/// Fills the columns that are by match. Returns whether each match has sides.
+fn match_columns(log: &mut MatchLog, raw: &mut RawLog, kept: &[(u32, u32)]) -> Vec<bool> {
+    for &(index, number) in kept {
+        let game = &mut raw.matches[index as usize];
+        log.match_ids.push(game.id.take().unwrap_or_else(|| number.to_string().into()));
+        log.played_at.push(game.times.map_or(0, |(first, _)| first.div_euclid(1_000)));
+    }
+    let games = || kept.iter().map(|&(index, _)| &raw.matches[index as usize]);
+    let labels = |which: usize| {
+        raw.match_labels[which].category(games().map(|game| game.labels[which]).collect())
+    };
+    log.mode = labels(0);
+    log.map = labels(1);
+    log.patch = labels(2);
+    if games().any(|game| !game.duration_seconds.is_nan()) {
+        log.duration_seconds = Some(games().map(|game| game.duration_seconds).collect());
+    }
+    games().map(|game| game.has_sides).collect()
+}
+
+fn add_seat_columns(log: &mut MatchLog, raw: &mut RawLog, order: &[u32]) {
     let details = take(&mut raw.details);
-    let [rating_before, wait_seconds, latency_ms, kills, deaths] =
+    let [rating_before, wait_seconds, latency_ms, kills, deaths, score] =
         details.measures.map(|values| gather_numbers(values, order));
+    let [region, hero, role, platform, arm] =
+        details.labels.map(|labels| labels.into_category(order));
     let counted = gather(details.party, order).map(|parties| party_sizes(log, &parties));
-    SeatColumns {
+    let further = take(&mut raw.further);
+    let finds_stats = further.adds_kills_and_deaths;
+    let (mut stats, others, abandoned) = further.into_columns(order);
+    raw.summary.columns_not_kept = abandoned;
+    log.team_score = score.as_ref().and_then(|scores| team_scores(log, scores));
+    let own_score = if log.team_score.is_none() { score } else { None };
+    if finds_stats {
+        for (name, values) in [("score", &own_score), ("deaths", &deaths), ("kills", &kills)] {
+            if let Some(values) = values {
+                stats.insert(0, Stat { name: name.to_owned(), values: values.clone() });
+            }
+        }
+    }
+    log.seats = SeatColumns {
         rating_before,
         party_size: counted.or(gather(details.party_size, order)),
         wait_seconds,
         latency_ms,
-        region: details.region.into_category(order),
+        region,
         kills,
         deaths,
         quit: gather(details.quit, order),
+        hero,
+        role,
+        platform,
+        arm,
+        stats,
+        others,
+    };
+    for (field, names) in &raw.summary.columns {
+        log.field_of_column.extend(names.iter().map(|name| (name.clone(), field.clone())));
     }
+}
+
+/// The score of each team, unless teammates' scores differ too often for the column to be the team's.
+fn team_scores(log: &MatchLog, by_seat: &[f32]) -> Option<Vec<f32>> {
+    let mut scores = Vec::with_capacity(log.team_rank.len());
+    let mut disputed = 0;
+    for team in 0..log.team_rank.len() {
+        let mut given = by_seat[log.seats_of(team)].iter().filter(|score| !score.is_nan());
+        let first = given.next().copied().unwrap_or(f32::NAN);
+        let is_shared = given.all(|&score| score == first);
+        disputed += usize::from(!is_shared);
+        scores.push(if is_shared { first } else { f32::NAN });
+    }
+    (100 * disputed <= scores.len()).then_some(scores)
 }
 
 /// A party is the teammates who share a party id.

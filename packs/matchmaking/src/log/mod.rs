@@ -4,14 +4,17 @@
 //! fills a `RawLog`. The `checks` sort it and count out what cannot be used, and `assembly` builds the log.
 
 mod assembly;
+mod by_name;
 mod checks;
 mod columns;
 mod error;
+mod further_columns;
 mod layouts;
 mod options;
 mod raw_log;
 mod read;
 mod source;
+mod subset;
 mod summary;
 #[cfg(test)]
 mod tests;

@@ -3,31 +3,20 @@
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::log::further_columns::FurtherColumns;
 use crate::log::summary::{DropReason, ReadSummary};
-use crate::match_log::{Category, Names};
+use crate::match_log::{Category, Names, pick};
 
 /// No player, team, region or mode.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// A number that a log may hold for each seat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Measure {
-    Rating,
-    Wait,
-    Latency,
-    Kills,
-    Deaths,
-}
-
-impl Measure {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Rating, Self::Wait, Self::Latency, Self::Kills, Self::Deaths];
-}
+/// A match's mode, map and patch.
+pub(crate) const MATCH_LABELS: usize = 3;
 
 /// Names that are the same in any letter case or Unicode form. Each keeps its first spelling.
 #[derive(Default)]
 pub(crate) struct Spellings {
-    names: Vec<Box<str>>,
+    names: Names,
     by_spelling: HashMap<Box<str>, u32>,
     /// How many spellings joined an earlier one.
     pub(crate) merged: u64,
@@ -47,7 +36,7 @@ impl Spellings {
             *self.by_folded.entry(folded(name).into()).or_insert(next)
         };
         if id == next {
-            self.names.push(name.into());
+            self.names.intern(name);
         } else {
             self.merged += 1;
         }
@@ -59,26 +48,17 @@ impl Spellings {
         name.map_or(NONE, |name| self.intern(name))
     }
 
-    pub(crate) fn names(&self) -> &[Box<str>] {
-        &self.names
+    pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.names.len() as u32).map(|id| self.name(id))
     }
 
     pub(crate) fn name(&self, id: u32) -> &str {
-        &self.names[id as usize]
+        self.names.name(id)
     }
 
     /// Numbers the names anew, in the order of `ids`, so that the order of a file's rows leaves no trace.
     pub(crate) fn renumber(&self, ids: &mut [u32]) -> Names {
-        let mut names = Names::default();
-        let mut new_ids = vec![NONE; self.names.len()];
-        for id in ids.iter_mut().filter(|id| **id != NONE) {
-            let new_id = &mut new_ids[*id as usize];
-            if *new_id == NONE {
-                *new_id = names.intern(self.name(*id));
-            }
-            *id = *new_id;
-        }
-        names
+        self.names.renumber(ids)
     }
 
     /// A text column of these names, unless it is all empty.
@@ -97,7 +77,10 @@ pub(crate) struct RawLabels {
 
 impl RawLabels {
     pub(crate) fn push(&mut self, label: Option<&str>) {
-        self.ids.push(self.spellings.intern_some(label));
+        // The rows of one match often repeat a label.
+        let is_same = |&&last: &&u32| last != NONE && label == Some(self.spellings.name(last));
+        let repeated = self.ids.last().filter(is_same).copied();
+        self.ids.push(repeated.unwrap_or_else(|| self.spellings.intern_some(label)));
     }
 
     /// The column in the order of `order`, unless it is all empty.
@@ -120,12 +103,23 @@ pub(crate) struct RawMatch {
     pub(crate) id: Option<Box<str>>,
     /// The earliest and latest time on its rows, in Unix milliseconds.
     pub(crate) times: Option<(i64, i64)>,
-    pub(crate) mode: u32,
+    pub(crate) labels: [u32; MATCH_LABELS],
+    pub(crate) duration_seconds: f32,
     /// Whether its team labels are sides, which they are not on neutral ground.
     pub(crate) has_sides: bool,
 }
 
 impl RawMatch {
+    pub(crate) fn new(id: Option<Box<str>>, has_sides: bool) -> Self {
+        Self {
+            id,
+            times: None,
+            labels: [NONE; MATCH_LABELS],
+            duration_seconds: f32::NAN,
+            has_sides,
+        }
+    }
+
     pub(crate) fn note_time(&mut self, time: i64) {
         let (first, last) = self.times.unwrap_or((time, time));
         self.times = Some((first.min(time), last.max(time)));
@@ -144,11 +138,12 @@ pub(crate) struct Seat {
 /// The optional columns, by seat. One that the file lacks stays empty.
 #[derive(Default)]
 pub(crate) struct SeatDetails {
-    pub(crate) measures: [Vec<f32>; 5],
+    pub(crate) measures: [Vec<f32>; 6],
     /// A hash of the party's id, or `NONE`.
     pub(crate) party: Vec<u32>,
     pub(crate) party_size: Vec<u8>,
-    pub(crate) region: RawLabels,
+    /// By `SeatLabel`.
+    pub(crate) labels: [RawLabels; 5],
     pub(crate) quit: Vec<bool>,
 }
 
@@ -157,12 +152,13 @@ pub(crate) struct RawLog {
     pub(crate) summary: ReadSummary,
     pub(crate) players: Spellings,
     pub(crate) teams: Spellings,
-    pub(crate) modes: Spellings,
+    pub(crate) match_labels: [Spellings; MATCH_LABELS],
     pub(crate) matches: Vec<RawMatch>,
     pub(crate) seats: Vec<Seat>,
     /// By seat, whether it is the first of its row, so that drops are counted in rows.
     pub(crate) opens_row: Vec<bool>,
     pub(crate) details: SeatDetails,
+    pub(crate) further: FurtherColumns,
     /// Unix seconds, by player: the earliest on any row.
     pub(crate) account_created_at: HashMap<u32, i64>,
     /// Whether standings are wins and losses, and not scores or places.
@@ -218,7 +214,7 @@ pub(crate) fn scramble(mut bits: u64) -> u64 {
 
 /// A column in the order of `order`, unless the file lacks it.
 pub(crate) fn gather<T: Copy>(values: Vec<T>, order: &[u32]) -> Option<Vec<T>> {
-    (!values.is_empty()).then(|| order.iter().map(|&index| values[index as usize]).collect())
+    (!values.is_empty()).then(|| pick(&values, order))
 }
 
 pub(crate) fn gather_numbers(values: Vec<f32>, order: &[u32]) -> Option<Vec<f32>> {

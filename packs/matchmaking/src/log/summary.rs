@@ -25,8 +25,11 @@ pub(crate) struct ReadSummary {
     pub columns: BTreeMap<String, Vec<String>>,
     /// How the first time is written.
     pub time_spelling: Option<TimeSpelling>,
-    /// The first 50 columns that were not used.
+    /// The first 50 columns that no field uses.
     pub ignored_columns: Vec<String>,
+    /// Columns that `--where` and `--compare` cannot use: they hold too many labels or long text, or had no room.
+    #[serde(default)]
+    pub columns_not_kept: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

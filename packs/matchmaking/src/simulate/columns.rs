@@ -38,6 +38,7 @@ impl<'a> ColumnWriter<'a> {
             kills: columns.kills_and_deaths.then(Vec::new),
             deaths: columns.kills_and_deaths.then(Vec::new),
             quit: columns.quit.then(Vec::new),
+            ..SeatColumns::default()
         };
         let mut rng = ChaCha8Rng::seed_from_u64(ladder.seed);
         rng.set_stream(1);

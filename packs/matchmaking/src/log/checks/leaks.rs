@@ -88,7 +88,7 @@ fn telling_label<'a>(
         (is_named_so && wins > 0 && losses == 0)
             || (is_common && f64::from(wins.max(losses)) >= TELLING_SHARE * f64::from(decided))
     };
-    let telling = labels.names().iter().map(|label| &**label).zip(&records).filter(tells);
+    let telling = labels.names().zip(&records).filter(tells);
     telling.max_by_key(|&(label, (wins, _))| (wins, label)).map(|(label, _)| label)
 }
 

@@ -45,8 +45,7 @@ struct Entry {
 pub(crate) fn screen(raw: &mut RawLog, monitor: &dyn Monitor) -> Result<Kept, Fault> {
     let (ends, by_match) = seats_by_match(raw);
     let order = order::of_play(raw);
-    let hashes: Vec<u64> =
-        raw.players.names().iter().map(|name| stable_hash(&folded(name))).collect();
+    let hashes: Vec<u64> = raw.players.names().map(|name| stable_hash(&folded(name))).collect();
     let mut screener = Screener {
         has_times: raw.matches.iter().any(|game| game.times.is_some()),
         results_are_wins: raw.results_are_wins,

@@ -93,8 +93,9 @@ impl<'a> Columns<'a> {
 
     /// The columns whose names fit the field, with how well, best first. Those that `--map` gave away are left out.
     fn fitting(&self, field: &Field) -> Vec<(usize, usize)> {
-        let is_free =
-            |column: &usize| !self.mapped.values().any(|columns| columns.contains(column));
+        // A stat may be a field too, as kills are.
+        let given = self.mapped.iter().filter(|(field, _)| **field != vocabulary::STATS.name);
+        let is_free = |column: &usize| !given.clone().any(|(_, columns)| columns.contains(column));
         let free = (0..self.keys.len()).filter(is_free);
         let mut fitting: Vec<_> =
             free.filter_map(|column| Some((field.fit(&self.keys[column])?, column))).collect();
@@ -161,6 +162,35 @@ impl<'a> Columns<'a> {
         Ok(found)
     }
 
+    /// Finds and records a column that no other field uses, and that the analysis can do without.
+    pub(crate) fn take_spare(
+        &mut self,
+        field: &Field,
+        test: impl Fn(&str) -> bool,
+    ) -> Result<Option<usize>, Fault> {
+        let found = if self.is_open(field) {
+            let suits = |&column: &usize| !self.is_used(column) && self.mostly(column, &test);
+            self.candidates(field).into_iter().find(suits)
+        } else {
+            self.find(field, |_| true)?
+        };
+        self.record(field.name, found);
+        Ok(found)
+    }
+
+    fn is_used(&self, column: usize) -> bool {
+        self.used.values().any(|columns| columns.contains(&column))
+    }
+
+    /// The file's columns whose values no field keeps.
+    pub(crate) fn not_kept(&self) -> Vec<usize> {
+        let only_read = [vocabulary::STATUS.name, vocabulary::NEUTRAL.name, vocabulary::DRAW.name];
+        let kept = self.used.iter().filter(|(field, _)| !only_read.contains(&field.as_str()));
+        let kept: Vec<_> = kept.flat_map(|(_, columns)| columns).collect();
+        let is_ours = |column| ["", RECORD_NUMBER, TEAM_NUMBER].contains(&self.name(column));
+        (0..self.keys.len()).filter(|column| !kept.contains(&column) && !is_ours(*column)).collect()
+    }
+
     pub(crate) fn warn_unusable(&mut self, column: usize, test: impl Fn(&str) -> bool) {
         let value = self.table.sample_values(column).find(|value| !test(value)).unwrap_or_default();
         self.warnings.push(Warning::UnusableColumn {
@@ -171,13 +201,16 @@ impl<'a> Columns<'a> {
 
     pub(crate) fn record(&mut self, field: &str, columns: impl IntoIterator<Item = usize>) {
         for column in columns {
-            self.used.entry(field.to_owned()).or_default().push(column);
+            let used = self.used.entry(field.to_owned()).or_default();
+            if !used.contains(&column) {
+                used.push(column);
+            }
         }
     }
 
     /// The start of the account of how the file was read. A mapped field that found no use is an error.
     pub(crate) fn summary(&self, layout: Layout) -> Result<ReadSummary, Fault> {
-        let is_used = |column: &usize| self.used.values().any(|columns| columns.contains(column));
+        let is_used = |column: &usize| self.is_used(*column);
         if let Some((field, _)) =
             self.mapped.iter().find(|(_, columns)| !columns.iter().all(is_used))
         {
@@ -193,9 +226,8 @@ impl<'a> Columns<'a> {
             let names = used.iter().map(|&column| shorten(self.name(column)));
             columns.insert(field.clone(), names.collect());
         }
-        let unused = (0..self.keys.len()).filter(|column| !is_used(column));
+        let unused = self.not_kept().into_iter().filter(|column| !is_used(column));
         let ignored = unused.map(|column| self.name(column));
-        let ignored = ignored.filter(|name| !["", RECORD_NUMBER, TEAM_NUMBER].contains(name));
         Ok(ReadSummary {
             format: self.table.format,
             gzip: self.table.gzip,

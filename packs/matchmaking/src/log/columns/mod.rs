@@ -2,5 +2,6 @@
 
 pub(super) mod finder;
 pub(super) mod keys;
+pub(super) mod kinds;
 pub(super) mod side_names;
 pub(super) mod vocabulary;

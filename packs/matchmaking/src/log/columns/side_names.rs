@@ -1,7 +1,7 @@
 //! Reads column names such as `home_score`, `blueTop` or `team1_player2_id`: which side, which slot, and what of it.
 
 use crate::log::columns::keys::key;
-use crate::log::raw_log::Measure;
+use crate::log::columns::kinds::{Measure, SeatLabel};
 
 /// The words for one side. The first is its label.
 pub(crate) type Side = &'static [&'static str];
@@ -42,6 +42,7 @@ pub(crate) enum Role {
     Score,
     Rank,
     Measure(Measure),
+    Label(SeatLabel),
 }
 
 /// How a `Who` column names someone, best first.
@@ -96,6 +97,7 @@ const WORDS: &[(Word, &[&str])] = &[
     (Word::Role(Role::Measure(Measure::Latency)), &["latencyms", "latency", "ping"]),
     (Word::Role(Role::Measure(Measure::Kills)), &["kills"]),
     (Word::Role(Role::Measure(Measure::Deaths)), &["deaths"]),
+    (Word::Role(Role::Label(SeatLabel::Hero)), &["hero", "champion", "champ", "character", "char", "civ", "race", "deck"]),
 ];
 
 /// What a column says of `side`, if its name is the side's word and other words that we know.

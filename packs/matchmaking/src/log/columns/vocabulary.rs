@@ -96,6 +96,26 @@ pub(crate) const DEATHS: Field = field("deaths", "deaths playerdeaths");
 pub(crate) const QUIT: Field =
     field("quit", "quit leaver isleaver leftearly abandoned disconnected afk leaverstatus");
 
+pub(crate) const DURATION: Field = field(
+    "duration_seconds",
+    "durationseconds durationsec durationsecs durations duration matchduration gameduration gamelength matchlength \
+     durationms durationmillis durationminutes durationmin",
+);
+pub(crate) const HERO: Field = field(
+    "hero",
+    "hero heroname champion championname character charactername agent legend brawler operator civ civilization \
+     heroid championid characterid class",
+);
+pub(crate) const ROLE: Field = field("role", "teamposition role lane lanerole position");
+pub(crate) const MAP: Field = field("map", "map mapname mapid arena track");
+pub(crate) const PATCH: Field =
+    field("patch", "patch patchversion gameversion clientversion build version");
+pub(crate) const PLATFORM: Field = field("platform", "platform device");
+pub(crate) const ARM: Field =
+    field("arm", "arm experimentarm experimentgroup abgroup abvariant abtest testgroup treatment");
+/// Found by their values, not by their names.
+pub(crate) const STATS: Field = field("stats", "");
+
 // One row a match. `side_names` recognises these columns.
 pub(crate) const LOSER: Field = field("loser", "");
 pub(crate) const SIDE_TEAMS: [Field; 2] = [field("team_a", ""), field("team_b", "")];
@@ -131,6 +151,7 @@ pub(crate) const MATCH_FIELDS: &[&Field] = &[
     &SIDE_TEAMS[0], &SIDE_TEAMS[1], &SIDE_WON[0], &SIDE_WON[1], &SIDE_SCORES[0], &SIDE_SCORES[1],
     &SIDE_RANKS[0], &SIDE_RANKS[1], &SIDE_RATINGS[0], &SIDE_RATINGS[1],
     &RATING_BEFORE, &PARTY, &PARTY_SIZE, &WAIT, &LATENCY, &REGION, &MODE, &ACCOUNT_CREATED_AT, &KILLS, &DEATHS, &QUIT,
+    &DURATION, &HERO, &ROLE, &MAP, &PATCH, &PLATFORM, &ARM, &STATS,
 ];
 #[rustfmt::skip]
 pub(crate) const TICKET_FIELDS: &[&Field] = &[

@@ -10,11 +10,13 @@ use crate::log::checks::repeats::{Repeats, hash};
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::keys::key;
+use crate::log::columns::kinds::{Measure, SeatLabel};
 use crate::log::columns::side_names::{OPPONENTS, Role};
 use crate::log::columns::vocabulary;
+use crate::log::further_columns::FurtherColumns;
 use crate::log::layouts::side_results::SideResult;
 use crate::log::layouts::sides::{self, SideColumns};
-use crate::log::raw_log::{Measure, NONE, RawLog, RawMatch, Seat};
+use crate::log::raw_log::{RawLog, RawMatch, Seat};
 use crate::log::source::nested::RECORD_NUMBER;
 use crate::log::summary::{DropReason, Layout};
 use crate::log::values::cells::{self, Numbers};
@@ -36,6 +38,8 @@ struct Plan {
     id: Vec<usize>,
     time: Option<TimeColumn>,
     measures: Vec<SideMeasure>,
+    /// By side, the hero's columns: one a slot. Empty when some side has none.
+    heroes: Vec<Vec<usize>>,
     details: DetailColumns,
 }
 
@@ -45,7 +49,9 @@ pub(crate) fn read(
     pairings: Vec<Vec<SideColumns>>,
 ) -> Result<RawLog, Fault> {
     let mut plan = Plan::new(columns, pairings)?;
-    let mut raw = RawLog { summary: columns.summary(plan.result.layout())?, ..RawLog::default() };
+    let further = FurtherColumns::find(columns, &[]);
+    let summary = columns.summary(plan.result.layout())?;
+    let mut raw = RawLog { summary, further, ..RawLog::default() };
     raw.players.exact_case = plan.names.exact_case;
     for side in &plan.sides {
         raw.teams.intern(side.label());
@@ -125,7 +131,20 @@ impl Plan {
             .collect();
         let players: Vec<_> = sides.iter().flat_map(|side| side.players.clone()).collect();
         let names = PlayerNames::new(columns, &players, &[]);
-        Ok(Self { sides, names, roster, numbers, result, draw, id, time, measures, details })
+        let heroes = side_heroes(columns, &sides, roster);
+        Ok(Self {
+            heroes,
+            sides,
+            names,
+            roster,
+            numbers,
+            result,
+            draw,
+            id,
+            time,
+            measures,
+            details,
+        })
     }
 
     /// Adds the row's match to the raw log, or says why not.
@@ -172,7 +191,7 @@ impl Plan {
 
         let has_sides = sides::are_real_sides(&self.sides);
         let times = time.map(|time| (time, time));
-        raw.matches.push(RawMatch { id, times, mode: NONE, has_sides });
+        raw.matches.push(RawMatch { times, ..RawMatch::new(id, has_sides) });
         self.add_seats(columns, row, raw, scratch)?;
         Ok(None)
     }
@@ -193,6 +212,9 @@ impl Plan {
             raw.seats.push(Seat { match_index, player: seat.player, team, standing });
             raw.opens_row.push(index == 0);
             self.details.read_seat(columns, row, seat.player, raw)?;
+            if let Some(heroes) = self.heroes.get(seat.side) {
+                raw.details.labels[SeatLabel::Hero as usize].push(row.label(heroes[seat.slot]));
+            }
             for (measure, by_side) in &self.measures {
                 let of_side = &by_side[seat.side];
                 let column = of_side.get(seat.slot).unwrap_or(&of_side[0]);
@@ -264,6 +286,22 @@ fn is_distinct(columns: &Columns<'_>, column: usize) -> bool {
         && (is_plain_id || 10 * values.clone().collect::<HashSet<_>>().len() >= 9 * values.count())
 }
 
+fn side_heroes(
+    columns: &mut Columns<'_>,
+    sides: &[SideColumns],
+    roster: Roster,
+) -> Vec<Vec<usize>> {
+    let by_side: Vec<_> =
+        sides.iter().map(|side| side.in_role(Role::Label(SeatLabel::Hero))).collect();
+    let has_one_a_player =
+        by_side.iter().zip(sides).all(|(heroes, side)| heroes.len() == side.players.len());
+    if !has_one_a_player || roster.is_list() || !columns.is_open(&vocabulary::HERO) {
+        return Vec::new();
+    }
+    columns.record(vocabulary::HERO.name, by_side.concat());
+    by_side
+}
+
 fn side_measure(
     columns: &mut Columns<'_>,
     sides: &[SideColumns],
@@ -271,15 +309,20 @@ fn side_measure(
     roster: Roster,
     numbers: Numbers,
 ) -> Option<SideMeasure> {
-    use vocabulary::{DEATHS, KILLS, LATENCY, SIDE_RATINGS, WAIT};
+    use vocabulary::{DEATHS, KILLS, LATENCY, SIDE_RATINGS, SIDE_SCORES, WAIT};
     let field = |side: usize| {
-        [&SIDE_RATINGS[side.min(1)], &WAIT, &LATENCY, &KILLS, &DEATHS][measure as usize]
+        [&SIDE_RATINGS[side.min(1)], &WAIT, &LATENCY, &KILLS, &DEATHS, &SIDE_SCORES[side.min(1)]]
+            [measure as usize]
     };
     let mut by_side = Vec::new();
     for (index, side) in sides.iter().enumerate() {
         let is_open = columns.is_open(field(index));
         let found = if is_open {
-            side.in_role(Role::Measure(measure))
+            side.in_role(if measure == Measure::Score {
+                Role::Score
+            } else {
+                Role::Measure(measure)
+            })
         } else {
             columns.candidates(field(index))
         };
@@ -287,7 +330,9 @@ fn side_measure(
         let is_shared = found.len() < side.players.len() || roster.is_list();
         let suits = |cell: &str| roster.split(cell).all(|text| MeasureColumn::suits(text, measure));
         if is_open && !columns.mostly(*found.first()?, suits) {
-            columns.warn_unusable(found[0], suits);
+            if measure != Measure::Score {
+                columns.warn_unusable(found[0], suits);
+            }
             return None;
         }
         if found.is_empty() || (is_shared && matches!(measure, Measure::Kills | Measure::Deaths)) {

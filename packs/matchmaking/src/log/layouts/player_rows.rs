@@ -10,8 +10,9 @@ use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::PAIRINGS;
 use crate::log::columns::vocabulary::{self, Field};
+use crate::log::further_columns::FurtherColumns;
 use crate::log::layouts::player_results::{ResultColumn, TeamColumn};
-use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat};
+use crate::log::raw_log::{RawLog, RawMatch, Seat};
 use crate::log::summary::{DropReason, Layout};
 use crate::log::values::cells::{self, Numbers};
 use crate::log::values::details::DetailColumns;
@@ -45,7 +46,10 @@ pub(crate) fn is_likely(columns: &Columns<'_>) -> bool {
 
 pub(crate) fn read(columns: &mut Columns<'_>) -> Result<RawLog, Fault> {
     let mut plan = Plan::new(columns)?;
-    let mut raw = RawLog { summary: columns.summary(Layout::RowPerPlayer)?, ..RawLog::default() };
+    FurtherColumns::check_mapped(columns)?;
+    let further = FurtherColumns::find(columns, &plan.id);
+    let summary = columns.summary(Layout::RowPerPlayer)?;
+    let mut raw = RawLog { summary, further, ..RawLog::default() };
     raw.players.exact_case = plan.names.exact_case;
     raw.results_are_wins = !matches!(plan.result, ResultColumn::Place(_) | ResultColumn::Score(_));
     let mut progress = Progress::default();
@@ -221,7 +225,7 @@ impl MatchIds {
             id.clone_into(&mut self.last.0);
             self.last.1 = self.indexes.get(id).copied().unwrap_or_else(|| {
                 let index = raw.matches.len() as u32;
-                raw.matches.push(RawMatch { id: None, times: None, mode: NONE, has_sides: true });
+                raw.matches.push(RawMatch::new(None, true));
                 self.indexes.insert(id.into(), index);
                 index
             });

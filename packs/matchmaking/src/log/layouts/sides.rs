@@ -58,7 +58,7 @@ impl SideColumns {
         let fitting = self.parts.iter().filter(|(_, part)| part.role == role);
         let slots: Vec<_> =
             fitting.clone().filter(|(_, part)| part.has_slot).map(|(column, _)| *column).collect();
-        if matches!(role, Role::Measure(_)) && slots.len() == self.players.len() {
+        if matches!(role, Role::Measure(_) | Role::Label(_)) && slots.len() == self.players.len() {
             return slots;
         }
         fitting.filter(|(_, part)| !part.has_slot).map(|(column, _)| *column).take(1).collect()

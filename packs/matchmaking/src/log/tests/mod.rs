@@ -1,6 +1,7 @@
 mod ambiguities;
 mod evaluation;
 mod formats;
+mod further_columns;
 mod layouts;
 mod leaks;
 mod public_shapes;

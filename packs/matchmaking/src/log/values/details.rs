@@ -5,8 +5,9 @@ use questline_input::table::Row;
 
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
+use crate::log::columns::kinds::{Measure, SeatLabel};
 use crate::log::columns::vocabulary::{self, Field};
-use crate::log::raw_log::{Measure, NONE, RawLog, stable_hash};
+use crate::log::raw_log::{MATCH_LABELS, NONE, RawLog, stable_hash};
 use crate::log::values::cells::{self, Numbers};
 use crate::log::values::times::TimeColumn;
 use crate::log::values::wait_units;
@@ -60,6 +61,8 @@ impl MeasureColumn {
             // Chess sites mark a provisional rating with a question mark.
             Measure::Rating if is_one_of(text, &["unrated", "unranked"]) => return Ok(f32::NAN),
             Measure::Rating => return self.numbers.parse(text.trim_end_matches('?')),
+            // Beside a result, a score such as `W/O` is only a score that is not known.
+            Measure::Score => return Ok(self.numbers.parse(text).unwrap_or(f32::NAN)),
             Measure::Wait => self.numbers.duration(text)?,
             _ => self.numbers.parse(text.trim_end_matches(['m', 's', ' ']))?,
         };
@@ -98,11 +101,16 @@ fn has_quit(text: &str) -> Result<bool, &'static str> {
 }
 
 pub(crate) struct DetailColumns {
-    pub(crate) measures: [Option<MeasureColumn>; 5],
+    numbers: Numbers,
+    /// By `Measure`.
+    pub(crate) measures: [Option<MeasureColumn>; 6],
+    /// By `SeatLabel`.
+    pub(crate) labels: [Option<usize>; 5],
+    match_labels: [Option<usize>; MATCH_LABELS],
+    /// The column, and its unit in seconds.
+    duration: Option<(usize, f32)>,
     party: Option<usize>,
     party_size: Option<usize>,
-    region: Option<usize>,
-    mode: Option<usize>,
     neutral: Option<usize>,
     status: Option<usize>,
     quit: Option<usize>,
@@ -116,18 +124,32 @@ impl DetailColumns {
         numbers: Numbers,
         is_players_row: bool,
     ) -> Result<Self, Fault> {
-        use vocabulary::{DEATHS, KILLS, LATENCY, RATING_BEFORE, WAIT};
+        let any = |_: &str| true;
+        let duration =
+            columns.take_spare(&vocabulary::DURATION, |text| numbers.duration(text).is_ok())?;
+        let unit = |column| wait_units::named(columns.name(column)).unwrap_or(1.0) as f32;
         let mut details = Self {
-            measures: [None; 5],
+            numbers,
+            measures: [None; 6],
+            labels: [None; 5],
+            duration: duration.map(|column| (column, unit(column))),
+            match_labels: [
+                columns.take(&vocabulary::MODE)?,
+                columns.take_spare(&vocabulary::MAP, any)?,
+                columns.take_spare(&vocabulary::PATCH, any)?,
+            ],
             party: None,
             party_size: None,
-            region: columns.take(&vocabulary::REGION)?,
-            mode: columns.take(&vocabulary::MODE)?,
             neutral: columns.take_if(&vocabulary::NEUTRAL, |text| cells::flag(text).is_ok())?,
             status: columns.take(&vocabulary::STATUS)?,
             quit: None,
             account_created_at: None,
         };
+        details.labels[SeatLabel::Region as usize] = columns.take(&vocabulary::REGION)?;
+        details.labels[SeatLabel::Platform as usize] =
+            columns.take_spare(&vocabulary::PLATFORM, any)?;
+        details.labels[SeatLabel::Arm as usize] = columns.take_spare(&vocabulary::ARM, any)?;
+        use vocabulary::{DEATHS, KILLS, LATENCY, RATING_BEFORE, WAIT};
         for (measure, field) in
             Measure::ALL.into_iter().zip([RATING_BEFORE, WAIT, LATENCY, KILLS, DEATHS])
         {
@@ -137,18 +159,31 @@ impl DetailColumns {
             }
         }
         if is_players_row {
-            if columns.mapped(&vocabulary::PARTY).is_none() {
-                details.party_size =
-                    columns.take_if(&vocabulary::PARTY_SIZE, |text| party_size(text).is_ok())?;
-            }
-            if details.party_size.is_none() {
-                details.party = columns.take(&vocabulary::PARTY)?;
-            }
-            details.quit = columns.take_if(&vocabulary::QUIT, |text| has_quit(text).is_ok())?;
-            details.account_created_at =
-                TimeColumn::find(columns, &vocabulary::ACCOUNT_CREATED_AT)?;
+            details.find_players_own(columns)?;
         }
         Ok(details)
+    }
+
+    fn find_players_own(&mut self, columns: &mut Columns<'_>) -> Result<(), Fault> {
+        if columns.mapped(&vocabulary::PARTY).is_none() {
+            self.party_size =
+                columns.take_if(&vocabulary::PARTY_SIZE, |text| party_size(text).is_ok())?;
+        }
+        if self.party_size.is_none() {
+            self.party = columns.take(&vocabulary::PARTY)?;
+        }
+        self.quit = columns.take_if(&vocabulary::QUIT, |text| has_quit(text).is_ok())?;
+        self.account_created_at = TimeColumn::find(columns, &vocabulary::ACCOUNT_CREATED_AT)?;
+        self.labels[SeatLabel::Hero as usize] = columns.take_spare(&vocabulary::HERO, |_| true)?;
+        // A `position` of numbers is more likely a place than a role.
+        self.labels[SeatLabel::Role as usize] =
+            columns.take_spare(&vocabulary::ROLE, |text| !cells::is_number(text))?;
+        let is_score = |&column: &usize| columns.mostly(column, cells::is_number);
+        let score = columns.candidates(&vocabulary::SCORE).into_iter().find(is_score);
+        columns.record(vocabulary::SCORE.name, score);
+        self.measures[Measure::Score as usize] =
+            score.map(|column| MeasureColumn::new(columns, column, Measure::Score, self.numbers));
+        Ok(())
     }
 
     pub(crate) fn annuls_result(&self, row: Row<'_>) -> bool {
@@ -164,8 +199,16 @@ impl DetailColumns {
         raw: &mut RawLog,
     ) -> Result<(), Fault> {
         let game = &mut raw.matches[index as usize];
-        if let (Some(column), NONE) = (self.mode, game.mode) {
-            game.mode = raw.modes.intern_some(row.label(column));
+        for (which, column) in self.match_labels.into_iter().enumerate() {
+            if let (Some(column), NONE) = (column, game.labels[which]) {
+                game.labels[which] = raw.match_labels[which].intern_some(row.label(column));
+            }
+        }
+        if let Some((column, unit)) = self.duration
+            && game.duration_seconds.is_nan()
+            && let Ok(length @ 0.0..) = self.numbers.duration(row.cell(column))
+        {
+            game.duration_seconds = length * unit;
         }
         if let Some(column) = self.neutral {
             game.has_sides &= columns.read(row, column, cells::flag)? != Some(true);
@@ -194,9 +237,12 @@ impl DetailColumns {
         if let Some(column) = self.party_size {
             details.party_size.push(columns.read(row, column, party_size)?.unwrap_or(1));
         }
-        if let Some(column) = self.region {
-            details.region.push(row.label(column));
+        for (column, labels) in self.labels.iter().zip(&mut details.labels) {
+            if let Some(column) = *column {
+                labels.push(row.label(column));
+            }
         }
+        raw.further.read_seat(row, self.numbers);
         if let Some(column) = self.quit {
             details.quit.push(columns.read(row, column, has_quit)?.unwrap_or(false));
         }

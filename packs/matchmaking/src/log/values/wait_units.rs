@@ -12,6 +12,11 @@ const PLAUSIBLE_SECONDS: std::ops::Range<f32> = 0.05..1_800.0;
 
 /// The unit in seconds, if `--map` or the column's name gives one.
 pub(crate) fn stated(columns: &Columns<'_>, name: &str) -> Option<f64> {
+    columns.options.wait_unit.or_else(|| named(name))
+}
+
+/// The unit in seconds, if a column's name gives one.
+pub(crate) fn named(name: &str) -> Option<f64> {
     let is_marked = ["_s", " s", "(s)"].iter().any(|mark| name.ends_with(mark));
     let name = key(name);
     let units: [(&str, &[&str], f64); 3] = [
@@ -22,7 +27,7 @@ pub(crate) fn stated(columns: &Columns<'_>, name: &str) -> Option<f64> {
     let named = units.into_iter().find(|(word, endings, _)| {
         name.contains(word) || endings.iter().any(|ending| name.ends_with(ending))
     });
-    columns.options.wait_unit.or(named.map(|(.., seconds)| seconds)).or(is_marked.then_some(1.0))
+    named.map(|(.., seconds)| seconds).or(is_marked.then_some(1.0))
 }
 
 /// Empties waits that have no stated unit and make no sense as seconds.
