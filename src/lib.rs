@@ -1,11 +1,14 @@
 //! Evidence-backed reports from a game's own data.
 //!
 //! [`Questline::start`] runs the engine in this process, or reaches a cluster when
-//! [`Settings::server`] is set. [`Builder`] adds packs and hooks of your own.
+//! [`Settings::server`] is set. It takes a [`Job`] and gives an [`Answer`], which holds the
+//! [`Report`]. [`Builder`] adds packs and hooks of your own.
 //!
 //! ```no_run
 #![doc = include_str!("../examples/audit.rs")]
 //! ```
+
+#![warn(missing_docs)]
 
 mod answer;
 mod assembly;
@@ -21,6 +24,7 @@ mod job;
 mod kb;
 mod local_file;
 mod mcp;
+pub mod pack;
 mod settings;
 mod text_file;
 
@@ -29,15 +33,15 @@ pub use builder::Builder;
 pub use engine::Questline;
 pub use error::Error;
 pub use job::Job;
+pub use questline_api::{RunStatus, RunView};
 pub use questline_core::request::Language;
 pub use questline_report::Report;
-pub use questline_router::{RunStatus, RunView};
 pub use settings::{Features, Settings};
 
 /// The traits and types that packs, hooks and subscribers are written with.
 pub mod core {
     pub use questline_core::{
-        Timestamp, budget, context, degradation, event, gate, hook, id, manifest, message, monitor,
-        outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
+        Timestamp, budget, context, degradation, event, gate, hook, id, intake, manifest, message,
+        monitor, outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
     };
 }

@@ -6,14 +6,14 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::TryStreamExt;
+use questline_api::{Info, Problem, RunView, Submission};
 use questline_backend::Local;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
-use questline_router::http::{Info, Problem};
-use questline_router::{Router, RunView, Submission};
+use questline_router::Router;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Api;
+use super::api::Api;
 use crate::Error;
 use crate::assembly::Assembly;
 use crate::local_file::LocalFile;
@@ -27,12 +27,12 @@ pub(crate) struct InProcess {
 impl InProcess {
     pub(crate) async fn start(assembly: &Assembly) -> Result<Self, Error> {
         let local = Local::new(&assembly.settings.data_folder(), &assembly.settings.retention);
-        let (router, stop) = (assembly.router(local.ports()).await?, CancellationToken::new());
+        let router = assembly.router(local.ports()).await?;
+        let stop = CancellationToken::new();
         tokio::spawn(assembly.worker(local.ports(), Vec::new())?.run(stop.clone()));
-        tokio::spawn({
-            let (router, stop) = (router.clone(), stop.clone());
-            async move { router.run(stop).await }
-        });
+        let running = router.clone();
+        let router_stop = stop.clone();
+        tokio::spawn(async move { running.run(router_stop).await });
         Ok(Self { local, router, _stop_on_drop: stop.drop_guard() })
     }
 }
