@@ -1,6 +1,7 @@
 //! Questline's matchmaking audit: how fair a game's matches are, how long players wait, and who abuses the ladder.
 //!
 //! [`register`] adds the pack and its tools to a registry. [`simulate`] writes logs whose truth is known.
+//! [`rate`] runs an audit's rating model on a log.
 //!
 //! ```ignore
 //! services.register_tools(&mut registry)?;
@@ -23,6 +24,7 @@ mod match_log;
 mod names;
 mod quality;
 mod queue;
+mod rate;
 mod rating;
 mod report;
 mod settings;
@@ -36,3 +38,4 @@ mod verdict;
 
 pub use log::is_log_file_name;
 pub use manifest::register;
+pub use rate::{RateError, Rated, rate};

@@ -136,6 +136,6 @@ pub(super) fn result_letter(won: Option<bool>) -> char {
     match won {
         Some(true) => 'W',
         Some(false) => 'L',
-        None => '-',
+        None => 'D',
     }
 }

@@ -8,9 +8,6 @@ use crate::estimate::Estimate;
 /// The findings list this many leads of a kind.
 pub(crate) const MAX_LISTED: usize = 20;
 
-/// A smurf this far above newcomers beats one 32 times in 33.
-const PLAIN_SMURF_GAP: f64 = 600.0;
-
 /// The first of `leads`, as many as the findings list.
 pub(super) fn listed<T: Clone>(leads: &[T]) -> Vec<T> {
     leads.iter().take(MAX_LISTED).cloned().collect()
@@ -41,6 +38,9 @@ pub(crate) struct Smurfs {
     /// How far above newcomers a smurf must be for about half of them to be flagged, in a typical new account's matches.
     #[serde(default)]
     pub detectable_gap: Option<f64>,
+    /// Nobody is flagged, and a plain smurf would not have been either. `flagged` then says nothing.
+    #[serde(default)]
+    pub cannot_be_seen: bool,
     /// Whether scores or stats were weighed beside results.
     #[serde(default)]
     pub uses_stats: bool,
@@ -49,12 +49,11 @@ pub(crate) struct Smurfs {
     pub other_newcomers: Option<OtherNewcomers>,
 }
 
-impl Smurfs {
-    /// False when nobody is flagged, and a plain smurf would not have been either.
-    pub(crate) fn can_be_seen(&self) -> bool {
-        let is_sharp = self.detectable_gap.is_none_or(|gap| gap <= PLAIN_SMURF_GAP);
-        self.flagged > 0 || (self.population.is_some() && is_sharp)
-    }
+/// A new account's fitted skill after some matches.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct SkillAfter {
+    pub matches: usize,
+    pub skill: f64,
 }
 
 /// Medians over the unflagged new accounts that played enough to be compared.
@@ -62,10 +61,10 @@ impl Smurfs {
 pub(crate) struct OtherNewcomers {
     pub win_rate: f64,
     pub kill_death_ratio: Option<f64>,
-    /// The fitted skill before each of their first matches.
-    pub skill_by_match: Vec<f64>,
+    /// The fitted skill over their first matches.
+    pub skill_by_match: Vec<SkillAfter>,
     /// The same for the strongest of them: the 95th percentile.
-    pub high_skill_by_match: Vec<f64>,
+    pub high_skill_by_match: Vec<SkillAfter>,
 }
 
 /// How new accounts were told from those that played before the log began.
@@ -110,12 +109,12 @@ pub(crate) struct NewAccount {
     /// The skill that scores and stats alone point to, less a typical newcomer's.
     #[serde(default)]
     pub stats_above_newcomers: Option<f64>,
-    /// The judged matches in order: W, L, or - for a draw or a match of more than two teams.
+    /// The judged matches in order: W, L, or D for a draw or a match of more than two teams.
     #[serde(default)]
     pub results: String,
-    /// For a listed lead, the fitted skill before each of its first matches.
+    /// For the likeliest few, the fitted skill over their first matches.
     #[serde(default)]
-    pub skill_by_match: Vec<f64>,
+    pub skill_by_match: Vec<SkillAfter>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

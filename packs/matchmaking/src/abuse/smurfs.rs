@@ -4,7 +4,7 @@ use questline_core::monitor::{Cancelled, Monitor};
 
 use super::careers::{Careers, map_players, result_letter};
 use super::discovery::count_by_probability;
-use super::findings::{NewAccount, NewcomerPopulation, OtherNewcomers, Smurfs, listed};
+use super::findings::{NewAccount, NewcomerPopulation, OtherNewcomers, SkillAfter, Smurfs, listed};
 use super::mixture::{Mixture, density};
 use super::newcomers;
 use super::performance::{Curve, JUDGED_MATCHES, Performance, posterior};
@@ -19,8 +19,11 @@ const MAX_ACCOUNTS: usize = 4000;
 const EVIDENCE_PRIOR_SPREAD: f64 = 500.0;
 /// An account is flagged from about this many standard deviations above honest newcomers, measurement included.
 const FLAGGING_DEVIATIONS: f64 = 3.0;
-/// Skill is shown before each of this many first matches.
+/// A smurf this far above newcomers beats one 32 times in 33.
+const PLAIN_SMURF_GAP: f64 = 600.0;
+/// Skill is followed over this many first matches, for this many leads.
 const SHOWN_MATCHES: usize = 40;
+const FOLLOWED_LEADS: usize = 3;
 
 pub(super) fn find(
     careers: &Careers,
@@ -37,6 +40,7 @@ pub(super) fn find(
         affected_match_share: 0.0,
         leads: Vec::new(),
         detectable_gap: None,
+        cannot_be_seen: true,
         uses_stats: !careers.evidence.seat_performance.is_empty()
             || !careers.evidence.team_performance.is_empty(),
         other_newcomers: None,
@@ -63,6 +67,7 @@ pub(super) fn find(
     smurfs.population = Some(population);
     smurfs.detectable_gap = detectable_gap(careers, &sample, population.skill_spread);
     flag(&mut smurfs, careers, &judged, rate);
+    smurfs.cannot_be_seen = smurfs.flagged == 0 && smurfs.detectable_gap > Some(PLAIN_SMURF_GAP);
     Ok((smurfs, judged.into_iter().map(|(_, account)| account).collect()))
 }
 
@@ -75,10 +80,9 @@ fn flag(smurfs: &mut Smurfs, careers: &Careers, judged: &[(u32, NewAccount)], ra
         flagged.iter().fold(0.0, |sum, (_, lead)| sum + 1.0 - lead.probability);
     let players: Vec<u32> = flagged.iter().map(|&(player, _)| player).collect();
     smurfs.affected_match_share = affected_match_share(careers, &players);
-    for (player, lead) in listed(flagged) {
-        let skill_by_match =
-            (0..SHOWN_MATCHES).map_while(|nth| skill_before(careers, player, nth)).collect();
-        smurfs.leads.push(NewAccount { skill_by_match, ..lead });
+    smurfs.leads = listed(flagged).into_iter().map(|(_, lead)| lead).collect();
+    for (lead, &player) in smurfs.leads.iter_mut().zip(&players).take(FOLLOWED_LEADS) {
+        lead.skill_by_match = follow(|nth| skill_before(careers, player, nth));
     }
     if !flagged.is_empty() {
         smurfs.other_newcomers = other_newcomers(careers, others);
@@ -100,7 +104,7 @@ fn other_newcomers(careers: &Careers, unflagged: &[(u32, NewAccount)]) -> Option
                 compared().filter_map(|&(player, _)| skill_before(careers, player, nth)).collect();
             if skills.len() < MIN_ACCOUNTS { None } else { quantile(skills.into_iter(), share) }
         };
-        (0..SHOWN_MATCHES).map_while(before).collect()
+        follow(before)
     };
     Some(OtherNewcomers {
         win_rate: quantile(compared().map(|(_, account)| account.win_rate), 0.5)?,
@@ -111,6 +115,13 @@ fn other_newcomers(careers: &Careers, unflagged: &[(u32, NewAccount)]) -> Option
         skill_by_match: skill_quantiles(0.5),
         high_skill_by_match: skill_quantiles(0.95),
     })
+}
+
+/// The skill after each number of matches, for as long as there is one.
+fn follow(skill_after: impl Fn(usize) -> Option<f64>) -> Vec<SkillAfter> {
+    (0..SHOWN_MATCHES)
+        .map_while(|matches| Some(SkillAfter { matches, skill: skill_after(matches)? }))
+        .collect()
 }
 
 /// Before the player's `nth` match, counted from zero.

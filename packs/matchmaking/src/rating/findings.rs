@@ -43,9 +43,12 @@ pub(crate) struct RatingFindings {
     /// Those that did not improve its forecasts of the training matches.
     #[serde(default)]
     pub unused_columns: Vec<String>,
-    /// The clearest effects over the whole log, strongest first. `effects.csv` has them all.
+    /// Over the whole log, clearest first. `effects.csv` has them all.
     #[serde(default)]
     pub effects: Vec<Effect>,
+    /// The clearest effects within one patch.
+    #[serde(default)]
+    pub patch_effects: Vec<Effect>,
 }
 
 /// A weight is for one standard deviation of the column. Below zero, less is better.

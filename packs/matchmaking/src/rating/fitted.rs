@@ -18,8 +18,9 @@ use crate::skill_history::{Evidence, SkillHistory};
 
 /// The mean skill of the training seats, in Elo points.
 const CENTRE: f64 = 1500.0;
-/// The findings list this many effects.
-const MAX_LISTED_EFFECTS: usize = 20;
+/// The findings list this many effects over the whole log, and this many within a patch.
+const MAX_EFFECTS: usize = 200;
+const MAX_PATCH_EFFECTS: usize = 10;
 /// See [`Trial::favouring_recent`]. The fitted model has terms for a cold start, so early matches mislead it less.
 const FITTED_RECENCY: f64 = 0.5;
 
@@ -106,7 +107,8 @@ pub(super) fn fit<'a>(
         placeholder_rating: shape.logged.and_then(|scale| scale.placeholder).map(f64::from),
         columns: used_columns(&performance),
         unused_columns: unused_columns(log, &performance),
-        effects: clearest(&effects),
+        effects: clearest(&effects, false, MAX_EFFECTS),
+        patch_effects: clearest(&effects, true, MAX_PATCH_EFFECTS),
     };
     let widened = wide_spread::widen(trial, &shape, &settings)?;
     let wide_spread_beliefs = wide_spread::beliefs(log, &shape, &widened, monitor)?;
@@ -210,14 +212,13 @@ fn unused_columns(log: &MatchLog, performance: &PerformanceModel) -> Vec<String>
     names
 }
 
-/// Of the whole log's effects, those whose intervals lie furthest from zero.
-fn clearest(effects: &[Effect]) -> Vec<Effect> {
-    let mut listed: Vec<Effect> =
-        effects.iter().filter(|effect| effect.patch.is_none()).cloned().collect();
+/// The effects whose intervals lie furthest from zero.
+fn clearest(effects: &[Effect], within_a_patch: bool, count: usize) -> Vec<Effect> {
+    let mut listed = effects.to_vec();
+    listed.retain(|effect| effect.patch.is_some() == within_a_patch);
     let clearance = |effect: &Effect| effect.points.low.max(-effect.points.high);
     listed.sort_by(|a, b| clearance(b).total_cmp(&clearance(a)));
-    listed.truncate(MAX_LISTED_EFFECTS);
-    listed.sort_by(|a, b| b.points.value.total_cmp(&a.points.value));
+    listed.truncate(count);
     listed
 }
 

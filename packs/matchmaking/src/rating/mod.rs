@@ -27,6 +27,7 @@ mod wide_spread;
 pub(crate) use self::by_name::replay_by_name;
 pub(crate) use self::contest::analyse;
 pub(crate) use self::findings::{
-    CalibrationBin, Effect, EffectField, UsedColumn, RatingFindings, SettingValue, System, SystemScore,
+    CalibrationBin, Effect, EffectField, RatingFindings, SettingValue, System, SystemScore,
+    UsedColumn,
 };
-pub(crate) use self::fitted::Ratings;
+pub(crate) use self::fitted::{PlayerRating, Ratings};

@@ -80,8 +80,14 @@ pub(crate) enum Setting {
 const COUNT: usize = Setting::StyleSpread as usize + 1;
 
 /// A value for each setting. One that is not in use is zero.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Settings([f64; COUNT]);
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self([0.0; COUNT])
+    }
+}
 
 impl Settings {
     pub(super) fn defaults(knobs: &[Knob]) -> Self {

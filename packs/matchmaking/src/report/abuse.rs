@@ -1,32 +1,39 @@
 //! The section on smurfs, win trading and deranking.
 
 use questline_messages::messages;
-use questline_report::{Block, Cursor, Format, Section, Table, at};
+use questline_report::{
+    Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle, Table, at,
+};
 
 use self::text::head;
-use super::formats::{PERCENT, TENTHS};
-use crate::abuse::{AbuseFindings, LosingRun, NewAccount, NewnessSign, Smurfs, TradingPair};
+use super::formats::{PERCENT, TENTHS, WHOLE};
+use crate::abuse::{
+    AbuseFindings, LosingRun, NewAccount, NewnessSign, OtherNewcomers, SkillAfter, Smurfs,
+    TradingPair,
+};
 
 messages! {
     mod text = "abuse";
     findings: AbuseFindings,
     smurfs: Smurfs,
+    account: NewAccount,
+    others: OtherNewcomers,
     newness: enum NewnessSign,
 }
 
 pub(super) fn write(abuse: &Cursor<AbuseFindings>, section: &mut Section) {
     let smurfs = at!(abuse.smurfs);
-    let were_judged = at!(smurfs.population).exists();
-    let count = smurfs.say(if were_judged { text::smurfs::FLAGGED } else { text::smurfs::TOO_FEW });
     section.blocks.push(Block::Remark(abuse.say(text::findings::NOT_PROOF)));
     section.blocks.push(Block::Claims(vec![
-        count + at!(smurfs.recognised_by).label(text::newness::LABELS),
+        smurf_count(&smurfs) + at!(smurfs.recognised_by).label(text::newness::LABELS),
         abuse.say(text::findings::WIN_TRADING),
         abuse.say(text::findings::DERANKING),
     ]));
 
+    if !at!(smurfs.leads).is_empty() {
+        write_smurf_leads(&smurfs, section);
+    }
     let leads = [
-        (text::SMURF_LEADS, smurfs_table(&at!(smurfs.leads))),
         (text::TRADING_LEADS, trading_table(&at!(abuse.win_trading.leads))),
         (text::DERANKING_LEADS, deranking_table(&at!(abuse.deranking.leads))),
     ];
@@ -38,6 +45,81 @@ pub(super) fn write(abuse: &Cursor<AbuseFindings>, section: &mut Section) {
     }
 }
 
+/// The count of flags, or why there is none to give.
+fn smurf_count(smurfs: &Cursor<Smurfs>) -> Line {
+    if !at!(smurfs.population).exists() {
+        return smurfs.say(text::smurfs::TOO_FEW);
+    }
+    if are_unseen(smurfs) {
+        let uses_stats = at!(smurfs.uses_stats).read() == Some(true);
+        let remedy = if uses_stats { text::NEEDS_MATCHES } else { text::NEEDS_STATS };
+        return smurfs.say(text::smurfs::UNSEEN) + smurfs.say(remedy);
+    }
+    let mut count = smurfs.say(text::smurfs::FLAGGED);
+    if at!(smurfs.detectable_gap).exists() {
+        count = count + smurfs.say(text::smurfs::REACH);
+    }
+    count
+}
+
+/// Whether the log cannot show smurfs, so that no count of them may be given.
+pub(super) fn are_unseen(smurfs: &Cursor<Smurfs>) -> bool {
+    !at!(smurfs.population).exists() || at!(smurfs.cannot_be_seen).read() == Some(true)
+}
+
+fn write_smurf_leads(smurfs: &Cursor<Smurfs>, section: &mut Section) {
+    section.detail.push(Block::Subheading(smurfs.say(text::SMURF_LEADS)));
+    section.detail.push(Block::Table(smurfs_table(&at!(smurfs.leads))));
+    let others = at!(smurfs.other_newcomers);
+    if !others.exists() {
+        return;
+    }
+    let mut usual = others.say(text::others::WIN_RATE);
+    if at!(others.kill_death_ratio).exists() {
+        usual = usual + others.say(text::others::KILLS);
+    }
+    section.detail.push(Block::Claim(usual));
+    section.detail.push(skill_plot(smurfs));
+}
+
+fn evidence(account: &Cursor<NewAccount>) -> Line {
+    let mut line = Line::default();
+    if at!(account.kill_death_ratio).exists() {
+        line = line + account.say(text::account::KILLS);
+    }
+    if at!(account.stats_above_newcomers).exists() {
+        line = line + account.say(text::account::STATS);
+    }
+    line + at!(account.results).plain()
+}
+
+/// The likeliest leads' skill over their first matches, against the other newcomers'.
+fn skill_plot(smurfs: &Cursor<Smurfs>) -> Block {
+    let series = |name: Line, skills: Cursor<Vec<SkillAfter>>| {
+        let point = |after: Cursor<SkillAfter>| {
+            (at!(after.matches).figure(WHOLE), at!(after.skill).figure(WHOLE))
+        };
+        Series { name, style: SeriesStyle::Joined, points: skills.each().map(point).collect() }
+    };
+    let others = at!(smurfs.other_newcomers);
+    let mut all = vec![
+        series(others.say(text::TYPICAL_NEWCOMER), at!(others.skill_by_match)),
+        series(others.say(text::STRONG_NEWCOMER), at!(others.high_skill_by_match)),
+    ];
+    for lead in at!(smurfs.leads).each() {
+        all.push(series(at!(lead.player).plain(), at!(lead.skill_by_match)));
+    }
+    all.retain(|series| !series.points.is_empty());
+    let language = smurfs.language();
+    Block::Plot(Plot {
+        caption: smurfs.say(text::SKILL_PLOT),
+        x: Axis { label: text::MATCHES_PLAYED.get(language), format: WHOLE },
+        y: Axis { label: text::FITTED_SKILL.get(language), format: WHOLE },
+        diagonal: false,
+        series: all,
+    })
+}
+
 fn smurfs_table(accounts: &Cursor<Vec<NewAccount>>) -> Table {
     let rows = accounts.each().map(|account| {
         vec![
@@ -47,6 +129,7 @@ fn smurfs_table(accounts: &Cursor<Vec<NewAccount>>) -> Table {
             at!(account.win_rate).show(PERCENT),
             at!(account.expected_win_rate).show(PERCENT),
             at!(account.skill_above_newcomers).show(Format::Signed(0)),
+            evidence(&account),
         ]
     });
     let head = [
@@ -56,6 +139,7 @@ fn smurfs_table(accounts: &Cursor<Vec<NewAccount>>) -> Table {
         head::WON,
         head::EXPECTED_WIN_RATE,
         head::ABOVE_NEWCOMERS,
+        head::EVIDENCE,
     ];
     accounts.table(&head, rows)
 }
@@ -68,9 +152,12 @@ fn trading_table(pairs: &Cursor<Vec<TradingPair>>) -> Table {
             at!(pair.meetings).plain(),
             at!(pair.wins).plain(),
             at!(pair.expected_wins).show(TENTHS),
+            at!(pair.results).plain(),
         ]
     });
-    pairs.table(&[head::WINNER, head::LOSER, head::MEETINGS, head::WINS, head::EXPECTED_WINS], rows)
+    let head =
+        [head::WINNER, head::LOSER, head::MEETINGS, head::WINS, head::EXPECTED_WINS, head::RESULTS];
+    pairs.table(&head, rows)
 }
 
 fn deranking_table(runs: &Cursor<Vec<LosingRun>>) -> Table {

@@ -2,6 +2,7 @@
 
 mod abuse;
 mod compose;
+mod effects;
 mod files;
 mod formats;
 mod gates;

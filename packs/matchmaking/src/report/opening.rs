@@ -3,6 +3,7 @@
 use questline_messages::messages;
 use questline_report::{Block, Cursor, Line, Section, Tile, Tone, at};
 
+use super::abuse::are_unseen;
 use super::formats::{PERCENT, WHOLE};
 use super::outputs::Outputs;
 use crate::abuse::Smurfs;
@@ -41,10 +42,25 @@ pub(super) fn verdict(outputs: &Outputs, section: &mut Section) {
     }
 }
 
+fn smurfs_tile(smurfs: &Cursor<Smurfs>) -> Tile {
+    let label = smurfs.say(text::LIKELY_SMURFS);
+    if smurfs.exists() && are_unseen(smurfs) {
+        return Tile {
+            label,
+            value: smurfs.say(text::CANNOT_TELL),
+            note: smurfs.say(text::SMURFS_UNSEEN),
+        };
+    }
+    Tile {
+        label,
+        value: at!(smurfs.flagged).plain(),
+        note: smurfs.say(text::smurfs::OF_NEW_ACCOUNTS),
+    }
+}
+
 fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {
     let decision = at!(analysis.decision);
     let smurfs = at!(analysis.smurf_detection.findings.smurfs);
-    let were_judged = at!(smurfs.population).exists();
     vec![
         Tile {
             label: decision.say(text::LOPSIDED_MATCHES),
@@ -56,11 +72,7 @@ fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {
             value: at!(decision.wait_p90_seconds.value).show(WHOLE),
             note: decision.say(text::decision::TARGET),
         },
-        Tile {
-            label: smurfs.say(text::LIKELY_SMURFS),
-            value: if were_judged { at!(smurfs.flagged).plain() } else { Line::unavailable() },
-            note: smurfs.say(text::smurfs::OF_NEW_ACCOUNTS),
-        },
+        smurfs_tile(&smurfs),
         Tile {
             label: analysis.say(text::MATCHES),
             value: at!(analysis.log.reading.matches).plain(),

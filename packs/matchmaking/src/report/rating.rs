@@ -3,9 +3,12 @@
 use questline_messages::{Text, messages};
 use questline_report::{Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle, at};
 
+use super::effects;
 use super::formats::PERCENT;
 use crate::labels::SYSTEMS;
-use crate::rating::{CalibrationBin, RatingFindings, SettingValue, System, SystemScore};
+use crate::rating::{
+    CalibrationBin, RatingFindings, SettingValue, System, SystemScore, UsedColumn,
+};
 
 messages! {
     mod text = "rating";
@@ -29,12 +32,42 @@ pub(super) fn write(rating: &Cursor<RatingFindings>, section: &mut Section) {
     if let Some(recommendation) = recommendation(rating) {
         section.blocks.push(Block::Claim(recommendation));
     }
+    section.blocks.push(Block::Remark(rating.say(text::SHIPPING)));
+    effects::write(rating, section);
+    write_columns(rating, section);
     if !at!(rating.calibration).is_empty() {
         section.detail.push(calibration_plot(rating));
     }
     section.detail.push(Block::Subheading(rating.say(text::TUNED_SETTINGS)));
     section.detail.push(Block::Remark(rating.say(text::NEAR_DEFAULT)));
     section.detail.push(settings_table(rating));
+    section.detail.push(Block::Remark(rating.say(text::OPENSKILL)));
+}
+
+/// Which scores and stats the fitted model learns from.
+fn write_columns(rating: &Cursor<RatingFindings>, section: &mut Section) {
+    let columns = at!(rating.columns);
+    if !columns.is_empty() {
+        section.detail.push(Block::Subheading(rating.say(text::COLUMNS)));
+        section.detail.push(Block::Remark(rating.say(text::COLUMNS_METHOD)));
+        let head = [text::COLUMN, text::AGAINST_TEAMS, text::AGAINST_TEAMMATES];
+        section.detail.push(Block::Table(rating.table(&head, columns.each().map(column_row))));
+    }
+    if !at!(rating.unused_columns).is_empty() {
+        section.detail.push(Block::Claim(rating.say(text::findings::UNUSED_COLUMNS)));
+    }
+}
+
+fn column_row(column: Cursor<UsedColumn>) -> Vec<Line> {
+    let mut name = at!(column.name).plain();
+    if at!(column.per_minute).read() == Some(true) {
+        name = name + column.say(text::PER_MINUTE);
+    }
+    let weight = |weight: Cursor<f64>| match weight.read() {
+        Some(0.0) => Line::term("—"),
+        _ => weight.show(Format::Signed(2)),
+    };
+    vec![name, weight(at!(column.team_weight)), weight(at!(column.seat_weight))]
 }
 
 fn is_tuned(score: &Cursor<SystemScore>) -> bool {

@@ -2,6 +2,7 @@
 
 use questline_report::{Cursor, Data, Headline, Summary, at};
 
+use super::abuse::are_unseen;
 use super::files;
 use super::outputs::Outputs;
 use crate::findings::Analysis;
@@ -15,7 +16,7 @@ pub(super) fn of(outputs: &Outputs) -> Summary {
         headline("wait_p90_seconds", &at!(analysis.decision.wait_p90_seconds.value)),
         headline("match_quality", &at!(analysis.match_quality.findings.overall.quality.value)),
         headline("best_log_loss", &at!(best_system.log_loss.value)),
-        headline("flagged_smurfs", &at!(analysis.smurf_detection.findings.smurfs.flagged)),
+        flagged_smurfs(analysis),
         headline("matches", &at!(analysis.log.reading.matches)),
         headline("players", &at!(analysis.log.reading.players)),
     ];
@@ -23,6 +24,16 @@ pub(super) fn of(outputs: &Outputs) -> Summary {
     summary.concern = lopsided_share.number();
     summary.data = Some(data(analysis));
     summary
+}
+
+/// Null, and not zero, where the log cannot show smurfs.
+fn flagged_smurfs(analysis: &Cursor<Analysis>) -> Headline {
+    let smurfs = at!(analysis.smurf_detection.findings.smurfs);
+    let mut flagged = headline("flagged_smurfs", &at!(smurfs.flagged));
+    if are_unseen(&smurfs) {
+        flagged.value = None;
+    }
+    flagged
 }
 
 fn headline<T>(name: &str, figure: &Cursor<T>) -> Headline {

@@ -129,17 +129,21 @@ fn measure_log(
     let ratings = rating::analyse(log, monitor)?;
     let on_one_thread = || {
         let quality = quality::analyse(log, &ratings, &settings.thresholds(), monitor);
-        (quality, exports::predictions(log, &ratings))
+        (
+            quality,
+            exports::predictions(log, &ratings.history.win_probability, ratings.first_held_out),
+        )
     };
     let on_another = || {
-        let abuse = abuse::analyse(log, &ratings.history, &abuse_settings, monitor);
+        let abuse =
+            abuse::analyse(log, &ratings.history, &ratings.evidence, &abuse_settings, monitor);
         (abuse, queue::analyse(log, &ratings.history, tickets, queue_settings, monitor))
     };
     let ((quality, predictions), (abuse, queue)) = rayon::join(on_one_thread, on_another);
 
     let abuse = abuse?;
     context.attach("predictions.csv", predictions?);
-    context.attach("ratings.csv", exports::ratings(log, &ratings)?);
+    exports::attach_ratings(context, log, &ratings)?;
     exports::attach_leads(context, &abuse)?;
     Ok(Measured {
         rating: Some(ratings.findings),

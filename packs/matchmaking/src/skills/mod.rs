@@ -3,7 +3,7 @@
 mod advisor;
 mod analysis;
 mod evidence;
-mod exports;
+pub(crate) mod exports;
 mod knowledge;
 mod model_summary;
 mod requirements;

@@ -86,7 +86,7 @@ fn an_honest_ladder_of_another_make_gets_at_most_two_flags() {
     };
     let findings = audit(&stream.simulate().log).findings;
     assert!(findings.smurfs.new_accounts >= 380, "{findings:?}");
-    assert!(findings.smurfs.flagged <= 2 && findings.smurfs.can_be_seen(), "{findings:?}");
+    assert!(findings.smurfs.flagged <= 2 && !findings.smurfs.cannot_be_seen, "{findings:?}");
     assert_eq!((findings.win_trading.flagged, findings.deranking.flagged), (0, 0));
 }
 
@@ -215,11 +215,14 @@ fn stats_show_smurfs_in_teams_and_results_alone_are_said_not_to() {
         lead.results.len() == 40 && lead.kill_death_ratio > others.kill_death_ratio,
         "{lead:?}"
     );
-    assert!(lead.skill_by_match[39] > others.high_skill_by_match[39], "{lead:?} {others:?}");
+    assert!(
+        lead.skill_by_match[39].skill > others.high_skill_by_match[39].skill,
+        "{lead:?} {others:?}"
+    );
 
     simulated.log.seats.stats.clear();
     let smurfs = audit(&simulated.log).findings.smurfs;
-    assert!(!smurfs.uses_stats && !smurfs.can_be_seen(), "{smurfs:?}");
+    assert!(!smurfs.uses_stats && smurfs.cannot_be_seen, "{smurfs:?}");
 }
 
 #[test]
