@@ -54,6 +54,8 @@ pub struct Settings {
     pub team_performance_noise: f64,
     /// Added to a winner's performance and taken from a loser's, since performances are measured net of the result.
     pub result_credit: f64,
+    /// The share of a result's pull on ratings that is left to the teams' performances, when they are known.
+    pub result_discount: f64,
     /// The skill that one unit of a player's performance stands for. Zero turns players' performances off.
     pub seat_performance_scale: f64,
     /// The standard deviation of a player's performance from match to match, in units of performance.

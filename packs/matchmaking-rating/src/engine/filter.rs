@@ -289,6 +289,13 @@ impl Filter {
         let scale = self.settings.team_performance_scale / ELO_PER_LOGIT;
         let credit = self.settings.result_credit / ELO_PER_LOGIT;
         let noise = (scale * self.settings.team_performance_noise).powi(2).max(MIN_NOISE);
+        if observed.team_performance.iter().all(|performance| performance.is_finite()) {
+            let kept = 1.0 - self.settings.result_discount.clamp(0.0, 1.0);
+            for step in &mut self.steps {
+                step.slope *= kept;
+                step.curvature *= kept;
+            }
+        }
         let mut standings = standings(observed.ranks);
         self.surprises.clear();
         for (team, &performance) in observed.team_performance.iter().enumerate() {

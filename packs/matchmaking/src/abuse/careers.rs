@@ -107,6 +107,14 @@ impl<'a> Careers<'a> {
         seats.clone().find(|&seat| self.log.seat_player[seat] == player).unwrap_or(seats.start)
     }
 
+    /// How far a seat's stats were above its teammates', in log-odds. `None` when that was not measured.
+    pub(super) fn lead_over_mates(&self, team: usize, seat: usize) -> Option<f64> {
+        let shown = &self.evidence.seat_performance;
+        let all = shown.get(self.log.seats_of(team))?;
+        let mates = (all.iter().sum::<f32>() - shown[seat]) / (all.len() - 1) as f32;
+        Some(f64::from(shown[seat] - mates)).filter(|lead| lead.is_finite())
+    }
+
     pub(super) fn name(&self, player: u32) -> String {
         self.log.players.name(player).to_owned()
     }

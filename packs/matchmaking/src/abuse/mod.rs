@@ -10,6 +10,7 @@ mod mixture;
 mod newcomers;
 mod performance;
 mod smurfs;
+mod stat_scale;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tools;

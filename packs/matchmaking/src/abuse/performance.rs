@@ -130,17 +130,19 @@ impl Performance {
     }
 
     fn compare_with_mates(&mut self, careers: &Careers, team: usize, seat: usize, mates: &Totals) {
-        let seats = careers.log.seats_of(team);
-        let shown = &careers.evidence.seat_performance;
-        if shown.is_empty() || seats.len() == 1 {
-            return;
-        }
-        let count = (seats.len() - 1) as f64;
-        let mates_shown = f64::from(shown[seats].iter().sum::<f32>() - shown[seat]) / count;
-        let lead = ELO_PER_LOGIT * (f64::from(shown[seat]) - mates_shown);
+        let Some(lead) = careers.lead_over_mates(team, seat) else { return };
+        let count = (careers.log.roster(team).len() - 1) as f64;
         let noise = careers.evidence.seat_noise * ELO_PER_LOGIT.powi(2);
         let mates_variance = (noise + self.style_variance + mates.variance / count) / count;
-        self.measurements.add(mates.skill / count + lead, noise + mates_variance);
+        self.measurements.add(mates.skill / count + ELO_PER_LOGIT * lead, noise + mates_variance);
+    }
+
+    /// Stretches what scores and stats measured by this factor.
+    pub(super) fn stretched(mut self, factor: f64) -> Self {
+        self.measurements.weighted /= factor;
+        self.measurements.precision /= factor * factor;
+        self.style_variance *= factor * factor;
+        self
     }
 
     /// The skill that scores and stats point to, and its variance. However many matches there are, style remains.

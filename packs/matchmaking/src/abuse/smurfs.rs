@@ -6,8 +6,8 @@ use super::careers::{Careers, map_players, result_letter};
 use super::discovery::count_by_probability;
 use super::findings::{NewAccount, NewcomerPopulation, OtherNewcomers, SkillAfter, Smurfs, listed};
 use super::mixture::{Mixture, density};
-use super::newcomers;
 use super::performance::{Curve, JUDGED_MATCHES, Performance, posterior};
+use super::{newcomers, stat_scale};
 use crate::estimate::Estimate;
 use crate::match_log::TimePrecision;
 
@@ -53,19 +53,23 @@ pub(super) fn find(
 
     let stride = informative.len().div_ceil(MAX_ACCOUNTS);
     let sample: Vec<u32> = informative.into_iter().step_by(stride).collect();
-    let (mixture, centre) = fit_population(careers, &new_players, &sample, monitor)?;
+    let (centre, highest_median) = established_skills(careers, &new_players, &sample);
+    let stretch = stat_scale::among(careers, &sample);
+    let performance = |player: u32| Performance::of(careers, player, centre).stretched(stretch);
+    let likelihoods = map_players(&sample, monitor, |player| performance(player).likelihood())?;
+    let mixture = Mixture::fit(&likelihoods, highest_median, monitor)?;
     let population = population(&mixture, centre);
 
     let typical = population.typical_skill - centre;
     let prior = density(typical, EVIDENCE_PRIOR_SPREAD, 0.0);
     let mut judged = map_players(&new_players, monitor, |player| {
-        let performance = Performance::of(careers, player, centre);
-        (player, judge(careers, player, &performance, &mixture, (typical, &prior)))
+        (player, judge(careers, player, &performance(player), &mixture, (typical, &prior)))
     })?;
     judged.sort_by(|(_, a), (_, b)| b.probability.total_cmp(&a.probability));
 
     smurfs.population = Some(population);
-    smurfs.detectable_gap = detectable_gap(careers, &sample, population.skill_spread);
+    let information = sample.iter().map(|&player| performance(player).information());
+    smurfs.detectable_gap = detectable_gap(information, population.skill_spread);
     flag(&mut smurfs, careers, &judged, rate);
     smurfs.cannot_be_seen = smurfs.flagged == 0 && smurfs.detectable_gap > Some(PLAIN_SMURF_GAP);
     Ok((smurfs, judged.into_iter().map(|(_, account)| account).collect()))
@@ -89,9 +93,8 @@ fn flag(smurfs: &mut Smurfs, careers: &Careers, judged: &[(u32, NewAccount)], ra
     }
 }
 
-fn detectable_gap(careers: &Careers, sample: &[u32], honest_spread: f64) -> Option<f64> {
-    let information =
-        sample.iter().map(|&player| Performance::of(careers, player, 0.0).information());
+/// `information` is by account.
+fn detectable_gap(information: impl Iterator<Item = f64>, honest_spread: f64) -> Option<f64> {
     let variance = honest_spread.powi(2) + 1.0 / quantile(information, 0.5)?;
     Some(FLAGGING_DEVIATIONS * variance.sqrt())
 }
@@ -140,25 +143,16 @@ fn is_informative(careers: &Careers, player: u32) -> bool {
     careers.teams_of(player).len() >= INFORMATIVE_MATCHES
 }
 
-/// Learns how the new accounts' skills are spread. Also returns the skill that the mixture counts from.
-fn fit_population(
-    careers: &Careers,
-    new_players: &[u32],
-    sample: &[u32],
-    monitor: &dyn Monitor,
-) -> Result<(Mixture, f64), Cancelled> {
+/// The skill that the mixture counts from, and how far above it honest newcomers may centre.
+fn established_skills(careers: &Careers, new_players: &[u32], sample: &[u32]) -> (f64, f64) {
     let mut established = careers.players();
     established.retain(|player| {
         is_informative(careers, *player) && new_players.binary_search(player).is_err()
     });
-    let (centre, highest_median) = match established.len() {
+    match established.len() {
         ..MIN_ACCOUNTS => (latest_skills(careers, sample).0, f64::INFINITY),
         _ => latest_skills(careers, &established),
-    };
-    let likelihoods = map_players(sample, monitor, |player| {
-        Performance::of(careers, player, centre).likelihood()
-    })?;
-    Ok((Mixture::fit(&likelihoods, highest_median, monitor)?, centre))
+    }
 }
 
 /// The mean and the standard deviation of the players' skills at their last matches, doubt included.

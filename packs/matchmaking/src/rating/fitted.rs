@@ -78,7 +78,7 @@ pub(super) fn fit<'a>(
     monitor: &dyn Monitor,
 ) -> Result<(Ratings, Scorecard<'a>), Cancelled> {
     let training = Prefix::new(log, first_held_out);
-    let Chosen { shape, settings, performance } =
+    let Chosen { shape, settings, undiscounted, performance } =
         terms::choose(training, &trial.favouring_recent(FITTED_RECENCY))?;
     let mut model = Model::new(Prefix::whole(log), &shape, &settings);
     let mut card = Scorecard::new(log, first_held_out);
@@ -114,7 +114,7 @@ pub(super) fn fit<'a>(
     let wide_spread_beliefs = wide_spread::beliefs(log, &shape, &widened, monitor)?;
     let draws = model.filter.draws();
     let side_advantages = model.filter.sides().iter().map(|side| side.mean).collect();
-    let evidence = Evidence { seat_offset, ..performances(log, &shape, &settings) };
+    let evidence = Evidence { seat_offset, ..performances(log, &shape, &undiscounted) };
     let model =
         questline_rating::Model { level: shift, performance, ..shape.model(log, &settings) };
     let fit = Fit { shape, settings, side_advantages, draws, beliefs, wide_spread_beliefs };

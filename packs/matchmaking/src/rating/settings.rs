@@ -69,6 +69,8 @@ pub(crate) enum Setting {
     TeamPerformanceNoise,
     /// Added to a winner's performance and taken from a loser's, since performances are measured net of the result.
     ResultCredit,
+    /// The share of a result's pull on ratings that is left to the teams' performances, when they are known.
+    ResultDiscount,
     /// The skill that one unit of a player's performance stands for. Zero turns players' performances off.
     SeatPerformanceScale,
     /// The standard deviation of a player's performance from match to match, in units of performance.
@@ -144,6 +146,7 @@ impl Settings {
             map_spread: self[Setting::MapSpread],
             team_performance_scale: self[Setting::TeamPerformanceScale],
             team_performance_noise: self[Setting::TeamPerformanceNoise],
+            result_discount: self[Setting::ResultDiscount],
             result_credit: self[Setting::ResultCredit],
             seat_performance_scale: self[Setting::SeatPerformanceScale],
             seat_performance_noise: self[Setting::SeatPerformanceNoise],

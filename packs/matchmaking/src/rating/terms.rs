@@ -16,12 +16,22 @@ const OFFSET_SPREADS: [Setting; OFFSET_KINDS] =
 /// The offsets' spread at which tuning starts, in Elo points for a team of one.
 const FIRST_OFFSET_SPREAD: f64 = 40.0;
 /// A new term changes what these are best at, so they are tuned with it.
-const COMPANIONS: [Setting; 2] = [Setting::StartingSpread, Setting::LoggedSpread];
+const COMPANIONS: [Setting; 5] = [
+    Setting::StartingSpread,
+    Setting::LoggedSpread,
+    Setting::TeamPerformanceScale,
+    Setting::TeamPerformanceNoise,
+    Setting::ResultCredit,
+];
+/// Where the margin decides the result, the two say much the same, and the result may count for less.
+const RESULT_DISCOUNT: Knob = Knob::signed(Setting::ResultDiscount, 0.7, 0.5);
 
 /// The fitted model, ready to replay the whole log.
 pub(super) struct Chosen {
     pub shape: Shape,
     pub settings: Settings,
+    /// The best settings under which results count in full, so that performances are evidence beside them.
+    pub undiscounted: Settings,
     pub performance: PerformanceModel,
 }
 
@@ -37,11 +47,15 @@ pub(super) fn choose(training: Prefix, trial: &Trial) -> Result<Chosen, Cancelle
     for kind in 0..OFFSET_KINDS {
         search.try_offsets(kind)?;
     }
-    let Search { mut shape, mut best, .. } = search;
-    if shape.knobs.len() > plain_knobs {
-        best = tune(trial, &shape, &best.settings, &shape.knobs)?;
+    search.tune_all_if_grown(plain_knobs)?;
+    let undiscounted = search.best.settings;
+    if undiscounted[Setting::TeamPerformanceScale] != 0.0 {
+        let knobs = search.shape.knobs.len();
+        search.add_best(vec![vec![RESULT_DISCOUNT]])?;
+        search.tune_all_if_grown(knobs)?;
     }
 
+    let Search { mut shape, best, .. } = search;
     let whole = Prefix::whole(training.log);
     shape.performances = Performances::default();
     if performance.columns().next().is_some() {
@@ -53,7 +67,7 @@ pub(super) fn choose(training: Prefix, trial: &Trial) -> Result<Chosen, Cancelle
             shape.offsets.number(kind, whole);
         }
     }
-    Ok(Chosen { shape, settings: best.settings, performance })
+    Ok(Chosen { shape, settings: best.settings, undiscounted, performance })
 }
 
 fn tune(
@@ -72,26 +86,45 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Tunes a term's knobs, and keeps the term if it gains enough.
-    fn try_term(&mut self, term: &[Knob]) -> Result<bool, Cancelled> {
+    /// Tunes every knob together, if there are now more than `knobs_before`.
+    fn tune_all_if_grown(&mut self, knobs_before: usize) -> Result<(), Cancelled> {
+        if self.shape.knobs.len() > knobs_before {
+            self.best = tune(self.trial, &self.shape, &self.best.settings, &self.shape.knobs)?;
+        }
+        Ok(())
+    }
+
+    /// Tunes a term's knobs on top of the best model so far.
+    fn tune_term(&self, term: &[Knob]) -> Result<Tuned, Cancelled> {
         let mut knobs = self.shape.knobs.clone();
         knobs.retain(|knob| COMPANIONS.contains(&knob.setting));
         knobs.extend(term);
-        let tuned = tune(self.trial, &self.shape, &self.best.settings.with_defaults(term), &knobs)?;
-        let is_kept = tuned.loss < self.best.loss - MIN_GAIN;
-        if is_kept {
+        tune(self.trial, &self.shape, &self.best.settings.with_defaults(term), &knobs)
+    }
+
+    /// Keeps the term that gains most, then the best of the rest on top of it, for as long as one gains enough.
+    fn add_best(&mut self, mut terms: Vec<Vec<Knob>>) -> Result<(), Cancelled> {
+        loop {
+            let tuned: Vec<Tuned> =
+                terms.iter().map(|term| self.tune_term(term)).collect::<Result<_, _>>()?;
+            let best = tuned.into_iter().enumerate().min_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
+            let Some((index, tuned)) =
+                best.filter(|(_, tuned)| tuned.loss < self.best.loss - MIN_GAIN)
+            else {
+                return Ok(());
+            };
             self.best = tuned;
-            self.shape.knobs.extend(term);
+            self.shape.knobs.extend(terms.remove(index));
         }
-        Ok(is_kept)
     }
 
     /// Returns the part of the learnt model that is kept.
     fn try_performances(&mut self, learnt: Learnt) -> Result<PerformanceModel, Cancelled> {
-        let Learnt { mut model, performances, team_knobs, seat_knobs } = learnt;
+        let Learnt { mut model, performances, terms } = learnt;
         self.shape.performances = performances;
-        let uses_teams = !team_knobs.is_empty() && self.try_term(&team_knobs)?;
-        let uses_seats = !seat_knobs.is_empty() && self.try_term(&seat_knobs)?;
+        self.add_best(terms)?;
+        let uses_teams = self.best.settings[Setting::TeamPerformanceScale] != 0.0;
+        let uses_seats = self.best.settings[Setting::SeatPerformanceScale] != 0.0;
         for column in model.score.iter_mut().chain(&mut model.stats) {
             if !uses_teams {
                 column.team_weight = 0.0;
@@ -114,10 +147,10 @@ impl Search<'_> {
             FIRST_OFFSET_SPREAD * self.shape.team_size.sqrt(),
             1.0,
         )];
-        let is_kept = self.shape.offsets.number(kind, self.trial.prefix)
-            && self.helps_untuned(&term)?
-            && self.try_term(&term)?;
-        if !is_kept {
+        if self.shape.offsets.number(kind, self.trial.prefix) && self.helps_untuned(&term)? {
+            self.add_best(vec![term.into()])?;
+        }
+        if self.best.settings[OFFSET_SPREADS[kind]] == 0.0 {
             self.shape.offsets.clear(kind);
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use questline_core::monitor::{Cancelled, Monitor};
 
-use super::shrinkage::Raw;
+use super::shrinkage::{Raw, median};
 use crate::match_log::{Category, MatchLog};
 use crate::rating::newton::NormalEquations;
 
@@ -74,7 +74,7 @@ pub(super) fn measure(
             effects.push(HeroEffect { hero: measured[index], matches: picks.matches[index], raw });
         }
     }
-    let middle = median(&effects);
+    let middle = median(effects.iter().map(|effect| effect.raw).collect());
     effects.iter_mut().for_each(|effect| effect.raw.value -= middle);
     Ok(effects)
 }
@@ -93,22 +93,6 @@ fn most_picked(log: &MatchLog, heroes: &Category, matches: &[Surprise]) -> Vec<u
     picked.sort_by_key(|&hero| std::cmp::Reverse(picks[hero as usize]));
     picked.truncate(MAX_HEROES);
     picked
-}
-
-/// Weighted by precision. Where half of the weight lies on each side of a gap, the middle of the gap.
-fn median(effects: &[HeroEffect]) -> f64 {
-    let mut sorted: Vec<Raw> = effects.iter().map(|effect| effect.raw).collect();
-    sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
-    let total: f64 = sorted.iter().map(|raw| 1.0 / raw.variance).sum();
-    let quantile = |share: f64| {
-        let mut left = share * total;
-        let reached = sorted.iter().find(|raw| {
-            left -= 1.0 / raw.variance;
-            left <= 0.0
-        });
-        reached.map_or(0.0, |raw| raw.value)
-    };
-    (quantile(0.45) + quantile(0.55)) / 2.0
 }
 
 /// Who picked what, with heroes numbered by their place among those measured.

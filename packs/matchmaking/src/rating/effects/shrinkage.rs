@@ -32,6 +32,21 @@ pub(super) fn shrink(estimates: &[Raw]) -> Vec<Estimate> {
     estimates.iter().map(|raw| raw.posterior(&mix)).collect()
 }
 
+/// Weighted by precision. Where half of the weight lies on each side of a gap, the middle of the gap.
+pub(super) fn median(mut sorted: Vec<Raw>) -> f64 {
+    sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
+    let total: f64 = sorted.iter().map(|raw| 1.0 / raw.variance).sum();
+    let quantile = |share: f64| {
+        let mut left = share * total;
+        let reached = sorted.iter().find(|raw| {
+            left -= 1.0 / raw.variance;
+            left <= 0.0
+        });
+        reached.map_or(0.0, |raw| raw.value)
+    };
+    (quantile(0.45) + quantile(0.55)) / 2.0
+}
+
 impl Raw {
     /// The chance that the effect came from each curve.
     fn origins(&self, mix: &Mix) -> Mix {

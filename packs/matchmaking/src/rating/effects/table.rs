@@ -6,7 +6,7 @@ use questline_core::monitor::{Cancelled, Monitor};
 use rayon::prelude::*;
 
 use super::heroes::{self, Surprise};
-use super::shrinkage::{Raw, shrink};
+use super::shrinkage::{Raw, median, shrink};
 use crate::estimate::{Estimate, Mean};
 use crate::match_log::{Category, MatchLog};
 use crate::rating::findings::{Effect, EffectField};
@@ -130,17 +130,18 @@ impl Period<'_> {
         effects
     }
 
-    /// A rare map is pulled towards the side's advantage over all maps.
+    /// A rare map is pulled towards the side's advantage on the median map.
     fn maps(&self, side: &str, overall: &Mean, by_map: &BTreeMap<u32, Mean>) -> Vec<Effect> {
         let Some(column) = &self.log.map else { return Vec::new() };
-        let usual = overall.value().unwrap_or(0.0);
         let noise = overall.deviation().unwrap_or(0.0).powi(2).max(1.0);
-        let departure = |map: &Mean| Raw {
-            value: map.value().unwrap_or(usual) - usual,
+        let advantage = |map: &Mean| Raw {
+            value: map.value().unwrap_or(0.0),
             variance: noise / map.count() as f64,
         };
-        let raw: Vec<Raw> = by_map.values().map(departure).collect();
-        // The advantage over all maps is itself in doubt.
+        let mut raw: Vec<Raw> = by_map.values().map(advantage).collect();
+        let usual = median(raw.clone());
+        raw.iter_mut().for_each(|map| map.value -= usual);
+        // The usual advantage is itself in doubt.
         let base = Estimate::normal(-usual, (noise / overall.count() as f64).sqrt());
         let mut effects = Vec::new();
         for ((&map, results), shrunk) in by_map.iter().zip(shrink(&raw)) {

@@ -32,8 +32,7 @@ const FIRST_SKILL_SHARE: f64 = 0.7;
 pub(in crate::rating) struct Learnt {
     pub model: PerformanceModel,
     pub performances: Performances,
-    pub team_knobs: Vec<Knob>,
-    pub seat_knobs: Vec<Knob>,
+    pub terms: Vec<Vec<Knob>>,
 }
 
 /// `shape` and `settings` are those of the model of results alone. `None` when no column says anything.
@@ -62,21 +61,18 @@ pub(in crate::rating) fn learn(
     let fitted = regression.weights(&parameters);
     let (weights, performances) = fitted.normalised(&study, &candidates)?;
 
-    let mut team_knobs = Vec::new();
+    let mut terms = Vec::new();
     if !performances.by_team.is_empty() {
-        team_knobs =
-            knobs_for_teams(trial, &regression.forecasts(&parameters), &performances.by_team);
+        terms.push(knobs_for_teams(
+            trial,
+            &regression.forecasts(&parameters),
+            &performances.by_team,
+        ));
     }
-    let mut seat_knobs = Vec::new();
     if !performances.by_seat.is_empty() {
-        seat_knobs = knobs_for_seats(length(&fitted.seat) / length(&weights.seat));
+        terms.push(knobs_for_seats(length(&fitted.seat) / length(&weights.seat)));
     }
-    Ok(Some(Learnt {
-        model: weights.model(&study, &candidates),
-        performances,
-        team_knobs,
-        seat_knobs,
-    }))
+    Ok(Some(Learnt { model: weights.model(&study, &candidates), performances, terms }))
 }
 
 fn length(weights: &[f64]) -> f64 {

@@ -3,6 +3,7 @@
 use rand_distr::StandardNormal;
 
 use super::*;
+use crate::estimate::Mean;
 use crate::rating::settings::Setting;
 use crate::simulate::{Simulated, numbered};
 
@@ -27,14 +28,19 @@ fn setting(ratings: &Ratings, setting: Setting) -> Option<f64> {
     settings.iter().find(|found| found.setting == setting).map(|found| found.value)
 }
 
-/// The root mean square error of the final ratings, in Elo points.
+/// The spread of true skill that the final ratings do not explain, in Elo points.
+///
+/// Their scale is left free: a race to 15 points does not give exactly the odds that Elo's scale does.
 fn rating_error(simulated: &Simulated) -> f64 {
-    let players = rate(&simulated.log).players;
-    let errors = players
-        .iter()
-        .zip(&simulated.truth.skill)
-        .map(|(player, &skill)| player.rating - f64::from(skill));
-    errors.collect::<crate::estimate::Mean>().deviation().unwrap()
+    let ratings: Vec<f64> =
+        rate(&simulated.log).players.iter().map(|player| player.rating).collect();
+    let skills = || simulated.truth.skill.iter().map(|&skill| f64::from(skill));
+    let variance = |values: Mean| values.deviation().unwrap().powi(2);
+    let of_ratings = variance(ratings.iter().copied().collect());
+    let of_skills = variance(skills().collect());
+    let of_sums = variance(skills().zip(&ratings).map(|(skill, rating)| skill + rating).collect());
+    let covariance = (of_sums - of_ratings - of_skills) / 2.0;
+    (of_skills - covariance * covariance / of_ratings).sqrt()
 }
 
 /// A ladder with a score, two real stats, a copy of the result and a rating from after the match.
