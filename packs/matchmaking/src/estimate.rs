@@ -7,6 +7,11 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 /// The standard normal quantile of a 95% interval.
 pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
+/// Student's quantile of a 95% interval.
+pub(crate) fn students_95(degrees_of_freedom: f64) -> f64 {
+    StudentsT::new(0.0, 1.0, degrees_of_freedom).map_or(Z_95, |curve| curve.inverse_cdf(0.975))
+}
+
 /// A figure and its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Estimate {
@@ -50,6 +55,11 @@ impl Estimate {
     /// Cuts the interval to the values that the figure can take.
     pub(crate) fn within(self, least: f64, most: f64) -> Self {
         self.map(|value| value.clamp(least, most))
+    }
+
+    /// Widens the interval to reach at least `margin` either side.
+    pub(crate) fn at_least(self, margin: f64) -> Self {
+        Self { low: self.low.min(self.value - margin), high: self.high.max(self.value + margin), ..self }
     }
 
     /// The difference of two independent figures, with Newcombe's interval.
@@ -97,7 +107,7 @@ impl Mean {
     pub(crate) fn estimate(&self) -> Option<Estimate> {
         let standard_error = self.deviation()? / (self.count as f64).sqrt();
         let quantile = match self.count {
-            ..1000 => StudentsT::new(0.0, 1.0, (self.count - 1) as f64).ok()?.inverse_cdf(0.975),
+            ..1000 => students_95((self.count - 1) as f64),
             _ => Z_95,
         };
         Some(Estimate::normal(self.mean, standard_error * quantile / Z_95))

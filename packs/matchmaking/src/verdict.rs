@@ -1,4 +1,4 @@
-//! The rule that turns the lopsided share and the waits into a verdict.
+//! The rule that turns the lopsided share, the lobby spread and the waits into a verdict.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -6,71 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::estimate::Estimate;
 use crate::quality::{Established, QualityFindings};
 use crate::queue::Waits;
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Thresholds {
-    /// A match is lopsided when its favourite's chance is above this.
-    pub lopsided_above: f64,
-    /// A larger share of lopsided matches is too many.
-    pub max_lopsided_share: f64,
-    /// The target for the 90th percentile of waits.
-    pub wait_target_seconds: f64,
-    /// A player is established after this many matches.
-    pub established_after: u32,
-    /// Any verdict needs this many matches among mostly established players.
-    pub min_established_matches: usize,
-    /// A balanced verdict needs this many established players.
-    pub min_established_players: usize,
-    /// A balanced verdict needs this share of all matches to be among mostly established players.
-    pub min_established_share: f64,
-}
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self {
-            lopsided_above: 0.75,
-            max_lopsided_share: 0.20,
-            wait_target_seconds: 120.0,
-            established_after: 10,
-            min_established_matches: 100,
-            min_established_players: 20,
-            min_established_share: 0.25,
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("the threshold `{name}` is {value}, but must be {range}")]
-pub(crate) struct InvalidThreshold {
-    name: &'static str,
-    value: f64,
-    range: &'static str,
-}
-
-impl Thresholds {
-    /// Call this on thresholds that a user gave, before any analysis.
-    pub(crate) fn validate(&self) -> Result<(), InvalidThreshold> {
-        let check = |name, value: f64, is_valid: fn(f64) -> bool, range| {
-            if is_valid(value) { Ok(()) } else { Err(InvalidThreshold { name, value, range }) }
-        };
-        let is_share = |share| (0.0..=1.0).contains(&share);
-        check(
-            "lopsided_above",
-            self.lopsided_above,
-            |chance| chance > 0.5 && chance < 1.0,
-            "above 0.5 and below 1",
-        )?;
-        check("max_lopsided_share", self.max_lopsided_share, is_share, "from 0 to 1")?;
-        check("min_established_share", self.min_established_share, is_share, "from 0 to 1")?;
-        check(
-            "wait_target_seconds",
-            self.wait_target_seconds,
-            |wait| wait > 0.0 && wait.is_finite(),
-            "above 0",
-        )
-    }
-}
+use crate::thresholds::Thresholds;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Verdict {
@@ -90,9 +26,13 @@ pub(crate) enum Reason {
     TooFewEstablishedPlayers,
     /// The limit on lopsided matches lies inside the share's interval.
     LopsidedShareUncertain,
+    /// The teams are even, but the limit on a lobby's spread lies inside the spread's interval.
+    LobbySpreadUncertain,
     /// The matches are balanced, but the wait target lies inside the wait's interval.
     WaitUncertain,
     TooManyLopsided,
+    /// The players of one match are too far apart, however even the teams.
+    LobbiesTooWide,
     WaitsNotLogged,
     WaitsOverTarget,
     /// Those who got a match did not wait too long, but many gave up.
@@ -106,8 +46,9 @@ impl Reason {
             Self::NoLog
             | Self::TooFewEstablishedPlayers
             | Self::LopsidedShareUncertain
+            | Self::LobbySpreadUncertain
             | Self::WaitUncertain => Verdict::Inconclusive,
-            Self::TooManyLopsided => Verdict::LowMatchQuality,
+            Self::TooManyLopsided | Self::LobbiesTooWide => Verdict::LowMatchQuality,
             Self::WaitsNotLogged | Self::WaitsOverTarget | Self::ManyAbandon => {
                 Verdict::Conditional
             }
@@ -122,10 +63,30 @@ pub(crate) struct Decision {
     pub verdict: Verdict,
     pub reason: Reason,
     pub thresholds: Thresholds,
-    /// Holds the lopsided share. `None` without a log.
+    /// The matches that the verdict rests on. This and the next two are `None` without a log.
+    pub matches: Option<usize>,
     pub established: Option<Established>,
+    pub lopsided_share: Option<Estimate>,
+    /// In Elo points. Also `None` where every match has two players, since it is then only the gap between them.
+    pub lobby_spread: Option<Estimate>,
     pub wait_p90_seconds: Option<Estimate>,
     pub scenarios: Scenarios,
+    /// For an inconclusive verdict on a log.
+    pub to_settle: Option<ToSettle>,
+}
+
+/// What would turn an inconclusive verdict into another.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum ToSettle {
+    /// Logging `rating_before`. More matches would not do, since results hide what a matchmaker knows.
+    LogRating,
+    /// A log in which players recur.
+    LongerLog,
+    /// About this many matches in all, if the figure stays where it is.
+    MoreMatches { matches: usize },
+    /// The figure is so near its limit that no log of a likely size would tell them apart.
+    TooClose,
 }
 
 /// The figures at the good ends of their intervals, at their estimates, and at the bad ends.
@@ -139,6 +100,7 @@ pub(crate) struct Scenarios {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Scenario {
     pub lopsided_share: Option<f64>,
+    pub lobby_spread: Option<f64>,
     pub wait_p90_seconds: Option<f64>,
     /// The verdict if these figures were exact.
     pub verdict: Verdict,
@@ -148,6 +110,8 @@ pub(crate) struct Scenario {
 const MAX_ABANDONED_SHARE: f64 = 0.25;
 /// The wait target is for the 90th percentile.
 const MAX_PAST_TARGET_SHARE: f64 = 0.1;
+/// A figure within this share of its limit cannot be told from it, because the method itself is no more exact.
+const TOO_CLOSE: f64 = 0.08;
 
 /// What the waits tell the rule.
 #[derive(Clone, Copy)]
@@ -167,67 +131,96 @@ impl From<&Waits> for Wait {
     }
 }
 
+/// What the matches tell the rule.
+#[derive(Clone, Copy)]
+struct Matches {
+    count: usize,
+    established: Established,
+    lopsided_share: Estimate,
+    lobby_spread: Option<Estimate>,
+    uses_logged_rating: bool,
+}
+
 /// `quality` is `None` without a log, and `wait` when waits are not logged.
 pub(crate) fn decide(
     quality: Option<&QualityFindings>,
     wait: Option<Wait>,
     thresholds: &Thresholds,
 ) -> Decision {
-    decide_on(quality.map(|quality| quality.established), wait, thresholds)
+    let matches = quality.map(|quality| {
+        let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
+        let lobby_spread = quality.overall.and_then(|overall| overall.lobby_spread);
+        Matches {
+            count: quality.overall.map_or(0, |overall| overall.matches),
+            established: quality.established,
+            lopsided_share: quality.overall.map_or(unknown, |overall| overall.lopsided_share),
+            lobby_spread: lobby_spread.filter(|_| quality.largest_lobby > 2),
+            uses_logged_rating: quality.uses_logged_rating,
+        }
+    });
+    decide_on(matches, wait, thresholds)
 }
 
-fn decide_on(
-    established: Option<Established>,
-    wait: Option<Wait>,
-    thresholds: &Thresholds,
-) -> Decision {
-    let lopsided = established.and_then(|established| established.lopsided_share);
+fn decide_on(matches: Option<Matches>, wait: Option<Wait>, thresholds: &Thresholds) -> Decision {
+    let lopsided_share = matches.filter(|matches| matches.count > 0).map(|matches| matches.lopsided_share);
+    let lobby_spread = matches.and_then(|matches| matches.lobby_spread);
     let scenario = |pick: fn(Estimate) -> f64| {
         let exact = |figure: Estimate| Estimate::normal(pick(figure), 0.0);
         let wait = wait.map(|wait| Wait { p90_seconds: exact(wait.p90_seconds), ..wait });
+        let matches = matches.map(|matches| Matches {
+            lopsided_share: exact(matches.lopsided_share),
+            lobby_spread: lobby_spread.map(exact),
+            ..matches
+        });
         Scenario {
-            lopsided_share: lopsided.map(pick),
+            lopsided_share: lopsided_share.map(pick),
+            lobby_spread: lobby_spread.map(pick),
             wait_p90_seconds: wait.map(|wait| wait.p90_seconds.value),
-            verdict: reason(established, lopsided.map(exact), wait, thresholds).verdict(),
+            verdict: reason(matches, wait, thresholds).verdict(),
         }
     };
-    let reason = reason(established, lopsided, wait, thresholds);
+    let reason = reason(matches, wait, thresholds);
     Decision {
         verdict: reason.verdict(),
         reason,
         thresholds: *thresholds,
-        established,
+        matches: matches.map(|matches| matches.count),
+        established: matches.map(|matches| matches.established),
+        lopsided_share,
+        lobby_spread,
         wait_p90_seconds: wait.map(|wait| wait.p90_seconds),
         scenarios: Scenarios {
             best: scenario(|figure| figure.low),
             base: scenario(|figure| figure.value),
             worst: scenario(|figure| figure.high),
         },
+        to_settle: matches.and_then(|matches| to_settle(reason, matches, wait, thresholds)),
     }
 }
 
-fn reason(
-    established: Option<Established>,
-    lopsided: Option<Estimate>,
-    wait: Option<Wait>,
-    thresholds: &Thresholds,
-) -> Reason {
-    let Some(established) = established else { return Reason::NoLog };
-    let Some(lopsided) =
-        lopsided.filter(|_| established.matches >= thresholds.min_established_matches)
-    else {
-        return Reason::TooFewEstablishedPlayers;
+fn reason(matches: Option<Matches>, wait: Option<Wait>, thresholds: &Thresholds) -> Reason {
+    let Some(Matches { count, established, lopsided_share, lobby_spread, .. }) = matches else {
+        return Reason::NoLog;
     };
-    if lopsided.low > thresholds.max_lopsided_share {
+    if count == 0 || established.matches < thresholds.min_established_matches {
+        return Reason::TooFewEstablishedPlayers;
+    }
+    if lopsided_share.low > thresholds.max_lopsided_share {
         return Reason::TooManyLopsided;
+    }
+    if lobby_spread.is_some_and(|spread| spread.low > thresholds.max_lobby_spread) {
+        return Reason::LobbiesTooWide;
     }
     if established.players < thresholds.min_established_players
         || established.share_of_matches < thresholds.min_established_share
     {
         return Reason::TooFewEstablishedPlayers;
     }
-    if lopsided.high > thresholds.max_lopsided_share {
+    if lopsided_share.high > thresholds.max_lopsided_share {
         return Reason::LopsidedShareUncertain;
+    }
+    if lobby_spread.is_some_and(|spread| spread.high > thresholds.max_lobby_spread) {
+        return Reason::LobbySpreadUncertain;
     }
     let target = thresholds.wait_target_seconds;
     match wait {
@@ -239,23 +232,69 @@ fn reason(
     }
 }
 
+fn to_settle(reason: Reason, matches: Matches, wait: Option<Wait>, thresholds: &Thresholds) -> Option<ToSettle> {
+    let (figure, limit) = match reason {
+        Reason::TooFewEstablishedPlayers => return Some(ToSettle::LongerLog),
+        Reason::LopsidedShareUncertain | Reason::LobbySpreadUncertain if !matches.uses_logged_rating => {
+            return Some(ToSettle::LogRating);
+        }
+        Reason::LopsidedShareUncertain => (matches.lopsided_share, thresholds.max_lopsided_share),
+        Reason::LobbySpreadUncertain => (matches.lobby_spread?, thresholds.max_lobby_spread),
+        Reason::WaitUncertain => (wait?.p90_seconds, thresholds.wait_target_seconds),
+        _ => return None,
+    };
+    let distance = (limit - figure.value).abs();
+    if distance <= TOO_CLOSE * limit {
+        return Some(ToSettle::TooClose);
+    }
+    // A margin falls with the root of the matches. Twice that many leaves room for the figure to move.
+    let margin = if figure.value < limit { figure.high - figure.value } else { figure.value - figure.low };
+    let needed = 2.0 * matches.count as f64 * (margin / distance).powi(2);
+    Some(ToSettle::MoreMatches { matches: (needed as usize).next_multiple_of(100) })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::queue::{WaitFigures, WaitSource};
+
+    fn balanced() -> Matches {
+        let none = Estimate::normal(0.0, 0.0);
+        Matches {
+            count: 1_000,
+            established: Established {
+                after_matches: 10,
+                players: 100,
+                matches: 1_000,
+                share_of_matches: 1.0,
+                lopsided_share: Some(none),
+            },
+            lopsided_share: none,
+            lobby_spread: None,
+            uses_logged_rating: true,
+        }
+    }
+
+    #[test]
+    fn an_inconclusive_verdict_says_what_would_settle_it() {
+        let to_settle = |value, uses_logged_rating| {
+            let lopsided_share = Estimate { value, low: value - 0.125, high: value + 0.125 };
+            let matches = Matches { lopsided_share, uses_logged_rating, ..balanced() };
+            let thresholds = Thresholds { max_lopsided_share: 0.25, ..Thresholds::default() };
+            decide_on(Some(matches), None, &thresholds).to_settle
+        };
+        assert_eq!(to_settle(0.1875, true), Some(ToSettle::MoreMatches { matches: 8_000 }));
+        assert_eq!(to_settle(0.1875, false), Some(ToSettle::LogRating));
+        assert_eq!(to_settle(0.245, true), Some(ToSettle::TooClose));
+        assert_eq!(to_settle(0.5, true), None);
+    }
 
     #[test]
     fn tickets_that_time_out_count_against_the_wait_target() {
         let exact = |value| Estimate::normal(value, 0.0);
         let quick = exact(30.0);
         let thresholds = Thresholds::default();
-        let balanced = Established {
-            after_matches: 10,
-            players: 100,
-            matches: 1_000,
-            share_of_matches: 1.0,
-            lopsided_share: Some(exact(0.0)),
-        };
+        let balanced = balanced();
         for (abandoned, past_target, verdict) in [
             (0.2, None, Verdict::Optimal),
             (0.2, Some(0.05), Verdict::Optimal),

@@ -12,6 +12,16 @@ pub(crate) struct QualityFindings {
     /// All matches. `None` for an empty log.
     pub overall: Option<Balance>,
     pub established: Established,
+    /// Whether skills start from the game's own rating. Without it, the intervals are wider.
+    #[serde(default)]
+    pub uses_logged_rating: bool,
+    /// The most players in one match.
+    #[serde(default)]
+    pub largest_lobby: usize,
+    /// In time order.
+    #[serde(default)]
+    pub periods: Vec<Period>,
+    pub newcomers: Option<Finding<Newcomers>>,
     /// How many matches had a favourite at 50-55%, at 55-60%, and so on up to 100%.
     pub favourite_histogram: Vec<usize>,
     /// One for each dimension.
@@ -60,6 +70,7 @@ pub(crate) enum Unsupported {
     /// Every match falls in the same group, so there is nothing to compare.
     NoVariation,
     TooFewMatches,
+    TooFewNewcomers,
     /// The team labels name teams or players, not sides such as home and away.
     NoSides,
     /// One team label nearly always wins, so it was given after the match.
@@ -70,23 +81,66 @@ pub(crate) enum Unsupported {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Balance {
     pub matches: usize,
-    /// The share that the fitted model called lopsided beforehand. It is low where the model knew little.
+    /// The share that was lopsided, judged in hindsight.
     pub lopsided_share: Estimate,
-    /// The share that may have been lopsided, allowing for what the model did not know of the players.
+    /// The same as `lopsided_share`, which now allows for what is not known of the players.
     pub possibly_lopsided_share: Estimate,
+    /// The mean gap between a match's best and worst player, in Elo points.
+    pub lobby_spread: Option<Estimate>,
     /// Twice the underdog's chance: 1 is an even match, and 0 a foregone one.
     pub quality: Estimate,
 }
 
-/// The matches in which most players were established. The verdict rests on them.
+/// A run of matches.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Period {
+    /// The first match, in Unix seconds. `None` in a log without times.
+    pub from: Option<i64>,
+    /// The last match.
+    pub to: Option<i64>,
+    /// Where its middle match lies in the log: in days from the start or, in a log without times, in matches.
+    pub position: f64,
+    #[serde(flatten)]
+    pub balance: Balance,
+}
+
+/// New players' first matches.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Newcomers {
+    /// How many of each player's matches are looked at.
+    pub first_matches: usize,
+    pub players: usize,
+    /// Whether they were told by the account's age. If not, they are those first seen after the log's first fifth.
+    pub by_account_age: bool,
+    /// A draw counts half, and a free-for-all by the share of opponents beaten.
+    pub win_rate: Estimate,
+    pub lopsided_share: Estimate,
+    /// The share who play all of those matches. `None` when the log ends too soon to tell.
+    pub stay: Option<Estimate>,
+    pub by_match: Vec<NewcomerMatch>,
+}
+
+/// Every newcomer's match of one number.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct NewcomerMatch {
+    /// 1 is a player's first match.
+    pub number: usize,
+    pub players: usize,
+    pub win_rate: Estimate,
+    pub lopsided_share: Estimate,
+    /// The share of newcomers who get this far.
+    pub stay: Option<Estimate>,
+}
+
+/// The matches in which most players were established. A verdict needs enough of them.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Established {
-    /// A player is established after this many matches.
+    /// A player is established when the log holds more of their matches than this, or the game had rated them.
     pub after_matches: u32,
     pub players: usize,
     pub matches: usize,
     pub share_of_matches: f64,
-    /// The share called lopsided beforehand. Its interval also allows for miscalibration and for unknown skill.
+    /// The lopsided share of those matches alone.
     pub lopsided_share: Option<Estimate>,
 }
 
@@ -118,7 +172,12 @@ pub(crate) struct Segment {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum Group {
-    /// A fifth of the matches, by the players' mean skill in Elo points.
+    /// A fifth of the matches, by the players' mean `rating_before`, in the game's own points.
+    RatingBand {
+        from: f64,
+        to: f64,
+    },
+    /// The same where no rating is logged: in Elo points, with the average player at 1500.
     SkillBand {
         from: f64,
         to: f64,
@@ -148,7 +207,7 @@ pub(crate) enum Group {
     },
     /// Everything before the latest 24 months with matches.
     EarlierMonths,
-    /// At least one player was not yet established.
+    /// At least one player was new, and in their first matches.
     WithNewcomers,
     EstablishedOnly,
 }
@@ -190,7 +249,7 @@ pub(crate) struct DriftPeriod {
     pub mean_rating: Estimate,
 }
 
-/// Compares players who lost as the underdog of a lopsided match (a blowout) with players who lost any other match.
+/// Compares players who lost a blowout with players of like experience and skill who lost any other match.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct BlowoutAssociation {
     pub blowout_losses: usize,
@@ -198,6 +257,8 @@ pub(crate) struct BlowoutAssociation {
     pub rate_in_blowouts: Estimate,
     pub rate_otherwise: Estimate,
     pub difference: Estimate,
+    /// A blowout is a loss by this much or more. `None` when it is a loss as a clear underdog.
+    pub margin: Option<f64>,
 }
 
 #[cfg(test)]

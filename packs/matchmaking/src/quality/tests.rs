@@ -1,21 +1,33 @@
 use questline_core::monitor::Unwatched;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
+use super::advantages::{premade_advantage, side_advantages};
+use super::blowouts::Losses;
 use super::findings::{Finding, Group};
-use super::{Dimension, QualityFindings, Unsupported, analyse};
+use super::{Dimension, QualityFindings, Unsupported, Yardstick, analyse};
+use crate::arena::{Arena, Rules};
 use crate::estimate::Estimate;
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::simulate::{Columns, Ladder, Pairing};
-use crate::verdict::{Thresholds, Verdict, Wait, decide};
+use crate::skill_history::SkillHistory;
+use crate::thresholds::Thresholds;
+use crate::verdict::{Reason, Verdict, Wait, decide};
+
+fn all(log: &MatchLog) -> Vec<u32> {
+    (0..log.match_count() as u32).collect()
+}
+
+fn quality_within(log: &MatchLog, selected: &[u32]) -> QualityFindings {
+    let thresholds = Thresholds::default();
+    let ratings = crate::rating::analyse(log, &Unwatched).unwrap();
+    let yardstick = Yardstick::fit(log, &thresholds, &Unwatched).unwrap();
+    analyse(log, &ratings, &yardstick, selected, &thresholds, &Unwatched).unwrap()
+}
 
 fn quality_of(log: &MatchLog) -> QualityFindings {
-    analyse(
-        log,
-        &crate::rating::analyse(log, &Unwatched).unwrap(),
-        &Thresholds::default(),
-        &Unwatched,
-    )
-    .unwrap()
+    quality_within(log, &all(log))
 }
 
 fn quality(ladder: &Ladder) -> QualityFindings {
@@ -103,14 +115,94 @@ fn breakdowns_count_each_match_once_or_say_why_they_cannot() {
     );
 }
 
+#[test]
+fn even_teams_from_wide_lobbies_are_not_optimal() {
+    let drafted = |choice| {
+        let rules = [Rules::choosing(choice); 2];
+        quality_of(&Arena { team_size: 5, spread: 300.0, balances_teams: true, rules, ..Arena::default() }.play().log)
+    };
+    let reason = |quality: &QualityFindings, max_lobby_spread| {
+        let thresholds = Thresholds { max_lobby_spread, ..Thresholds::default() };
+        decide(Some(quality), Some(served((10.0, 1.0))), &thresholds).reason
+    };
+    let limit = Thresholds::default().max_lobby_spread;
+    let wide = drafted(1.0);
+    assert_eq!(reason(&wide, limit), Reason::LobbiesTooWide);
+    assert_eq!(reason(&wide, 1500.0), Reason::BalancedAndQuick);
+    assert_eq!(reason(&drafted(6.0), limit), Reason::BalancedAndQuick);
+}
+
+#[test]
+fn a_selection_is_reported_alone_and_in_the_games_own_points() {
+    let mut played = Arena { rules: [Rules::choosing(1.0), Rules::choosing(8.0)], ..Arena::default() }.play();
+    played.log.seats.rating_before.iter_mut().flatten().for_each(|rating| *rating /= 100.0);
+    let late = &played.all()[4000..];
+    let found = quality_within(&played.log, late);
+    let share = found.overall.unwrap().lopsided_share;
+    assert!((share.value - played.truth(late)[0]).abs() < 0.03, "{share:?}");
+    assert_eq!(found.periods.iter().map(|period| period.balance.matches).sum::<usize>(), 4000);
+    assert_eq!(found.favourite_histogram.iter().sum::<usize>(), 4000);
+    let lopsided = found.favourite_histogram[5..].iter().sum::<usize>();
+    assert!((lopsided as f64 / 4000.0 - share.value).abs() < 0.001);
+    let middle = &found.breakdown(Dimension::SkillBand).unwrap().measured().unwrap()[2].group;
+    assert!(matches!(middle, Group::RatingBand { from: 13.0..16.0, .. }), "{middle:?}");
+}
+
+#[test]
+fn the_end_of_the_log_is_not_taken_for_newcomers_leaving() {
+    let rules = [Rules { leave_rate: 0.04, ..Rules::choosing(3.0) }; 2];
+    let found = quality_of(&Arena { matches: 12_000, players: 100, rules, ..Arena::default() }.play().log);
+    let newcomers = found.newcomers.as_ref().unwrap().measured().unwrap();
+    assert!(newcomers.stay.unwrap().contains(0.96_f64.powi(19)), "{:?}", newcomers.stay);
+    assert!(newcomers.win_rate.contains(0.5), "{:?}", newcomers.win_rate);
+    assert_eq!(newcomers.by_match.len(), 20);
+
+    let closed = quality(&Ladder { matches: 2000, players: 50, ..Ladder::default() });
+    assert_eq!(closed.newcomers, Some(Finding::Unsupported(Unsupported::TooFewNewcomers)));
+}
+
+/// New players lose badly more often, and leave more often however they lose. A blowout adds `effect` to that.
+fn leaving_after_blowouts(effect: f64) -> Estimate {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut log = MatchLog { team_score: Some(Vec::new()), ..MatchLog::default() };
+    let champion = log.players.intern("champion");
+    let mut loser = log.players.intern("first");
+    let mut played = 0;
+    for index in 0..40_000 {
+        let is_new = played < 3;
+        let is_blowout = rng.random_bool(if is_new { 0.6 } else { 0.1 });
+        log.push_match("", 0, &[("", 1, &[champion]), ("", 2, &[loser])]);
+        log.team_score.as_mut().unwrap().extend([if is_blowout { 5.0 } else { 1.0 }, 0.0]);
+        played += 1;
+        if rng.random_bool(if is_new { 0.2 } else { 0.04 } + effect * f64::from(is_blowout)) {
+            loser = log.players.intern(&index.to_string());
+            played = 0;
+        }
+    }
+    let history = SkillHistory { skill: vec![0.0; 80_000], ..SkillHistory::default() };
+    let losses = Losses { log: &log, history: &history, selected: &all(&log), lopsided_above: 0.75 };
+    let found = losses.leaving().unwrap();
+    assert_eq!(found.margin, Some(5.0));
+    found.difference
+}
+
+#[test]
+fn inexperience_is_not_taken_for_an_effect_of_blowouts() {
+    for effect in [0.0, 0.05] {
+        let found = leaving_after_blowouts(effect);
+        assert!(found.contains(effect) && found.high - found.low < 0.03, "{found:?}");
+    }
+}
+
 /// For the side effect and the party effect: in how many seeds the interval covers it, and its widest half-width.
 fn coverage(matches: usize, seeds: u64) -> [(usize, f64); 2] {
     let in_win_rate = |elo: f64| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0)) - 0.5;
-    let (side_advantage, party_bonus, columns) =
-        (30.0, 45.0, Columns { party: true, ..Columns::default() });
+    let side_advantage = 30.0;
+    let party_bonus = 45.0;
+    let columns = Columns { party: true, ..Columns::default() };
     let measure = |seed| {
         let players = matches / 25;
-        let found = quality(&Ladder {
+        let ladder = Ladder {
             seed,
             matches,
             players,
@@ -120,12 +212,15 @@ fn coverage(matches: usize, seeds: u64) -> [(usize, f64); 2] {
             party_bonus,
             columns,
             ..Ladder::default()
-        });
-        let side = &found.side_advantages.measured().unwrap()[0];
+        };
+        let log = ladder.simulate().unwrap().log;
+        let ratings = crate::rating::analyse(&log, &Unwatched).unwrap();
+        let found = crate::rating::advantage::measure(&log, &ratings.fit, &Unwatched).unwrap();
+        let side = side_advantages(&log, &ratings, &found).unwrap().remove(0);
         let planted_side = if side.side == "blue" { side_advantage } else { -side_advantage };
         [
             (side.advantage, planted_side),
-            (*found.premade_advantage.measured().unwrap(), party_bonus),
+            (premade_advantage(&log, &ratings, &found).unwrap(), party_bonus),
         ]
         .map(|(measured, planted)| {
             let gain = measured.win_rate_gain;

@@ -13,7 +13,7 @@ mod newton;
 pub(crate) mod replay;
 mod scoring;
 mod settings;
-mod sides;
+pub(crate) mod sides;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tools;

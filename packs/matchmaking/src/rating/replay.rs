@@ -42,7 +42,7 @@ pub(super) trait Rater {
 
 /// The first `matches` matches of a log.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Prefix<'a> {
+pub(crate) struct Prefix<'a> {
     pub log: &'a MatchLog,
     pub matches: usize,
     /// One past the highest player id in those matches.
@@ -57,7 +57,7 @@ impl<'a> Prefix<'a> {
         prefix
     }
 
-    pub(super) fn whole(log: &'a MatchLog) -> Self {
+    pub(crate) fn whole(log: &'a MatchLog) -> Self {
         Self { log, matches: log.match_count(), players: log.players.len() }
     }
 

@@ -12,7 +12,7 @@ const MAX_WIN_SHARE: f64 = 0.98;
 
 /// The pairs of labels that face each other as sides in two-team matches, most common first.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Sides {
+pub(crate) struct Sides {
     pub pairs: Vec<[u32; 2]>,
     /// Some pair was left out because one of its labels nearly always wins.
     pub reveal_result: bool,
@@ -27,7 +27,7 @@ struct Meetings {
 }
 
 impl Sides {
-    pub(super) fn learn(training: Prefix) -> Self {
+    pub(crate) fn learn(training: Prefix) -> Self {
         let log = training.log;
         let two_team_matches = || {
             (0..training.matches).map(|index| log.teams_of(index)).filter(|teams| teams.len() == 2)
@@ -77,7 +77,7 @@ impl Sides {
     }
 
     /// The pair that a match is played under, and 1 when its first team has the pair's first label, or else -1.
-    pub(super) fn of_match(&self, log: &MatchLog, match_index: usize) -> Option<(usize, f64)> {
+    pub(crate) fn of_match(&self, log: &MatchLog, match_index: usize) -> Option<(usize, f64)> {
         let &[first, second] = &log.team_label[log.teams_of(match_index)] else { return None };
         let pair =
             self.pairs.iter().position(|&pair| pair == [first.min(second), first.max(second)])?;
