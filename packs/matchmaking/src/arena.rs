@@ -154,7 +154,8 @@ impl Arena {
     pub(crate) fn play(self) -> Played {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let members = (0..self.players).map(|_| self.member(&mut rng, 0)).collect();
-        let rates: Vec<f64> = (0..self.players).map(|_| libm::exp(0.7 * normal(&mut rng))).collect();
+        let rates: Vec<f64> =
+            (0..self.players).map(|_| libm::exp(0.7 * normal(&mut rng))).collect();
         let mut log = MatchLog { time_precision: TimePrecision::Time, ..MatchLog::default() };
         log.seats.rating_before = self.logs_rating.then(Vec::new);
         log.seats.wait_seconds = Some(Vec::new());
@@ -193,15 +194,21 @@ impl Season {
         let mean = |team: &Vec<usize>, value: fn(&Member) -> f64| {
             team.iter().map(|&at| value(&self.members[at])).sum::<f64>() / team.len() as f64
         };
-        let ratings: Vec<f64> = teams.iter().map(|team| mean(team, |member| member.rating)).collect();
-        let mut strengths: Vec<f64> = teams.iter().map(|team| mean(team, |member| member.skill)).collect();
+        let ratings: Vec<f64> =
+            teams.iter().map(|team| mean(team, |member| member.rating)).collect();
+        let mut strengths: Vec<f64> =
+            teams.iter().map(|team| mean(team, |member| member.skill)).collect();
         strengths[0] += arena.side_advantage;
         self.note_truth(&teams, &strengths);
 
         let is_draw = self.rng.random_bool(arena.draw_share);
-        let performances: Vec<f64> =
-            strengths.iter().map(|strength| strength + PERFORMANCE * normal(&mut self.rng)).collect();
-        let rank = |own: &f64| 1 + performances.iter().filter(|&other| other > own && !is_draw).count() as u32;
+        let performances: Vec<f64> = strengths
+            .iter()
+            .map(|strength| strength + PERFORMANCE * normal(&mut self.rng))
+            .collect();
+        let rank = |own: &f64| {
+            1 + performances.iter().filter(|&other| other > own && !is_draw).count() as u32
+        };
         let ranks: Vec<u32> = performances.iter().map(rank).collect();
         self.write(&teams, &ranks, rules);
 
@@ -210,7 +217,8 @@ impl Season {
                 let score = 0.5 + 0.5 * f64::from(ranks[other].cmp(&ranks[own]) as i8);
                 score - 1.0 / (1.0 + libm::exp10((ratings[other] - ratings[own]) / 400.0))
             };
-            let change = 32.0 * (0..teams.len()).map(surprise).sum::<f64>() / (teams.len() - 1) as f64;
+            let change =
+                32.0 * (0..teams.len()).map(surprise).sum::<f64>() / (teams.len() - 1) as f64;
             for &at in team {
                 if matches!(arena.rating, Rating::Live(_) | Rating::Fresh) {
                     self.members[at].rating += change;
@@ -266,7 +274,9 @@ impl Season {
     }
 
     fn note_truth(&mut self, teams: &[Vec<usize>], strengths: &[f64]) {
-        let far_from = |own: &f64| strengths.iter().filter(|&other| (own - other).abs() > LOPSIDED_LEAD).count();
+        let far_from = |own: &f64| {
+            strengths.iter().filter(|&other| (own - other).abs() > LOPSIDED_LEAD).count()
+        };
         let lopsided: usize = strengths.iter().map(far_from).sum();
         self.played.lopsided.push(lopsided as f64 / (teams.len() * (teams.len() - 1)) as f64);
         self.played.spread.push(range(teams.iter().flatten().map(|&at| self.members[at].skill)));
@@ -280,7 +290,8 @@ impl Season {
                 let member = &mut self.members[at];
                 let name = format!("u{}", log.players.len());
                 roster.push(*member.id.get_or_insert_with(|| log.players.intern(&name)));
-                let wait = rules.mean_wait * (0.5 + 0.5 * member.temper) * self.rng.sample::<f64, _>(Exp1);
+                let wait =
+                    rules.mean_wait * (0.5 + 0.5 * member.temper) * self.rng.sample::<f64, _>(Exp1);
                 let quit = self.rng.random_bool((rules.quit_rate * member.temper).min(1.0));
                 log.seats.wait_seconds.as_mut().unwrap().push(wait.round() as f32);
                 log.seats.quit.as_mut().unwrap().push(quit);
@@ -290,7 +301,8 @@ impl Season {
             }
         }
         let label = |team: usize| if team == 0 { "attack" } else { "defence" };
-        let rows: Vec<_> = (0..teams.len()).map(|team| (label(team), ranks[team], &rosters[team][..])).collect();
+        let rows: Vec<_> =
+            (0..teams.len()).map(|team| (label(team), ranks[team], &rosters[team][..])).collect();
         let index = log.match_count();
         let played_at = START + DAY * (self.arena.days * index) as i64 / self.arena.matches as i64;
         log.push_match(&index.to_string(), played_at, &rows);

@@ -59,7 +59,11 @@ impl Estimate {
 
     /// Widens the interval to reach at least `margin` either side.
     pub(crate) fn at_least(self, margin: f64) -> Self {
-        Self { low: self.low.min(self.value - margin), high: self.high.max(self.value + margin), ..self }
+        Self {
+            low: self.low.min(self.value - margin),
+            high: self.high.max(self.value + margin),
+            ..self
+        }
     }
 
     /// The difference of two independent figures, with Newcombe's interval.

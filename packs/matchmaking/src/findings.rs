@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::abuse::AbuseFindings;
+use crate::comparison::Comparison;
 use crate::log::ReadSummary;
 use crate::quality::QualityFindings;
 use crate::queue::QueueFindings;
@@ -19,6 +20,8 @@ pub(crate) struct Analysis {
     pub match_quality: Component<QualityFindings>,
     pub queue_tuning: Component<QueueFindings>,
     pub smurf_detection: Component<AbuseFindings>,
+    /// The two sets of matches that the user asked to compare.
+    pub comparison: Option<Comparison>,
     pub scenarios: Scenarios,
     /// The verdict's rule, applied to the figures above.
     pub decision: Decision,

@@ -14,8 +14,13 @@
 
 mod abuse;
 mod advice;
+#[cfg(test)]
+mod arena;
+#[allow(dead_code, unused_imports)]
+mod comparison;
 mod estimate;
 mod findings;
+mod hindsight;
 mod labels;
 mod log;
 mod manifest;
@@ -30,6 +35,7 @@ pub mod simulate;
 mod skill_history;
 mod skills;
 mod stated;
+mod thresholds;
 mod tickets;
 mod tools;
 mod verdict;

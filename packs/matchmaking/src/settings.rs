@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::abuse::AbuseSettings;
-use crate::verdict::Thresholds;
+use crate::thresholds::Thresholds;
 
 /// The matchmaking pack's settings. They are flat, so that a request can change any one alone.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,10 +20,13 @@ pub(crate) struct Settings {
     /// A larger share of lopsided matches is too many.
     #[schemars(range(min = 0, max = 1))]
     pub max_lopsided_share: f64,
+    /// A wider mean gap between a match's best and worst player, in Elo points, is too wide.
+    #[schemars(range(min = 0))]
+    pub max_lobby_spread: f64,
     /// The target for the 90th percentile of waits.
     #[schemars(range(min = 0))]
     pub wait_target_seconds: f64,
-    /// A player is established after this many matches.
+    /// A player is established when the log holds more of their matches than this, or the game had rated them.
     pub established_after: u32,
     /// Any verdict needs this many matches among mostly established players.
     pub min_established_matches: usize,
@@ -43,6 +46,7 @@ impl Default for Settings {
         Self {
             lopsided_above: thresholds.lopsided_above,
             max_lopsided_share: thresholds.max_lopsided_share,
+            max_lobby_spread: thresholds.max_lobby_spread,
             wait_target_seconds: thresholds.wait_target_seconds,
             established_after: thresholds.established_after,
             min_established_matches: thresholds.min_established_matches,
@@ -70,6 +74,7 @@ impl Settings {
         Thresholds {
             lopsided_above: self.lopsided_above,
             max_lopsided_share: self.max_lopsided_share,
+            max_lobby_spread: self.max_lobby_spread,
             wait_target_seconds: self.wait_target_seconds,
             established_after: self.established_after,
             min_established_matches: self.min_established_matches,

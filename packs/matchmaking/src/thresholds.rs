@@ -67,4 +67,3 @@ impl Thresholds {
         check("wait_target_seconds", self.wait_target_seconds, is_positive, "above 0")
     }
 }
-

@@ -162,7 +162,8 @@ pub(crate) fn decide(
 }
 
 fn decide_on(matches: Option<Matches>, wait: Option<Wait>, thresholds: &Thresholds) -> Decision {
-    let lopsided_share = matches.filter(|matches| matches.count > 0).map(|matches| matches.lopsided_share);
+    let lopsided_share =
+        matches.filter(|matches| matches.count > 0).map(|matches| matches.lopsided_share);
     let lobby_spread = matches.and_then(|matches| matches.lobby_spread);
     let scenario = |pick: fn(Estimate) -> f64| {
         let exact = |figure: Estimate| Estimate::normal(pick(figure), 0.0);
@@ -232,10 +233,17 @@ fn reason(matches: Option<Matches>, wait: Option<Wait>, thresholds: &Thresholds)
     }
 }
 
-fn to_settle(reason: Reason, matches: Matches, wait: Option<Wait>, thresholds: &Thresholds) -> Option<ToSettle> {
+fn to_settle(
+    reason: Reason,
+    matches: Matches,
+    wait: Option<Wait>,
+    thresholds: &Thresholds,
+) -> Option<ToSettle> {
     let (figure, limit) = match reason {
         Reason::TooFewEstablishedPlayers => return Some(ToSettle::LongerLog),
-        Reason::LopsidedShareUncertain | Reason::LobbySpreadUncertain if !matches.uses_logged_rating => {
+        Reason::LopsidedShareUncertain | Reason::LobbySpreadUncertain
+            if !matches.uses_logged_rating =>
+        {
             return Some(ToSettle::LogRating);
         }
         Reason::LopsidedShareUncertain => (matches.lopsided_share, thresholds.max_lopsided_share),
@@ -248,7 +256,8 @@ fn to_settle(reason: Reason, matches: Matches, wait: Option<Wait>, thresholds: &
         return Some(ToSettle::TooClose);
     }
     // A margin falls with the root of the matches. Twice that many leaves room for the figure to move.
-    let margin = if figure.value < limit { figure.high - figure.value } else { figure.value - figure.low };
+    let margin =
+        if figure.value < limit { figure.high - figure.value } else { figure.value - figure.low };
     let needed = 2.0 * matches.count as f64 * (margin / distance).powi(2);
     Some(ToSettle::MoreMatches { matches: (needed as usize).next_multiple_of(100) })
 }

@@ -13,6 +13,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::measures::{Comparison, Quality};
+
 use crate::answer::ReportAnswer;
 
 /// A run's result, as `report.json` holds it.
@@ -52,6 +54,12 @@ pub struct Report<Output = Value> {
     /// What was read from a match log.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data: Option<Data>,
+    /// How even the matches of a log were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Quality>,
+    /// The two sets of matches that the user asked to compare.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
     /// Best first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<Evidence>>,

@@ -13,6 +13,7 @@ use crate::answer::ReportAnswer;
 use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 use crate::gates::UNIVERSAL;
+use crate::measures::{Comparison, Quality};
 use crate::{about, html, markdown};
 
 questline_messages::messages!(mod text = "publish");
@@ -31,6 +32,10 @@ pub struct Summary {
     pub concern: Option<f64>,
     /// What was read from a match log.
     pub data: Option<Data>,
+    /// How even its matches were.
+    pub quality: Option<Quality>,
+    /// Two sets of its matches.
+    pub comparison: Option<Comparison>,
     /// Quotes from a corpus.
     pub evidence: Option<Vec<Evidence>>,
 }
@@ -117,6 +122,8 @@ fn envelope<'v, 'a: 'v>(
         context_mode: run.state.mode,
         gates,
         data: summary.data,
+        quality: summary.quality,
+        comparison: summary.comparison,
         evidence: summary.evidence,
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),

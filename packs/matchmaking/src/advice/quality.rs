@@ -4,7 +4,7 @@ use questline_messages::messages;
 use questline_report::{Cursor, at};
 
 use super::conclusion::Severity;
-use super::list::{Advice, slot};
+use super::list::{Advice, FIRST, slot};
 use crate::findings::{Analysis, Findings};
 use crate::labels::{DIMENSIONS, GROUPS};
 use crate::quality::{
@@ -16,6 +16,7 @@ use crate::verdict::{Decision, Reason};
 messages! {
     mod text = "quality_advice";
     lopsided: Decision,
+    wide_lobbies: Decision,
     leaving: BlowoutAssociation,
     premades: Advantage,
     side: SideAdvantage,
@@ -42,13 +43,20 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
     let Some(overall) = &quality.overall else { return };
     let place = at!(analysis.match_quality.findings);
     if decision.reason == Reason::TooManyLopsided
-        && let Some(share) = quality.established.lopsided_share
+        && let Some(share) = decision.lopsided_share
     {
         use text::lopsided::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
         advice
             .about("match-quality", &at!(analysis.decision))
             .risk(Severity::High, RISK, EVIDENCE)
             .action(share.value, ACTION, CHANGE, EFFECT);
+    }
+    if decision.reason == Reason::LobbiesTooWide {
+        use text::wide_lobbies::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
+        advice
+            .about("match-quality", &at!(analysis.decision))
+            .risk(Severity::High, RISK, EVIDENCE)
+            .action(FIRST, ACTION, CHANGE, EFFECT);
     }
     if decision.reason != Reason::TooFewEstablishedPlayers
         && let Some(worst) = worst_group(quality, overall)

@@ -7,7 +7,7 @@ use super::conclusion::Severity;
 use super::list::{Advice, FIRST};
 use crate::findings::{Analysis, FileRead, Findings};
 use crate::rating::RatingFindings;
-use crate::verdict::{Decision, Reason};
+use crate::verdict::{Decision, Reason, ToSettle};
 
 messages! {
     mod text = "verdict_advice";
@@ -18,6 +18,7 @@ messages! {
     chain: Decision,
     supply_log: Decision,
     longer_log: Decision,
+    log_rating: Decision,
     may_slip: Decision,
 }
 
@@ -32,6 +33,8 @@ pub(crate) fn reason(findings: &Findings, analysis: &Cursor<Analysis>) -> Statem
         Reason::NoLog => text::reason::NO_LOG,
         Reason::TooFewEstablishedPlayers => text::reason::TOO_FEW_ESTABLISHED,
         Reason::LopsidedShareUncertain => text::reason::SHARE_UNCERTAIN,
+        Reason::LobbySpreadUncertain => text::reason::SPREAD_UNCERTAIN,
+        Reason::LobbiesTooWide => text::reason::LOBBIES_TOO_WIDE,
         Reason::WaitUncertain => text::reason::WAIT_UNCERTAIN,
         Reason::TooManyLopsided => text::reason::TOO_MANY_LOPSIDED,
         Reason::WaitsNotLogged => text::reason::WAITS_NOT_LOGGED,
@@ -47,13 +50,17 @@ pub(crate) fn evidence_chain(findings: &Findings, analysis: &Cursor<Analysis>) -
         return vec![reason(findings, analysis)];
     }
     let decision = at!(analysis.decision);
-    vec![
+    let mut chain = vec![
         at!(analysis.log).statement(text::file::READ),
         at!(analysis.rating_system.findings).statement(text::rating::FORECASTS),
         decision.statement(text::chain::ESTABLISHED),
         decision.statement(text::chain::LOPSIDED),
-        decision.statement(text::chain::WAIT),
-    ]
+    ];
+    if at!(decision.lobby_spread).exists() {
+        chain.push(decision.statement(text::chain::SPREAD));
+    }
+    chain.push(decision.statement(text::chain::WAIT));
+    chain
 }
 
 /// What the report cannot tell.
@@ -88,15 +95,26 @@ fn settle_verdict(advice: &mut Advice, reason: Option<Reason>, decision: &Cursor
             writer.risk(Severity::High, unknown::RISK, unknown::EVIDENCE);
             writer.action(FIRST, ACTION, CHANGE, EFFECT);
         }
-        Some(Reason::TooFewEstablishedPlayers | Reason::LopsidedShareUncertain) => {
+        Some(
+            Reason::TooFewEstablishedPlayers
+            | Reason::LopsidedShareUncertain
+            | Reason::LobbySpreadUncertain,
+        ) => {
             use text::longer_log::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
             let has_worst_case = at!(decision.scenarios.worst.lopsided_share).exists();
             let evidence = if has_worst_case { EVIDENCE } else { unknown::EVIDENCE.into() };
             writer.risk(Severity::Medium, RISK, evidence);
-            writer.action(FIRST, ACTION, CHANGE, EFFECT);
+            match at!(decision.to_settle).read() {
+                Some(ToSettle::LogRating) => {
+                    use text::log_rating::{ACTION, CHANGE, EFFECT};
+                    writer.action(FIRST, ACTION, CHANGE, EFFECT);
+                }
+                Some(ToSettle::TooClose) => {}
+                _ => writer.action(FIRST, ACTION, CHANGE, EFFECT),
+            }
         }
-        // The advice on match quality deals with this one.
-        Some(Reason::TooManyLopsided) => {}
+        // The advice on match quality deals with these.
+        Some(Reason::TooManyLopsided | Reason::LobbiesTooWide) => {}
         Some(_) => {
             writer.risk(Severity::Low, text::may_slip::RISK, text::may_slip::EVIDENCE);
         }

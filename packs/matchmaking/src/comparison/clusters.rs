@@ -34,7 +34,8 @@ impl Blocks {
     pub(super) fn new(log: &MatchLog, sides: &Sides) -> Self {
         let days = sides.both().map(|side| side.days(log).unwrap_or(0));
         let spans = sides.both().map(|side| side.span(log));
-        let seconds = spans.iter().map(|[first, last]| last.saturating_sub(*first)).min().unwrap_or(0);
+        let seconds =
+            spans.iter().map(|[first, last]| last.saturating_sub(*first)).min().unwrap_or(0);
         let start = spans[1][0].div_euclid(DAY) * DAY;
         let length = seconds / BLOCKS_A_SIDE as i64;
         if days[0].min(days[1]) >= MIN_DAYS {
@@ -72,7 +73,8 @@ pub(super) fn margins(
     observations: &[Vec<Observation>; 2],
     error: impl Fn(usize, f32) -> f64,
 ) -> Margins {
-    let [a, b] = [0, 1].map(|side| Errors::sum(log, &observations[side], |value| error(side, value)));
+    let [a, b] =
+        [0, 1].map(|side| Errors::sum(log, &observations[side], |value| error(side, value)));
     let sides = [a.margin(), b.margin()];
     Margins { sides, difference: b.minus(&a).margin() }
 }

@@ -21,7 +21,9 @@ pub(super) fn of_seats(
         let mut observations = Vec::new();
         for &match_index in &side.matches {
             let block = blocks.of_match(log, match_index as usize);
-            for seat in log.seats_of_match(match_index as usize).filter(|&seat| value(seat).is_finite()) {
+            for seat in
+                log.seats_of_match(match_index as usize).filter(|&seat| value(seat).is_finite())
+            {
                 let seats = seat as u32..seat as u32 + 1;
                 observations.push(Observation { value: value(seat), block, seats });
             }
@@ -31,7 +33,10 @@ pub(super) fn of_seats(
 }
 
 /// The margins of the two sides' means, and those means.
-pub(super) fn of_means(log: &MatchLog, observations: &[Vec<Observation>; 2]) -> ([f64; 2], Margins) {
+pub(super) fn of_means(
+    log: &MatchLog,
+    observations: &[Vec<Observation>; 2],
+) -> ([f64; 2], Margins) {
     let means = observations.each_ref().map(|side| {
         side.iter().map(|observation| f64::from(observation.value)).sum::<f64>() / side.len() as f64
     });
@@ -56,7 +61,11 @@ pub(super) fn rate(log: &MatchLog, observations: &[Vec<Observation>; 2]) -> Opti
 }
 
 /// The value that `share` of the observations do not exceed.
-pub(super) fn quantile(log: &MatchLog, observations: &[Vec<Observation>; 2], share: f64) -> Option<Change> {
+pub(super) fn quantile(
+    log: &MatchLog,
+    observations: &[Vec<Observation>; 2],
+    share: f64,
+) -> Option<Change> {
     if observations.iter().any(|side| side.len() < MIN_OBSERVATIONS) {
         return None;
     }
@@ -85,7 +94,8 @@ struct Quantile {
 
 impl Quantile {
     fn of(observations: &[Observation], share: f64) -> Self {
-        let mut values: Vec<f32> = observations.iter().map(|observation| observation.value).collect();
+        let mut values: Vec<f32> =
+            observations.iter().map(|observation| observation.value).collect();
         values.sort_unstable_by(f32::total_cmp);
         let count = values.len();
         let at = |share: f64| values[((share * count as f64).ceil() as usize).clamp(1, count) - 1];

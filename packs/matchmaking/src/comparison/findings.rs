@@ -75,7 +75,11 @@ impl Change {
 
     /// Whether `b` is surely less than `a`, or surely greater. `Equal` when the interval holds "no change".
     pub(crate) fn direction(&self) -> Ordering {
-        if self.difference.contains(0.0) { Ordering::Equal } else { self.difference.value.total_cmp(&0.0) }
+        if self.difference.contains(0.0) {
+            Ordering::Equal
+        } else {
+            self.difference.value.total_cmp(&0.0)
+        }
     }
 }
 
@@ -88,17 +92,36 @@ pub(crate) enum Warning {
     NoExperiment,
     /// A side has too few days to tell a change from one day being unlike another.
     FewDays,
-    UnequalSizes { a: usize, b: usize },
+    UnequalSizes {
+        a: usize,
+        b: usize,
+    },
     /// Matches a day.
-    UnequalTraffic { a: f64, b: f64 },
+    UnequalTraffic {
+        a: f64,
+        b: f64,
+    },
     /// Mean skill, in Elo points on Questline's scale.
-    UnlikeSkill { a: f64, b: f64 },
+    UnlikeSkill {
+        a: f64,
+        b: f64,
+    },
     /// The share of seats that newcomers took.
-    UnlikeExperience { a: f64, b: f64 },
+    UnlikeExperience {
+        a: f64,
+        b: f64,
+    },
     /// The share of seats with one value of a field.
-    UnlikeMix { field: String, value: String, a: f64, b: f64 },
+    UnlikeMix {
+        field: String,
+        value: String,
+        a: f64,
+        b: f64,
+    },
     /// The share of the later seats whose player also played before.
-    OtherPlayers { share: f64 },
+    OtherPlayers {
+        share: f64,
+    },
     /// Results alone understate a matchmade ladder, and a change in it.
     NoLoggedRating,
 }

@@ -74,7 +74,8 @@ impl Fitted<'_> {
         };
         let observations = self.sides.both().map(|side| side.matches.iter().map(observe).collect());
         let (_, margins) = figures::of_means(self.log, &observations);
-        let sides = [a.estimate().at_least(margins.sides[0]), b.estimate().at_least(margins.sides[1])];
+        let sides =
+            [a.estimate().at_least(margins.sides[0]), b.estimate().at_least(margins.sides[1])];
         Change::new(sides, b.minus(a, margins.difference), most)
     }
 }

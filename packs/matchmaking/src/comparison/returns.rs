@@ -14,7 +14,12 @@ pub(super) fn window(log: &MatchLog, sides: &Sides) -> Option<u32> {
 
 /// One observation for each player on each day that they played: 1 if they played on a later day within the window.
 /// Any match of the log counts as coming back. Days whose window passes the log's last whole day are left out.
-pub(super) fn observe(log: &MatchLog, sides: &Sides, blocks: Blocks, window: u32) -> [Vec<Observation>; 2] {
+pub(super) fn observe(
+    log: &MatchLog,
+    sides: &Sides,
+    blocks: Blocks,
+    window: u32,
+) -> [Vec<Observation>; 2] {
     let day = |match_index: usize| log.played_at[match_index].div_euclid(DAY);
     let came_back = came_back(log, window);
     let last_day = day(log.match_count() - 1);

@@ -14,7 +14,11 @@ const MIDDLE: i64 = START + 20 * DAY;
 
 fn sides(log: &MatchLog, by: By, is_b: impl Fn(usize) -> bool) -> Sides {
     let (b, a) = (0..log.match_count() as u32).partition(|&index| is_b(index as usize));
-    Sides { by, a: Side { label: "a".into(), matches: a }, b: Side { label: "b".into(), matches: b } }
+    Sides {
+        by,
+        a: Side { label: "a".into(), matches: a },
+        b: Side { label: "b".into(), matches: b },
+    }
 }
 
 fn halves(log: &MatchLog) -> Sides {
@@ -37,8 +41,14 @@ fn compared(log: &MatchLog, sides: &Sides) -> Comparison {
 /// The lopsided share, the lobby spread, the long waits, the quit rate and the return rate.
 fn changes(comparison: &Comparison) -> [Change; 5] {
     let metrics = &comparison.metrics;
-    [metrics.lopsided_share, metrics.lobby_spread, metrics.wait_p90_seconds, metrics.quit_rate, metrics.return_rate]
-        .map(Option::unwrap)
+    [
+        metrics.lopsided_share,
+        metrics.lobby_spread,
+        metrics.wait_p90_seconds,
+        metrics.quit_rate,
+        metrics.return_rate,
+    ]
+    .map(Option::unwrap)
 }
 
 fn tightened(seed: u64) -> Played {
@@ -69,10 +79,17 @@ fn a_planted_change_is_measured() {
 #[test]
 fn players_who_leave_lower_the_return_rate() {
     let before = Rules::choosing(3.0);
-    let log = Arena { rules: [before, Rules { leave_rate: 0.1, ..before }], ..Arena::default() }.play().log;
+    let log = Arena { rules: [before, Rules { leave_rate: 0.1, ..before }], ..Arena::default() }
+        .play()
+        .log;
     let comparison = compared(&log, &halves(&log));
     assert_eq!(comparison.metrics.return_rate.unwrap().direction(), Ordering::Less);
-    assert!(comparison.warnings.iter().any(|warning| matches!(warning, Warning::UnlikeExperience { .. })));
+    assert!(
+        comparison
+            .warnings
+            .iter()
+            .any(|warning| matches!(warning, Warning::UnlikeExperience { .. }))
+    );
 }
 
 /// For each way to split and each metric, the seeds in which a change was found where none was made.
@@ -84,7 +101,8 @@ fn false_alarms(arena: Arena, seeds: std::ops::Range<u64>) -> Vec<usize> {
         let by_player = sides(&log, By::Field("arm".into()), |index| {
             log.seat_player[log.seats_of_match(index).start] % 2 == 1
         });
-        let found = [halves(&log), by_player].map(|sides| changes(&compare(&log, None, &yardstick, &sides).unwrap()));
+        let found = [halves(&log), by_player]
+            .map(|sides| changes(&compare(&log, None, &yardstick, &sides).unwrap()));
         found.concat().iter().map(|change| usize::from(change.direction().is_ne())).collect()
     };
     let add = |a: Vec<usize>, b: Vec<usize>| a.iter().zip(b).map(|(a, b)| a + b).collect();
@@ -107,9 +125,14 @@ fn unlike_arms_are_pointed_out() {
     let log = Arena { matches: 3000, ..Arena::default() }.play().log;
     assert_eq!(compared(&log, &arms(&log)).warnings, []);
     let ratings = log.seats.rating_before.as_ref().unwrap();
-    let by_skill = sides(&log, By::Field("arm".into()), |index| ratings[log.seats_of_match(index).start] > 1650.0);
+    let by_skill = sides(&log, By::Field("arm".into()), |index| {
+        ratings[log.seats_of_match(index).start] > 1650.0
+    });
     let warnings = compared(&log, &by_skill).warnings;
-    assert!(matches!(warnings[..], [Warning::UnequalSizes { .. }, Warning::UnlikeSkill { .. }]), "{warnings:?}");
+    assert!(
+        matches!(warnings[..], [Warning::UnequalSizes { .. }, Warning::UnlikeSkill { .. }]),
+        "{warnings:?}"
+    );
 }
 
 #[test]
@@ -138,7 +161,9 @@ fn tickets_give_the_waits_and_who_gave_up() {
     };
     let tickets = Tickets {
         enqueued_at: (0..4000).map(|ticket| (START + ticket * DAY / 100) as f64).collect(),
-        wait_seconds: Some((0..4000).map(|ticket| if is_after(ticket) { 500.0 } else { 200.0 }).collect()),
+        wait_seconds: Some(
+            (0..4000).map(|ticket| if is_after(ticket) { 500.0 } else { 200.0 }).collect(),
+        ),
         outcome: Some((0..4000).map(outcome).collect()),
         ..Tickets::default()
     };
@@ -154,7 +179,11 @@ mod long {
     #[ignore = "takes a minute"]
     fn no_change_is_found_in_more_than_eight_seeds_of_a_hundred() {
         let teams = Arena { team_size: 5, players: 1200, spread: 400.0, ..unsteady() };
-        let games = [("1v1", unsteady()), ("no rating", Arena { logs_rating: false, ..unsteady() }), ("5v5", teams)];
+        let games = [
+            ("1v1", unsteady()),
+            ("no rating", Arena { logs_rating: false, ..unsteady() }),
+            ("5v5", teams),
+        ];
         let alarms = games.map(|(name, arena)| (name, false_alarms(arena, 100..200)));
         println!("share, spread, wait, quitting, returning; by date, then by arm: {alarms:?}");
         assert!(alarms.iter().flat_map(|(_, alarms)| alarms).all(|&alarms| alarms <= 8));
@@ -166,10 +195,14 @@ mod long {
         let trial = |seed| {
             let played = tightened(seed);
             let sides = halves(&played.log);
-            (changes(&compared(&played.log, &sides))[0].difference, true_changes(&played, &sides)[0])
+            (
+                changes(&compared(&played.log, &sides))[0].difference,
+                true_changes(&played, &sides)[0],
+            )
         };
         let trials: Vec<_> = (100..200).into_par_iter().map(trial).collect();
-        let near = trials.iter().filter(|(found, truth)| (found.value - truth).abs() < 0.03).count();
+        let near =
+            trials.iter().filter(|(found, truth)| (found.value - truth).abs() < 0.03).count();
         let held = trials.iter().filter(|(found, truth)| found.contains(*truth)).count();
         let truth = trials.iter().map(|(_, truth)| truth).sum::<f64>() / 100.0;
         println!("true change {truth:.3}, within 0.03 in {near}, held in {held}");

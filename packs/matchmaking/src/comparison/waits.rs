@@ -55,12 +55,17 @@ impl Queue<'_> {
 
     fn side_of(&self, tickets: &Tickets, ticket: usize) -> Option<usize> {
         let column = match &self.sides.by {
-            By::Date(date) => return Some(usize::from(tickets.enqueued_at[ticket] >= *date as f64)),
+            By::Date(date) => {
+                return Some(usize::from(tickets.enqueued_at[ticket] >= *date as f64));
+            }
             By::Field(field) if field.eq_ignore_ascii_case("region") => tickets.region.as_ref()?,
             By::Field(field) if field.eq_ignore_ascii_case("mode") => tickets.mode.as_ref()?,
             By::Field(_) => return None,
         };
         let id = Some(column.ids[ticket]).filter(|&id| id != Category::MISSING)?;
-        self.sides.both().iter().position(|side| side.label.eq_ignore_ascii_case(column.names.name(id)))
+        self.sides
+            .both()
+            .iter()
+            .position(|side| side.label.eq_ignore_ascii_case(column.names.name(id)))
     }
 }

@@ -64,13 +64,16 @@ fn other_players(log: &MatchLog, sides: &Sides) -> Option<Warning> {
     for seat in sides.a.seats(log) {
         played_before[log.seat_player[seat] as usize] = true;
     }
-    let seen = sides.b.seats(log).map(|seat| f64::from(played_before[log.seat_player[seat] as usize]));
+    let seen =
+        sides.b.seats(log).map(|seat| f64::from(played_before[log.seat_player[seat] as usize]));
     let share = seen.collect::<Mean>().value()?;
     (share < MIN_SHARE_SEEN_BEFORE).then_some(Warning::OtherPlayers { share })
 }
 
 fn skill(log: &MatchLog, yardstick: &Yardstick, sides: &Sides) -> Option<Warning> {
-    let skills = sides.both().map(|side| side.seats(log).map(|seat| yardstick.skill(seat).value).collect::<Mean>());
+    let skills = sides
+        .both()
+        .map(|side| side.seats(log).map(|seat| yardstick.skill(seat).value).collect::<Mean>());
     let a = skills[0].value()?;
     let b = skills[1].value()?;
     let deviation = skills[0].deviation()?.min(skills[1].deviation()?);
@@ -97,13 +100,15 @@ fn mix(log: &MatchLog, sides: &Sides, field: &str) -> Option<Warning> {
     let [of_a, of_b] = sides.both().map(|side| {
         let mut shares = vec![0.0; labels.names.len()];
         let one_seat = 1.0 / side.seats(log).count() as f64;
-        for id in side.seats(log).map(|seat| labels.ids[seat]).filter(|&id| id != Category::MISSING) {
+        for id in side.seats(log).map(|seat| labels.ids[seat]).filter(|&id| id != Category::MISSING)
+        {
             shares[id as usize] += one_seat;
         }
         shares
     });
     let gap = |id: usize| f64::abs(of_a[id] - of_b[id]);
-    let id = (0..labels.names.len()).max_by(|&first, &second| gap(first).total_cmp(&gap(second)))?;
+    let id =
+        (0..labels.names.len()).max_by(|&first, &second| gap(first).total_cmp(&gap(second)))?;
     let value = shortened(labels.names.name(id as u32));
     let warning = Warning::UnlikeMix { field: field.into(), value, a: of_a[id], b: of_b[id] };
     shares_differ(sides, of_a[id], of_b[id]).then_some(warning)
@@ -115,5 +120,6 @@ fn shares_differ(sides: &Sides, a: f64, b: f64) -> bool {
 
 /// The gap, in standard deviations, that the numbers of matches allow by chance.
 fn chance_gap(sides: &Sides) -> f64 {
-    STANDARD_ERRORS * sides.both().iter().map(|side| 1.0 / side.matches.len() as f64).sum::<f64>().sqrt()
+    STANDARD_ERRORS
+        * sides.both().iter().map(|side| 1.0 / side.matches.len() as f64).sum::<f64>().sqrt()
 }

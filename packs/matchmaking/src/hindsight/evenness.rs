@@ -38,7 +38,8 @@ impl Hindsight {
         };
         let plain = under(&self.judgements);
         let mut shifts = self.shifts(matches, plain);
-        let hidden = self.with_hidden.as_deref().map_or([0.0; 3], |hidden| less(under(hidden), plain));
+        let hidden =
+            self.with_hidden.as_deref().map_or([0.0; 3], |hidden| less(under(hidden), plain));
         shifts.push([[0.0; 3], hidden]);
         let [low, value, high] = match self.stretch(matches) {
             Some(stretches) => stretches.map(|stretch| self.stretched(matches, stretch)),
@@ -76,7 +77,8 @@ impl Hindsight {
             let limit = libm::log(chance / (1.0 - chance)) as f32;
             let of_match = |&match_index: &u32| {
                 let gaps = &self.gaps[self.pairs.of_match(match_index as usize)];
-                let beyond = |gap: &Normal| self.judge.scaled(gap.stretched(stretch)).chance_beyond(limit);
+                let beyond =
+                    |gap: &Normal| self.judge.scaled(gap.stretched(stretch)).chance_beyond(limit);
                 f64::from(gaps.iter().map(beyond).sum::<f32>()) / gaps.len() as f64
             };
             sample.clone().map(of_match).collect::<Mean>().value().unwrap_or(0.0)

@@ -62,13 +62,15 @@ impl Hindsight {
         let whole = Run { model: &model, judge: &judge, matches: log.match_count(), monitor };
         let start = Run { matches: model.matches_within(DOUBTED_SEATS), ..whole };
         let hidden = Hidden::allowed(&model, best);
-        let both_ends = |[low, high]: &[Vec<f64>; 2]| Ok([start.judgements(low)?, start.judgements(high)?]);
+        let both_ends =
+            |[low, high]: &[Vec<f64>; 2]| Ok([start.judgements(low)?, start.judgements(high)?]);
         let (full, doubts) = rayon::join(
             || whole.in_full(best, hidden),
             || learnt.doubts.par_iter().map(both_ends).collect::<Result<Vec<_>, Cancelled>>(),
         );
         let full = full?;
-        let undoubted = (start.matches < whole.matches).then(|| start.judgements(best)).transpose()?;
+        let undoubted =
+            (start.matches < whole.matches).then(|| start.judgements(best)).transpose()?;
         Ok(Self {
             is_rated: model.is_rated,
             judge,
@@ -116,7 +118,8 @@ impl Hidden {
         let error = variance(HIDDEN_ERROR) * unseen.max(paired_by_skill);
         // Larger teams average their errors out, but their ratings learn more slowly in about the same measure.
         let in_gaps = 2.0 * error;
-        let team_size = model.log.seat_player.len() as f64 / model.log.team_rank.len().max(1) as f64;
+        let team_size =
+            model.log.seat_player.len() as f64 / model.log.team_rank.len().max(1) as f64;
         let evened_out = if team_size > 1.0 { unseen * (1.0 - likeness) } else { 0.0 };
         let in_lobbies = error * team_size.sqrt() + variance(HIDDEN_SPREAD) * evened_out;
         Some(Self { in_gaps: in_gaps as f32, in_lobbies: in_lobbies as f32 })
@@ -178,7 +181,12 @@ impl Run<'_> {
         })
     }
 
-    fn judgement(&self, match_index: usize, outcome: &Outcome, hidden: Option<Hidden>) -> Judgement {
+    fn judgement(
+        &self,
+        match_index: usize,
+        outcome: &Outcome,
+        hidden: Option<Hidden>,
+    ) -> Judgement {
         let log = self.model.log;
         let hidden = hidden.unwrap_or(Hidden { in_gaps: 0.0, in_lobbies: 0.0 });
         let seats = log.seats_of_match(match_index);

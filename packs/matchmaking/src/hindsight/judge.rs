@@ -48,7 +48,11 @@ impl Judge {
     }
 
     /// Judges a match from its pairs' gaps, and its spread.
-    pub(super) fn judge(&self, gaps: impl ExactSizeIterator<Item = Normal>, spread: f32) -> Judgement {
+    pub(super) fn judge(
+        &self,
+        gaps: impl ExactSizeIterator<Item = Normal>,
+        spread: f32,
+    ) -> Judgement {
         let share = 1.0 / gaps.len() as f32;
         let mut judgement = Judgement { spread, ..Judgement::default() };
         for gap in gaps {
@@ -71,7 +75,8 @@ impl Judge {
             let mut least = f32::MAX;
             let mut most = f32::MIN;
             for skill in skills {
-                let drawn = skill.mean + (skill.variance + extra_variance).sqrt() * self.normals[next];
+                let drawn =
+                    skill.mean + (skill.variance + extra_variance).sqrt() * self.normals[next];
                 least = least.min(drawn);
                 most = most.max(drawn);
                 next = if next + 1 == TABLE_SIZE { 0 } else { next + 1 };
@@ -99,9 +104,17 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn read(&mut self, model: &Model, parameters: &[f64], match_index: usize, lobby: &Lobby) {
+    pub(super) fn read(
+        &mut self,
+        model: &Model,
+        parameters: &[f64],
+        match_index: usize,
+        lobby: &Lobby,
+    ) {
         self.skills.clear();
-        lobby.for_each_seat(model.log, match_index, |_, skill, pull| self.skills.push(skill.pulled(pull)));
+        lobby.for_each_seat(model.log, match_index, |_, skill, pull| {
+            self.skills.push(skill.pulled(pull))
+        });
         let first_seat = model.log.seats_of_match(match_index).start;
         model.add_known_skill(parameters, first_seat, &mut self.skills);
 

@@ -140,7 +140,8 @@ impl Search<'_> {
             let distance = point.parameters[index] - f64::from(prior.mean);
             let precision = 1.0 / (f64::from(prior.variance) + distance * distance / 2.0);
             gradient.push(sum_of_products(&slopes[row], &surprises) - distance * precision);
-            let weighted: Vec<f32> = slopes[row].iter().zip(&variances).map(|(a, b)| a * b).collect();
+            let weighted: Vec<f32> =
+                slopes[row].iter().zip(&variances).map(|(a, b)| a * b).collect();
             for column in 0..=row {
                 information[row][column] = sum_of_products(&weighted, &slopes[column]);
                 information[column][row] = information[row][column];

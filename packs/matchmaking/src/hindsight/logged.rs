@@ -144,7 +144,8 @@ fn for_each_change(
         let lobby_mean = mean(&lobby);
         let ranks = &log.team_rank[log.teams_of(match_index)];
         for (team, &rank) in log.teams_of(match_index).zip(ranks) {
-            let places = log.seats_of(team).start - seats.start..log.seats_of(team).end - seats.start;
+            let places =
+                log.seats_of(team).start - seats.start..log.seats_of(team).end - seats.start;
             let causes = [result(ranks, rank), mean(&lobby[places.clone()]) - lobby_mean];
             for place in places {
                 let seat = seats.start + place;

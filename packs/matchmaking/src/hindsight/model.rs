@@ -99,23 +99,32 @@ impl<'a> Model<'a> {
     }
 
     /// Adds the known part of skill to the beliefs about a run of seats, which starts at `first_seat`.
-    pub(super) fn add_known_skill(&self, parameters: &[f64], first_seat: usize, skills: &mut [Normal]) {
+    pub(super) fn add_known_skill(
+        &self,
+        parameters: &[f64],
+        first_seat: usize,
+        skills: &mut [Normal],
+    ) {
         for (term, &weight) in self.terms.iter().zip(&parameters[FIRST_WEIGHT..]) {
             let weight = weight as f32;
             match &term.values {
-                Values::ByPlayer(values) => {
-                    for (skill, &player) in skills.iter_mut().zip(&self.log.seat_player[first_seat..]) {
+                Values::Players(values) => {
+                    for (skill, &player) in
+                        skills.iter_mut().zip(&self.log.seat_player[first_seat..])
+                    {
                         skill.mean += weight * values[player as usize];
                     }
                 }
-                Values::BySeat(values) => {
+                Values::Seats(values) => {
                     for (skill, value) in skills.iter_mut().zip(&values[first_seat..]) {
                         skill.mean += weight * value;
                     }
                 }
-                Values::ByTeam(_) => {}
+                Values::Teams(_) => {}
             }
-            for (skill, noise) in skills.iter_mut().zip(term.noise.iter().flat_map(|noise| &noise[first_seat..])) {
+            for (skill, noise) in
+                skills.iter_mut().zip(term.noise.iter().flat_map(|noise| &noise[first_seat..]))
+            {
                 skill.variance += weight * weight * noise;
             }
         }
@@ -127,7 +136,8 @@ impl<'a> Model<'a> {
         for (term, &weight) in self.terms.iter().zip(&parameters[FIRST_WEIGHT..]) {
             if let Some(noise) = &term.noise {
                 let noise = &noise[self.log.seats_of(team)];
-                variance += (weight as f32 / noise.len() as f32).powi(2) * noise.iter().sum::<f32>();
+                variance +=
+                    (weight as f32 / noise.len() as f32).powi(2) * noise.iter().sum::<f32>();
             }
         }
         variance

@@ -111,4 +111,3 @@ fn likeness(log: &MatchLog, heard: &[f32], matches: &[f32]) -> f64 {
     }
     (products / squares).clamp(0.0, 1.0).sqrt()
 }
-

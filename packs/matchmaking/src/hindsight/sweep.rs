@@ -48,7 +48,14 @@ impl<'a> Sweeper<'a> {
     ) -> Self {
         let teams = matches.checked_sub(1).map_or(0, |last| model.log.teams_of(last).end);
         let known_strengths = model.known_strengths(parameters, teams);
-        Self { model, parameters, matches, known_strengths, drift: model.drift(parameters), monitor }
+        Self {
+            model,
+            parameters,
+            matches,
+            known_strengths,
+            drift: model.drift(parameters),
+            monitor,
+        }
     }
 
     /// By pair of opponents: the log-odds of the first winning, from earlier matches alone.
@@ -118,7 +125,8 @@ impl<'a> Sweeper<'a> {
             visit(match_index, &lobby);
             lobby.for_each_seat(log, match_index, |place, skill, pull| {
                 let [mean, variance] = left[place];
-                players[roster[place] as usize] = Normal { mean, variance }.given(skill.evidence(pull));
+                players[roster[place] as usize] =
+                    Normal { mean, variance }.given(skill.evidence(pull));
             });
         }
         Ok(())
@@ -177,7 +185,11 @@ impl<'a> Sweeper<'a> {
     }
 
     fn check(&self, match_index: usize) -> Result<(), Cancelled> {
-        if match_index.is_multiple_of(MATCHES_BETWEEN_CHECKS) { self.monitor.check() } else { Ok(()) }
+        if match_index.is_multiple_of(MATCHES_BETWEEN_CHECKS) {
+            self.monitor.check()
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -226,7 +238,8 @@ impl Lobby {
             // One duel's pull already allows for the team's own variance. The further ones must do so too.
             let worth = duels / (1.0 + (duels - 1.0) * strength.variance * total.curvature * share);
             let scale = worth * share;
-            self.pulls.push(Pull { slope: total.slope * scale, curvature: total.curvature * scale });
+            self.pulls
+                .push(Pull { slope: total.slope * scale, curvature: total.curvature * scale });
         }
     }
 }

@@ -27,11 +27,12 @@ pub(super) struct Term {
     pub is_rating: bool,
 }
 
+/// One value for each of these.
 pub(super) enum Values {
-    ByPlayer(Vec<f32>),
-    BySeat(Vec<f32>),
+    Players(Vec<f32>),
+    Seats(Vec<f32>),
     /// An advantage of the team's, which is no part of any player's skill.
-    ByTeam(Vec<f32>),
+    Teams(Vec<f32>),
 }
 
 impl Term {
@@ -40,7 +41,7 @@ impl Term {
     }
 
     fn running(mean: RunningMean, prior: Normal) -> Self {
-        Self { noise: Some(mean.noise), ..Self::rating(Values::BySeat(mean.values), prior) }
+        Self { noise: Some(mean.noise), ..Self::rating(Values::Seats(mean.values), prior) }
     }
 
     fn other(values: Values) -> Self {
@@ -51,9 +52,9 @@ impl Term {
     pub(super) fn by_team(&self, log: &MatchLog) -> Vec<f32> {
         let mean = |team| {
             let total: f32 = match &self.values {
-                Values::ByTeam(values) => return values[team],
-                Values::BySeat(values) => values[log.seats_of(team)].iter().sum(),
-                Values::ByPlayer(values) => {
+                Values::Teams(values) => return values[team],
+                Values::Seats(values) => values[log.seats_of(team)].iter().sum(),
+                Values::Players(values) => {
                     log.roster(team).iter().map(|&player| values[player as usize]).sum()
                 }
             };
@@ -73,13 +74,13 @@ pub(super) fn of_logged(log: &MatchLog, logged: LoggedRatings) -> Vec<Term> {
     };
     let first = logged.first.iter().map(|rating| rating.unwrap_or(0.0)).collect();
     let unrated = logged.first.iter().map(|rating| f32::from(rating.is_none())).collect();
-    let mut terms = vec![Term::rating(Values::ByPlayer(first), prior)];
-    terms.push(Term::other(Values::ByPlayer(unrated)));
+    let mut terms = vec![Term::rating(Values::Players(first), prior)];
+    terms.push(Term::other(Values::Players(unrated)));
     if let Some(change) = logged.outside_change {
         let prior = Normal { mean: 0.0, variance: prior.mean * prior.mean };
         // A noisy rating is best read by its mean so far, and a settled one by its latest value.
         terms.push(Term::running(RunningMean::of(log, &change, &change), prior));
-        terms.push(Term::rating(Values::BySeat(change), prior));
+        terms.push(Term::rating(Values::Seats(change), prior));
     }
     terms
 }
@@ -92,15 +93,15 @@ pub(super) fn of_neighbours(log: &MatchLog, neighbours: &Neighbours) -> Option<T
 /// Experience, team size, parties and sides.
 pub(super) fn of_circumstances(log: &MatchLog) -> Vec<Term> {
     let teams = || 0..log.team_rank.len();
-    let mut terms = vec![Term::other(Values::BySeat(inexperience(log)))];
+    let mut terms = vec![Term::other(Values::Seats(inexperience(log)))];
     let sizes = teams().map(|team| libm::log2f(log.seats_of(team).len() as f32));
-    terms.push(Term::other(Values::ByTeam(sizes.collect())));
+    terms.push(Term::other(Values::Teams(sizes.collect())));
     if let Some(sizes) = &log.seats.party_size {
         let premade_share = |team| {
             let sizes = &sizes[log.seats_of(team)];
             sizes.iter().filter(|&&size| size > 1).count() as f32 / sizes.len() as f32
         };
-        terms.push(Term::other(Values::ByTeam(teams().map(premade_share).collect())));
+        terms.push(Term::other(Values::Teams(teams().map(premade_share).collect())));
     }
     let sides = Sides::learn(Prefix::whole(log));
     let mut on_side = vec![vec![0.0; log.team_rank.len()]; sides.pairs.len().min(MAX_SIDES)];
@@ -111,7 +112,7 @@ pub(super) fn of_circumstances(log: &MatchLog) -> Vec<Term> {
             values[log.teams_of(match_index).start] = sign as f32;
         }
     }
-    terms.extend(on_side.into_iter().map(|values| Term::other(Values::ByTeam(values))));
+    terms.extend(on_side.into_iter().map(|values| Term::other(Values::Teams(values))));
     terms
 }
 
@@ -125,4 +126,3 @@ fn inexperience(log: &MatchLog) -> Vec<f32> {
     };
     log.seat_player.iter().map(of_seat).collect()
 }
-

@@ -33,7 +33,9 @@ fn trial(played: &Played) -> Trial {
     let hindsight = Hindsight::fit(&played.log, 0.75, &Unwatched).unwrap();
     let all = played.all();
     let evenness = hindsight.evenness(&all).unwrap();
-    let error = |matches: &[u32]| hindsight.evenness(matches).unwrap().lopsided_share.value - played.truth(matches)[0];
+    let error = |matches: &[u32]| {
+        hindsight.evenness(matches).unwrap().lopsided_share.value - played.truth(matches)[0]
+    };
     Trial {
         truth: played.truth(&all),
         share: evenness.lopsided_share.estimate(),
@@ -46,20 +48,39 @@ fn trial(played: &Played) -> Trial {
 fn open_games(size: usize) -> Vec<(&'static str, Game)> {
     let rated = Columns { rating_before: true, ..Columns::default() };
     let duels = Ladder { matches: 3000 * size, players: 300 * size, ..Ladder::default() };
-    let teams = Ladder { team_size: 5, matches: 6000 * size, players: 1200 * size, skill_spread: 300.0, ..duels };
+    let teams = Ladder {
+        team_size: 5,
+        matches: 6000 * size,
+        players: 1200 * size,
+        skill_spread: 300.0,
+        ..duels
+    };
     let arena = Arena { matches: 3000 * size, players: 200 * size, ..Arena::default() };
-    let team_arena = Arena { team_size: 5, matches: 6000 * size, players: 1500 * size, spread: 300.0, ..arena };
+    let team_arena =
+        Arena { team_size: 5, matches: 6000 * size, players: 1500 * size, spread: 300.0, ..arena };
     let random = [Rules::choosing(1.0); 2];
     vec![
         ("ladder, 1v1, random", Game::Ladder(Ladder { pairing: Pairing::Random, ..duels })),
-        ("ladder, 1v1, matchmade", Game::Ladder(Ladder { pairing_noise: 100.0, columns: rated, ..duels })),
+        (
+            "ladder, 1v1, matchmade",
+            Game::Ladder(Ladder { pairing_noise: 100.0, columns: rated, ..duels }),
+        ),
         ("ladder, 5v5, random", Game::Ladder(Ladder { pairing: Pairing::Random, ..teams })),
-        ("ladder, 5v5, matchmade", Game::Ladder(Ladder { pairing_noise: 250.0, columns: rated, ..teams })),
+        (
+            "ladder, 5v5, matchmade",
+            Game::Ladder(Ladder { pairing_noise: 250.0, columns: rated, ..teams }),
+        ),
         ("arena, 1v1, random", Game::Arena(Arena { rules: random, logs_rating: false, ..arena })),
         ("arena, 1v1, matchmade, drifting", Game::Arena(Arena { drift: 100.0, ..arena })),
         ("arena, 1v1, noisy rating", Game::Arena(Arena { rating: Rating::Noisy(80.0), ..arena })),
-        ("arena, 5v5, random", Game::Arena(Arena { rules: random, logs_rating: false, ..team_arena })),
-        ("arena, 5v5, drafted even", Game::Arena(Arena { rules: random, balances_teams: true, ..team_arena })),
+        (
+            "arena, 5v5, random",
+            Game::Arena(Arena { rules: random, logs_rating: false, ..team_arena }),
+        ),
+        (
+            "arena, 5v5, drafted even",
+            Game::Arena(Arena { rules: random, balances_teams: true, ..team_arena }),
+        ),
         ("arena, free-for-all of 8", Game::Arena(Arena { teams: 8, matches: 750 * size, ..arena })),
     ]
 }
@@ -67,14 +88,24 @@ fn open_games(size: usize) -> Vec<(&'static str, Game)> {
 /// Games whose matchmaker uses a rating that is not logged.
 fn hidden_games(size: usize) -> Vec<(&'static str, Game)> {
     let duels = Ladder { matches: 3000 * size, players: 200 * size, ..Ladder::default() };
-    let teams = Ladder { team_size: 5, players: 800 * size, skill_spread: 300.0, pairing_noise: 250.0, ..duels };
-    let arena = Arena { matches: 3000 * size, players: 200 * size, logs_rating: false, ..Arena::default() };
+    let teams = Ladder {
+        team_size: 5,
+        players: 800 * size,
+        skill_spread: 300.0,
+        pairing_noise: 250.0,
+        ..duels
+    };
+    let arena =
+        Arena { matches: 3000 * size, players: 200 * size, logs_rating: false, ..Arena::default() };
     let tight = [Rules::choosing(10.0); 2];
     vec![
         ("ladder, 1v1, tight, no rating", Game::Ladder(duels.clone())),
         ("ladder, 1v1, loose, no rating", Game::Ladder(Ladder { pairing_noise: 100.0, ..duels })),
         ("ladder, 5v5, no rating", Game::Ladder(teams)),
-        ("arena, 1v1, no rating", Game::Arena(Arena { rules: tight, rating: Rating::Fixed(100.0), ..arena })),
+        (
+            "arena, 1v1, no rating",
+            Game::Arena(Arena { rules: tight, rating: Rating::Fixed(100.0), ..arena }),
+        ),
     ]
 }
 
@@ -111,7 +142,8 @@ fn the_interval_holds_what_a_matchmaker_hides() {
 
 #[test]
 fn draws_sides_fresh_ratings_and_missing_times_are_allowed_for() {
-    let arena = Arena { draw_share: 0.3, side_advantage: 120.0, rating: Rating::Fresh, ..Arena::default() };
+    let arena =
+        Arena { draw_share: 0.3, side_advantage: 120.0, rating: Rating::Fresh, ..Arena::default() };
     let mut played = arena.play();
     played.log.time_precision = TimePrecision::None;
     played.log.played_at.fill(0);
@@ -137,11 +169,20 @@ fn a_team_that_is_a_player_short_is_the_underdog() {
 fn tiny_and_odd_logs_give_finite_figures() {
     let rated = |rating: f32| {
         let mut log = Arena { matches: 40, players: 10, ..Arena::default() }.play().log;
-        log.seats.rating_before.as_mut().unwrap().iter_mut().step_by(3).for_each(|cell| *cell = rating);
+        log.seats
+            .rating_before
+            .as_mut()
+            .unwrap()
+            .iter_mut()
+            .step_by(3)
+            .for_each(|cell| *cell = rating);
         log
     };
-    let few = |matches, draw_share| Arena { matches, days: 1, draw_share, ..Arena::default() }.play().log;
-    for log in [few(1, 0.0), few(3, 0.0), few(50, 1.0), rated(f32::NAN), rated(f32::MAX), rated(0.0)] {
+    let few =
+        |matches, draw_share| Arena { matches, days: 1, draw_share, ..Arena::default() }.play().log;
+    for log in
+        [few(1, 0.0), few(3, 0.0), few(50, 1.0), rated(f32::NAN), rated(f32::MAX), rated(0.0)]
+    {
         let hindsight = Hindsight::fit(&log, 0.75, &Unwatched).unwrap();
         let evenness = hindsight.evenness(&[0]).unwrap();
         let share = evenness.lopsided_share.estimate();
@@ -156,7 +197,9 @@ fn the_number_of_threads_changes_nothing() {
     let played = Arena { matches: 2000, ..Arena::default() }.play();
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Hindsight::fit(&played.log, 0.75, &Unwatched).unwrap().evenness(&played.all()))
+        pool.install(|| {
+            Hindsight::fit(&played.log, 0.75, &Unwatched).unwrap().evenness(&played.all())
+        })
     };
     assert_eq!(on(1), on(3));
 }
@@ -181,7 +224,8 @@ mod long {
     fn intervals_hold_the_truth_in_nine_seeds_of_ten() {
         let mut failed = Vec::new();
         for (name, game) in open_games(2).into_iter().chain(hidden_games(2)) {
-            let trials: Vec<Trial> = (101..=200).into_par_iter().map(|seed| game.trial(seed)).collect();
+            let trials: Vec<Trial> =
+                (101..=200).into_par_iter().map(|seed| game.trial(seed)).collect();
             let sum = |value: fn(&Trial) -> f64| trials.iter().map(value).sum::<f64>();
             let held = sum(|trial| trial.share.contains(trial.truth[0]).into());
             let spread_held = sum(|trial| trial.spread.contains(trial.truth[1]).into());

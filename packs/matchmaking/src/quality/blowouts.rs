@@ -68,7 +68,8 @@ impl Losses<'_> {
     /// `None` when most matches have no score, or the margins are all much the same.
     fn wide_margin(&self) -> Option<f32> {
         let decided = self.selected.iter().filter_map(|&index| self.decided(index as usize));
-        let mut margins: Vec<f32> = decided.clone().filter_map(|teams| self.margin(teams)).collect();
+        let mut margins: Vec<f32> =
+            decided.clone().filter_map(|teams| self.margin(teams)).collect();
         if 2 * margins.len() <= decided.count() {
             return None;
         }
@@ -97,7 +98,8 @@ impl Losses<'_> {
                 for seat in log.seats_of(teams.1) {
                     let played = played[log.seat_player[seat] as usize];
                     let experience = EXPERIENCE_EDGES.partition_point(|&edge| edge <= played);
-                    let skill = skill_edges.partition_point(|&edge| edge <= self.history.skill[seat]);
+                    let skill =
+                        skill_edges.partition_point(|&edge| edge <= self.history.skill[seat]);
                     let era = match_index * ERAS / end;
                     let group = &mut groups[(experience * SKILL_BANDS + skill) * ERAS + era];
                     group.losses[usize::from(is_blowout)] += 1.0;
@@ -122,7 +124,9 @@ impl Losses<'_> {
 fn skill_edges(skills: &[f32]) -> Vec<f32> {
     let mut sample: Vec<f32> = skills.iter().step_by(skills.len() / 10_007 + 1).copied().collect();
     sample.sort_unstable_by(f32::total_cmp);
-    (1..SKILL_BANDS).filter_map(|band| sample.get(band * sample.len() / SKILL_BANDS).copied()).collect()
+    (1..SKILL_BANDS)
+        .filter_map(|band| sample.get(band * sample.len() / SKILL_BANDS).copied())
+        .collect()
 }
 
 /// Both rates are means over the same groups, with Mantel and Haenszel's weights.

@@ -15,7 +15,8 @@ pub(super) fn measure(
     for &player in &log.seat_player {
         played[player as usize] += 1;
     }
-    let is_established = |player: usize| played[player] > after_matches || yardstick.hindsight.is_rated[player];
+    let is_established =
+        |player: usize| played[player] > after_matches || yardstick.hindsight.is_rated[player];
     let by_player: Vec<bool> = (0..played.len()).map(is_established).collect();
 
     let mut is_counted = vec![false; played.len()];

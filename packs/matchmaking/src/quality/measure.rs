@@ -31,7 +31,8 @@ pub(crate) fn analyse(
     let breakdowns = Splitter { log, ratings, yardstick, selected, established_after }.breakdowns();
     monitor.advance(STAGE, 2, 3)?;
     let losses = Losses { log, history: &ratings.history, selected, lopsided_above };
-    let lobbies = selected.iter().map(|&match_index| log.seats_of_match(match_index as usize).len());
+    let lobbies =
+        selected.iter().map(|&match_index| log.seats_of_match(match_index as usize).len());
     let findings = QualityFindings {
         lopsided_above,
         overall: yardstick.balance(selected),

@@ -29,7 +29,8 @@ fn who_is_new(log: &MatchLog) -> Vec<bool> {
     }
     if let Some((created, start)) = account_times(log).zip(log.played_at.first()) {
         for (is_new, created) in is_new.iter_mut().zip(created) {
-            *is_new = created.map_or(*is_new, |created| created >= start.saturating_sub(MAX_ACCOUNT_AGE));
+            *is_new =
+                created.map_or(*is_new, |created| created >= start.saturating_sub(MAX_ACCOUNT_AGE));
         }
     }
     is_new
@@ -37,7 +38,8 @@ fn who_is_new(log: &MatchLog) -> Vec<bool> {
 
 /// By seat: whether it is among a new player's first `matches`.
 pub(crate) fn early_seats(log: &MatchLog, matches: usize) -> Vec<bool> {
-    let mut left: Vec<usize> = who_is_new(log).iter().map(|&is_new| if is_new { matches } else { 0 }).collect();
+    let mut left: Vec<usize> =
+        who_is_new(log).iter().map(|&is_new| if is_new { matches } else { 0 }).collect();
     let take = |&player: &u32| {
         let left = &mut left[player as usize];
         let is_early = *left > 0;
@@ -61,7 +63,11 @@ struct Round {
     came_back: f64,
 }
 
-pub(super) fn measure(log: &MatchLog, yardstick: &Yardstick, selected: &[u32]) -> Finding<Newcomers> {
+pub(super) fn measure(
+    log: &MatchLog,
+    yardstick: &Yardstick,
+    selected: &[u32],
+) -> Finding<Newcomers> {
     let rounds = rounds(log, selected);
     let players = rounds[0].matches.len();
     if players < MIN_PLAYERS {
@@ -74,7 +80,13 @@ pub(super) fn measure(log: &MatchLog, yardstick: &Yardstick, selected: &[u32]) -
         let players = round.matches.len();
         let Some(win_rate) = Estimate::share(round.score, players as f64) else { break };
         let lopsided_share = balance.lopsided_share;
-        by_match.push(NewcomerMatch { number, players, win_rate, lopsided_share, stay: staying.share() });
+        by_match.push(NewcomerMatch {
+            number,
+            players,
+            win_rate,
+            lopsided_share,
+            stay: staying.share(),
+        });
         staying.add(round);
     }
     let mut matches: Vec<u32> = rounds.iter().flat_map(|round| &round.matches).copied().collect();
@@ -158,7 +170,8 @@ impl Staying {
             return;
         }
         self.share = self.share.map(|share| share * round.came_back / round.watched);
-        self.variance += (round.watched - round.came_back) / (round.watched * round.came_back.max(1.0));
+        self.variance +=
+            (round.watched - round.came_back) / (round.watched * round.came_back.max(1.0));
     }
 
     /// Wilson's interval, for the number of players that would give Greenwood's variance.

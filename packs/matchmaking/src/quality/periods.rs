@@ -14,7 +14,8 @@ const DAY: i64 = 86_400;
 pub(crate) fn periods(log: &MatchLog, yardstick: &Yardstick, selected: &[u32]) -> Vec<Period> {
     let wanted = (selected.len() / MATCHES_A_PERIOD).clamp(MIN_PERIODS, MAX_PERIODS);
     let count = wanted.min(selected.len() / MIN_MATCHES_A_PERIOD).max(1);
-    let mut edges: Vec<usize> = (1..count).map(|period| edge(log, selected, period, count)).collect();
+    let mut edges: Vec<usize> =
+        (1..count).map(|period| edge(log, selected, period, count)).collect();
     edges.insert(0, 0);
     edges.push(selected.len());
     let time = |match_index: u32| {
@@ -26,7 +27,12 @@ pub(crate) fn periods(log: &MatchLog, yardstick: &Yardstick, selected: &[u32]) -
         let middle = matches[matches.len() / 2];
         let days = |time: i64| time.saturating_sub(log.played_at[0]) as f64 / DAY as f64;
         let position = time(middle).map_or(f64::from(middle), days);
-        Some(Period { from: time(*matches.first()?), to: time(*matches.last()?), position, balance })
+        Some(Period {
+            from: time(*matches.first()?),
+            to: time(*matches.last()?),
+            position,
+            balance,
+        })
     };
     edges.windows(2).filter_map(period).collect()
 }

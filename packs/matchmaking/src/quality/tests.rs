@@ -119,7 +119,11 @@ fn breakdowns_count_each_match_once_or_say_why_they_cannot() {
 fn even_teams_from_wide_lobbies_are_not_optimal() {
     let drafted = |choice| {
         let rules = [Rules::choosing(choice); 2];
-        quality_of(&Arena { team_size: 5, spread: 300.0, balances_teams: true, rules, ..Arena::default() }.play().log)
+        quality_of(
+            &Arena { team_size: 5, spread: 300.0, balances_teams: true, rules, ..Arena::default() }
+                .play()
+                .log,
+        )
     };
     let reason = |quality: &QualityFindings, max_lobby_spread| {
         let thresholds = Thresholds { max_lobby_spread, ..Thresholds::default() };
@@ -134,7 +138,8 @@ fn even_teams_from_wide_lobbies_are_not_optimal() {
 
 #[test]
 fn a_selection_is_reported_alone_and_in_the_games_own_points() {
-    let mut played = Arena { rules: [Rules::choosing(1.0), Rules::choosing(8.0)], ..Arena::default() }.play();
+    let mut played =
+        Arena { rules: [Rules::choosing(1.0), Rules::choosing(8.0)], ..Arena::default() }.play();
     played.log.seats.rating_before.iter_mut().flatten().for_each(|rating| *rating /= 100.0);
     let late = &played.all()[4000..];
     let found = quality_within(&played.log, late);
@@ -151,7 +156,8 @@ fn a_selection_is_reported_alone_and_in_the_games_own_points() {
 #[test]
 fn the_end_of_the_log_is_not_taken_for_newcomers_leaving() {
     let rules = [Rules { leave_rate: 0.04, ..Rules::choosing(3.0) }; 2];
-    let found = quality_of(&Arena { matches: 12_000, players: 100, rules, ..Arena::default() }.play().log);
+    let found =
+        quality_of(&Arena { matches: 12_000, players: 100, rules, ..Arena::default() }.play().log);
     let newcomers = found.newcomers.as_ref().unwrap().measured().unwrap();
     assert!(newcomers.stay.unwrap().contains(0.96_f64.powi(19)), "{:?}", newcomers.stay);
     assert!(newcomers.win_rate.contains(0.5), "{:?}", newcomers.win_rate);
@@ -180,7 +186,8 @@ fn leaving_after_blowouts(effect: f64) -> Estimate {
         }
     }
     let history = SkillHistory { skill: vec![0.0; 80_000], ..SkillHistory::default() };
-    let losses = Losses { log: &log, history: &history, selected: &all(&log), lopsided_above: 0.75 };
+    let losses =
+        Losses { log: &log, history: &history, selected: &all(&log), lopsided_above: 0.75 };
     let found = losses.leaving().unwrap();
     assert_eq!(found.margin, Some(5.0));
     found.difference

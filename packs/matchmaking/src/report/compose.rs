@@ -13,7 +13,8 @@ use super::gates::GATES;
 use super::outline::{self, Part, Topic};
 use super::outputs::Outputs;
 use super::{
-    abuse, files, opening, quality, queue, rating, side_by_side, stated, summary, working,
+    abuse, comparison, files, opening, quality, queue, rating, side_by_side, stated, summary,
+    working,
 };
 use crate::findings::Analysis;
 
@@ -47,6 +48,7 @@ fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Sect
         Topic::Scenarios => opening::scenarios(&at!(analysis.scenarios), section),
         Topic::Working => working::write(outputs, section),
         Topic::SideBySide => side_by_side::write(analysis, section),
+        Topic::Comparison => comparison::write(&at!(analysis.comparison), section),
         Topic::Stated => stated::write(outputs, section),
         Topic::Files => files::write(analysis, section),
         Topic::Part(part) if !is_measured(part, analysis) => {

@@ -1,13 +1,17 @@
 //! Composes the audit. Every figure is read from a step's output by its place there.
 
 mod abuse;
+mod comparison;
 mod compose;
 mod files;
 mod formats;
 mod gates;
+mod intervals;
+mod newcomers;
 mod opening;
 mod outline;
 mod outputs;
+mod over_time;
 mod quality;
 mod queue;
 mod rating;

@@ -8,12 +8,13 @@ use super::outputs::Outputs;
 use crate::abuse::Smurfs;
 use crate::advice::{self, Conclusion, Risk, Severity, TOP_ACTIONS};
 use crate::findings::Analysis;
-use crate::verdict::{Decision, Scenario, Scenarios, Verdict};
+use crate::verdict::{Decision, Scenario, Scenarios, ToSettle, Verdict};
 
 messages! {
     mod text = "opening";
     gloss: enum Verdict,
     decision: Decision,
+    to_settle: enum ToSettle,
     smurfs: Smurfs,
     analysis: Analysis,
     conclusion: Conclusion,
@@ -36,9 +37,17 @@ pub(super) fn verdict(outputs: &Outputs, section: &mut Section) {
     };
     section.blocks = vec![Block::Verdict(Line::term(name) + gloss, tone), Block::Claim(reason)];
     if outputs.has_log() {
+        section.blocks.push(Block::Claim(basis(&at!(analysis.decision))));
         section.blocks.push(Block::Tiles(tiles(analysis)));
         section.blocks.push(Block::Remark(analysis.say(text::INTERVALS)));
     }
+}
+
+/// What the verdict rests on and, if it is inconclusive, what would settle it.
+fn basis(decision: &Cursor<Decision>) -> Line {
+    let basis = decision.say(text::decision::BASIS);
+    let to_settle = at!(decision.to_settle);
+    if to_settle.exists() { basis + to_settle.label(text::to_settle::LABELS) } else { basis }
 }
 
 fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {
@@ -48,7 +57,7 @@ fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {
     vec![
         Tile {
             label: decision.say(text::LOPSIDED_MATCHES),
-            value: at!(decision.established.lopsided_share.value).show(PERCENT),
+            value: at!(decision.lopsided_share.value).show(PERCENT),
             note: decision.say(text::decision::LIMIT),
         },
         Tile {
@@ -129,20 +138,28 @@ pub(super) fn scenarios(scenarios: &Cursor<Scenarios>, section: &mut Section) {
     if !at!(base.lopsided_share).exists() && !at!(base.wait_p90_seconds).exists() {
         return section.blocks.push(Block::Claim(scenarios.say(text::NO_SCENARIOS)));
     }
+    let has_spread = at!(base.lobby_spread).exists();
     let row = |name, case: Cursor<Scenario>| {
-        vec![
+        let mut cells = vec![
             case.say(name),
             at!(case.lopsided_share).show(PERCENT),
             at!(case.wait_p90_seconds).show(WHOLE),
             at!(case.verdict).plain(),
-        ]
+        ];
+        if has_spread {
+            cells.insert(2, at!(case.lobby_spread).show(WHOLE));
+        }
+        cells
     };
     let rows = [
         row(text::BEST, at!(scenarios.best)),
         row(text::BASE, base),
         row(text::WORST, at!(scenarios.worst)),
     ];
-    let head = [text::CASE, text::LOPSIDED, text::P90_WAIT, text::EXACT_VERDICT];
+    let mut head = vec![text::CASE, text::LOPSIDED, text::P90_WAIT, text::EXACT_VERDICT];
+    if has_spread {
+        head.insert(2, text::LOBBY_SPREAD);
+    }
     section.blocks.push(Block::Remark(scenarios.say(text::SCENARIO_ENDS)));
     section.blocks.push(Block::Table(scenarios.table(&head, rows)));
 }

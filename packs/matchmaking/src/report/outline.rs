@@ -56,6 +56,7 @@ pub(super) enum Topic {
     Risks,
     Working,
     SideBySide,
+    Comparison,
     Stated,
     Part(Part),
     Scenarios,
@@ -66,6 +67,9 @@ pub(super) enum Topic {
 pub(super) fn topics(decision: &Decision, outputs: &Outputs) -> Vec<Topic> {
     let Outputs { requirements, analysis, .. } = outputs;
     let mut topics = vec![Topic::Verdict, Topic::Disclosure];
+    if at!(analysis.comparison).exists() {
+        topics.insert(0, Topic::Comparison);
+    }
     topics.extend_from_slice(match decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios, Topic::Actions],
         Intent::Compare => &[Topic::SideBySide, Topic::Actions],
@@ -95,6 +99,7 @@ impl Topic {
             Self::Risks => headings::RISKS,
             Self::Working => headings::WORKING,
             Self::SideBySide => headings::COMPARISON,
+            Self::Comparison => Heading::new("change", text::CHANGE),
             Self::Stated => Heading::new("stated", text::STATED),
             Self::Part(part @ Part::Quality) => Heading::new(part.id(), text::QUALITY),
             Self::Part(part @ Part::Rating) => Heading::new(part.id(), text::RATING),

@@ -2,13 +2,13 @@
 
 use questline_report::{Cursor, Data, Headline, Summary, at};
 
-use super::files;
 use super::outputs::Outputs;
+use super::{files, intervals};
 use crate::findings::Analysis;
 
 pub(super) fn of(outputs: &Outputs) -> Summary {
     let analysis = &outputs.analysis;
-    let lopsided_share = at!(analysis.decision.established.lopsided_share.value);
+    let lopsided_share = at!(analysis.decision.lopsided_share.value);
     let best_system = at!(analysis.rating_system.findings.systems).item(0);
     let headlines = vec![
         headline("lopsided_share", &lopsided_share),
@@ -18,9 +18,13 @@ pub(super) fn of(outputs: &Outputs) -> Summary {
         headline("flagged_smurfs", &at!(analysis.smurf_detection.findings.smurfs.flagged)),
         headline("matches", &at!(analysis.log.reading.matches)),
         headline("players", &at!(analysis.log.reading.players)),
+        headline("lobby_spread", &at!(analysis.match_quality.findings.overall.lobby_spread.value)),
     ];
     let mut summary = Summary::new(&outputs.verdict_name(), headlines);
     summary.concern = lopsided_share.number();
+    summary.quality =
+        at!(analysis.match_quality.findings).read().as_ref().and_then(intervals::quality);
+    summary.comparison = at!(analysis.comparison).read().map(intervals::comparison);
     summary.data = Some(data(analysis));
     summary
 }

@@ -5,7 +5,7 @@ use questline_pack::Requirements;
 use questline_report::{Block, Section, at};
 
 use super::outputs::Outputs;
-use crate::verdict::Thresholds;
+use crate::thresholds::Thresholds;
 
 messages! {
     mod text = "working";

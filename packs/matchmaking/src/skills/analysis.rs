@@ -19,7 +19,7 @@ use crate::findings::{Analysis, FileRead, Status};
 use crate::log::{ReadError, ReadSummary, WARNINGS, read_matches, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, TICKETS};
-use crate::quality::{self, QualityFindings};
+use crate::quality::{self, QualityFindings, Yardstick};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::settings::Settings;
@@ -86,6 +86,7 @@ impl Skill for CoreAnalysis {
             match_quality: quality.into(),
             queue_tuning: queue.into(),
             smurf_detection: abuse.into(),
+            comparison: None,
             scenarios: decision.scenarios,
             decision,
             log: log_read,
@@ -126,9 +127,14 @@ fn measure_log(
 ) -> Result<Measured, Failure> {
     let monitor = context.monitor();
     let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
-    let ratings = rating::analyse(log, monitor)?;
+    let thresholds = settings.thresholds();
+    let (ratings, yardstick) =
+        rayon::join(|| rating::analyse(log, monitor), || Yardstick::fit(log, &thresholds, monitor));
+    let ratings = ratings?;
+    let yardstick = yardstick?;
+    let selected: Vec<u32> = (0..log.match_count() as u32).collect();
     let on_one_thread = || {
-        let quality = quality::analyse(log, &ratings, &settings.thresholds(), monitor);
+        let quality = quality::analyse(log, &ratings, &yardstick, &selected, &thresholds, monitor);
         (quality, exports::predictions(log, &ratings))
     };
     let on_another = || {
