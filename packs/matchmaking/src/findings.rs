@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::abuse::AbuseFindings;
 use crate::comparison::Comparison;
+use crate::competition::Competition;
 use crate::log::ReadSummary;
 use crate::quality::QualityFindings;
 use crate::queue::QueueFindings;
@@ -22,6 +23,8 @@ pub(crate) struct Analysis {
     pub smurf_detection: Component<AbuseFindings>,
     /// The two sets of matches that the user asked to compare.
     pub comparison: Option<Comparison>,
+    /// Set when the log is a scheduled competition, and not a queue.
+    pub competition: Option<Competition>,
     pub scenarios: Scenarios,
     /// The verdict's rule, applied to the figures above.
     pub decision: Decision,
@@ -52,6 +55,7 @@ pub(crate) struct Findings {
     queue_tuning: Option<Component<QueueFindings>>,
     smurf_detection: Option<Component<AbuseFindings>>,
     pub decision: Option<Decision>,
+    pub competition: Option<Competition>,
 }
 
 impl Findings {

@@ -18,6 +18,7 @@ mod advice;
 mod arena;
 #[allow(dead_code, unused_imports)]
 mod comparison;
+mod competition;
 mod estimate;
 mod findings;
 mod hindsight;

@@ -21,7 +21,8 @@ const MAX_CHARS: usize = 1000;
 const ARRIVALS_PER_MINUTE: std::ops::RangeInclusive<f64> = 0.001..=1e7;
 
 /// The values that the pack gives meaning to, each with its line of help.
-pub(crate) const INPUTS: [(&str, &str); 16] = [
+pub(crate) const INPUTS: [(&str, &str); 17] = [
+    ("competition", "`queue` or `scheduled`, when the log's calendar tells it wrongly"),
     ("skill_spread", "The usual gap between two sides, in Elo points"),
     ("latency_ms", "The usual latency, in milliseconds"),
     ("premade_imbalance", "How unequal the two sides' parties are"),
@@ -148,6 +149,16 @@ impl Stated<'_> {
             None | Some("false" | "no" | "0") => Ok(false),
             Some("true" | "yes" | "1") => Ok(true),
             Some(_) => Err(bad_value("backfill", "it must be true or false")),
+        }
+    }
+
+    /// Whether the user says that the log is a scheduled competition, or that it is a queue.
+    pub(crate) fn is_scheduled(self) -> Result<Option<bool>, Failure> {
+        match self.0.get("competition").map(|value| text(value).trim().to_lowercase()).as_deref() {
+            None => Ok(None),
+            Some("scheduled") => Ok(Some(true)),
+            Some("queue") => Ok(Some(false)),
+            Some(_) => Err(bad_value("competition", "it must be queue or scheduled")),
         }
     }
 

@@ -46,10 +46,12 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
         && let Some(share) = decision.lopsided_share
     {
         use text::lopsided::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};
-        advice
-            .about("match-quality", &at!(analysis.decision))
-            .risk(Severity::High, RISK, EVIDENCE)
-            .action(share.value, ACTION, CHANGE, EFFECT);
+        let mut writer = advice.about("match-quality", &at!(analysis.decision));
+        writer.risk(Severity::High, RISK, EVIDENCE);
+        // Where the simulator has computed what closer pairing gives, its actions stand in place of this one.
+        if !findings.queue().is_some_and(super::queue::advises_on_pairing) {
+            writer.action(share.value, ACTION, CHANGE, EFFECT);
+        }
     }
     if decision.reason == Reason::LobbiesTooWide {
         use text::wide_lobbies::{ACTION, CHANGE, EFFECT, EVIDENCE, RISK};

@@ -1,12 +1,12 @@
 //! Advice on waits and the widening policy.
 
-use questline_messages::messages;
+use questline_messages::{Message, messages};
 use questline_report::{Cursor, at};
 
 use super::conclusion::Severity;
 use super::list::{Advice, FIRST, MINOR};
 use crate::findings::{Analysis, Findings};
-use crate::queue::{Recommendation, Simulation, Waits};
+use crate::queue::{QueueFindings, Recommendation, Shortfall, Simulation, Waits};
 use crate::verdict::{Decision, Reason};
 
 messages! {
@@ -15,6 +15,7 @@ messages! {
     slow: Decision,
     abandoned: Waits,
     widening: Recommendation,
+    shortfall: Simulation,
 }
 
 /// A wait over target touches the tenth of players beyond the percentile, at least.
@@ -53,6 +54,45 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
     }
     if let Some(simulation) = better {
         change_policy(advice, simulation, is_slow, &at!(place.simulation.recommendation));
+    }
+    if let Some(simulation) = &queue.simulation
+        && decision.reason == Reason::TooManyLopsided
+    {
+        explain_shortfall(advice, simulation, &at!(place.simulation));
+    }
+}
+
+/// Whether the queue's actions include one with a simulated effect on the lopsided share.
+pub(super) fn advises_on_pairing(queue: &QueueFindings) -> bool {
+    let Some(simulation) = queue.simulation.as_ref().filter(|_| queue.waits.is_some()) else {
+        return false;
+    };
+    let recommendation = &simulation.recommendation;
+    let is_more_even = recommendation.effect.lopsided_share.is_some_and(|change| change.high < 0.0);
+    let needs_players =
+        simulation.shortfall.is_some_and(|shortfall| shortfall.busier_queue.is_some());
+    needs_players || (recommendation.worth_changing && is_more_even)
+}
+
+/// Says that no policy reaches the limit on lopsided matches, and why.
+pub(crate) fn shortfall_cause(shortfall: &Shortfall) -> Message<Simulation> {
+    let are_ratings_unsure = shortfall.share_at_equal_ratings > shortfall.max_lopsided_share;
+    if are_ratings_unsure { text::shortfall::UNSURE_RATINGS } else { text::shortfall::THIN_QUEUE }
+}
+
+fn explain_shortfall(advice: &mut Advice, simulation: &Simulation, place: &Cursor<Simulation>) {
+    use text::shortfall::{BUSIER, MERGE, MORE_PLAYERS, RISK};
+    let Some(shortfall) = &simulation.shortfall else { return };
+    let mut writer = advice.about("population", place);
+    writer.risk(Severity::High, RISK, shortfall_cause(shortfall));
+    if let Some(busier) = shortfall.busier_queue {
+        let today = simulation.current.outcome.lopsided_share.unwrap_or_default();
+        let change = format!(
+            "{} {}",
+            shortfall_cause(shortfall).wording(place.language()),
+            MERGE.wording(place.language())
+        );
+        writer.action(today - busier.lopsided_share, MORE_PLAYERS, change, BUSIER);
     }
 }
 

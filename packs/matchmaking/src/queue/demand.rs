@@ -1,5 +1,7 @@
 //! Reads from the log and the tickets who comes to the queue, and what matches they get today.
 
+use std::f64::consts::SQRT_2;
+
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::sampling::{sample, tally};
@@ -39,9 +41,20 @@ pub(super) struct Demand {
     pub regions: Vec<u8>,
     /// The lead in mean skill beyond which a match is lopsided.
     pub lopsided_lead: f64,
+    /// The standard error of that lead, since a matchmaker knows only ratings.
+    pub lead_error: f64,
 }
 
 impl Demand {
+    /// The chance that a match is lopsided, when the ratings give one team this lead.
+    pub(super) fn lopsided_chance(&self, lead: f64) -> f64 {
+        if self.lead_error <= 0.0 {
+            return f64::from(lead > self.lopsided_lead);
+        }
+        let beyond = |distance: f64| libm::erfc(distance / (self.lead_error * SQRT_2)) / 2.0;
+        beyond(self.lopsided_lead - lead) + beyond(self.lopsided_lead + lead)
+    }
+
     pub(super) fn match_players(&self) -> usize {
         self.teams * self.team_size
     }
@@ -77,6 +90,7 @@ struct Lobbies {
     skills: Vec<f32>,
     mean_skill_range: f64,
     lopsided_share: f64,
+    lead_error: f64,
 }
 
 fn usual_matches(
@@ -106,9 +120,17 @@ fn usual_matches(
     let lobbies = knows_skills.then(|| Lobbies {
         skills,
         mean_skill_range: lobbies().map(range).sum::<f64>() / usual.len() as f64,
-        lopsided_share: share_of(&usual, is_lopsided),
+        lopsided_share: settings.lopsided_share.unwrap_or_else(|| share_of(&usual, is_lopsided)),
+        lead_error: (2.0 * mean_variance(log, history, &usual) / team_size as f64).sqrt(),
     });
     UsualMatches { teams, team_size, lobbies }
+}
+
+/// How unsure the ratings were of the players of these matches.
+fn mean_variance(log: &MatchLog, history: &SkillHistory, matches: &[usize]) -> f64 {
+    let seats = matches.iter().flat_map(|&index| log.seats_of_match(index));
+    let variances: Vec<_> = seats.map(|seat| f64::from(history.deviation[seat]).powi(2)).collect();
+    variances.iter().sum::<f64>() / variances.len() as f64
 }
 
 fn range(skills: &[f32]) -> f64 {
@@ -139,15 +161,15 @@ pub(super) fn survey(
     let UsualMatches { teams, team_size, lobbies } = usual_matches(log, history, tickets, settings);
     let logged_skill_range = lobbies.as_ref().map(|lobbies| lobbies.mean_skill_range);
     let lopsided_share = lobbies.as_ref().map(|lobbies| lobbies.lopsided_share);
+    let lead_error = lobbies.as_ref().map_or(0.0, |lobbies| lobbies.lead_error);
     let skills = lobbies.map(|lobbies| lobbies.skills).or_else(|| ticket_skills(tickets));
     let party_sizes = party_sizes(log, tickets, team_size);
     let party_share = party_sizes.as_ref().map(|sizes| share_of(sizes, |&size| size > 1));
     let patience = measured_or(tickets.and_then(mean_patience), ASSUMED_PATIENCE_SECONDS);
     let quit_share = log.seats.quit.as_ref().map(|quits| share_of(quits, |&quit| quit));
     let leave_share = settings.backfill.then(|| measured_or(quit_share, ASSUMED_LEAVE_SHARE));
-    let ticket_traffic = tickets.and_then(Traffic::of_tickets);
-    let rate = players_per_minute(settings, ticket_traffic.as_ref(), teams * team_size);
-    let traffic = ticket_traffic.or_else(|| Traffic::of_log(log));
+    let traffic = tickets.and_then(Traffic::of_tickets).or_else(|| Traffic::of_log(log));
+    let rate = players_per_minute(settings, traffic.as_ref(), teams * team_size);
     let busyness = traffic.as_ref().and_then(|traffic| traffic.busyness.clone());
     let busy_to_quiet = busyness.as_ref().map(|phases| phases[phases.len() - 1] / phases[0]);
     let setup_seconds = measured_or(setup_seconds(log, tickets), 0.0);
@@ -176,6 +198,7 @@ pub(super) fn survey(
             party_sizes: party_sizes.unwrap_or(vec![1]),
             regions: regions(ticket_regions.or(log.seats.region.as_ref())),
             lopsided_lead: 400.0 * favourite_odds.log10(),
+            lead_error,
         },
     }
 }

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::Policy;
 use crate::estimate::Estimate;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct QueueFindings {
     /// Measured, never simulated: the figure for the verdict. `None` when no waits are logged.
     pub p90_wait_seconds: Option<Estimate>,
     pub waits: Option<Waits>,
-    /// `None` when the usual match holds more than 200 players.
+    /// `None` when the usual match holds more than 200 players, and for a scheduled competition.
     pub simulation: Option<Simulation>,
 }
 
@@ -75,6 +75,27 @@ pub(crate) struct Simulation {
     /// Policies that no other beats on wait, skill range and abandonment at once, from the shortest wait.
     pub frontier: Vec<FrontierPoint>,
     pub recommendation: Recommendation,
+    /// Set when even the recommended policy leaves too many matches lopsided.
+    #[serde(default)]
+    pub shortfall: Option<Shortfall>,
+}
+
+/// Why no policy brings the lopsided share within its limit.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Shortfall {
+    pub max_lopsided_share: f64,
+    /// The share that the ratings' errors alone give, were every match rated even.
+    pub share_at_equal_ratings: f64,
+    /// `None` when the ratings are the cause, or when even 64 times the players would not do.
+    pub busier_queue: Option<BusierQueue>,
+}
+
+/// The first doubling of the arrivals at which some policy keeps within both limits.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct BusierQueue {
+    pub players_per_minute: f64,
+    pub lopsided_share: f64,
+    pub p90_wait: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -69,6 +69,9 @@ pub(super) fn fit(
         median: (waits.overall.median.value - setup).max(0.0),
     };
     start.step_seconds = logged.mean;
+    if survey.rate_basis == Basis::Supplied {
+        return Ok(search.at_rate(&start, survey.demand.players_per_second, logged)?.fitted);
+    }
     let rate = survey.logged_players_per_second;
     let measured = rate.map(|rate| search.at_rate(&start, rate, logged)).transpose()?;
     // A log is often only a sample of the game, and then its own rate cannot give its waits.
@@ -150,7 +153,7 @@ impl Search<'_> {
         rate: f64,
         logged: SearchTime,
     ) -> Result<Candidate, Cancelled> {
-        let mut fitted = Fitted { rate_basis: Basis::Measured, ..start.clone() };
+        let mut fitted = start.clone();
         fitted.demand.players_per_second = rate;
         let mut best = Candidate { fitted: fitted.clone(), misfit: f64::INFINITY };
         for _ in 0..ROUNDS_AT_LOGGED_RATE {

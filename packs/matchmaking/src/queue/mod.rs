@@ -1,11 +1,13 @@
 //! Waits as logged, and a simulated queue that trades them against match quality.
 
 mod analysis;
+mod checks;
 mod demand;
 mod findings;
 mod fit;
 mod flexmatch;
 mod lobby;
+mod policies;
 mod policy;
 mod sampling;
 mod settings;

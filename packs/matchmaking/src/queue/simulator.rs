@@ -80,7 +80,7 @@ struct Tally {
     tickets_served: usize,
     matches: usize,
     skill_range: f64,
-    lopsided: usize,
+    lopsided: f64,
     cross_region: usize,
     vacancies: usize,
     backfilled: usize,
@@ -216,7 +216,7 @@ impl Queue<'_> {
         if self.measured.contains(&(self.lobby.tickets[0].id as usize)) {
             self.tally.matches += 1;
             self.tally.skill_range += self.lobby.skill_range;
-            self.tally.lopsided += usize::from(self.lobby.team_gap > self.demand.lopsided_lead);
+            self.tally.lopsided += self.demand.lopsided_chance(self.lobby.team_gap);
             self.tally.cross_region += usize::from(self.lobby.crosses_regions());
         }
         for index in 0..self.lobby.tickets.len() {
@@ -263,7 +263,7 @@ impl Queue<'_> {
             mean_wait: tally.waits.iter().map(|&wait| f64::from(wait)).sum::<f64>()
                 / tally.waits.len() as f64,
             skill_range: per_match(tally.skill_range),
-            lopsided_share: (self.demand.teams == 2).then(|| per_match(tally.lopsided as f64)),
+            lopsided_share: (self.demand.teams == 2).then(|| per_match(tally.lopsided)),
             abandoned_share: 1.0 - tally.tickets_served as f64 / self.measured.len() as f64,
             cross_region_share: per_match(tally.cross_region as f64),
             backfilled_share: self

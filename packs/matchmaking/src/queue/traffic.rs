@@ -26,8 +26,11 @@ impl Traffic {
     }
 
     pub(super) fn of_log(log: &MatchLog) -> Option<Self> {
-        Self::new(log.played_at.iter().map(|&at| at as f64), log.seat_player.len(), &log.mode)
-            .filter(|_| log.time_precision == TimePrecision::Time)
+        let times = log.played_at.iter().map(|&at| at as f64);
+        let traffic = Self::new(times, log.seat_player.len(), &log.mode)?;
+        // Dates give the rate, but not the busy hours.
+        let has_hours = log.time_precision == TimePrecision::Time;
+        Some(Self { busyness: traffic.busyness.filter(|_| has_hours), ..traffic })
     }
 
     fn new(

@@ -13,8 +13,8 @@ use super::gates::GATES;
 use super::outline::{self, Part, Topic};
 use super::outputs::Outputs;
 use super::{
-    abuse, comparison, files, opening, quality, queue, rating, side_by_side, stated, summary,
-    working,
+    abuse, comparison, competition, files, opening, quality, queue, rating, side_by_side, stated,
+    summary, working,
 };
 use crate::findings::Analysis;
 
@@ -49,6 +49,7 @@ fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Sect
         Topic::Working => working::write(outputs, section),
         Topic::SideBySide => side_by_side::write(analysis, section),
         Topic::Comparison => comparison::write(&at!(analysis.comparison), section),
+        Topic::Competition => competition::write(&at!(analysis.competition), section),
         Topic::Stated => stated::write(outputs, section),
         Topic::Files => files::write(analysis, section),
         Topic::Part(part) if !is_measured(part, analysis) => {
@@ -57,6 +58,9 @@ fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Sect
         }
         Topic::Part(Part::Rating) => rating::write(&at!(analysis.rating_system.findings), section),
         Topic::Part(Part::Quality) => quality::write(analysis, section),
+        Topic::Part(Part::Queue) if at!(analysis.competition).exists() => {
+            queue::write_scheduled(&at!(analysis.queue_tuning.findings), section)
+        }
         Topic::Part(Part::Queue) => queue::write(&at!(analysis.queue_tuning.findings), section),
         Topic::Part(Part::Abuse) => abuse::write(&at!(analysis.smurf_detection.findings), section),
         Topic::Background => {

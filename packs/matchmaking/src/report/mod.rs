@@ -2,6 +2,7 @@
 
 mod abuse;
 mod comparison;
+mod competition;
 mod compose;
 mod files;
 mod formats;

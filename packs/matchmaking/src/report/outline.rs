@@ -5,6 +5,7 @@ use questline_messages::messages;
 use questline_pack::headings;
 use questline_report::{Heading, at};
 
+use super::competition;
 use super::outputs::Outputs;
 
 messages!(mod text = "outline");
@@ -57,6 +58,7 @@ pub(super) enum Topic {
     Working,
     SideBySide,
     Comparison,
+    Competition,
     Stated,
     Part(Part),
     Scenarios,
@@ -69,6 +71,9 @@ pub(super) fn topics(decision: &Decision, outputs: &Outputs) -> Vec<Topic> {
     let mut topics = vec![Topic::Verdict, Topic::Disclosure];
     if at!(analysis.comparison).exists() {
         topics.insert(0, Topic::Comparison);
+    }
+    if at!(analysis.competition).exists() {
+        topics.push(Topic::Competition);
     }
     topics.extend_from_slice(match decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios, Topic::Actions],
@@ -100,6 +105,7 @@ impl Topic {
             Self::Working => headings::WORKING,
             Self::SideBySide => headings::COMPARISON,
             Self::Comparison => Heading::new("change", text::CHANGE),
+            Self::Competition => competition::HEADING,
             Self::Stated => Heading::new("stated", text::STATED),
             Self::Part(part @ Part::Quality) => Heading::new(part.id(), text::QUALITY),
             Self::Part(part @ Part::Rating) => Heading::new(part.id(), text::RATING),

@@ -1,10 +1,11 @@
 //! The section on waits, and the simulated policies.
 
 use questline_messages::{Text, messages};
-use questline_report::{Axis, Block, Cursor, Figure, Plot, Section, Series, SeriesStyle, at};
+use questline_report::{Axis, Block, Cursor, Figure, Line, Plot, Section, Series, SeriesStyle, at};
 
 use self::text::head;
 use super::formats::{HUNDREDTHS, PERCENT, TENTHS, WHOLE};
+use crate::advice;
 use crate::queue::{
     Basis, CheckedFigure, Outcome, Policy, QueueFindings, SegmentKind, Simulation,
     SimulationInputs, WaitSegment, Waits,
@@ -14,6 +15,7 @@ messages! {
     mod text = "queue";
     findings: QueueFindings,
     waits: Waits,
+    inputs: SimulationInputs,
     segment_kind: enum SegmentKind,
     basis: enum Basis,
     checked_figure: enum CheckedFigure,
@@ -26,11 +28,15 @@ pub(super) fn write(queue: &Cursor<QueueFindings>, section: &mut Section) {
         return section.blocks.push(Block::Claim(queue.say(text::TOO_LARGE)));
     }
     let is_worth_changing = at!(simulation.recommendation.worth_changing).read() == Some(true);
-    let advice = if is_worth_changing { text::CHANGE_ADVISED } else { text::NO_CHANGE_ADVISED };
+    let conclusion = if is_worth_changing { text::CHANGE_ADVISED } else { text::NO_CHANGE_ADVISED };
     section.blocks.push(Block::Subheading(queue.say(text::SIMULATED_POLICIES)));
     section.blocks.push(Block::Remark(queue.say(how_far_to_trust(queue))));
+    section.blocks.push(Block::Claim(arrival_rate(&at!(simulation.inputs))));
     section.blocks.push(policies_table(&simulation));
-    section.blocks.push(Block::Remark(queue.say(advice)));
+    if let Some(shortfall) = at!(simulation.shortfall).read() {
+        section.blocks.push(Block::Claim(simulation.say(advice::shortfall_cause(&shortfall))));
+    }
+    section.blocks.push(Block::Remark(queue.say(conclusion)));
 
     section.detail.push(frontier_plot(&simulation));
     section.detail.push(steps_table(&at!(simulation.recommendation.policy)));
@@ -72,6 +78,21 @@ fn how_far_to_trust(queue: &Cursor<QueueFindings>) -> Text {
     } else {
         text::UNCHECKED
     }
+}
+
+pub(super) fn write_scheduled(queue: &Cursor<QueueFindings>, section: &mut Section) {
+    section.blocks.push(Block::Claim(queue.say(text::SCHEDULED)));
+}
+
+/// Every simulated figure rests on this rate, so the report says where it came from.
+fn arrival_rate(inputs: &Cursor<SimulationInputs>) -> Line {
+    let has_logged_rate = at!(inputs.logged_players_per_minute).exists();
+    inputs.say(match at!(inputs.players_per_minute.basis).read() {
+        Some(Basis::Measured) => text::inputs::RATE_LOGGED,
+        Some(Basis::Supplied) => text::inputs::RATE_SUPPLIED,
+        Some(Basis::Fitted) if has_logged_rate => text::inputs::RATE_FITTED,
+        _ => text::inputs::RATE_ASSUMED,
+    })
 }
 
 fn policies_table(simulation: &Cursor<Simulation>) -> Block {

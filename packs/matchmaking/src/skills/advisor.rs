@@ -56,7 +56,10 @@ impl Skill for Advisor {
         let Advice { risks, mut actions } = advice::on(findings, &analysis);
         let notes: Vec<_> = case.notes.iter().chain(&case.method_notes).collect();
         cite_sources(&mut actions, &notes);
-        add_general_practice(&mut actions, &notes, &analysis);
+        // The notes are on matchmakers, and a scheduled competition has none.
+        if findings.competition.is_none() {
+            add_general_practice(&mut actions, &notes, &analysis);
+        }
 
         let mut conclusion = Conclusion {
             object: findings.object.clone(),

@@ -15,6 +15,7 @@ use questline_report::label_text;
 
 use super::exports;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
+use crate::competition::{self, Competition};
 use crate::findings::{Analysis, FileRead, Status};
 use crate::log::{ReadError, ReadSummary, WARNINGS, read_matches, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
@@ -42,6 +43,7 @@ struct Measured {
     quality: Option<QualityFindings>,
     queue: Option<QueueFindings>,
     abuse: Option<AbuseFindings>,
+    competition: Option<Competition>,
 }
 
 impl Skill for CoreAnalysis {
@@ -70,7 +72,7 @@ impl Skill for CoreAnalysis {
             (None, Some(tickets)) => measure_tickets(tickets, &queue_settings, context.monitor())?,
             (None, None) => Measured::default(),
         };
-        let Measured { rating, quality, queue, abuse } = measured;
+        let Measured { rating, quality, queue, abuse, competition } = measured;
         if let Some(simulation) = queue.as_ref().and_then(|queue| queue.simulation.as_ref()) {
             context.attach("flexmatch.json", simulation.flexmatch_rule_set());
             context.attach("widening.csv", simulation.recommendation.policy.widening_table_csv());
@@ -87,6 +89,7 @@ impl Skill for CoreAnalysis {
             queue_tuning: queue.into(),
             smurf_detection: abuse.into(),
             comparison: None,
+            competition,
             scenarios: decision.scenarios,
             decision,
             log: log_read,
@@ -112,6 +115,8 @@ fn queue_settings(context: &StepContext, settings: &Settings) -> Result<QueueSet
     Ok(QueueSettings {
         wait_target_seconds: settings.wait_target_seconds,
         lopsided_above: settings.lopsided_above,
+        max_lopsided_share: settings.max_lopsided_share,
+        lopsided_share: None,
         players_per_minute: stated.players_per_minute()?,
         backfill: stated.backfill()?,
     })
@@ -133,13 +138,23 @@ fn measure_log(
     let ratings = ratings?;
     let yardstick = yardstick?;
     let selected: Vec<u32> = (0..log.match_count() as u32).collect();
+    let is_scheduled = Stated(&context.run().spec.request.inputs).is_scheduled()?;
+    let sign = competition::sign(log, tickets.is_some(), is_scheduled);
+    let competition =
+        sign.map(|sign| competition::describe(sign, log, &ratings, &selected, &thresholds));
+    let lopsided_share = yardstick.balance(&selected).map(|balance| balance.lopsided_share.value);
+    let queue_settings = &QueueSettings { lopsided_share, ..*queue_settings };
     let on_one_thread = || {
         let quality = quality::analyse(log, &ratings, &yardstick, &selected, &thresholds, monitor);
         (quality, exports::predictions(log, &ratings))
     };
     let on_another = || {
         let abuse = abuse::analyse(log, &ratings.history, &abuse_settings, monitor);
-        (abuse, queue::analyse(log, &ratings.history, tickets, queue_settings, monitor))
+        let queue = match sign {
+            Some(_) => Ok(QueueFindings::default()),
+            None => queue::analyse(log, &ratings.history, tickets, queue_settings, monitor),
+        };
+        (abuse, queue)
     };
     let ((quality, predictions), (abuse, queue)) = rayon::join(on_one_thread, on_another);
 
@@ -152,6 +167,7 @@ fn measure_log(
         quality: Some(quality?),
         queue: Some(queue?),
         abuse: Some(abuse.findings),
+        competition,
     })
 }
 

@@ -20,6 +20,7 @@ fn duels() -> Demand {
         party_sizes: vec![1],
         regions: vec![0],
         lopsided_lead: 191.0,
+        lead_error: 0.0,
     }
 }
 
@@ -104,4 +105,12 @@ fn backfill_seats_players_at_once() {
 fn quiet_hours_and_setup_time_lengthen_the_wait() {
     let demand = Demand { busyness: vec![0.5, 2.0], setup_seconds: 3.0, ..duels() };
     assert_near(simulate(demand, FIXED_BAND).mean_wait, 3.0 + (2.0 + 0.5) / 2.0 / (2.0 * RATE));
+}
+
+#[test]
+fn errors_in_the_ratings_make_even_matches_lopsided() {
+    // A normal error passes one deviation, either way, 31.7% of the time.
+    let demand = Demand { lead_error: duels().lopsided_lead, ..duels() };
+    assert_near(demand.lopsided_chance(0.0), 0.3173);
+    assert_near(demand.lopsided_chance(demand.lopsided_lead), 0.5 + 0.02275);
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use self::game::{DUELS, Game, Records};
 use super::*;
 use crate::estimate::Estimate;
+use crate::match_log::TimePrecision;
 use crate::simulate::{Columns, Ladder};
 use crate::skill_history::SkillHistory;
 use crate::tickets::{TicketOutcome, Tickets};
@@ -136,6 +137,50 @@ fn the_rate_is_fitted_when_the_log_is_a_sample_of_the_game() {
     let mut checks = simulation.checks.iter();
     let agree = checks.all(|check| check.agrees || check.figure == CheckedFigure::LopsidedShare);
     assert!(agree, "{:?}", simulation.checks);
+}
+
+#[test]
+fn without_waits_the_rate_is_the_logs_own() {
+    let mut records = DUELS.run(linear(50.0, 3.0));
+    records.log.seats.wait_seconds = None;
+    for precision in [TimePrecision::Time, TimePrecision::Day] {
+        records.log.time_precision = precision;
+        let Simulation { inputs, recommendation, .. } = simulation(&records, false);
+        let rate = inputs.players_per_minute;
+        assert!(rate.basis == Basis::Measured && (rate.value - 6.0).abs() < 0.3, "{rate:?}");
+        assert!(!recommendation.worth_changing);
+    }
+}
+
+#[test]
+fn a_stated_rate_is_used_even_when_waits_are_logged() {
+    let settings = QueueSettings { players_per_minute: Some(12.0), ..QueueSettings::default() };
+    let simulation = findings(&DUELS.run(linear(50.0, 3.0)), false, &settings).simulation.unwrap();
+    assert_eq!(simulation.inputs.players_per_minute, Input { value: 12.0, basis: Basis::Supplied });
+}
+
+#[test]
+fn a_queue_too_thin_for_the_limit_is_told_the_arrivals_that_would_do() {
+    let thin = Game { players_per_minute: 0.8, ..DUELS };
+    let shortfall = simulation(&thin.run(linear(600.0, 10.0)), true).shortfall.unwrap();
+    let players_per_minute = shortfall.busier_queue.unwrap().players_per_minute;
+
+    // The other matchmaker, given that many players and the policy advised for them, keeps the promise.
+    let busier = Game { players_per_minute, ..DUELS };
+    let advised = simulation(&busier.run(linear(600.0, 10.0)), true);
+    let policy = advised.recommendation.policy;
+    let adopted = simulation(&busier.run(|waited| policy.step_at(waited).skill_band), true);
+    assert_eq!(advised.shortfall, None);
+    assert!(logged(&adopted, CheckedFigure::LopsidedShare) <= 0.2);
+    assert!(logged(&adopted, CheckedFigure::P90Wait) <= 120.0);
+}
+
+#[test]
+fn unsure_ratings_are_named_as_the_cause_when_no_crowd_would_do() {
+    let mut records = DUELS.run(linear(50.0, 3.0));
+    records.history.deviation.fill(150.0);
+    let shortfall = simulation(&records, true).shortfall.unwrap();
+    assert!(shortfall.share_at_equal_ratings > 0.2 && shortfall.busier_queue.is_none());
 }
 
 #[test]

@@ -1,0 +1,54 @@
+//! The section on a scheduled competition: its strongest players and its upsets.
+
+use questline_messages::messages;
+use questline_report::{Block, Cursor, Format, Heading, Section, at};
+
+use self::text::head;
+use super::formats::{PERCENT, WHOLE};
+use crate::advice::UPSETS;
+use crate::competition::{Competition, Sign};
+
+messages! {
+    mod text = "competition";
+    sign: enum Sign,
+}
+
+pub(super) const HEADING: Heading = Heading::new("competition", text::HEADING);
+
+pub(super) fn write(competition: &Cursor<Competition>, section: &mut Section) {
+    let sign = at!(competition.sign).label(text::sign::LABELS);
+    section.blocks.push(Block::Remark(sign + competition.say(text::NO_MATCHMAKER)));
+    if !at!(competition.strongest).is_empty() {
+        section.blocks.push(Block::Subheading(competition.say(text::STRONGEST)));
+        section.blocks.push(standings_table(competition));
+    }
+    section.blocks.push(Block::Subheading(competition.say(text::UPSETS)));
+    if at!(competition.upset_share).exists() {
+        section.blocks.push(Block::Claim(competition.say(UPSETS)));
+    }
+    section.blocks.push(upsets_table(competition));
+}
+
+fn standings_table(competition: &Cursor<Competition>) -> Block {
+    let rows = at!(competition.strongest).each().map(|standing| {
+        vec![
+            at!(standing.player).plain(),
+            at!(standing.rating).show(WHOLE),
+            at!(standing.matches).plain(),
+        ]
+    });
+    Block::Table(competition.table(&[head::PLAYER, head::RATING, head::MATCHES], rows))
+}
+
+fn upsets_table(competition: &Cursor<Competition>) -> Block {
+    let rows = at!(competition.upsets).each().map(|upset| {
+        vec![
+            at!(upset.played_at).show(Format::Date),
+            at!(upset.winner).plain(),
+            at!(upset.favourite).plain(),
+            at!(upset.chance).show(PERCENT),
+        ]
+    });
+    let head = [head::DATE, head::WINNER, head::FAVOURITE, head::CHANCE];
+    Block::Table(competition.table(&head, rows))
+}
