@@ -15,8 +15,14 @@
 
 mod abuse;
 mod advice;
+#[cfg(test)]
+mod arena;
+#[allow(dead_code, unused_imports)]
+mod comparison;
+mod competition;
 mod estimate;
 mod findings;
+mod hindsight;
 mod labels;
 mod log;
 mod manifest;
@@ -32,6 +38,7 @@ pub mod simulate;
 mod skill_history;
 mod skills;
 mod stated;
+mod thresholds;
 mod tickets;
 mod tools;
 mod verdict;

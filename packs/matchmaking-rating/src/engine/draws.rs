@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::belief::{Belief, Step, damping, logistic};
+use super::belief::{Belief, Step, damping};
 
 /// Caps the margin of a log that is nearly all draws.
 const MAX_MARGIN: f64 = 20.0;
@@ -45,18 +45,6 @@ impl DrawModel {
     pub fn chance_at(&self, gap: f64) -> f64 {
         let (win, loss) = self.chances(gap);
         win / (win + loss)
-    }
-
-    /// The chance that `a` beats `b`, given no draw.
-    pub fn chance(&self, a: Belief, b: Belief) -> f64 {
-        logistic(self.lead(a, b))
-    }
-
-    /// The inverse of [`Self::chance_at`].
-    pub fn gap_for(&self, chance: f64) -> f64 {
-        let odds = chance / (1.0 - chance);
-        let half = (odds - 1.0) / (2.0 * self.margin);
-        libm::log(half + (half * half + odds).sqrt())
     }
 
     /// Counts `a`'s `score` against `b`, and returns what it says of `a`. A draw counts as a win and a loss.

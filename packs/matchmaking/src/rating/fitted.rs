@@ -11,7 +11,6 @@ use super::scoring::{Entry, Scorecard};
 use super::settings::{Setting, Settings};
 use super::terms::{self, Chosen};
 use super::tuning::Trial;
-use super::wide_spread;
 use crate::estimate::Mean;
 use crate::match_log::MatchLog;
 use crate::skill_history::{Evidence, SkillHistory};
@@ -58,10 +57,6 @@ pub(crate) struct Fit {
     pub(super) settings: Settings,
     pub(super) side_advantages: Vec<f64>,
     pub draws: DrawModel,
-    /// By team.
-    pub beliefs: Vec<Belief>,
-    /// By team, under the widest spread of skill that the log does not rule out.
-    pub wide_spread_beliefs: Vec<Belief>,
 }
 
 impl Fit {
@@ -82,7 +77,7 @@ pub(super) fn fit<'a>(
         terms::choose(training, &trial.favouring_recent(FITTED_RECENCY))?;
     let mut model = Model::new(Prefix::whole(log), &shape, &settings);
     let mut card = Scorecard::new(log, first_held_out);
-    let Record { mut history, beliefs, seat_offset, side_lifts } =
+    let Record { mut history, seat_offset, side_lifts } =
         record(log, &shape, &mut model, &mut card, monitor)?;
     let effects =
         effects::measure(log, &shape.sides, &history.win_probability, &side_lifts, monitor)?;
@@ -110,14 +105,12 @@ pub(super) fn fit<'a>(
         effects: clearest(&effects, false, MAX_EFFECTS),
         patch_effects: clearest(&effects, true, MAX_PATCH_EFFECTS),
     };
-    let widened = wide_spread::widen(trial, &shape, &settings)?;
-    let wide_spread_beliefs = wide_spread::beliefs(log, &shape, &widened, monitor)?;
     let draws = model.filter.draws();
     let side_advantages = model.filter.sides().iter().map(|side| side.mean).collect();
     let evidence = Evidence { seat_offset, ..performances(log, &shape, &undiscounted) };
     let model =
         questline_rating::Model { level: shift, performance, ..shape.model(log, &settings) };
-    let fit = Fit { shape, settings, side_advantages, draws, beliefs, wide_spread_beliefs };
+    let fit = Fit { shape, settings, side_advantages, draws };
     Ok((
         Ratings { findings, history, players, first_held_out, evidence, effects, model, fit },
         card,
@@ -128,8 +121,6 @@ pub(super) fn fit<'a>(
 #[derive(Default)]
 struct Record {
     history: SkillHistory,
-    /// By team.
-    beliefs: Vec<Belief>,
     /// See [`Evidence::seat_offset`].
     seat_offset: Vec<f32>,
     /// By match: how much of the first team's chance came from its side.
@@ -150,7 +141,6 @@ fn record(
     Prefix::whole(log).replay(model, monitor, |match_index, model, teams| {
         let history = &mut record.history;
         card.record(match_index, model, teams);
-        record.beliefs.extend_from_slice(teams);
         model.filter.push_win_chances(teams, &mut history.win_probability);
         let without_side = Belief { mean: teams[0].mean - model.side_advantage(), ..teams[0] };
         let chance = history.win_probability[log.teams_of(match_index).start];

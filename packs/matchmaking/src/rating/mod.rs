@@ -15,14 +15,13 @@ mod performance;
 pub(crate) mod replay;
 mod scoring;
 mod settings;
-mod sides;
+pub(crate) mod sides;
 mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tools;
 mod tuning;
 mod weng_lin;
-mod wide_spread;
 
 pub(crate) use self::by_name::replay_by_name;
 pub(crate) use self::contest::analyse;

@@ -15,11 +15,12 @@ use questline_report::label_text;
 
 use super::exports;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
+use crate::competition::{self, Competition};
 use crate::findings::{Analysis, FileRead, Status};
 use crate::log::{ReadError, ReadSummary, WARNINGS, read_matches, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, TICKETS};
-use crate::quality::{self, QualityFindings};
+use crate::quality::{self, QualityFindings, Yardstick};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::settings::Settings;
@@ -42,6 +43,7 @@ struct Measured {
     quality: Option<QualityFindings>,
     queue: Option<QueueFindings>,
     abuse: Option<AbuseFindings>,
+    competition: Option<Competition>,
 }
 
 impl Skill for CoreAnalysis {
@@ -70,7 +72,7 @@ impl Skill for CoreAnalysis {
             (None, Some(tickets)) => measure_tickets(tickets, &queue_settings, context.monitor())?,
             (None, None) => Measured::default(),
         };
-        let Measured { rating, quality, queue, abuse } = measured;
+        let Measured { rating, quality, queue, abuse, competition } = measured;
         if let Some(simulation) = queue.as_ref().and_then(|queue| queue.simulation.as_ref()) {
             context.attach("flexmatch.json", simulation.flexmatch_rule_set());
             context.attach("widening.csv", simulation.recommendation.policy.widening_table_csv());
@@ -86,6 +88,8 @@ impl Skill for CoreAnalysis {
             match_quality: quality.into(),
             queue_tuning: queue.into(),
             smurf_detection: abuse.into(),
+            comparison: None,
+            competition,
             scenarios: decision.scenarios,
             decision,
             log: log_read,
@@ -111,6 +115,8 @@ fn queue_settings(context: &StepContext, settings: &Settings) -> Result<QueueSet
     Ok(QueueSettings {
         wait_target_seconds: settings.wait_target_seconds,
         lopsided_above: settings.lopsided_above,
+        max_lopsided_share: settings.max_lopsided_share,
+        lopsided_share: None,
         players_per_minute: stated.players_per_minute()?,
         backfill: stated.backfill()?,
     })
@@ -126,9 +132,20 @@ fn measure_log(
 ) -> Result<Measured, Failure> {
     let monitor = context.monitor();
     let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
-    let ratings = rating::analyse(log, monitor)?;
+    let thresholds = settings.thresholds();
+    let (ratings, yardstick) =
+        rayon::join(|| rating::analyse(log, monitor), || Yardstick::fit(log, &thresholds, monitor));
+    let ratings = ratings?;
+    let yardstick = yardstick?;
+    let selected: Vec<u32> = (0..log.match_count() as u32).collect();
+    let is_scheduled = Stated(&context.run().spec.request.inputs).is_scheduled()?;
+    let sign = competition::sign(log, tickets.is_some(), is_scheduled);
+    let competition =
+        sign.map(|sign| competition::describe(sign, log, &ratings, &selected, &thresholds));
+    let lopsided_share = yardstick.balance(&selected).map(|balance| balance.lopsided_share.value);
+    let queue_settings = &QueueSettings { lopsided_share, ..*queue_settings };
     let on_one_thread = || {
-        let quality = quality::analyse(log, &ratings, &settings.thresholds(), monitor);
+        let quality = quality::analyse(log, &ratings, &yardstick, &selected, &thresholds, monitor);
         (
             quality,
             exports::predictions(log, &ratings.history.win_probability, ratings.first_held_out),
@@ -137,7 +154,11 @@ fn measure_log(
     let on_another = || {
         let abuse =
             abuse::analyse(log, &ratings.history, &ratings.evidence, &abuse_settings, monitor);
-        (abuse, queue::analyse(log, &ratings.history, tickets, queue_settings, monitor))
+        let queue = match sign {
+            Some(_) => Ok(QueueFindings::default()),
+            None => queue::analyse(log, &ratings.history, tickets, queue_settings, monitor),
+        };
+        (abuse, queue)
     };
     let ((quality, predictions), (abuse, queue)) = rayon::join(on_one_thread, on_another);
 
@@ -150,6 +171,7 @@ fn measure_log(
         quality: Some(quality?),
         queue: Some(queue?),
         abuse: Some(abuse.findings),
+        competition,
     })
 }
 
