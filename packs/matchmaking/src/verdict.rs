@@ -311,6 +311,7 @@ mod tests {
             (0.3, None, Verdict::Conditional),
         ] {
             let waits = Waits {
+                bands_use_logged_rating: false,
                 source: WaitSource::Tickets,
                 overall: WaitFigures { count: 100, mean: quick, median: quick, p90: quick },
                 abandoned_share: Some(exact(abandoned)),

@@ -25,6 +25,9 @@ pub(crate) struct Waits {
     pub past_target_share: Option<Estimate>,
     /// At most 12 of a kind; a segment needs 30 waits.
     pub segments: Vec<WaitSegment>,
+    /// Whether skill bands are on the game's own rating. Otherwise they are on Questline's scale.
+    #[serde(default)]
+    pub bands_use_logged_rating: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

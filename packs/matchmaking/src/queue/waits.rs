@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{SegmentKind, WaitFigures, WaitSegment, WaitSource, Waits};
-use crate::estimate::{Estimate, Z_95};
+use crate::estimate::{Estimate, Mean, Z_95};
 use crate::match_log::{Category, MatchLog, TimePrecision};
 use crate::skill_history::SkillHistory;
 use crate::tickets::{TicketOutcome, Tickets};
@@ -12,7 +12,7 @@ const MIN_SEGMENT_WAITS: usize = 30;
 const MAX_SEGMENTS_OF_A_KIND: usize = 12;
 /// Segments of a larger log come from an even sample of this many waits.
 const SEGMENT_SAMPLE: usize = 300_000;
-const SKILL_BAND: f32 = 200.0;
+const SKILL_BAND: f64 = 200.0;
 const HOURS_PER_SEGMENT: i64 = 4;
 
 /// One wait, and the segments that it is in.
@@ -85,6 +85,7 @@ fn from_tickets(tickets: &Tickets, per_match: f64, target_seconds: f64) -> Optio
         abandoned_share,
         past_target_share,
         segments,
+        bands_use_logged_rating: true,
     })
 }
 
@@ -92,6 +93,9 @@ fn from_log(log: &MatchLog, history: &SkillHistory, per_match: f64) -> Option<Wa
     let waits = log.seats.wait_seconds.as_ref()?;
     let overall =
         figures(waits.iter().copied().filter(|&wait| is_wait(wait)).collect(), per_match)?;
+    let varies = |ratings: &&Vec<f32>| ratings.windows(2).any(|pair| pair[0] < pair[1]);
+    let logged = log.seats.rating_before.as_ref().filter(varies);
+    let skills = logged.unwrap_or(&history.skill);
     let mut rows = Vec::new();
     for index in (0..log.match_count()).step_by(waits.len().div_ceil(SEGMENT_SAMPLE)) {
         rows.extend(log.seats_of_match(index).filter(|&seat| is_wait(waits[seat])).map(|seat| {
@@ -100,7 +104,7 @@ fn from_log(log: &MatchLog, history: &SkillHistory, per_match: f64) -> Option<Wa
                 region: id_at(&log.seats.region, seat),
                 mode: id_at(&log.mode, index),
                 party_size: log.seats.party_size.as_ref().map(|sizes| sizes[seat]),
-                skill: Some(history.skill[seat]),
+                skill: Some(skills[seat]),
                 at: (log.time_precision == TimePrecision::Time).then(|| log.played_at[index]),
             }
         }));
@@ -112,11 +116,43 @@ fn from_log(log: &MatchLog, history: &SkillHistory, per_match: f64) -> Option<Wa
         abandoned_share: None,
         past_target_share: None,
         segments,
+        bands_use_logged_rating: logged.is_some(),
     })
 }
 
 fn id_at(category: &Option<Category>, index: usize) -> Option<u32> {
     category.as_ref().map(|category| category.ids[index]).filter(|&id| id != Category::MISSING)
+}
+
+/// Bands of skill: 200 points wide on a scale like Elo's, and a power of ten wider or narrower on another.
+struct Bands {
+    power: i32,
+}
+
+impl Bands {
+    fn of(rows: &[Row]) -> Self {
+        let skills = rows.iter().filter_map(|row| row.skill).filter(|skill| skill.is_finite());
+        let spread =
+            skills.map(f64::from).collect::<Mean>().deviation().filter(|&spread| spread > 0.0);
+        // A little is added, so that a narrow ladder on Elo's scale keeps Elo's bands.
+        let power = spread.map_or(0.0, |spread| (libm::log10(spread / SKILL_BAND) + 0.3).round());
+        Self { power: power as i32 }
+    }
+
+    fn width(&self) -> f64 {
+        SKILL_BAND * 10_f64.powi(self.power)
+    }
+
+    fn number(&self, skill: f32) -> Option<i64> {
+        skill.is_finite().then(|| (f64::from(skill) / self.width()).floor() as i64)
+    }
+
+    fn label(&self, band: i64) -> String {
+        let places = (-self.power).max(0);
+        let from = band as f64 * self.width();
+        let to = from + self.width() - 10_f64.powi(-places);
+        format!("{from:.0$}–{to:.0$}", places as usize)
+    }
 }
 
 fn segments(
@@ -127,7 +163,7 @@ fn segments(
 ) -> Vec<WaitSegment> {
     let mut segments = Vec::new();
     let mut split =
-        |kind: SegmentKind, key: fn(&Row) -> Option<i64>, label: &dyn Fn(i64) -> String| {
+        |kind: SegmentKind, key: &dyn Fn(&Row) -> Option<i64>, label: &dyn Fn(i64) -> String| {
             for (key, waits) in largest_groups(rows, key) {
                 segments.extend(figures(waits, per_match).map(|waits| WaitSegment {
                     kind,
@@ -137,24 +173,17 @@ fn segments(
             }
         };
     if let Some(regions) = regions {
-        split(SegmentKind::Region, |row| row.region.map(i64::from), &|id| short_name(regions, id));
+        split(SegmentKind::Region, &|row| row.region.map(i64::from), &|id| short_name(regions, id));
     }
     if let Some(modes) = modes {
-        split(SegmentKind::Mode, |row| row.mode.map(i64::from), &|id| short_name(modes, id));
+        split(SegmentKind::Mode, &|row| row.mode.map(i64::from), &|id| short_name(modes, id));
     }
-    split(SegmentKind::PartySize, |row| row.party_size.map(i64::from), &|size| size.to_string());
-    split(
-        SegmentKind::SkillBand,
-        |row| {
-            row.skill
-                .filter(|skill| skill.is_finite())
-                .map(|skill| (skill / SKILL_BAND).floor() as i64)
-        },
-        &|band| format!("{}–{}", band as f32 * SKILL_BAND, (band as f32 + 1.0) * SKILL_BAND - 1.0),
-    );
+    split(SegmentKind::PartySize, &|row| row.party_size.map(i64::from), &|size| size.to_string());
+    let bands = Bands::of(rows);
+    split(SegmentKind::SkillBand, &|row| bands.number(row.skill?), &|band| bands.label(band));
     split(
         SegmentKind::HourUtc,
-        |row| row.at.map(|at| at.rem_euclid(86_400) / 3600 / HOURS_PER_SEGMENT),
+        &|row| row.at.map(|at| at.rem_euclid(86_400) / 3600 / HOURS_PER_SEGMENT),
         &|part| {
             format!("{:02}–{:02}", part * HOURS_PER_SEGMENT, (part + 1) * HOURS_PER_SEGMENT - 1)
         },
@@ -167,7 +196,7 @@ fn short_name(category: &Category, id: i64) -> String {
 }
 
 /// The largest groups, in the order of their keys. A lone group only repeats the overall figures.
-fn largest_groups(rows: &[Row], key: fn(&Row) -> Option<i64>) -> Vec<(i64, Vec<f32>)> {
+fn largest_groups(rows: &[Row], key: &dyn Fn(&Row) -> Option<i64>) -> Vec<(i64, Vec<f32>)> {
     let mut groups: BTreeMap<i64, Vec<f32>> = BTreeMap::new();
     for row in rows {
         if let Some(key) = key(row) {

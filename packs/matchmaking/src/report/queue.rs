@@ -68,6 +68,11 @@ fn write_waits(queue: &Cursor<QueueFindings>, section: &mut Section) {
         let head = [head::GROUP, head::WAITS, head::MEDIAN, head::P90];
         section.blocks.push(Block::Table(waits.table(&head, segments.each().map(row))));
     }
+    if segments.each().any(|segment| at!(segment.kind).read() == Some(SegmentKind::SkillBand)) {
+        let is_logged = at!(waits.bands_use_logged_rating).read() == Some(true);
+        let scale = if is_logged { text::BANDS_ON_LOGGED_RATING } else { text::BANDS_ON_OWN_SCALE };
+        section.blocks.push(Block::Remark(waits.say(scale)));
+    }
 }
 
 fn how_far_to_trust(queue: &Cursor<QueueFindings>) -> Text {
