@@ -31,7 +31,7 @@ fn arms(log: &MatchLog) -> Sides {
 }
 
 fn yardstick(log: &MatchLog) -> Yardstick {
-    Yardstick::fit(log, &Thresholds::default(), &Unwatched).unwrap()
+    Yardstick::fit(log, &Default::default(), &Thresholds::default(), &Unwatched).unwrap()
 }
 
 fn compared(log: &MatchLog, sides: &Sides) -> Comparison {

@@ -5,13 +5,14 @@ use rayon::prelude::*;
 
 use super::judge::{Judge, Judgement, Outcome};
 use super::learn::learn;
-use super::model::{Model, UNRATED_VARIANCE};
+use super::model::Model;
 use super::normal::Normal;
 use super::pairs::Pairs;
 use super::shape;
 use super::sweep::Sweeper;
 use crate::match_log::MatchLog;
 use crate::rating::replay::ELO_PER_LOGIT;
+use crate::skill_history::Evidence;
 
 /// A log gets as many backward passes as fit in this many seats, within `1..=MAX_RETURNS`.
 const SMOOTHED_SEATS: usize = 400_000;
@@ -49,10 +50,11 @@ pub(crate) struct Hindsight {
 impl Hindsight {
     pub(crate) fn fit(
         log: &MatchLog,
+        evidence: &Evidence,
         lopsided_above: f64,
         monitor: &dyn Monitor,
     ) -> Result<Self, Cancelled> {
-        let model = Model::new(log);
+        let model = Model::new(log, evidence);
         let learnt = learn(&model, monitor)?;
         let best = &learnt.parameters;
         let forecasts = Sweeper::new(&model, best, log.match_count(), monitor).forecasts()?;
@@ -113,7 +115,7 @@ impl Hidden {
     fn allowed(model: &Model, parameters: &[f64]) -> Option<Self> {
         let likeness = model.likeness?;
         let variance = |elo: f64| (elo / ELO_PER_LOGIT).powi(2);
-        let unseen = (1.0 - parameters[UNRATED_VARIANCE] / variance(VISIBLE_SPREAD)).max(0.0);
+        let unseen = (1.0 - model.visible_variance(parameters) / variance(VISIBLE_SPREAD)).max(0.0);
         let paired_by_skill = ((likeness - 0.2) / 0.3).clamp(0.0, 1.0);
         let error = variance(HIDDEN_ERROR) * unseen.max(paired_by_skill);
         // Larger teams average their errors out, but their ratings learn more slowly in about the same measure.

@@ -10,6 +10,7 @@ use super::matrix::{self, Matrix};
 use super::model::{FIRST_WEIGHT, Model};
 use super::normal::{Normal, logistic};
 use super::sweep::Sweeper;
+use super::terms::Kind;
 use crate::estimate::Z_95;
 
 /// The parameters are few, so this many seats from the start of a log are enough to learn them.
@@ -196,7 +197,7 @@ impl Search<'_> {
         let lower = matrix::cholesky(&matrix::inverse(information));
         let is_about_skill = |&column: &usize| {
             let term = self.open[column].checked_sub(FIRST_WEIGHT);
-            term.is_none_or(|term| self.model.terms[term].is_rating)
+            term.is_none_or(|term| self.model.terms[term].kind != Kind::Circumstance)
         };
         let ends = |column: usize| {
             let step: Vec<f64> = lower.iter().map(|row| row[column]).collect();

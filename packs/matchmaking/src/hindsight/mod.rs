@@ -18,6 +18,7 @@ mod model;
 mod neighbours;
 mod normal;
 mod pairs;
+mod performance;
 mod running;
 mod shape;
 mod sweep;

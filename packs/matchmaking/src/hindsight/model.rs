@@ -2,10 +2,11 @@
 
 use super::logged::LoggedRatings;
 use super::neighbours::Neighbours;
-use super::normal::{Evidence, Normal};
+use super::normal::{Likelihood, Normal};
 use super::pairs::Pairs;
-use super::terms::{self, Term, Values};
+use super::terms::{self, Kind, Term, Values};
 use crate::match_log::MatchLog;
+use crate::skill_history::Evidence;
 
 /// The variance that a skill gains over a typical player's time in the log.
 pub(super) const DRIFT: usize = 0;
@@ -37,16 +38,18 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub(super) fn new(log: &'a MatchLog) -> Self {
+    pub(super) fn new(log: &'a MatchLog, evidence: &Evidence) -> Self {
         let ((skill_terms, is_rated, likeness), (circumstances, elapsed)) =
             rayon::join(|| skill_terms(log), || (terms::of_circumstances(log), elapsed(log)));
         let pairs = Pairs::of(log);
         let mut terms = Vec::new();
         let mut team_values = Vec::new();
-        for term in skill_terms.into_iter().chain(circumstances) {
+        for term in
+            skill_terms.into_iter().chain(terms::of_evidence(log, evidence)).chain(circumstances)
+        {
             let values = term.by_team(log);
             // Teams that are level on a rating still leave its players apart, so a rating is always kept.
-            let is_used = term.is_rating && is_rated.contains(&true);
+            let is_used = term.kind == Kind::Rating && is_rated.contains(&true);
             if is_used || differs_within_a_match(log, &values) {
                 terms.push(term);
                 team_values.push(values);
@@ -143,13 +146,20 @@ impl<'a> Model<'a> {
         variance
     }
 
+    /// The variance of skill that results, scores and stats show among players with no rating.
+    pub(super) fn visible_variance(&self, parameters: &[f64]) -> f64 {
+        let weights = self.terms.iter().zip(&parameters[FIRST_WEIGHT..]);
+        let shown = weights.filter(|(term, _)| term.kind == Kind::Performance);
+        parameters[UNRATED_VARIANCE] + shown.map(|(_, weight)| weight * weight).sum::<f64>()
+    }
+
     pub(super) fn drift(&self, parameters: &[f64]) -> Drift {
         let rating_weight = match self.terms.first() {
-            Some(term) if term.is_rating => parameters[FIRST_WEIGHT],
+            Some(term) if term.kind == Kind::Rating => parameters[FIRST_WEIGHT],
             _ => 0.0,
         };
-        let unknown = parameters[RATED_VARIANCE].max(parameters[UNRATED_VARIANCE]);
-        let population = ((unknown + rating_weight.powi(2)) as f32).max(MIN_POPULATION_VARIANCE);
+        let unrated = parameters[RATED_VARIANCE].max(self.visible_variance(parameters));
+        let population = ((unrated + rating_weight.powi(2)) as f32).max(MIN_POPULATION_VARIANCE);
         Drift { rate: parameters[DRIFT] as f32 / (2.0 * population), population }
     }
 }
@@ -167,10 +177,10 @@ impl Drift {
         Normal { mean: kept * belief.mean, variance: kept * kept * belief.variance + added }
     }
 
-    pub(super) fn backwards(self, evidence: Evidence, elapsed: f32) -> Evidence {
+    pub(super) fn backwards(self, evidence: Likelihood, elapsed: f32) -> Likelihood {
         let (kept, added) = self.over(elapsed);
         let scale = kept / (1.0 + added * evidence.precision);
-        Evidence { precision: evidence.precision * kept * scale, shift: evidence.shift * scale }
+        Likelihood { precision: evidence.precision * kept * scale, shift: evidence.shift * scale }
     }
 
     /// The share of a skill that is kept, and the variance that is added.

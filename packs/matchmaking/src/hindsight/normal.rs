@@ -14,7 +14,7 @@ pub(super) struct Normal {
 
 /// A normal likelihood. The default says nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Evidence {
+pub(super) struct Likelihood {
     pub precision: f32,
     /// The precision times the mean.
     pub shift: f32,
@@ -28,7 +28,7 @@ pub(super) struct Pull {
 }
 
 impl Normal {
-    pub(super) fn given(self, evidence: Evidence) -> Self {
+    pub(super) fn given(self, evidence: Likelihood) -> Self {
         let kept = 1.0 / (1.0 + self.variance * evidence.precision);
         Self {
             mean: (self.mean + self.variance * evidence.shift) * kept,
@@ -54,9 +54,9 @@ impl Normal {
     }
 
     /// The evidence that turns this belief into [`Self::pulled`].
-    pub(super) fn evidence(self, pull: Pull) -> Evidence {
+    pub(super) fn evidence(self, pull: Pull) -> Likelihood {
         let scale = 1.0 / (1.0 - self.variance * pull.curvature);
-        Evidence {
+        Likelihood {
             precision: pull.curvature * scale,
             shift: (pull.slope + self.mean * pull.curvature) * scale,
         }
@@ -90,7 +90,7 @@ impl Normal {
     }
 }
 
-impl Evidence {
+impl Likelihood {
     pub(super) fn and(self, other: Self) -> Self {
         Self { precision: self.precision + other.precision, shift: self.shift + other.shift }
     }

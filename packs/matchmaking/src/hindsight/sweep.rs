@@ -6,7 +6,7 @@
 use questline_core::monitor::{Cancelled, Monitor};
 
 use super::model::{Drift, Model};
-use super::normal::{Evidence, Normal, Pull};
+use super::normal::{Likelihood, Normal, Pull};
 use crate::match_log::MatchLog;
 
 /// A free-for-all result is read against this many opponents at most, so that cost is linear in the field.
@@ -119,7 +119,7 @@ impl<'a> Sweeper<'a> {
             for ((&player, &elapsed), left) in roster.iter().zip(elapsed).zip(left.iter_mut()) {
                 let past = self.drift.forwards(players[player as usize], elapsed);
                 let [precision, shift] = std::mem::replace(left, [past.mean, past.variance]);
-                lobby.skills.push(past.given(Evidence { precision, shift }));
+                lobby.skills.push(past.given(Likelihood { precision, shift }));
             }
             self.read_result(match_index, &mut lobby);
             visit(match_index, &lobby);
@@ -134,7 +134,7 @@ impl<'a> Sweeper<'a> {
 
     fn backwards(&self, left: &mut [Left]) -> Result<(), Cancelled> {
         let log = self.model.log;
-        let mut players = vec![Evidence::default(); log.players.len()];
+        let mut players = vec![Likelihood::default(); log.players.len()];
         let mut lobby = Lobby::default();
         for match_index in (0..self.matches).rev() {
             self.check(match_index)?;

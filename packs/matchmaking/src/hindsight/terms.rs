@@ -3,10 +3,12 @@
 use super::logged::LoggedRatings;
 use super::neighbours::Neighbours;
 use super::normal::Normal;
+use super::performance;
 use super::running::RunningMean;
 use crate::match_log::MatchLog;
 use crate::rating::replay::{ELO_PER_LOGIT, Prefix};
 use crate::rating::sides::Sides;
+use crate::skill_history::Evidence;
 
 const MAX_SIDES: usize = 4;
 /// After this many matches, a player has made half of a beginner's gains.
@@ -23,8 +25,17 @@ pub(super) struct Term {
     pub noise: Option<Vec<f32>>,
     /// What is believed of the term's weight before any result.
     pub prior: Normal,
-    /// Whether the term measures skill itself, so that doubt about its weight is doubt about every gap.
-    pub is_rating: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// What the matchmaker knew of skill.
+    Rating,
+    /// What scores and stats show of skill.
+    Performance,
+    /// Any other. Doubt about its weight hardly moves the gaps.
+    Circumstance,
 }
 
 /// One value for each of these.
@@ -37,7 +48,7 @@ pub(super) enum Values {
 
 impl Term {
     fn rating(values: Values, prior: Normal) -> Self {
-        Self { values, noise: None, prior, is_rating: true }
+        Self { values, noise: None, prior, kind: Kind::Rating }
     }
 
     fn running(mean: RunningMean, prior: Normal) -> Self {
@@ -45,7 +56,7 @@ impl Term {
     }
 
     fn other(values: Values) -> Self {
-        Self { values, noise: None, prior: UNKNOWN_WEIGHT, is_rating: false }
+        Self { values, noise: None, prior: UNKNOWN_WEIGHT, kind: Kind::Circumstance }
     }
 
     /// The term's value for each team: the mean over its players.
@@ -88,6 +99,16 @@ pub(super) fn of_logged(log: &MatchLog, logged: LoggedRatings) -> Vec<Term> {
 pub(super) fn of_neighbours(log: &MatchLog, neighbours: &Neighbours) -> Option<Term> {
     let term = || Term::running(neighbours.level(log), UNKNOWN_WEIGHT);
     (neighbours.likeness > MIN_LIKENESS).then(term)
+}
+
+/// Scores, stats, and the offsets that the rating model found for a player's mode, role and map.
+pub(super) fn of_evidence(log: &MatchLog, evidence: &Evidence) -> Vec<Term> {
+    let term = |values| Term { kind: Kind::Performance, ..Term::other(Values::Seats(values)) };
+    let mut terms: Vec<Term> = performance::usual(log, evidence).into_iter().map(term).collect();
+    if !evidence.seat_offset.is_empty() {
+        terms.push(Term::other(Values::Seats(evidence.seat_offset.clone())));
+    }
+    terms
 }
 
 /// Experience, team size, parties and sides.

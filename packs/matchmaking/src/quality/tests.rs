@@ -22,7 +22,7 @@ fn all(log: &MatchLog) -> Vec<u32> {
 fn quality_within(log: &MatchLog, selected: &[u32]) -> QualityFindings {
     let thresholds = Thresholds::default();
     let ratings = crate::rating::analyse(log, &Unwatched).unwrap();
-    let yardstick = Yardstick::fit(log, &thresholds, &Unwatched).unwrap();
+    let yardstick = Yardstick::fit(log, &ratings.evidence, &thresholds, &Unwatched).unwrap();
     analyse(log, &ratings, &yardstick, selected, &thresholds, &Unwatched).unwrap()
 }
 

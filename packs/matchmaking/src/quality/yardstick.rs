@@ -7,6 +7,7 @@ use crate::estimate::Estimate;
 use crate::hindsight::Hindsight;
 use crate::match_log::MatchLog;
 use crate::rating::replay::ELO_PER_LOGIT;
+use crate::skill_history::Evidence;
 use crate::thresholds::Thresholds;
 
 /// Questline's own scale puts the average seat here.
@@ -22,10 +23,11 @@ pub(crate) struct Yardstick {
 impl Yardstick {
     pub(crate) fn fit(
         log: &MatchLog,
+        evidence: &Evidence,
         thresholds: &Thresholds,
         monitor: &dyn Monitor,
     ) -> Result<Self, Cancelled> {
-        let hindsight = Hindsight::fit(log, thresholds.lopsided_above, monitor)?;
+        let hindsight = Hindsight::fit(log, evidence, thresholds.lopsided_above, monitor)?;
         let seats = log.seat_player.len();
         let total: f64 = (0..seats).map(|seat| f64::from(hindsight.skill(seat).0)).sum();
         Ok(Self { hindsight, level: total / seats.max(1) as f64 })
