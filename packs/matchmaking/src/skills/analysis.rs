@@ -133,10 +133,8 @@ fn measure_log(
     let monitor = context.monitor();
     let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
     let thresholds = settings.thresholds();
-    let (ratings, yardstick) =
-        rayon::join(|| rating::analyse(log, monitor), || Yardstick::fit(log, &thresholds, monitor));
-    let ratings = ratings?;
-    let yardstick = yardstick?;
+    let ratings = rating::analyse(log, monitor)?;
+    let yardstick = Yardstick::fit(log, &ratings.evidence, &thresholds, monitor)?;
     let selected: Vec<u32> = (0..log.match_count() as u32).collect();
     let is_scheduled = Stated(&context.run().spec.request.inputs).is_scheduled()?;
     let sign = competition::sign(log, tickets.is_some(), is_scheduled);
