@@ -6,6 +6,7 @@ mod catalogue;
 mod crawler;
 mod dossiers;
 mod knowledge;
+mod languages;
 mod llm;
 mod manual;
 mod outside;

@@ -25,11 +25,9 @@ fn the_commands_run() {
             .split("```sh\n")
             .skip(1)
             .map(|block| block.split("```").next().unwrap().replace("\\\n", " "));
-        for line in blocks
-            .collect::<String>()
-            .lines()
-            .map(|line| line.replace("cargo run --release --", "questline"))
-        {
+        for line in blocks.collect::<String>().lines().map(|line| {
+            line.replace("cargo run --release --", "questline").replace("cargo quick", "questline")
+        }) {
             if line.contains("questline ")
                 && !["cargo ", "--semantic", " serve"].iter().any(|word| line.contains(word))
             {
