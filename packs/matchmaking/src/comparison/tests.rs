@@ -4,7 +4,7 @@ use questline_core::monitor::Unwatched;
 use rayon::prelude::*;
 
 use super::{By, Change, Comparison, Side, Sides, Warning, compare};
-use crate::arena::{Arena, DAY, Played, Rules, START};
+use crate::arena::{Arena, DAY, Played, Rating, Rules, START};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::quality::Yardstick;
 use crate::thresholds::Thresholds;
@@ -175,10 +175,35 @@ fn tickets_give_the_waits_and_who_gave_up() {
 mod long {
     use super::*;
 
+    fn teams() -> Arena {
+        Arena { team_size: 5, players: 1200, spread: 400.0, ..unsteady() }
+    }
+
+    /// In teams, Elo's updates are mostly noise, so its ratings get worse and lobbies truly widen with no change of rules.
+    #[test]
+    #[ignore = "takes a minute"]
+    fn a_rating_that_decays_is_measured_as_the_change_that_it_is() {
+        let trial = |seed| {
+            let played = Arena { seed, ..teams() }.play();
+            let sides = halves(&played.log);
+            let [share, spread, ..] = changes(&compared(&played.log, &sides));
+            let truth = true_changes(&played, &sides);
+            (truth[1], share.difference.contains(truth[0]), spread.difference.contains(truth[1]))
+        };
+        let trials: Vec<_> = (100..200).into_par_iter().map(trial).collect();
+        let widening = trials.iter().map(|trial| trial.0).sum::<f64>() / 100.0;
+        let share_held = trials.iter().filter(|trial| trial.1).count();
+        let spread_held = trials.iter().filter(|trial| trial.2).count();
+        println!(
+            "lobbies widen by {widening:.0}; share held in {share_held}, spread in {spread_held}"
+        );
+        assert!(share_held >= 90 && spread_held >= 90);
+    }
+
     #[test]
     #[ignore = "takes a minute"]
     fn no_change_is_found_in_more_than_eight_seeds_of_a_hundred() {
-        let teams = Arena { team_size: 5, players: 1200, spread: 400.0, ..unsteady() };
+        let teams = Arena { rating: Rating::Fixed(70.0), ..teams() };
         let games = [
             ("1v1", unsteady()),
             ("no rating", Arena { logs_rating: false, ..unsteady() }),
