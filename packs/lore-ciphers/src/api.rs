@@ -72,6 +72,7 @@ pub struct Decoded {
     /// The layers that were removed, outermost first. Empty when `plaintext` is null.
     pub steps: Vec<Step>,
     /// Under a recovered alphabet, the words with a letter that no other word has. `Max` may as well be `Jax`.
+    /// Under a code with one sign for several letters, the unknown words that have such a letter.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unsure_words: Vec<String>,
     /// Lower-ranked guesses, best first. They are not findings.

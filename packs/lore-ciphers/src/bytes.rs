@@ -22,20 +22,33 @@ impl Encoding {
             Self::Octal => numbers(text, 8, 3),
             Self::Decimal => numbers(text, 10, 3),
             Self::Hex => numbers(text, 16, 2),
-            Self::Base32 => {
-                printable(BASE32_NOPAD.decode(&unpadded(text).to_ascii_uppercase()).ok()?)
-            }
-            Self::Base64 => {
-                let standard = |byte| match byte {
-                    b'-' => b'+',
-                    b'_' => b'/',
-                    _ => byte,
-                };
-                let digits: Vec<u8> = unpadded(text).into_iter().map(standard).collect();
-                printable(BASE64_NOPAD.decode(&digits).ok()?)
-            }
+            Self::Base32 => in_pieces(text, base32),
+            Self::Base64 => in_pieces(text, base64),
         }
     }
+}
+
+/// Decodes the whole text, or else each of its lines and padded pieces by itself, one to a line.
+fn in_pieces(text: &str, decode: fn(&str) -> Option<String>) -> Option<String> {
+    decode(text).or_else(|| {
+        let pieces = text.split(['\n', '=']).filter(|piece| !piece.trim().is_empty());
+        Some(pieces.map(decode).collect::<Option<Vec<_>>>()?.join("\n"))
+            .filter(|plain| !plain.is_empty())
+    })
+}
+
+fn base32(text: &str) -> Option<String> {
+    printable(BASE32_NOPAD.decode(&unpadded(text).to_ascii_uppercase()).ok()?)
+}
+
+fn base64(text: &str) -> Option<String> {
+    let standard = |byte| match byte {
+        b'-' => b'+',
+        b'_' => b'/',
+        _ => byte,
+    };
+    let digits: Vec<u8> = unpadded(text).into_iter().map(standard).collect();
+    printable(BASE64_NOPAD.decode(&digits).ok()?)
 }
 
 fn unpadded(text: &str) -> Vec<u8> {

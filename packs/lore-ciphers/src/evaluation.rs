@@ -53,14 +53,14 @@ fn tally(path: &str) -> (Tally, Tally) {
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn generated_ciphers_are_solved_and_negatives_rejected() {
     let (ciphers, negatives) = tally("ciphers/generated.jsonl");
-    assert!(ciphers.solved >= 155 && negatives.abstained >= 33);
+    assert!(ciphers.solved >= 155 && negatives.wrong == 0);
 }
 
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn real_ciphers_are_solved_without_their_keys() {
     let (ciphers, _) = tally("ciphers/real.jsonl");
-    assert!(ciphers.solved >= 35 && ciphers.wrong <= 2);
+    assert!(ciphers.solved >= 45 && ciphers.wrong <= 2);
 }
 
 fn passages(set: &str) -> Vec<String> {

@@ -60,9 +60,7 @@ impl Letters {
             symbols.push(GAP);
         }
         let lengths: Vec<usize> = words(&symbols).map(<[u8]>::len).collect();
-        let is_grouped =
-            lengths.len() > 3 && lengths[..lengths.len() - 1].iter().all(|&n| n == lengths[0]);
-        let is_spaced = !is_grouped && symbols.len() <= 11 * lengths.len();
+        let is_spaced = !is_grouped(&lengths) && symbols.len() <= 11 * lengths.len();
         Self { symbols, is_spaced }
     }
 
@@ -80,6 +78,17 @@ impl Letters {
 
     pub(crate) fn with(&self, symbols: Vec<u8>) -> Self {
         Self { symbols, is_spaced: self.is_spaced }
+    }
+}
+
+/// Whether these are the lengths of even groups. In a long text, punctuation may break a few.
+pub(crate) fn is_grouped(lengths: &[usize]) -> bool {
+    let [whole @ .., _] = lengths else { return false };
+    let count = |size: usize| whole.iter().filter(|&&length| length == size).count();
+    match whole.len() {
+        ..3 => false,
+        few @ 3..10 => count(whole[0]) == few,
+        many => count(whole[0]) == many || (5..=6).any(|size| 4 * count(size) >= 3 * many),
     }
 }
 

@@ -17,18 +17,20 @@
 
 #![warn(missing_docs)]
 
-mod a1z26;
+mod acrostic;
 mod api;
 mod bytes;
+mod codes;
 mod judge;
 mod keys;
 mod language;
 mod layer;
 mod letters;
-mod morse;
 mod scan;
 mod search;
 mod solvers;
+mod spelling;
+mod tableau;
 mod transposition;
 
 #[cfg(test)]
@@ -48,7 +50,7 @@ pub fn decode(request: &Request) -> Result<Decoded, Error> {
     let key = request.key.as_ref().map(Key::to_string).filter(|key| !key.trim().is_empty());
     let search = Search::new(&request.wordlist);
     match (cipher, key) {
-        (Some(cipher), key) if key.is_some() || !cipher.has_key() => {
+        (Some(cipher), key) if key.is_some() || !cipher.needs_key() => {
             let variants = keys::layers(cipher, key.as_deref())?;
             search
                 .under(&request.text, variants)

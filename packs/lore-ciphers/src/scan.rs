@@ -1,14 +1,19 @@
 //! Finds the strings in prose that are worth decoding.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use crate::bytes::Encoding;
-use crate::language::{self, EIGHTHS, ENGLISH, chance_bits};
+use crate::codes::{a1z26, braille, morse, nato, runes, wingdings};
+use crate::judge;
+use crate::language::{self, EIGHTHS, ENGLISH, WordModel, chance_bits};
+use crate::layer::{Code, Layer};
 use crate::letters::{GAP, symbol};
-use crate::{a1z26, morse};
 
 const MIN_ENCODED_CHARS: usize = 12;
 const MIN_MORSE_LETTERS: usize = 3;
+const MIN_DISTINCT_SIGNS: usize = 4;
+const MIN_CODED_BITS: f32 = 8.0;
 const MIN_NUMBERS: usize = 5;
 const MIN_GIBBERISH_LETTERS: usize = 9;
 /// How many bits worse than random letters a run must spell.
@@ -40,6 +45,10 @@ pub fn cipher_like(text: &str) -> Vec<Range<usize>> {
             .map(|at| at.start..at.start + text[at].trim_end_matches(['.', ':']).len());
         found.extend(bare.filter(|at| is_encoded(&text[at.clone()])));
     }
+    found.extend(runs(&tokens, is_script).filter(|at| is_in_script(&text[at.clone()])));
+    for belongs in [is_signals, is_numbers, is_two_letters, is_nato] {
+        found.extend(runs(&tokens, belongs).filter(|at| is_coded_words(&text[at.clone()])));
+    }
     found.sort_by_key(|at| (at.start, usize::MAX - at.end));
     found.dedup_by(|later, earlier| later.start < earlier.end);
     found
@@ -57,6 +66,51 @@ fn is_signals(token: &str) -> bool {
 fn is_numbers(token: &str) -> bool {
     token == "/"
         || (token.contains(|c: char| c.is_ascii_digit()) && !token.contains(char::is_alphabetic))
+}
+
+fn is_script(token: &str) -> bool {
+    let is_sign = |c| braille::is_cell(c) || runes::is_rune(c) || wingdings::is_sign(c);
+    !token.is_ascii() && token.contains(is_sign)
+}
+
+/// Bacon's cipher, as it is usually written.
+fn is_two_letters(token: &str) -> bool {
+    token == "/" || (token.len() >= 5 && token.bytes().all(|byte| b"ABab".contains(&byte)))
+}
+
+fn is_nato(token: &str) -> bool {
+    token == "/" || (token.len() >= 4 && nato::starts_with_word(token))
+}
+
+/// A row of one sign is a decoration.
+fn is_in_script(run: &str) -> bool {
+    let mut readings = [Code::Braille, Code::Runes, Code::Wingdings]
+        .into_iter()
+        .filter_map(|code| code.decode(run));
+    readings.any(|plain| {
+        let letters: foldhash::HashSet<char> =
+            plain.chars().filter(|c| c.is_alphabetic()).collect();
+        letters.len() >= MIN_DISTINCT_SIGNS
+    })
+}
+
+/// These codes accept many runs that are no message, so what they give must read as words.
+fn is_coded_words(run: &str) -> bool {
+    static MODEL: LazyLock<WordModel> = LazyLock::new(|| WordModel::new(&[]));
+    let is_lenient = |layer: &Layer| {
+        matches!(
+            layer,
+            Layer::Polybius(_)
+                | Layer::Bacon(_)
+                | Layer::Code(Code::Tap | Code::MultiTap | Code::Nato)
+        )
+    };
+    let reads = |plain: String| {
+        let repetition = judge::repetition_gain(&judge::judged_letters(&plain));
+        judge::fit(&plain, &MODEL).gain - repetition >= MIN_CODED_BITS
+    };
+    run.len() >= MIN_ENCODED_CHARS
+        && Layer::encodings().filter(is_lenient).filter_map(|layer| layer.remove(run)).any(reads)
 }
 
 fn is_hex(token: &str) -> bool {

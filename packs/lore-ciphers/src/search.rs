@@ -1,11 +1,11 @@
 //! Removes encodings from a text, then runs the solvers on what is left, the quick ones first.
 
+use crate::acrostic::Acrostic;
 use crate::api::Decoded;
-use crate::judge::{self, Decoding, JUDGED_SYMBOLS, Judged};
+use crate::judge::{self, Decoding, Judged};
 use crate::keys;
 use crate::language::{Fit, WordModel};
-use crate::layer::{Cipher, Layer};
-use crate::letters::Letters;
+use crate::layer::{Cipher, Code, Layer};
 use crate::solvers::{self, Guess, Keywords, Puzzle};
 
 const MAX_LAYERS: usize = 3;
@@ -13,17 +13,25 @@ const MAX_LAYERS: usize = 3;
 const MAX_TEXTS: usize = 16;
 const MAX_SLOW_TEXTS: usize = 2;
 const MAX_READINGS: usize = 64;
+const MIN_HIDDEN_LETTERS: usize = 4;
+/// The cost of looking anywhere in a text but at the start of its lines.
+const HIDING_PLACE_BITS: f32 = 7.0;
 
 type Solver = fn(&Puzzle) -> Vec<Guess>;
 
-/// The search ends after the first stage that gives a clean reading.
-const STAGES: [(&[Solver], usize); 5] = [
-    (&[solvers::small_keys], MAX_TEXTS),
-    (&[solvers::rail_fence], MAX_TEXTS),
+/// Some solvers, how many texts get them, and what reading makes them needless.
+type Stage = (&'static [Solver], usize, fn(&Judged) -> bool);
+
+/// The common ciphers may improve on any reading that is not clean. The rare ones run only when none convinces.
+const STAGES: [Stage; 6] = [
+    (&[solvers::rail_fence], MAX_TEXTS, Judged::is_clean),
+    // A few columns can look like a skip with the wrong start, so both are judged.
+    (&[solvers::columnar, solvers::skip], MAX_SLOW_TEXTS, Judged::is_convincing),
     // A keyword's result is checked against the free search, which may improve a letter.
-    (&[solvers::keywords, solvers::vigenere], MAX_SLOW_TEXTS),
-    (&[solvers::vigenere_with_fence], MAX_SLOW_TEXTS),
-    (&[solvers::substitution], MAX_SLOW_TEXTS),
+    (&[solvers::keywords, solvers::vigenere], MAX_SLOW_TEXTS, Judged::is_clean),
+    (&[solvers::vigenere_with_fence], MAX_SLOW_TEXTS, Judged::is_clean),
+    (&[solvers::substitution], MAX_SLOW_TEXTS, Judged::is_clean),
+    (&[solvers::playfair, solvers::other_tableaus], MAX_SLOW_TEXTS, Judged::is_convincing),
 ];
 
 pub(crate) struct Search {
@@ -67,37 +75,71 @@ impl Search {
         self.required = cipher;
         self.keyed = key.map(keys::any_layers).unwrap_or_default();
         self.run(Decoding { text: text.to_owned(), ..Decoding::default() });
-        judge::verdict(self.readings, None)
+        judge::verdict(self.readings, None, &self.model)
     }
 
     /// Removes the best of some variants of a known layer, and searches under it.
     pub(crate) fn under(mut self, text: &str, variants: Vec<Layer>) -> Option<Decoded> {
         let input = Decoding { text: text.to_owned(), ..Decoding::default() };
-        let results = variants.into_iter().filter_map(|layer| input.without(&[layer], 0.0));
+        let results =
+            variants.into_iter().filter_map(|layer| input.without(&[layer], 0.0, &self.model));
         // When none reads, as with another layer beneath, the first stands.
         let gain = |decoding: &Decoding| judge::fit(&decoding.text, &self.model).gain.max(0.0);
         let given = results.min_by(|a, b| gain(b).total_cmp(&gain(a)))?;
         self.run(given.clone());
-        Some(judge::verdict(self.readings, Some(given)))
+        Some(judge::verdict(self.readings, Some(given), &self.model))
     }
 
     fn run(&mut self, input: Decoding) {
+        self.find_hidden_message(&input);
         self.remove_encodings(input);
         let mut texts = std::mem::take(&mut self.texts);
         texts.retain(|text| {
-            text.decoding.steps.len() < MAX_LAYERS && is_mostly_letters(&text.decoding.text)
+            text.decoding.steps.len() < MAX_LAYERS && !judge::reads_cleanly(text.fit)
         });
         // What lies deepest is likeliest to be the message.
         texts.sort_by_key(|text| text.decoding.text.len());
-        texts.retain(|text| !judge::reads_cleanly(text.fit));
-        for (solvers, most_texts) in STAGES {
+        for text in &texts {
+            if self.readings.iter().any(Judged::is_clean) {
+                return;
+            }
+            // A shift of ASCII and a shift of letters each come close on the other's text, so both are judged.
+            self.solve(text, solvers::ascii_shift);
+            if is_mostly_letters(&text.decoding.text) {
+                self.solve(text, solvers::small_keys);
+            }
+        }
+        texts.retain(|text| is_mostly_letters(&text.decoding.text));
+        for (solvers, most_texts, is_enough) in STAGES {
             for text in texts.iter().take(most_texts) {
-                if self.readings.iter().any(Judged::is_clean) {
-                    return;
+                if self.readings.iter().any(is_enough) {
+                    break;
                 }
                 for solver in solvers {
                     self.solve(text, *solver);
                 }
+            }
+        }
+    }
+
+    /// Any text has first letters, so they count only when nearly all of them make words.
+    fn find_hidden_message(&mut self, input: &Decoding) {
+        if input.steps.len() >= MAX_LAYERS || judge::fit(&input.text, &self.model).coverage() < 0.5
+        {
+            return;
+        }
+        for layer in Layer::hiding_places() {
+            let bits =
+                if layer == Layer::Acrostic(Acrostic::Lines) { 1.0 } else { HIDING_PLACE_BITS };
+            let Some(hidden) = input.without(&[layer], bits, &self.model) else { continue };
+            let letters = judge::judged_letters(&hidden.text);
+            let baseline = judge::repetition_gain(&letters).max(judge::frequency_gain(&letters));
+            let fit = judge::fit(&hidden.text, &self.model);
+            if fit.letters >= MIN_HIDDEN_LETTERS
+                && fit.coverage() >= 0.8
+                && fit.gain - baseline >= bits + 6.0
+            {
+                self.record(hidden, baseline);
             }
         }
     }
@@ -110,7 +152,7 @@ impl Search {
             let room = MAX_LAYERS - decoding.steps.len();
             let inner = solvers::encodings(&decoding.text, room, &self.keyed);
             for Guess { layers, bits } in inner.into_iter().take(MAX_TEXTS - self.texts.len()) {
-                if let Some(inner) = decoding.without(&layers, bits) {
+                if let Some(inner) = decoding.without(&layers, bits, &self.model) {
                     self.keep(inner);
                 }
             }
@@ -121,7 +163,7 @@ impl Search {
         if self.texts.iter().any(|text| text.decoding.text == decoding.text) {
             return;
         }
-        let letters = Letters::of(decoding.text.chars(), JUDGED_SYMBOLS);
+        let letters = judge::judged_letters(&decoding.text);
         let fit = judge::fit(&decoding.text, &self.model);
         let repetition = judge::repetition_gain(&letters);
         if !decoding.steps.is_empty() {
@@ -137,7 +179,7 @@ impl Search {
         let required = required.filter(|cipher| !text.decoding.uses(*cipher));
         let puzzle = Puzzle { text: &text.decoding.text, room, model, keywords, keyed, required };
         for Guess { layers, bits } in solver(&puzzle) {
-            if let Some(decoding) = text.decoding.without(&layers, bits) {
+            if let Some(decoding) = text.decoding.without(&layers, bits, &self.model) {
                 self.record(decoding, text.baseline);
             }
         }
@@ -163,7 +205,11 @@ impl Search {
 /// It is capped, since it shows that a layer is there, and not that it is the last.
 fn form_evidence(decoding: &Decoding) -> f32 {
     let per_character = match decoding.steps.last() {
-        Some((Layer::Bytes(_) | Layer::Morse, _)) => 1.4,
+        // Any list of small numbers is valid in these.
+        Some((Layer::Code(Code::A1z26 | Code::Tap | Code::MultiTap) | Layer::Polybius(_), _)) => {
+            0.0
+        }
+        Some((Layer::Bytes(_) | Layer::Code(_) | Layer::Bacon(_), _)) => 1.4,
         _ => 0.0,
     };
     (per_character * decoding.text.len() as f32).min(8.0)

@@ -3,6 +3,7 @@ use data_encoding::{BASE32, BASE64, HEXLOWER};
 use crate::api::MAX_WORDLIST;
 use crate::bytes::Encoding;
 use crate::layer::{AFFINE_MULTIPLIERS, Layer, affine_alphabet, inverse};
+use crate::tableau::Tableau;
 use crate::transposition::Transposition;
 use crate::{Decoded, Error, Key, MAX_TEXT_CHARS, Request, cipher_like, decode};
 
@@ -35,8 +36,10 @@ pub(crate) fn encipher(plain: &str, layers: &[Layer]) -> String {
         Layer::Substitution(alphabet) => {
             Layer::Substitution(inverse(alphabet)).remove(&text).unwrap()
         }
-        Layer::Vigenere(key) => {
-            Layer::Vigenere(key.iter().map(|k| (26 - k) % 26).collect()).remove(&text).unwrap()
+        Layer::Periodic(Tableau::Vigenere, key) => {
+            Layer::Periodic(Tableau::Vigenere, key.iter().map(|k| (26 - k) % 26).collect())
+                .remove(&text)
+                .unwrap()
         }
         Layer::Transposition(Transposition::RailFence { rails, offset, .. }) => {
             let mut placed: Vec<_> =
@@ -44,7 +47,7 @@ pub(crate) fn encipher(plain: &str, layers: &[Layer]) -> String {
             placed.sort_by_key(|(phase, _)| *phase.min(&(2 * rails - 2 - phase)));
             placed.into_iter().map(|(_, c)| c).collect()
         }
-        Layer::Transposition(reversal) => reversal.undo(&text),
+        Layer::Transposition(reversal) => reversal.undo(&text).unwrap(),
         Layer::Bytes(Encoding::Base64) => BASE64.encode(text.as_bytes()),
         Layer::Bytes(Encoding::Base32) => BASE32.encode(text.as_bytes()),
         Layer::Bytes(Encoding::Hex) => HEXLOWER.encode(text.as_bytes()),
@@ -65,7 +68,10 @@ pub(crate) fn random_layers(kind: &str, random: &mut fastrand::Rng) -> Vec<Layer
         }
         "reverse" => Layer::REVERSE,
         "railfence" => fence(random.usize(2..8), 0),
-        "vigenere" => Layer::Vigenere((0..random.usize(3..8)).map(|_| random.u8(..26)).collect()),
+        "vigenere" => Layer::Periodic(
+            Tableau::Vigenere,
+            (0..random.usize(3..8)).map(|_| random.u8(..26)).collect(),
+        ),
         "substitution" => {
             let mut alphabet = affine_alphabet(1, 0);
             random.shuffle(&mut alphabet);
@@ -128,7 +134,7 @@ fn stacked_layers_are_found_and_their_steps_can_be_replayed() {
     let base64 = Layer::Bytes(Encoding::Base64);
     let hex = Layer::Bytes(Encoding::Hex);
     let caesar = Layer::Affine { a: 1, b: 7 };
-    let vigenere = Layer::Vigenere(letters("qzjv"));
+    let vigenere = Layer::Periodic(Tableau::Vigenere, letters("qzjv"));
     let stacks = [
         vec![caesar.clone(), base64.clone(), Layer::REVERSE],
         vec![base64.clone(), caesar.clone()],
@@ -158,7 +164,7 @@ fn vietnamese_is_read_with_or_without_diacritics() {
     let bare = "Nguoi gac den da giau chia khoa duoi bac thang thu ba cua ngon hai dang.";
     let layers = [
         Layer::Affine { a: 1, b: 9 },
-        Layer::Vigenere(letters("bien")),
+        Layer::Periodic(Tableau::Vigenere, letters("bien")),
         fence(3, 0),
         Layer::Bytes(Encoding::Base64),
     ];
@@ -172,7 +178,8 @@ fn vietnamese_is_read_with_or_without_diacritics() {
 
 #[test]
 fn a_name_from_the_game_opens_what_is_too_short_to_crack() {
-    let text = encipher("Trust Ysolde", &[Layer::Vigenere(letters("KorvathUlm"))]);
+    let text =
+        encipher("Trust Ysolde", &[Layer::Periodic(Tableau::Vigenere, letters("KorvathUlm"))]);
     assert_eq!(plaintext_of(&text), None);
     let wordlist = ["Ysolde", "Korvath Ulm"].map(String::from).to_vec();
     let decoded = decode(&Request { wordlist, ..request(&text) }).unwrap();
@@ -194,7 +201,8 @@ fn hints_are_followed() {
         Some("The door is open.")
     );
     assert_eq!(plain(told("Wkh grru lv rshq.", "rail fence", "")), None);
-    let text = encipher(SHORT, &[Layer::Vigenere(letters("xqzzjvkwpqrrtzxkvbbq"))]);
+    let text =
+        encipher(SHORT, &[Layer::Periodic(Tableau::Vigenere, letters("xqzzjvkwpqrrtzxkvbbq"))]);
     assert_eq!(plain(told(&text, "auto", "xqzzjvkwpqrrtzxkvbbq")).as_deref(), Some(SHORT));
 }
 

@@ -79,6 +79,13 @@ impl WordModel {
         Self { names: Trie::new(&names.iter().map(Vec::as_slice).collect::<Vec<_>>()), name_bits }
     }
 
+    /// Whether a word is one of the game's names, or in either language's list.
+    pub(crate) fn knows(&self, word: &str) -> bool {
+        let word = folded(word);
+        let is_listed = |language: &&Language| language.lexicon.trie.find(&word).is_some();
+        self.names.find(&word).is_some() || models::all().iter().any(is_listed)
+    }
+
     pub(crate) fn fit(&self, text: &Letters) -> Fit {
         let [english, vietnamese] = models::all().map(|language| self.fit_in(language, text));
         english.better(vietnamese)

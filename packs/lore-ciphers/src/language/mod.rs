@@ -5,6 +5,7 @@ mod fit;
 mod lexicon;
 mod models;
 mod quadgrams;
+pub(crate) mod sayable;
 mod trie;
 
 pub(crate) use fit::{Fit, WordModel, chance_bits};

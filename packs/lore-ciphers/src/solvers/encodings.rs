@@ -17,7 +17,7 @@ pub(crate) fn encodings(text: &str, room: usize, keyed: &[Layer]) -> Vec<Guess> 
         }
         let bare = outer.apply(text);
         for encoding in Layer::encodings() {
-            // Morse and A1Z26 decode whatever is done to them, which shows nothing.
+            // Codes such as Morse decode whatever is done to them, which shows nothing.
             let is_telling = matches!(encoding, Layer::Bytes(_));
             if (is_telling || is_simple) && encoding.remove(&bare).is_some() {
                 is_bytes |= is_telling && outer.layers.is_empty();
@@ -25,11 +25,17 @@ pub(crate) fn encodings(text: &str, room: usize, keyed: &[Layer]) -> Vec<Guess> 
             }
         }
     }
+    // A square's key changes nothing in the text's form.
+    let squares = keyed.iter().filter(|layer| matches!(layer, Layer::Polybius(_)) && room > 0);
+    found.extend(squares.map(|square| Guess::of(square.clone(), 0.0)));
     found
 }
 
 fn outer_layers(text: &str, keyed: &[Layer]) -> Vec<Guess> {
     let mut outer_layers = vec![Guess::default(), Guess::reverse()];
+    if text.len() >= MIN_CHARS_UNDER_A_LAYER {
+        outer_layers.push(Guess::of(Layer::ROT47, 1.0));
+    }
     let is_prose = text.contains(['.', '!', '?', '\'', '"']) || !text.is_ascii();
     if is_prose || text.len() < MIN_CHARS_UNDER_A_LAYER {
         return outer_layers;

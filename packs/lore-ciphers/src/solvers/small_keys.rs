@@ -9,6 +9,9 @@ use crate::letters::{Alphabet, GAP, LETTER_BITS, Letters, substituted, words};
 use crate::transposition::Transposition;
 
 const SAMPLE_SYMBOLS: usize = 160;
+/// A long text may have more rails than usual: one for each so many characters.
+const CHARS_A_RAIL: usize = 20;
+const MAX_RAILS_IN_A_LONG_TEXT: usize = 20;
 const SHORTLIST: usize = 12;
 /// A fence keeps letter frequencies, so only the alphabets that fit them best are tried with one.
 const ALPHABETS_WITH_A_FENCE: usize = 3;
@@ -83,7 +86,8 @@ fn likely_alphabets<'a>(
 fn fences(text: &str) -> Vec<Guess> {
     let layouts: &[bool] = if text.trim().contains(' ') { &[true, false] } else { &[true] };
     let mut fences = Vec::new();
-    for rails in 2..=MAX_RAILS.min(text.len() / 2) {
+    let most_rails = (text.len() / CHARS_A_RAIL).clamp(MAX_RAILS, MAX_RAILS_IN_A_LONG_TEXT);
+    for rails in 2..=most_rails.min(text.len() / 2) {
         for &keeps_spaces in layouts {
             fences
                 .extend((0..2 * rails - 2).map(|offset| Guess::fence(rails, offset, keeps_spaces)));

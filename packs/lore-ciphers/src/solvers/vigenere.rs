@@ -1,28 +1,25 @@
-//! Vigenère without a key: a beam search over the key's letters, then refinement by whole words.
+//! Vigenère and its kin without a key: a beam search over the key's letters, then refinement by whole words.
 
 use super::guess::{Guess, MAX_RAILS};
 use super::puzzle::Puzzle;
 use super::shortlist::Shortlist;
 use super::small_keys::rail_fence;
 use crate::language::{self, EIGHTHS, ENGLISH, Language, Quadgrams, WordModel};
-use crate::layer::{Layer, unshifted};
+use crate::layer::{Cipher, Layer};
 use crate::letters::{GAP, LETTER_BITS, Letters, UNKNOWN};
+use crate::tableau::{Tableau, unshifted};
 
 const MAX_PERIOD: usize = 20;
 const MIN_LETTERS_A_COLUMN: usize = 3;
+/// Shorter texts seldom settle a free key in these rarer ciphers.
+const MIN_AUTOKEY_LETTERS: usize = 30;
+const MIN_PORTA_LETTERS: usize = 50;
 const SAMPLE_SYMBOLS: usize = 400;
 /// The beam's width times the sample's length. Short texts are the hard ones, and get wide beams.
 const BEAM_WORK: usize = 2400;
 const SHORTLIST: usize = 60;
 const REFINED: usize = 3;
 const MAX_REFINING_PASSES: usize = 4;
-
-pub(super) fn deciphered(symbols: &[u8], key: &[u8]) -> impl Iterator<Item = u8> {
-    let mut shifts = key.iter().cycle();
-    symbols
-        .iter()
-        .map(move |&s| if s < GAP { unshifted(s, *shifts.next().unwrap_or(&0)) } else { s })
-}
 
 /// A key that reads as words is cheaper to name than a random one.
 pub(super) fn key_bits(key: &[u8], model: &WordModel) -> f32 {
@@ -36,48 +33,82 @@ pub(super) fn key_bits(key: &[u8], model: &WordModel) -> f32 {
 }
 
 pub(crate) fn vigenere(puzzle: &Puzzle) -> Vec<Guess> {
-    let mut guesses = solve(puzzle, &Guess::default(), BEAM_WORK);
+    let mut guesses = solve(puzzle, Tableau::Vigenere, &Guess::default(), BEAM_WORK);
     if puzzle.room > 1 {
         // Either order of these with Vigenère is the other order with another key.
         for outer in [Guess::reverse(), Guess::affine(25, 25)] {
-            guesses.extend(solve(puzzle, &outer, BEAM_WORK / 4));
+            guesses.extend(solve(puzzle, Tableau::Vigenere, &outer, BEAM_WORK / 4));
         }
     }
     guesses
 }
 
-fn solve(puzzle: &Puzzle, outer: &Guess, work: usize) -> Vec<Guess> {
+/// Beaufort is Vigenère over Atbash, which `vigenere` finds, so it is searched for only when it is asked for.
+pub(crate) fn other_tableaus(puzzle: &Puzzle) -> Vec<Guess> {
+    let none = Guess::default();
+    let letters = puzzle.text.chars().filter(char::is_ascii_alphabetic).count();
+    let mut guesses = solve(puzzle, Tableau::Trithemius, &none, BEAM_WORK);
+    if letters >= MIN_AUTOKEY_LETTERS {
+        guesses.extend(solve(puzzle, Tableau::Autokey, &none, BEAM_WORK / 2));
+    }
+    if letters >= MIN_PORTA_LETTERS {
+        // With half as many letters to choose from, Porta can afford a wider beam.
+        guesses.extend(solve(puzzle, Tableau::Porta, &none, 4 * BEAM_WORK));
+    }
+    if puzzle.required == Some(Cipher::Periodic(Tableau::Beaufort)) {
+        guesses.extend(solve(puzzle, Tableau::Beaufort, &none, BEAM_WORK));
+    }
+    guesses
+}
+
+fn solve(puzzle: &Puzzle, tableau: Tableau, outer: &Guess, work: usize) -> Vec<Guess> {
     let text = Letters::of(outer.apply(puzzle.text).chars(), SAMPLE_SYMBOLS);
     let stream = text.stream(SAMPLE_SYMBOLS);
     let length = text.counts().iter().sum::<u32>() as usize;
+    let longest = MAX_PERIOD.min(length / MIN_LETTERS_A_COLUMN);
+    let periods = match tableau {
+        Tableau::Trithemius => 1..=1,
+        Tableau::Autokey => 1..=longest,
+        _ => 2..=longest,
+    };
+    let rarity_bits = if tableau == Tableau::Vigenere { 0.0 } else { 3.0 };
     let mut guesses = Vec::new();
     for language in language::all() {
         let table = language.quadgrams(text.is_spaced);
         let mut rough = Shortlist::new(SHORTLIST);
-        for period in 2..=MAX_PERIOD.min(length / MIN_LETTERS_A_COLUMN) {
-            for key in beam(&stream, period, table, (work / stream.len()).max(3)) {
-                let bits = table.total(deciphered(&stream, &key)) as f32 / EIGHTHS;
+        for period in periods.clone() {
+            for key in beam(tableau, &stream, period, table, (work / stream.len()).max(3)) {
+                let bits = table.total(tableau.deciphered(&stream, &key)) as f32 / EIGHTHS;
                 rough.offer(bits + period as f32 * LETTER_BITS, || key);
             }
         }
-        let refiner = Refiner { text: &text, language, model: puzzle.model };
+        let refiner = Refiner { tableau, text: &text, language, model: puzzle.model };
         let mut best = Shortlist::new(REFINED);
         for key in rough.into_items() {
             best.offer(refiner.cost(&key), || key);
         }
         for key in best.into_items().flat_map(|key| refiner.refine(key)) {
-            let bits = key_bits(&key, puzzle.model);
-            guesses.push(outer.then(&Guess::of(Layer::Vigenere(key), bits)));
+            let bits = refiner.key_bits(&key) + rarity_bits;
+            guesses.push(outer.then(&Guess::of(Layer::Periodic(tableau, key), bits)));
         }
     }
     guesses
 }
 
 /// Chooses the key from left to right. Each letter is priced after what is known before it.
-fn beam(stream: &[u8], period: usize, table: &Quadgrams, width: usize) -> Vec<Vec<u8>> {
+fn beam(
+    tableau: Tableau,
+    stream: &[u8],
+    period: usize,
+    table: &Quadgrams,
+    width: usize,
+) -> Vec<Vec<u8>> {
     let mut columns = (0..period).cycle();
     let column_of: Vec<Option<usize>> =
         stream.iter().map(|&s| if s < GAP { columns.next() } else { None }).collect();
+    // A letter depends only on its own column of the key, so each key letter is worked out once.
+    let under: Vec<Vec<u8>> =
+        (0..26).map(|letter| tableau.deciphered(stream, &vec![letter; period]).collect()).collect();
     let mut keys = vec![(0.0, [0; MAX_PERIOD])];
     for column in 0..period {
         let places: Vec<usize> =
@@ -88,22 +119,22 @@ fn beam(stream: &[u8], period: usize, table: &Quadgrams, width: usize) -> Vec<Ve
                 |at: usize, back: usize| match at.checked_sub(back).map(|at| (at, column_of[at])) {
                     None => table.opening[3 + at - back],
                     Some((at, None)) => stream[at],
-                    Some((at, Some(other))) if other < column => unshifted(stream[at], key[other]),
+                    Some((at, Some(other))) if other < column => under[usize::from(key[other])][at],
                     Some(_) => UNKNOWN,
                 };
             let mut costs = [0; 26];
             for &at in &places {
                 let [a, b, c] = [3, 2, 1].map(|back| plain(at, back));
                 let follower = stream.get(at + 1).filter(|&&s| s >= GAP);
-                for (shift, cost) in (0..).zip(&mut costs) {
-                    let d = unshifted(stream[at], shift);
-                    *cost += table.cost([a, b, c, d])
+                for letter in tableau.key_letters().map(usize::from) {
+                    let d = under[letter][at];
+                    costs[letter] += table.cost([a, b, c, d])
                         + follower.map_or(0, |&e| table.cost([b, c, d, e]));
                 }
             }
-            for (shift, cost) in (0..).zip(costs) {
-                key[column] = shift;
-                next.offer(so_far + cost as f32, || key);
+            for letter in tableau.key_letters() {
+                key[column] = letter;
+                next.offer(so_far + costs[usize::from(letter)] as f32, || key);
             }
         }
         keys = next.entries;
@@ -112,15 +143,24 @@ fn beam(stream: &[u8], period: usize, table: &Quadgrams, width: usize) -> Vec<Ve
 }
 
 struct Refiner<'a> {
+    tableau: Tableau,
     text: &'a Letters,
     language: &'a Language,
     model: &'a WordModel,
 }
 
 impl Refiner<'_> {
+    fn key_bits(&self, key: &[u8]) -> f32 {
+        match self.tableau {
+            Tableau::Porta => 4.0 + key.len() as f32 * (LETTER_BITS - 1.0),
+            Tableau::Trithemius => LETTER_BITS,
+            _ => key_bits(key, self.model),
+        }
+    }
+
     fn cost(&self, key: &[u8]) -> f32 {
-        let plain = self.text.with(deciphered(&self.text.symbols, key).collect());
-        key_bits(key, self.model) - self.model.fit_in(self.language, &plain).gain
+        let plain = self.text.with(self.tableau.deciphered(&self.text.symbols, key).collect());
+        self.key_bits(key) - self.model.fit_in(self.language, &plain).gain
     }
 
     /// The best key near this one, and its closest rival, so that the judge sees any doubt.
@@ -133,7 +173,7 @@ impl Refiner<'_> {
             let before = cost;
             rival = Shortlist::new(1);
             for column in 0..key.len() {
-                for shift in 0..26 {
+                for shift in self.tableau.key_letters() {
                     let mut other = key.clone();
                     other[column] = shift;
                     let other_cost = self.cost(&other);
@@ -162,7 +202,7 @@ pub(crate) fn vigenere_with_fence(puzzle: &Puzzle) -> Vec<Guess> {
     let mut guesses = Vec::new();
     if let Some((_, key)) = key_by_frequency(puzzle.text) {
         let bits = key_bits(&key, puzzle.model);
-        let outer = Guess::of(Layer::Vigenere(key), bits);
+        let outer = Guess::of(Layer::Periodic(Tableau::Vigenere, key), bits);
         let inner = Puzzle { text: &outer.apply(puzzle.text), room: 1, required: None, ..*puzzle };
         guesses.extend(rail_fence(&inner).iter().take(2).map(|inner| outer.then(inner)));
     }
@@ -172,7 +212,11 @@ pub(crate) fn vigenere_with_fence(puzzle: &Puzzle) -> Vec<Guess> {
             fences.offer(-gain, || fence);
         }
     }
-    guesses.extend(fences.into_items().flat_map(|fence| solve(puzzle, &fence, BEAM_WORK / 4)));
+    guesses.extend(
+        fences
+            .into_items()
+            .flat_map(|fence| solve(puzzle, Tableau::Vigenere, &fence, BEAM_WORK / 4)),
+    );
     guesses
 }
 
@@ -193,8 +237,9 @@ fn key_by_frequency(text: &str) -> Option<(f32, Vec<u8>)> {
                 };
                 (0..26).map(|shift| (cost(shift), shift)).min().unwrap_or_default()
             };
-            let (costs, key): (Vec<u32>, Vec<u8>) = (0..period).map(column).unzip();
-            let bits = costs.iter().sum::<u32>() as f32 / EIGHTHS;
+            let columns: Vec<(u32, u8)> = (0..period).map(column).collect();
+            let key = columns.iter().map(|&(_, shift)| shift).collect();
+            let bits = columns.iter().map(|&(cost, _)| cost).sum::<u32>() as f32 / EIGHTHS;
             best.offer(bits - (letters.len() - period) as f32 * LETTER_BITS, || key);
         }
     }
