@@ -21,6 +21,7 @@ mod comparison;
 mod estimate;
 mod findings;
 mod hindsight;
+mod inspect;
 mod labels;
 mod log;
 mod manifest;
@@ -40,5 +41,6 @@ mod tickets;
 mod tools;
 mod verdict;
 
+pub use inspect::{Inspection, inspect};
 pub use log::is_log_file_name;
 pub use manifest::register;

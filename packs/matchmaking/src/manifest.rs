@@ -6,7 +6,7 @@ use questline_messages::messages;
 use questline_pack::{Manifest, Services, Steps};
 use questline_report::Shows;
 
-use crate::names::{MATCHES, PACK, TICKETS, VERDICTS};
+use crate::names::{MATCHES, PACK, PRESET, TICKETS, VERDICTS};
 use crate::report::{self, GATES, Part};
 use crate::settings::Settings;
 use crate::skills::{
@@ -41,8 +41,9 @@ fn manifest() -> Manifest {
         .analysis_type(Part::Quality.id(), keywords::QUALITY)
         .analysis_type(Part::Queue.id(), keywords::QUEUE)
         .analysis_type(Part::Abuse.id(), keywords::ABUSE)
-        .file(FileRole::new(MATCHES, "The match log").flag(MATCHES))
-        .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS))
+        .file(FileRole::new(MATCHES, "The match log").flag(MATCHES).many().folders())
+        .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS).many().folders())
+        .file(FileRole::new(PRESET, "A preset that says how to read a source of matches").many())
         .settings::<Settings>()
         .verdicts(VERDICTS)
         .gates(gates)

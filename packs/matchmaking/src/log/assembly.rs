@@ -7,10 +7,14 @@ use questline_core::monitor::Monitor;
 use questline_input::table::Fault;
 
 use crate::log::checks::leaks;
+use crate::log::checks::near_misses;
 use crate::log::checks::screening;
+use crate::log::columns::keys::key;
+use crate::log::drop_reason::DropReason;
 use crate::log::raw_log::{NONE, RawLog, gather, gather_numbers};
 use crate::log::summary::ReadSummary;
 use crate::log::values::details::party_hash;
+use crate::log::values::player_names::PlayerNames;
 use crate::log::warning::Warning;
 use crate::match_log::{MatchLog, SeatColumns, Stat, TimePrecision};
 
@@ -40,6 +44,7 @@ pub(crate) fn assemble(
     }
     raw.seats = Vec::new();
     raw.opens_row = Vec::new();
+    raw.not_played = Vec::new();
 
     let has_sides = match_columns(&mut log, &mut raw, &kept.matches);
     let has_times = take(&mut raw.matches).iter().any(|game| game.times.is_some());
@@ -52,6 +57,16 @@ pub(crate) fn assemble(
     let mut summary = raw.summary;
     leaks::label_teams(&mut log, &raw.teams, &kept.team_label, &has_sides, &mut summary.warnings);
     leaks::screen_ratings(&mut log, &mut summary, raw.ratings_claim_pre_match);
+    near_misses::warn(&log, &mut summary.warnings);
+    for (&reason, &matches) in &summary.not_played {
+        summary.warnings.push(match reason {
+            DropReason::Remake => Warning::Remakes { matches },
+            DropReason::Forfeit => Warning::Forfeits { matches },
+            DropReason::Walkover => Warning::Walkovers { matches },
+            DropReason::Annulled => Warning::AnnulledMatches { matches },
+            _ => Warning::MatchesWithNoWinner { matches },
+        });
+    }
     summary.matches = log.match_count() as u64;
     summary.players = log.players.len() as u64;
     Ok((log, summary))
@@ -87,6 +102,7 @@ fn name_players(log: &mut MatchLog, raw: &mut RawLog) {
     if players.merged > 0 {
         warnings.push(Warning::NamesMergedByCase { names: players.merged });
     }
+    warnings.extend(PlayerNames::warning(&players));
     // Leaving an unnamed player out would make the teams look uneven.
     let mut seats = 0;
     for player in log.seat_player.iter_mut().filter(|player| **player == NONE) {
@@ -161,7 +177,8 @@ fn add_seat_columns(log: &mut MatchLog, raw: &mut RawLog, order: &[u32]) {
         others,
     };
     for (field, names) in &raw.summary.columns {
-        log.field_of_column.extend(names.iter().map(|name| (name.clone(), field.clone())));
+        let others = names.iter().filter(|name| key(name) != key(field));
+        log.field_of_column.extend(others.map(|name| (name.clone(), field.clone())));
     }
 }
 

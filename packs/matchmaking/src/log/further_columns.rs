@@ -18,6 +18,7 @@ const MAX_LABEL_BYTES: usize = 200;
 /// Numbers under names that end so tell things apart, and measure nothing.
 const NAMING_ENDINGS: [&str; 7] = ["id", "slot", "number", "index", "seed", "timestamp", "year"];
 
+#[derive(Clone)]
 enum Values {
     Numbers(Vec<f32>),
     Labels {
@@ -28,14 +29,43 @@ enum Values {
     Abandoned,
 }
 
+impl Values {
+    fn pad_to(&mut self, seats: usize) {
+        match self {
+            Self::Numbers(values) => values.resize(seats, f32::NAN),
+            Self::Labels { ids, .. } => ids.resize(seats, OtherColumn::MISSING),
+            Self::Abandoned => {}
+        }
+    }
+
+    fn append(&mut self, later: Self) {
+        match (&mut *self, later) {
+            (Self::Numbers(values), Self::Numbers(more)) => values.extend(more),
+            (Self::Labels { names, ids }, Self::Labels { names: more_names, ids: more }) => {
+                let new_id = |id| label_id(names, None, Some(more_names.name(id)));
+                let new_ids: Option<Vec<_>> = (0..more_names.len() as u32).map(new_id).collect();
+                match new_ids {
+                    Some(new_ids) => ids.extend(
+                        more.iter().map(|&id| new_ids.get(usize::from(id)).copied().unwrap_or(id)),
+                    ),
+                    None => *self = Self::Abandoned,
+                }
+            }
+            _ => *self = Self::Abandoned,
+        }
+    }
+}
+
+#[derive(Clone)]
 struct Further {
     name: String,
     column: usize,
     values: Values,
+    bytes_a_seat: usize,
 }
 
 /// The further columns by seat, in file order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct FurtherColumns {
     columns: Vec<Further>,
     seats: usize,
@@ -57,14 +87,22 @@ impl FurtherColumns {
         if !match_id.is_empty() {
             columns.record(STATS.name, stats.iter().copied());
         }
-        let further =
-            |column, values| Further { name: shorten(columns.name(column)), column, values };
+        let further = |column, values, bytes_a_seat| Further {
+            bytes_a_seat,
+            name: shorten(columns.name(column)),
+            column,
+            values,
+        };
         let mut kept = Vec::new();
         for &column in &stats {
-            kept.push(further(column, Values::Numbers(Vec::new())));
+            kept.push(further(column, Values::Numbers(Vec::new()), size_of::<f32>()));
         }
         for &column in unused.iter().filter(|column| !stats.contains(column)).take(MAX_OTHERS) {
-            kept.push(further(column, Values::Labels { names: Names::default(), ids: Vec::new() }));
+            kept.push(further(
+                column,
+                Values::Labels { names: Names::default(), ids: Vec::new() },
+                size_of::<u16>(),
+            ));
         }
         Self { columns: kept, seats: 0, adds_kills_and_deaths: is_open }
     }
@@ -104,11 +142,37 @@ impl FurtherColumns {
         }
     }
 
+    /// Adds the seats of a later file or piece. Columns are matched by name.
+    pub(crate) fn append(&mut self, later: Self) {
+        let mut later_columns = later.columns;
+        for further in &mut self.columns {
+            let same = later_columns.iter().position(|other| other.name == further.name);
+            if let Some(index) = same {
+                further.values.append(later_columns.remove(index).values);
+            }
+            further.values.pad_to(self.seats + later.seats);
+        }
+        for further in later_columns
+            .into_iter()
+            .take((MAX_STATS + MAX_OTHERS).saturating_sub(self.columns.len()))
+        {
+            let mut values = match further.values {
+                Values::Numbers(_) => Values::Numbers(Vec::new()),
+                _ => Values::Labels { names: Names::default(), ids: Vec::new() },
+            };
+            values.pad_to(self.seats);
+            values.append(further.values);
+            self.columns.push(Further { values, ..further });
+        }
+        self.seats += later.seats;
+        self.fit_in_memory();
+    }
+
     /// A column's room depends only on those before it and on the number of seats, so the order of reading leaves no trace.
     fn fit_in_memory(&mut self) {
         let mut bytes = 0;
         for further in &mut self.columns {
-            bytes += self.seats * if matches!(further.values, Values::Numbers(_)) { 4 } else { 2 };
+            bytes += self.seats * further.bytes_a_seat;
             if bytes > MAX_BYTES {
                 further.values = Values::Abandoned;
             }

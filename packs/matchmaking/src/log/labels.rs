@@ -2,7 +2,7 @@
 
 use questline_messages::messages;
 
-use super::summary::DropReason;
+use super::drop_reason::DropReason;
 use super::warning::Warning;
 
 messages! {

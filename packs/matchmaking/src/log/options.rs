@@ -5,11 +5,17 @@ use std::collections::BTreeMap;
 use questline_input::text::Encoding;
 
 use crate::log::columns::vocabulary::{self, Field};
+use crate::log::values::zones::Zone;
 
 #[rustfmt::skip]
-const OPTIONS: [&str; 8] = [
-    "anonymous", "date_order", "decimal", "encoding", "last_place", "player_case", "roster_separator", "wait_unit",
+const OPTIONS: [&str; 10] = [
+    "anonymous", "date_order", "decimal", "encoding", "last_place", "player_case", "roster_separator", "teams_from",
+    "time_zone", "wait_unit",
 ];
+/// Options that say where in its file a table is, and so hold for that file alone.
+const SOURCE_OPTIONS: [&str; 5] = ["jq", "preset", "query", "sheet", "table"];
+/// Fields that each say how a match ended.
+const RESULTS: [&str; 4] = ["rank", "won", "winner", "score"];
 const TICKET_PREFIX: &str = "tickets.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +57,17 @@ pub(crate) struct Options {
     pub(crate) last_place: Option<f32>,
     /// In seconds.
     pub(crate) wait_unit: Option<f64>,
+    /// The zone of times that name none, or an ambiguous one.
+    pub(crate) time_zone: Option<Zone>,
+    /// Whether a winner's number counts the teams of a list from 1.
+    pub(crate) teams_from_one: Option<bool>,
+    pub(crate) jq: Option<String>,
+    pub(crate) preset: Option<String>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) table: Option<String>,
+    pub(crate) query: Option<String>,
+    /// The fields that a preset mapped, and not the user. A file may lack their columns.
+    pub(crate) defaulted: Vec<String>,
 }
 
 impl Options {
@@ -85,8 +102,35 @@ impl Options {
             anonymous: columns.remove("anonymous"),
             last_place: choose(&mut columns, "last_place", &[("0", 0.0), ("-1", -1.0)])?,
             wait_unit: choose(&mut columns, "wait_unit", &units)?,
+            time_zone: time_zone(&mut columns)?,
+            teams_from_one: choose(&mut columns, "teams_from", &[("0", false), ("1", true)])?,
+            jq: columns.remove("jq"),
+            preset: columns.remove("preset"),
+            sheet: columns.remove("sheet"),
+            table: columns.remove("table"),
+            query: columns.remove("query"),
+            defaulted: Vec::new(),
             columns,
         })
+    }
+
+    /// As `parse`, with `defaults` for what the user's map leaves open.
+    pub(crate) fn with_defaults(
+        map: &BTreeMap<String, String>,
+        kind: FileKind,
+        mut defaults: BTreeMap<String, String>,
+    ) -> Result<Self, String> {
+        let given = pairs_for(kind, map)?;
+        let gives_result = given
+            .iter()
+            .any(|(field, value)| RESULTS.contains(&field.as_str()) && !value.is_empty());
+        defaults.retain(|field, _| !given.contains_key(field));
+        defaults.retain(|field, _| {
+            kind == FileKind::Matches && !(gives_result && RESULTS.contains(&field.as_str()))
+        });
+        let defaulted = defaults.keys().cloned().collect();
+        defaults.extend(map.clone());
+        Ok(Self { defaulted, ..Self::parse(&defaults, kind)? })
     }
 
     pub(crate) fn names_column(&self, name: &str) -> bool {
@@ -108,7 +152,8 @@ fn pairs_for(
             None => (FileKind::Matches, key.as_str()),
         };
         let is_option = OPTIONS.contains(&field);
-        if !is_option && !owner.fields().iter().any(|known| known.name == field) {
+        let is_field = owner.fields().iter().any(|known| known.name == field);
+        if !is_option && !is_field && !SOURCE_OPTIONS.contains(&field) {
             return Err(unknown_field(given, owner));
         }
         // A plain option holds for tickets too, unless they have their own.
@@ -124,8 +169,18 @@ fn unknown_field(given: &str, owner: FileKind) -> String {
     let with_prefix = |field: &&Field| [owner.prefix(), field.name].concat();
     let fields: Vec<_> = owner.fields().iter().map(with_prefix).collect();
     let fields = fields.join(", ");
-    let options = OPTIONS.join(", ");
+    let options = [&OPTIONS[..], &SOURCE_OPTIONS].concat().join(", ");
     format!("--map has no field \"{given}\". Fields: {fields}. Options: {options}")
+}
+
+fn time_zone(pairs: &mut BTreeMap<String, String>) -> Result<Option<Zone>, String> {
+    let Some(name) = pairs.remove("time_zone") else { return Ok(None) };
+    let unknown = || {
+        format!(
+            "--map time_zone={name} is unknown; try Asia/Ho_Chi_Minh, America/Chicago or +07:00"
+        )
+    };
+    Zone::parse(&name).map(Some).ok_or_else(unknown)
 }
 
 fn choose<T: Copy>(

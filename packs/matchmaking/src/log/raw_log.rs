@@ -1,13 +1,11 @@
 //! A log as its rows come in: unsorted, unchecked, and compact.
 
 use foldhash::HashMap;
-use questline_messages::Language;
-use questline_report::label_text;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::log::drop_reason::DropReason;
 use crate::log::further_columns::FurtherColumns;
-use crate::log::labels::DROP_REASONS;
-use crate::log::summary::{DropReason, ReadSummary};
+use crate::log::summary::ReadSummary;
 use crate::match_log::{Category, Names, pick};
 
 /// No player, team, region or mode.
@@ -29,15 +27,14 @@ pub(crate) struct Spellings {
 
 impl Spellings {
     pub(crate) fn intern(&mut self, name: &str) -> u32 {
+        if self.exact_case {
+            return self.names.intern(name);
+        }
         if let Some(&id) = self.by_spelling.get(name) {
             return id;
         }
         let next = self.names.len() as u32;
-        let id = if self.exact_case {
-            next
-        } else {
-            *self.by_folded.entry(folded(name).into()).or_insert(next)
-        };
+        let id = *self.by_folded.entry(folded(name).into()).or_insert(next);
         if id == next {
             self.names.intern(name);
         } else {
@@ -45,6 +42,17 @@ impl Spellings {
         }
         self.by_spelling.insert(name.into(), id);
         id
+    }
+
+    /// Takes in another's names, and returns the number that each now has.
+    pub(crate) fn absorb(&mut self, other: &Self) -> Vec<u32> {
+        let ids = other.names().map(|name| self.intern(name)).collect();
+        if other.merged > 0 {
+            for spelling in other.by_spelling.keys() {
+                self.intern(spelling);
+            }
+        }
+        ids
     }
 
     pub(crate) fn intern_some(&mut self, name: Option<&str>) -> u32 {
@@ -86,6 +94,14 @@ impl RawLabels {
         self.ids.push(repeated.unwrap_or_else(|| self.spellings.intern_some(label)));
     }
 
+    /// As `append_column`.
+    pub(crate) fn append(&mut self, more: &Self, lengths: [usize; 2]) {
+        let new_ids = self.spellings.absorb(&more.spellings);
+        let ids: Vec<_> =
+            more.ids.iter().map(|&id| new_ids.get(id as usize).copied().unwrap_or(NONE)).collect();
+        append_column(&mut self.ids, &ids, lengths, NONE);
+    }
+
     /// The column in the order of `order`, unless it is all empty.
     pub(crate) fn into_category(self, order: &[u32]) -> Option<Category> {
         self.spellings.category(gather(self.ids, order)?)
@@ -110,17 +126,37 @@ pub(crate) struct RawMatch {
     pub(crate) duration_seconds: f32,
     /// Whether its team labels are sides, which they are not on neutral ground.
     pub(crate) has_sides: bool,
+    /// The number of the file that it was first met in.
+    pub(crate) part: u32,
 }
 
 impl RawMatch {
-    pub(crate) fn new(id: Option<Box<str>>, has_sides: bool) -> Self {
+    pub(crate) fn new(id: Option<Box<str>>, has_sides: bool, part: u32) -> Self {
         Self {
             id,
             times: None,
             labels: [NONE; MATCH_LABELS],
             duration_seconds: f32::NAN,
+            part,
             has_sides,
         }
+    }
+
+    /// Adds what later rows say of the same match.
+    pub(crate) fn absorb(&mut self, later: &Self) {
+        if let Some((first, last)) = later.times {
+            self.note_time(first);
+            self.note_time(last);
+        }
+        for (label, later) in self.labels.iter_mut().zip(later.labels) {
+            if *label == NONE {
+                *label = later;
+            }
+        }
+        if self.duration_seconds.is_nan() {
+            self.duration_seconds = later.duration_seconds;
+        }
+        self.has_sides &= later.has_sides;
     }
 
     pub(crate) fn note_time(&mut self, time: i64) {
@@ -160,6 +196,10 @@ pub(crate) struct RawLog {
     pub(crate) seats: Vec<Seat>,
     /// By seat, whether it is the first of its row, so that drops are counted in rows.
     pub(crate) opens_row: Vec<bool>,
+    /// By seat, what its row says of the match not being played. It is empty where each row is a match.
+    pub(crate) not_played: Vec<Option<DropReason>>,
+    /// By seat, in Unix seconds, wrapped. It is kept only until ids have been checked.
+    pub(crate) seat_times: Vec<u32>,
     pub(crate) details: SeatDetails,
     pub(crate) further: FurtherColumns,
     /// Unix seconds, by player: the earliest on any row.
@@ -170,36 +210,6 @@ pub(crate) struct RawLog {
     pub(crate) ratings_claim_pre_match: bool,
     /// Matches that share a time stay in file order, however the times run.
     pub(crate) keeps_ties: bool,
-}
-
-impl ReadSummary {
-    pub(crate) fn drop_rows(&mut self, reason: DropReason, rows: u64) {
-        if rows > 0 {
-            *self.dropped.entry(reason).or_default() += rows;
-        }
-    }
-
-    /// Says that no row was of use, and why.
-    pub(crate) fn nothing_left(&self, what: &str) -> String {
-        let name = |reason| label_text(DROP_REASONS, reason, Language::En).to_lowercase();
-        let reasons: Vec<_> =
-            self.dropped.iter().map(|(reason, rows)| format!("{}: {rows}", name(reason))).collect();
-        format!(
-            "no usable {what} in {} rows ({}). {}",
-            self.rows,
-            reasons.join(", "),
-            self.how_read()
-        )
-    }
-
-    pub(crate) fn how_read(&self) -> String {
-        let fields: Vec<_> = self
-            .columns
-            .iter()
-            .map(|(field, names)| format!("{field}={}", names.join(",")))
-            .collect();
-        format!("The file was read as {}; correct that with --map FIELD=COLUMN", fields.join(" "))
-    }
 }
 
 /// A hash that is the same on every machine and in every release, since it decides the order of teams.
@@ -223,4 +233,18 @@ pub(crate) fn gather<T: Copy>(values: Vec<T>, order: &[u32]) -> Option<Vec<T>> {
 
 pub(crate) fn gather_numbers(values: Vec<f32>, order: &[u32]) -> Option<Vec<f32>> {
     gather(values, order).filter(|values| values.iter().any(|value| !value.is_nan()))
+}
+
+/// Joins a column of two logs, of `lengths` seats each. Where one lacks the column, its seats get `missing`.
+pub(crate) fn append_column<T: Copy>(
+    column: &mut Vec<T>,
+    more: &[T],
+    lengths: [usize; 2],
+    missing: T,
+) {
+    if !column.is_empty() || !more.is_empty() {
+        column.resize(lengths[0], missing);
+        column.extend_from_slice(more);
+        column.resize(lengths[0] + lengths[1], missing);
+    }
 }

@@ -1,90 +1,218 @@
-//! The steps from a file to a log or to tickets.
+//! The steps from files to a log or to tickets.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 
 use questline_core::monitor::Monitor;
+use questline_input::Jq;
 use questline_input::table::Fault;
 
 use crate::log::assembly;
 use crate::log::checks::{leaks, places};
-use crate::log::columns::finder::Columns;
+use crate::log::columns::finder::{Columns, shorten};
 use crate::log::columns::kinds::Measure;
+use crate::log::columns::vocabulary;
 use crate::log::error::ReadError;
+use crate::log::joining::{Joiner, SameId};
 use crate::log::layouts::{match_rows, player_rows, sides, ticket_rows};
 use crate::log::options::{FileKind, Options};
 use crate::log::raw_log::{NONE, RawLog};
-use crate::log::source::table::Table;
+use crate::log::source::part::OpenPart;
+use crate::log::source::table::{Scanning, Table};
+use crate::log::source::upload::{Groups, Upload};
 use crate::log::summary::ReadSummary;
 use crate::log::values::wait_units;
 use crate::log::warning::Warning;
 use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
-/// Reads a match log. The content tells the format, and `name` is for messages. `map` holds the `--map` pairs.
+/// Reads a match log from one file. The content tells the format, and `name` is for messages.
 pub(crate) fn read_matches(
     file: File,
     name: &str,
     map: &BTreeMap<String, String>,
     monitor: &dyn Monitor,
 ) -> Result<(MatchLog, ReadSummary), ReadError> {
-    let read = |keeps_ties| {
-        read_table(&file, map, FileKind::Matches, monitor, read_raw)
-            .and_then(|raw| assembly::assemble(RawLog { keeps_ties, ..raw }, monitor))
-            .map_err(|fault| ReadError::new(fault, name))
-    };
-    let (log, summary) = read(false)?;
-    // A spreadsheet's sort by falling date leaves each day in order, which only the ratings show.
-    let runs_backwards = |warning: &Warning| matches!(warning, Warning::RatingsRunBackwards { .. });
-    if summary.warnings.contains(&Warning::NewestFirst)
-        && summary.warnings.iter().any(runs_backwards)
-    {
-        drop(log);
-        return read(true);
-    }
-    Ok((log, summary))
+    read_log(Upload::of_one(file, name, map), monitor)
 }
 
-/// Reads queue tickets. Of `map`, it takes the `tickets.FIELD` pairs and the options.
+/// Reads one match log from all of an upload's files.
+pub(crate) fn read_log(
+    upload: Upload<'_>,
+    monitor: &dyn Monitor,
+) -> Result<(MatchLog, ReadSummary), ReadError> {
+    let name = upload.name();
+    let read = || {
+        let reader = Reader::new(upload, FileKind::Matches, monitor)?;
+        let (log, summary) = reader.log(false)?;
+        // A spreadsheet's sort by falling date leaves each day in order, which only the ratings show.
+        let runs_backwards =
+            |warning: &Warning| matches!(warning, Warning::RatingsRunBackwards { .. });
+        if summary.warnings.contains(&Warning::NewestFirst)
+            && summary.warnings.iter().any(runs_backwards)
+        {
+            drop(log);
+            return reader.log(true);
+        }
+        Ok((log, summary))
+    };
+    read().map_err(|fault| ReadError::new(fault, &name))
+}
+
+/// Reads queue tickets. Of the upload's map, it takes the `tickets.FIELD` pairs and the options.
 pub(crate) fn read_tickets(
-    file: File,
-    name: &str,
-    map: &BTreeMap<String, String>,
+    upload: Upload<'_>,
     monitor: &dyn Monitor,
 ) -> Result<(Tickets, ReadSummary), ReadError> {
-    read_table(&file, map, FileKind::Tickets, monitor, ticket_rows::read)
-        .map_err(|fault| ReadError::new(fault, name))
+    let name = upload.name();
+    let read = || {
+        let reader = Reader::new(upload, FileKind::Tickets, monitor)?;
+        let (mut groups, skipped) = reader.each_group(|columns, _| ticket_rows::read(columns))?;
+        if groups.len() > 1 {
+            return Err("files of tickets must share one format and the same columns"
+                .to_owned()
+                .into());
+        }
+        let (tickets, mut summary) = groups.remove(0);
+        reader.describe(&mut summary, &skipped);
+        Ok((tickets, summary))
+    };
+    read().map_err(|fault| ReadError::new(fault, &name))
 }
 
 /// Whether a batch over a folder should take this file for a match log.
 pub fn is_log_file_name(name: &str) -> bool {
+    const COMPRESSED: [&str; 3] = [".gz", ".zst", ".bz2"];
+    const ENDINGS: &str = "csv tsv json jsonl ndjson parquet pgn xlsx xlsm xlsb xls ods db sqlite sqlite3 zip tar tgz";
     let name = name.to_lowercase();
-    let extension =
-        name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map(|(_, extension)| extension);
-    !name.starts_with(['.', '~'])
-        && matches!(extension, Some("csv" | "tsv" | "json" | "jsonl" | "ndjson" | "parquet"))
+    let plain = COMPRESSED.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
+    let extension = plain.rsplit_once('.').map(|(_, extension)| extension);
+    !name.starts_with(['.', '~']) && ENDINGS.split(' ').any(|ending| Some(ending) == extension)
 }
 
-fn read_table<T>(
-    file: &File,
-    map: &BTreeMap<String, String>,
+/// Reads a table by its columns. The flag says whether the table may well be something else that lay beside the log.
+type ReadTable<T> = fn(&mut Columns<'_>, bool) -> Result<T, Fault>;
+
+struct Reader<'a> {
+    map: &'a BTreeMap<String, String>,
     kind: FileKind,
-    monitor: &dyn Monitor,
-    read: fn(&mut Columns<'_>) -> Result<T, Fault>,
-) -> Result<T, Fault> {
-    let options = Options::parse(map, kind)?;
-    let mut table = Table::open(file, &options, monitor)?;
-    let first_result = read(&mut Columns::new(&table, &options)?)?;
-    // Nested records may bring in a field long after the rows that the columns were chosen from.
-    if !table.adopt_new_columns() {
-        return Ok(first_result);
-    }
-    drop(first_result);
-    read(&mut Columns::new(&table, &options)?)
+    groups: Groups,
+    jq: Option<Jq>,
+    row_limit: u64,
+    monitor: &'a dyn Monitor,
 }
 
-fn read_raw(columns: &mut Columns<'_>) -> Result<RawLog, Fault> {
+impl<'a> Reader<'a> {
+    fn new(upload: Upload<'a>, kind: FileKind, monitor: &'a dyn Monitor) -> Result<Self, Fault> {
+        let map = upload.map;
+        let row_limit = upload.row_limit.unwrap_or(u64::MAX);
+        let options = Options::parse(map, kind)?;
+        let jq = options.jq.as_deref().map(Jq::compile).transpose()?;
+        let mut groups = upload.into_groups(&options, monitor)?;
+        if groups.alike.is_empty() {
+            return Err(match groups.unreadable.drain(..).next() {
+                Some((_, fault)) => fault,
+                None => "there is no file with data in it".to_owned().into(),
+            });
+        }
+        Ok(Self { map, kind, groups, jq, row_limit, monitor })
+    }
+
+    fn log(&self, keeps_ties: bool) -> Result<(MatchLog, ReadSummary), Fault> {
+        let (groups, skipped) = self.each_group(read_raw)?;
+        let mut joiner = Joiner::new(SameId::IsACopy);
+        for group in groups {
+            joiner.add(group)?;
+        }
+        let mut raw = joiner.finish();
+        raw.keeps_ties = keeps_ties;
+        self.describe(&mut raw.summary, &skipped);
+        assembly::assemble(raw, self.monitor)
+    }
+
+    fn describe(&self, summary: &mut ReadSummary, skipped: &[&str]) {
+        summary.query.clone_from(&self.groups.query);
+        summary.is_cut_short |= self.groups.is_cut_short || summary.rows >= self.row_limit;
+        if !skipped.is_empty() {
+            let names: Vec<_> = skipped.iter().take(5).map(|name| last_of_path(name)).collect();
+            summary.warnings.push(Warning::FilesSkipped {
+                files: skipped.len() as u64,
+                names: names.join(", "),
+            });
+        }
+    }
+
+    /// Reads each group, and names the files that hold something else. At least one group is read.
+    fn each_group<T>(&self, read: ReadTable<T>) -> Result<(Vec<T>, Vec<&str>), Fault> {
+        let mut results = Vec::new();
+        let mut skipped: Vec<_> =
+            self.groups.unreadable.iter().map(|(name, _)| name.as_str()).collect();
+        let mut refusals = Vec::new();
+        for parts in &self.groups.alike {
+            let may_be_other = parts[0].part.is_inner && self.groups.alike.len() > 1;
+            match self
+                .read_group(parts, may_be_other, read)
+                .map_err(|fault| fault.in_file(&parts[0].part.name))
+            {
+                Ok(result) => results.push(result),
+                // A fault in a row is a fault in a log, since its columns were found.
+                Err(fault @ Fault::Bad { row: None, .. }) if may_be_other => {
+                    skipped.extend(parts.iter().map(|part| part.part.name.as_str()));
+                    let known =
+                        parts[0].header.iter().filter(|name| vocabulary::is_known(name)).count();
+                    refusals.push((std::cmp::Reverse((known, parts.len())), fault));
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        match refusals.into_iter().min_by_key(|(likeness, _)| *likeness) {
+            Some((_, fault)) if results.is_empty() => Err(fault),
+            _ => Ok((results, skipped)),
+        }
+    }
+
+    fn read_group<T>(
+        &self,
+        parts: &[OpenPart],
+        may_be_other: bool,
+        read: ReadTable<T>,
+    ) -> Result<T, Fault> {
+        let scanning =
+            Scanning { jq: self.jq.as_ref(), row_limit: self.row_limit, monitor: self.monitor };
+        let mut table = Table::open(parts.to_vec(), scanning)?;
+        let options = Options::parse(self.map, self.kind)?;
+        // A map that names the file's own nested columns was written to read it without a preset.
+        if table.preset().is_some()
+            && options.preset.is_none()
+            && Columns::new(&table, &options).is_err()
+        {
+            let plain = parts.iter().cloned().map(OpenPart::without_preset).collect();
+            table = Table::open(plain, scanning)?;
+        }
+        let read_table = |table: &Table<'_>| {
+            let options = Options::with_defaults(self.map, self.kind, table.default_map())?;
+            read(&mut Columns::new(table, &options)?, may_be_other)
+        };
+        let first_result = read_table(&table)?;
+        // Records may bring in a field long after the rows that the columns were chosen from.
+        if !table.adopt_new_columns() {
+            return Ok(first_result);
+        }
+        drop(first_result);
+        read_table(&table)
+    }
+}
+
+fn last_of_path(name: &str) -> String {
+    shorten(name.split_once('/').map_or(name, |(_, inner)| inner))
+}
+
+fn read_raw(columns: &mut Columns<'_>, may_be_other: bool) -> Result<RawLog, Fault> {
     let mut raw = read_layout(columns)?;
+    // A list of players has an `id`, a `name` and perhaps a `rank` too.
+    if may_be_other && raw.seats.len() <= raw.matches.len() {
+        return Err(format!("no match has two players. {}", raw.summary.how_read()).into());
+    }
     places::check(columns, &mut raw)?;
     let waits = &mut raw.details.measures[Measure::Wait as usize];
     wait_units::screen(columns, waits, &mut raw.summary);

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use questline_messages::Language;
+use questline_report::label_text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::log::drop_reason::DropReason;
+use crate::log::labels::DROP_REASONS;
 use crate::log::warning::Warning;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +23,21 @@ pub(crate) struct ReadSummary {
     pub warnings: Vec<Warning>,
     pub format: Format,
     pub gzip: bool,
+    /// The files or sheets that were read.
+    #[serde(default)]
+    pub files: u64,
+    /// The presets that they were read by.
+    #[serde(default)]
+    pub presets: Vec<String>,
+    /// The query that a database was read by.
+    #[serde(default)]
+    pub query: Option<String>,
+    /// Matches that were never played, by reason. Their rows are among the dropped.
+    #[serde(default)]
+    pub not_played: BTreeMap<DropReason, u64>,
+    /// Whether only the start was read, for a quick look.
+    #[serde(skip)]
+    pub is_cut_short: bool,
     pub layout: Layout,
     /// The columns used for each field, under the field's `--map` name.
     pub columns: BTreeMap<String, Vec<String>>,
@@ -42,6 +61,10 @@ pub(crate) enum Format {
     /// JSON or JSON Lines.
     Json,
     Parquet,
+    /// Excel or OpenDocument.
+    Workbook,
+    Sqlite,
+    Pgn,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -70,36 +93,76 @@ pub(crate) enum TimeSpelling {
     SpreadsheetDays,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum DropReason {
-    Duplicate,
-    /// One player is on two teams.
-    SelfMatch,
-    MissingResult,
-    /// Fewer than two teams.
-    OneSided,
-    MissingPlayer,
-    MissingTeam,
-    MissingMatchId,
-    MissingTime,
-    /// Teammates have different results, or every side won.
-    ConflictingResult,
-    /// Rows of one match are more than a day apart.
-    ConflictingTime,
-    /// A repeated header, a note or a total.
-    NotData,
+impl ReadSummary {
+    pub(crate) fn drop_rows(&mut self, reason: DropReason, rows: u64) {
+        if rows > 0 {
+            *self.dropped.entry(reason).or_default() += rows;
+        }
+    }
+
+    /// Says that no row was of use, and why.
+    pub(crate) fn nothing_left(&self, what: &str) -> String {
+        let name = |reason| label_text(DROP_REASONS, reason, Language::En).to_lowercase();
+        let reasons: Vec<_> =
+            self.dropped.iter().map(|(reason, rows)| format!("{}: {rows}", name(reason))).collect();
+        format!(
+            "no usable {what} in {} rows ({}). {}",
+            self.rows,
+            reasons.join(", "),
+            self.how_read()
+        )
+    }
+
+    pub(crate) fn how_read(&self) -> String {
+        let fields: Vec<_> = self
+            .columns
+            .iter()
+            .map(|(field, names)| format!("{field}={}", names.join(",")))
+            .collect();
+        format!("The file was read as {}; correct that with --map FIELD=COLUMN", fields.join(" "))
+    }
+
+    /// Leaves out a whole match of `rows` rows.
+    pub(crate) fn drop_match(&mut self, reason: DropReason, rows: u64) {
+        self.drop_rows(reason, rows);
+        if reason.is_not_played() {
+            *self.not_played.entry(reason).or_default() += 1;
+        }
+    }
+
+    /// Adds the account of a later file or piece.
+    pub(crate) fn absorb(&mut self, later: Self) {
+        self.rows += later.rows;
+        self.files += later.files;
+        for (reason, rows) in later.dropped {
+            self.drop_rows(reason, rows);
+        }
+        for (reason, matches) in later.not_played {
+            *self.not_played.entry(reason).or_default() += matches;
+        }
+        for (field, names) in later.columns {
+            add_new(self.columns.entry(field).or_default(), names);
+        }
+        add_new(&mut self.warnings, later.warnings);
+        add_new(&mut self.presets, later.presets);
+        add_new(&mut self.ignored_columns, later.ignored_columns);
+        self.time_spelling = self.time_spelling.or(later.time_spelling);
+    }
+
+    /// Rows left out that stood for something. A duplicate, a total or a match that was never played loses nothing.
+    pub(crate) fn unusable_rows(&self) -> u64 {
+        let lost = self.dropped.iter().filter(|(reason, _)| {
+            !reason.is_not_played()
+                && !matches!(reason, DropReason::Duplicate | DropReason::NotData)
+        });
+        lost.map(|(_, rows)| rows).sum()
+    }
 }
 
-impl ReadSummary {
-    /// Rows left out that stood for something. A duplicate or a total loses nothing.
-    pub(crate) fn unusable_rows(&self) -> u64 {
-        let lost = self
-            .dropped
-            .iter()
-            .filter(|(reason, _)| !matches!(reason, DropReason::Duplicate | DropReason::NotData));
-        lost.map(|(_, rows)| rows).sum()
+fn add_new<T: PartialEq>(items: &mut Vec<T>, more: Vec<T>) {
+    for item in more {
+        if !items.contains(&item) {
+            items.push(item);
+        }
     }
 }

@@ -63,6 +63,34 @@ pub(crate) enum Warning {
     NoWaitOrOutcome {
         tickets: u64,
     },
+    Remakes {
+        matches: u64,
+    },
+    Forfeits {
+        matches: u64,
+    },
+    Walkovers {
+        matches: u64,
+    },
+    AnnulledMatches {
+        matches: u64,
+    },
+    MatchesWithNoWinner {
+        matches: u64,
+    },
+    /// A rare label is one slip of the hand from a common one.
+    NearMissLabel {
+        field: String,
+        rare: String,
+        common: String,
+        count: u64,
+    },
+    QuestionMarkIsAName,
+    /// Files or sheets beside the log hold something else. `names` are the first few.
+    FilesSkipped {
+        files: u64,
+        names: String,
+    },
     /// An optional column that was found by its name holds something else.
     UnusableColumn {
         column: String,

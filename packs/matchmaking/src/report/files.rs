@@ -45,12 +45,24 @@ fn write_file(file: &Cursor<FileRead>, section: &mut Section) {
 
 fn facts(file: &Cursor<FileRead>) -> Vec<Line> {
     let mut facts = Vec::new();
+    if !at!(file.reading.presets).is_empty() {
+        facts.push(file.say(text::file::PRESETS));
+    }
+    if at!(file.reading.files).read() > Some(1) {
+        facts.push(file.say(text::file::SEVERAL_FILES));
+    }
+    if at!(file.reading.query).exists() {
+        facts.push(file.say(text::file::QUERY));
+    }
     if at!(file.period).exists() {
         let spelling = at!(file.reading.time_spelling).label(text::time_spelling::LABELS);
         facts.push(file.say(text::file::PERIOD) + spelling);
     }
     if !at!(file.reading.ignored_columns).is_empty() {
         facts.push(file.say(text::file::UNUSED_COLUMNS));
+    }
+    if !at!(file.reading.columns_not_kept).is_empty() {
+        facts.push(file.say(text::file::COLUMNS_NOT_KEPT));
     }
     for (reason, rows) in at!(file.reading.dropped).entries() {
         facts.push(rows.label_of(DROP_REASONS, reason) + rows.say(text::dropped::ROWS));

@@ -1,12 +1,9 @@
 //! Step 3: reads the files and measures them. It is the only step that opens one.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::monitor::Monitor;
-use questline_core::outcome::{Cause, Failure};
+use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
 use questline_messages::{Language, messages};
 use questline_pack::names::ANALYSIS;
@@ -16,9 +13,9 @@ use questline_report::label_text;
 use super::exports;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
 use crate::findings::{Analysis, FileRead, Status};
-use crate::log::{ReadError, ReadSummary, WARNINGS, read_matches, read_tickets};
+use crate::log::{NamedFile, ReadError, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
-use crate::names::{MATCHES, TICKETS};
+use crate::names::{MATCHES, PRESET, TICKETS};
 use crate::quality::{self, QualityFindings, Yardstick};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
@@ -59,7 +56,7 @@ impl Skill for CoreAnalysis {
         let settings = Settings::of(context)?;
         let mut rules_of_thumb = stated::rules_of_thumb(context, settings.lopsided_above)?;
         let queue_settings = queue_settings(context, &settings)?;
-        let (log, mut log_read) = read(context, MATCHES, read_matches)?.unzip();
+        let (log, mut log_read) = read(context, MATCHES, read_log)?.unzip();
         let (tickets, tickets_read) = read(context, TICKETS, read_tickets)?.unzip();
         if let Some(log_read) = &mut log_read {
             log_read.period = log.as_ref().and_then(period);
@@ -167,8 +164,12 @@ fn measure_tickets(
     Ok(Measured { queue: Some(queue), ..Measured::default() })
 }
 
-type Reader<T> =
-    fn(File, &str, &BTreeMap<String, String>, &dyn Monitor) -> Result<(T, ReadSummary), ReadError>;
+type Reader<T> = fn(Upload<'_>, &dyn Monitor) -> Result<(T, ReadSummary), ReadError>;
+
+fn take_files(context: &mut StepContext, role: &str) -> Vec<NamedFile> {
+    let files = std::iter::from_fn(|| context.take_file(role));
+    files.map(|(input, file)| (input.name.clone(), file)).collect()
+}
 
 /// `None` when the run has no file in this role.
 fn read<T>(
@@ -176,31 +177,29 @@ fn read<T>(
     role: &str,
     reader: Reader<T>,
 ) -> Result<Option<(T, FileRead)>, Failure> {
-    let Some((input, file)) = context.take_file(role) else { return Ok(None) };
-    let map = &context.run().spec.request.map;
-    let (content, reading) =
-        reader(file, &input.name, map, context.monitor()).map_err(as_failure)?;
+    let files = take_files(context, role);
+    if files.is_empty() {
+        return Ok(None);
+    }
+    let presets = take_files(context, PRESET);
+    let upload = Upload { files, presets, map: &context.run().spec.request.map, row_limit: None };
+    let name = upload.name();
+    let (content, reading) = reader(upload, context.monitor())?;
 
     let unusable = reading.unusable_rows();
     if unusable as f64 > MAX_UNUSABLE_SHARE * reading.rows as f64 {
-        let limit =
-            text::UnusableRows { unusable: &unusable, rows: &reading.rows, file: &input.name };
+        let limit = text::UnusableRows { unusable: &unusable, rows: &reading.rows, file: &name };
         context.limit(Level::Partial, limit.text(context.language()));
     }
     let in_english = |warning| label_text(WARNINGS, warning, Language::En);
     let read = FileRead {
-        name: input.name.clone(),
+        name,
         dropped_rows: reading.dropped.values().sum(),
         messages: reading.warnings.iter().map(in_english).collect(),
         reading,
         period: None,
     };
     Ok(Some((content, read)))
-}
-
-fn as_failure(error: ReadError) -> Failure {
-    let is_bad_input = matches!(error, ReadError::BadInput { .. });
-    Failure::new(if is_bad_input { Cause::BadInput } else { Cause::Transient }, error)
 }
 
 fn period(log: &MatchLog) -> Option<[i64; 2]> {

@@ -17,13 +17,19 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 #[derive(Clone, Copy)]
 pub struct Dialect {
     delimiter: u8,
-    title_rows: usize,
+    /// The header, and any title rows above it.
+    leading_rows: usize,
 }
 
 impl Dialect {
     /// The byte between cells.
     pub fn delimiter(self) -> u8 {
         self.delimiter
+    }
+
+    /// The dialect of a later piece of the same file.
+    pub fn without_header(self) -> Self {
+        Self { leading_rows: 0, ..self }
     }
 }
 
@@ -59,7 +65,7 @@ pub fn find_header(
             let merit =
                 (filled > 1, if has_numbers { known.saturating_sub(2) } else { known }, filled);
             if best.as_ref().is_none_or(|(best, _, _)| merit > *best) {
-                best = Some((merit, Dialect { delimiter, title_rows }, names));
+                best = Some((merit, Dialect { delimiter, leading_rows: title_rows + 1 }, names));
             }
             // What follows a likely header is data.
             if known >= 3 && !has_numbers {
@@ -78,13 +84,13 @@ pub fn find_header(
 
 /// Visits the rows below a header of `width` columns, leaving out empty ones.
 pub fn scan(
-    text: &TextFile<'_>,
+    text: &TextFile,
     dialect: Dialect,
     width: usize,
     visit: Visit<'_>,
 ) -> Result<(), Fault> {
     let row_bytes = Cell::new(0);
-    let mut reader = reader(LineFeeds::new(text.read(&row_bytes, MAX_ROW_MIB)?), dialect.delimiter);
+    let mut reader = reader(LineFeeds::new(text.read(&row_bytes, MAX_ROW_MIB)), dialect.delimiter);
     let mut cells = StringRecord::new();
     for index in 0.. {
         let line_before = reader.position().line();
@@ -97,7 +103,8 @@ pub fn scan(
         let breaks =
             if last_line > line_before { cells.as_slice().matches('\n').count() as u64 } else { 0 };
         let row = Row { number: last_line.saturating_sub(breaks).max(line_before), cells: &cells };
-        if index <= dialect.title_rows || (0..cells.len()).all(|column| row.cell(column).is_empty())
+        if index < dialect.leading_rows
+            || (0..cells.len()).all(|column| row.cell(column).is_empty())
         {
             continue;
         }
@@ -135,10 +142,7 @@ fn fault(error: csv::Error, row: u64) -> Fault {
             Fault::Bad { cause, .. } => Fault::at(row, cause),
             fault => fault,
         },
-        _ => Fault::at(
-            row,
-            "the text is not UTF-8; save it as UTF-8, or pass for example --map encoding=windows-1252",
-        ),
+        _ => Fault::not_utf8(row),
     }
 }
 

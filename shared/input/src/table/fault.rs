@@ -11,6 +11,8 @@ pub enum Fault {
     Io(std::io::Error),
     /// The file, or what the user said of it, is at fault.
     Bad {
+        /// The file, where the caller gave several, or one that holds several.
+        file: Option<String>,
         /// Counted from 1, as an editor does, header included.
         row: Option<u64>,
         /// What is wrong, and what to do about it.
@@ -21,13 +23,26 @@ pub enum Fault {
 impl Fault {
     /// A fault in one row.
     pub fn at(row: u64, cause: impl Into<String>) -> Self {
-        Self::Bad { row: Some(row), cause: cause.into() }
+        Self::Bad { file: None, row: Some(row), cause: cause.into() }
+    }
+
+    pub(super) fn not_utf8(row: u64) -> Self {
+        let advice = "save it as UTF-8, or pass for example --map encoding=windows-1252";
+        Self::at(row, format!("the text is not UTF-8; {advice}"))
+    }
+
+    /// The fault with its file's name, unless it has one.
+    pub fn in_file(mut self, name: &str) -> Self {
+        if let Self::Bad { file, .. } = &mut self {
+            file.get_or_insert_with(|| name.to_owned());
+        }
+        self
     }
 }
 
 impl From<String> for Fault {
     fn from(cause: String) -> Self {
-        Self::Bad { row: None, cause }
+        Self::Bad { file: None, row: None, cause }
     }
 }
 
@@ -42,7 +57,17 @@ impl From<std::io::Error> for Fault {
     fn from(error: std::io::Error) -> Self {
         match error.raw_os_error() {
             Some(_) => Self::Io(error),
+            None if error.kind() == std::io::ErrorKind::QuotaExceeded => error.to_string().into(),
             None => format!("the file cannot be read to its end: {error}").into(),
+        }
+    }
+}
+
+impl From<csv::Error> for Fault {
+    fn from(error: csv::Error) -> Self {
+        match error.into_kind() {
+            csv::ErrorKind::Io(error) => error.into(),
+            other => format!("a row cannot be written as CSV: {other:?}").into(),
         }
     }
 }

@@ -13,8 +13,7 @@ use super::text_file::TextFile;
 const MAX_RECORD_MIB: u64 = 32;
 
 /// Takes each record in turn, with its number.
-pub type VisitRecord<'a> =
-    &'a mut dyn FnMut(u64, &Map<String, Value>) -> Result<ControlFlow<()>, Fault>;
+pub type VisitRecord<'a> = &'a mut dyn FnMut(u64, &Value) -> Result<ControlFlow<()>, Fault>;
 
 /// Given an object's fields so far and its next key, says whether a list there holds the records.
 pub type ListsRecords = fn(&Map<String, Value>, &str) -> bool;
@@ -28,15 +27,15 @@ pub fn is_json(opening: &str) -> bool {
     )
 }
 
-/// Visits each object of a file: those in a row, those in a list, or those in a list that an object wraps.
+/// Visits each record of a file: those in a row, those in a list, or those in a list that an object wraps.
 pub fn scan(
-    text: &TextFile<'_>,
+    text: &TextFile,
     lists_records: ListsRecords,
     visit: VisitRecord<'_>,
 ) -> Result<(), Fault> {
     let record_bytes = Cell::new(0);
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(
-        text.read(&record_bytes, MAX_RECORD_MIB)?,
+        text.read(&record_bytes, MAX_RECORD_MIB),
     ));
     let mut records =
         Records { visit, lists_records, record_bytes: &record_bytes, count: 0, outcome: None };
@@ -67,7 +66,7 @@ struct Records<'a> {
 }
 
 impl Records<'_> {
-    fn take<E: de::Error>(&mut self, record: &Map<String, Value>) -> Result<(), E> {
+    fn take<E: de::Error>(&mut self, record: &Value) -> Result<(), E> {
         self.count += 1;
         self.record_bytes.set(0);
         match (self.visit)(self.count, record) {
@@ -115,7 +114,7 @@ impl<'de> Visitor<'de> for &mut Records<'_> {
                 record.insert(key, fields.next_value()?);
             }
         }
-        if is_wrapper { Ok(()) } else { self.take(&record) }
+        if is_wrapper { Ok(()) } else { self.take(&record.into()) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Parquet. Plain columns are read in batches; files with lists or structs are read as nested records.
 
 use std::fmt::Write;
-use std::fs::File;
+use std::io::{BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use chrono::{DateTime, NaiveTime, SecondsFormat, TimeDelta};
@@ -10,14 +10,15 @@ use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{ChunkReader, FileReader, Length, SerializedFileReader};
 use parquet::record::Field;
 use parquet::schema::types::ColumnDescriptor;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::fault::Fault;
 use super::json::VisitRecord;
 use super::row::{Row, Visit};
+use crate::FileRange;
 
 const BATCH_ROWS: usize = 2_048;
 
@@ -28,13 +29,36 @@ fn guarded<T>(call: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, Fault
     result.map_err(|error| format!("the Parquet file cannot be read: {error}").into())
 }
 
-fn open(file: &File) -> Result<SerializedFileReader<File>, Fault> {
-    let file = file.try_clone()?;
-    guarded(|| SerializedFileReader::new(file))
+impl Length for FileRange {
+    fn len(&self) -> u64 {
+        self.size()
+    }
+}
+
+impl ChunkReader for FileRange {
+    type T = BufReader<Self>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
+        Ok(BufReader::new(self.slice(start, u64::MAX)))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<bytes::Bytes, ParquetError> {
+        let mut range = self.slice(start, start.saturating_add(length as u64));
+        if range.size() < length as u64 {
+            return Err(ParquetError::EOF("it is cut short".into()));
+        }
+        let mut content = vec![0; length];
+        range.read_exact(&mut content)?;
+        Ok(content.into())
+    }
+}
+
+fn open(file: &FileRange) -> Result<SerializedFileReader<FileRange>, Fault> {
+    guarded(|| SerializedFileReader::new(file.clone()))
 }
 
 /// The column names, unless some column is nested.
-pub fn flat_header(file: &File) -> Result<Option<Vec<String>>, Fault> {
+pub fn flat_header(file: &FileRange) -> Result<Option<Vec<String>>, Fault> {
     let reader = open(file)?;
     let columns = reader.metadata().file_metadata().schema_descr().columns();
     let is_flat = columns.iter().all(|column| column.max_rep_level() == 0);
@@ -42,7 +66,7 @@ pub fn flat_header(file: &File) -> Result<Option<Vec<String>>, Fault> {
 }
 
 /// Visits the rows of a file that has a `flat_header`.
-pub fn scan_flat(file: &File, visit: Visit<'_>) -> Result<(), Fault> {
+pub fn scan_flat(file: &FileRange, visit: Visit<'_>) -> Result<(), Fault> {
     let reader = open(file)?;
     let columns = reader.metadata().file_metadata().schema_descr().columns();
     let mut batches = vec![StringRecord::new(); columns.len()];
@@ -196,7 +220,7 @@ fn bytes(value: &[u8], column: &ColumnDescriptor, text: &mut String) -> std::fmt
 }
 
 /// Visits the rows of any file as JSON objects.
-pub fn scan_nested(file: &File, visit: VisitRecord<'_>) -> Result<(), Fault> {
+pub fn scan_nested(file: &FileRange, visit: VisitRecord<'_>) -> Result<(), Fault> {
     let reader = open(file)?;
     let mut rows = guarded(|| reader.get_row_iter(None))?;
     let mut number = 0;
@@ -209,20 +233,23 @@ pub fn scan_nested(file: &File, visit: VisitRecord<'_>) -> Result<(), Fault> {
     Ok(())
 }
 
-fn object(row: &parquet::record::Row) -> Map<String, Value> {
+fn object(row: &parquet::record::Row) -> Value {
     row.get_column_iter().map(|(name, field)| (name.clone(), value(field))).collect()
 }
 
 fn value(field: &Field) -> Value {
     match field {
         Field::Null | Field::MapInternal(_) => Value::Null,
+        Field::Bool(flag) => (*flag).into(),
+        Field::Int(whole) => (*whole).into(),
+        Field::Long(whole) => (*whole).into(),
         Field::Str(text) => text.as_str().into(),
         Field::Float(number) => number.to_string().into(),
         Field::Double(number) => number.to_string().into(),
         Field::Date(days) => instant(i64::from(*days) * 86_400_000).into(),
         Field::TimestampMillis(millis) => instant(*millis).into(),
         Field::TimestampMicros(micros) => instant(micros.div_euclid(1_000)).into(),
-        Field::Group(row) => object(row).into(),
+        Field::Group(row) => object(row),
         Field::ListInternal(list) => list.elements().iter().map(value).collect(),
         other => other.to_string().into(),
     }

@@ -1,11 +1,10 @@
 //! A file's bytes as UTF-8, unpacked and within limits.
 
 use std::cell::Cell;
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read};
 
-use crate::Compression;
 use crate::text::{self, Encoding};
+use crate::{Compression, FileRange};
 
 use super::fault::Fault;
 
@@ -14,31 +13,54 @@ const MAX_UNPACKED_GIB: u64 = 16;
 const OPENING_BYTES: u64 = 256 << 10;
 
 /// A file of text that can be read from its start again and again.
-pub struct TextFile<'a> {
+#[derive(Debug, Clone)]
+pub struct TextFile {
     /// The bytes.
-    pub file: &'a File,
-    /// Whether they are compressed.
-    pub gzip: bool,
+    pub bytes: FileRange,
+    /// How they are compressed.
+    pub compression: Option<Compression>,
     /// The encoding that the user named, if any.
     pub encoding: Option<Encoding>,
 }
 
-impl TextFile<'_> {
-    fn decoded(&self) -> io::Result<impl Read> {
-        let mut file = self.file;
-        file.rewind()?;
-        let bytes: Box<dyn Read> =
-            if self.gzip { Compression::Gzip.unpack(file) } else { Box::new(file) };
-        Ok(text::stream(bytes, self.encoding))
+impl TextFile {
+    fn decoded(&self) -> impl Read + use<> {
+        let bytes = self.bytes.clone();
+        let unpacked = match self.compression {
+            Some(compression) => compression.unpack(bytes),
+            None => Box::new(bytes),
+        };
+        text::stream(unpacked, self.encoding)
+    }
+
+    /// Plain UTF-8 in pieces of about `piece_bytes`, each of whole lines. Any other text is one piece.
+    pub fn split_at_lines(&self, piece_bytes: u64) -> io::Result<Vec<Self>> {
+        let mut mark = Vec::new();
+        self.bytes.slice(0, 2).read_to_end(&mut mark)?;
+        let is_utf16 = matches!(mark[..], [0xff, 0xfe] | [0xfe, 0xff]);
+        if self.compression.is_some() || self.encoding.is_some() || is_utf16 {
+            return Ok(vec![self.clone()]);
+        }
+        let mut pieces = Vec::new();
+        let mut start = 0;
+        while start < self.bytes.size() {
+            let middle = start.saturating_add(piece_bytes);
+            let rest_of_line =
+                BufReader::new(self.bytes.slice(middle, u64::MAX)).skip_until(b'\n')?;
+            let end = middle + rest_of_line as u64;
+            pieces.push(Self { bytes: self.bytes.slice(start, end), ..self.clone() });
+            start = end;
+        }
+        Ok(pieces)
     }
 
     /// The start of the text, to tell its format by.
     pub fn opening(&self) -> Result<String, Fault> {
         let mut bytes = Vec::new();
-        self.decoded()?.take(OPENING_BYTES).read_to_end(&mut bytes)?;
+        self.decoded().take(OPENING_BYTES).read_to_end(&mut bytes)?;
         if bytes.contains(&0) {
-            let cause = "this is not CSV, TSV, JSON or Parquet. Export a workbook as CSV, unpack an archive, \
-                         and for UTF-16 with no byte order mark pass --map encoding=utf-16le";
+            let cause = "this is not CSV, JSON, Parquet, PGN, a workbook, an SQLite database or an archive of them. \
+                         For UTF-16 with no byte order mark, pass --map encoding=utf-16le";
             return Err(cause.to_owned().into());
         }
         if bytes.trim_ascii().is_empty() {
@@ -48,12 +70,12 @@ impl TextFile<'_> {
     }
 
     /// The text from its start. The caller zeroes `row_bytes` after each row.
-    pub(super) fn read<'b>(
-        &'b self,
-        row_bytes: &'b Cell<u64>,
+    pub(super) fn read<'a>(
+        &self,
+        row_bytes: &'a Cell<u64>,
         max_row_mib: u64,
-    ) -> io::Result<impl Read + 'b> {
-        Ok(Limited { text: self.decoded()?, total: 0, row_bytes, max_row_mib })
+    ) -> impl Read + use<'a> {
+        Limited { text: self.decoded(), total: 0, row_bytes, max_row_mib }
     }
 }
 

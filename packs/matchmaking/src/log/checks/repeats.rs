@@ -20,6 +20,7 @@ pub(crate) struct Repeats {
     /// For each such match that awaits its mirror image, the players that it was listed under.
     unmirrored: HashMap<u64, Vec<u32>>,
     seen: HashSet<u64>,
+    rows_seen: HashSet<u64>,
     id_uses: HashMap<u64, u32>,
     reused_ids: u64,
     kept_rows: u64,
@@ -28,6 +29,12 @@ pub(crate) struct Repeats {
 impl Repeats {
     pub(crate) fn new(is_mirrored: bool) -> Self {
         Self { is_mirrored, ..Self::default() }
+    }
+
+    /// Rows with no id are compared within a file only. Screening finds those that several files share.
+    pub(crate) fn start_file(&mut self) {
+        self.rows_seen.clear();
+        self.unmirrored.clear();
     }
 
     pub(crate) fn warn(&self, warnings: &mut Vec<Warning>) {
@@ -66,7 +73,7 @@ impl Repeats {
         }
         let mut whole_row = FixedState::default().build_hasher();
         row.cells.iter().for_each(|cell| cell.hash(&mut whole_row));
-        if !self.seen.insert(whole_row.finish()) {
+        if !self.rows_seen.insert(whole_row.finish()) {
             if time.is_some_and(|time| time % DAY_MS != 0) {
                 return None;
             }

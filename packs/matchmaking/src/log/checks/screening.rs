@@ -5,9 +5,11 @@ use questline_core::monitor::Monitor;
 use questline_input::table::Fault;
 
 use crate::log::checks::order;
+use crate::log::checks::overlap::Overlap;
 use crate::log::columns::finder::shorten;
+use crate::log::drop_reason::DropReason;
 use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat, Spellings, folded, scramble, stable_hash};
-use crate::log::summary::{DropReason, Layout, ReadSummary};
+use crate::log::summary::{Layout, ReadSummary};
 use crate::log::values::cells::{LOSS, WIN};
 use crate::log::values::times::DAY_MS;
 use crate::log::warning::Warning;
@@ -40,6 +42,7 @@ struct Entry {
     /// Of the player's name.
     hash: u64,
     opens_row: bool,
+    not_played: Option<DropReason>,
 }
 
 pub(crate) fn screen(raw: &mut RawLog, monitor: &dyn Monitor) -> Result<Kept, Fault> {
@@ -49,6 +52,7 @@ pub(crate) fn screen(raw: &mut RawLog, monitor: &dyn Monitor) -> Result<Kept, Fa
     let mut screener = Screener {
         has_times: raw.matches.iter().any(|game| game.times.is_some()),
         results_are_wins: raw.results_are_wins,
+        overlap: (raw.summary.files > 1).then(Overlap::default),
         summary: &mut raw.summary,
         kept: Kept { seats: Vec::with_capacity(raw.seats.len()), ..Kept::default() },
         entries: Vec::new(),
@@ -72,11 +76,18 @@ pub(crate) fn screen(raw: &mut RawLog, monitor: &dyn Monitor) -> Result<Kept, Fa
         screener.entries.extend(seats.iter().map(|&index| {
             let seat = raw.seats[index as usize];
             let hash = hashes.get(seat.player as usize).copied().unwrap_or(u64::MAX);
-            Entry { index, seat, group: seat.team, hash, opens_row: raw.opens_row[index as usize] }
+            Entry {
+                index,
+                seat,
+                group: seat.team,
+                hash,
+                not_played: raw.not_played.get(index as usize).copied().flatten(),
+                opens_row: raw.opens_row[index as usize],
+            }
         }));
         match screener.check(game) {
             Ok(()) => screener.keep(index, number),
-            Err(reason) => screener.summary.drop_rows(reason, rows(&screener.entries)),
+            Err(reason) => screener.summary.drop_match(reason, rows(&screener.entries)),
         }
     }
     screener.warn_of_shared_name(&raw.players);
@@ -105,6 +116,11 @@ fn rows(entries: &[Entry]) -> u64 {
     entries.iter().filter(|entry| entry.opens_row).count() as u64
 }
 
+/// Why the match was not played, if each of these seats says that it was not.
+fn marked_by_all(entries: &[Entry]) -> Option<DropReason> {
+    entries.iter().map(|entry| entry.not_played).min().flatten()
+}
+
 struct Team {
     entries: std::ops::Range<usize>,
     standing: f32,
@@ -115,6 +131,8 @@ struct Screener<'a> {
     has_times: bool,
     results_are_wins: bool,
     summary: &'a mut ReadSummary,
+    /// Only where there are several files.
+    overlap: Option<Overlap>,
     kept: Kept,
     entries: Vec<Entry>,
     teams: Vec<Team>,
@@ -134,6 +152,9 @@ impl Screener<'_> {
     }
 
     fn check(&mut self, game: &RawMatch) -> Result<(), DropReason> {
+        if let Some(reason) = marked_by_all(&self.entries) {
+            return Err(reason);
+        }
         match game.times {
             None if self.has_times => return Err(DropReason::MissingTime),
             Some((first, last)) if last - first > DAY_MS => {
@@ -146,6 +167,16 @@ impl Screener<'_> {
         if self.teams.len() < 2 {
             return Err(DropReason::OneSided);
         }
+        // One of two teams that gives up leaves no match. One player, or one of many teams, does not.
+        if self.teams.len() == 2 {
+            let marks = self
+                .teams
+                .iter()
+                .filter_map(|team| marked_by_all(&self.entries[team.entries.clone()]));
+            if let Some(reason) = marks.min().filter(|reason| *reason < DropReason::Annulled) {
+                return Err(reason);
+            }
+        }
         let is_nameless = |team: &Team, entries: &[Entry]| {
             team.entries.len() == 1 && entries[team.entries.start].seat.player == NONE
         };
@@ -154,7 +185,36 @@ impl Screener<'_> {
         if self.results_are_wins && self.teams.iter().all(|team| team.standing == -WIN) {
             return Err(DropReason::ConflictingResult);
         }
+        if self.is_in_an_earlier_file(game) {
+            return Err(DropReason::Duplicate);
+        }
         Ok(())
+    }
+
+    fn is_in_an_earlier_file(&mut self, game: &RawMatch) -> bool {
+        let Some(overlap) = &mut self.overlap else { return false };
+        let best = self.teams.iter().map(|team| team.standing).fold(f32::MAX, f32::min);
+        let mut line_up = 0_u64;
+        for team in &self.teams {
+            for entry in &self.entries[team.entries.clone()] {
+                line_up =
+                    line_up.wrapping_add(scramble(entry.hash ^ u64::from(team.standing == best)));
+            }
+        }
+        overlap.is_copy(game, line_up)
+    }
+
+    /// When every named player is listed `copies` times, so are those with no name.
+    fn drop_copies_of_unnamed(&mut self, copies: usize) {
+        let mut seen_of_team: HashMap<u32, usize> = HashMap::default();
+        self.entries.retain(|entry| {
+            if entry.seat.player != NONE {
+                return true;
+            }
+            let seen = seen_of_team.entry(entry.seat.team).or_default();
+            *seen += 1;
+            (*seen - 1).is_multiple_of(copies)
+        });
     }
 
     fn drop_repeated_seats(&mut self) -> Result<(), DropReason> {
@@ -162,7 +222,12 @@ impl Screener<'_> {
         let is_repeat =
             |a: &Entry, b: &Entry| a.seat.player == b.seat.player && a.seat.player != NONE;
         let repeated = self.entries.windows(2).filter(|pair| is_repeat(&pair[0], &pair[1]));
-        if let Some(pair) = repeated.clone().next() {
+        // A copy of the whole match repeats several players, and says nothing of any one name.
+        let mut players = repeated.clone().map(|pair| pair[0].seat.player);
+        let is_a_copy = players.next().is_some_and(|first| players.any(|other| other != first))
+            && 2 * repeated.clone().count()
+                >= self.entries.iter().filter(|entry| entry.seat.player != NONE).count();
+        if let Some(pair) = repeated.clone().next().filter(|_| !is_a_copy) {
             *self.repeats.entry(pair[0].seat.player).or_default() += 1;
         }
         for pair in repeated {
@@ -180,7 +245,14 @@ impl Screener<'_> {
             }
         }
         let before = rows(&self.entries);
+        let named =
+            |entries: &[Entry]| entries.iter().filter(|entry| entry.seat.player != NONE).count();
+        let named_before = named(&self.entries);
         self.entries.dedup_by(|a, b| is_repeat(a, b));
+        let named_after = named(&self.entries);
+        if named_before > named_after && named_before.is_multiple_of(named_after) {
+            self.drop_copies_of_unnamed(named_before / named_after);
+        }
         self.summary.drop_rows(DropReason::Duplicate, before - rows(&self.entries));
         Ok(())
     }

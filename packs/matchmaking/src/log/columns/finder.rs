@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::Compression;
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::keys::key;
 use crate::log::columns::vocabulary::{self, Field};
 use crate::log::options::Options;
-use crate::log::source::nested::{RECORD_NUMBER, TEAM_NUMBER};
-use crate::log::source::table::Table;
+use crate::log::source::nested::{RECORD_NUMBER, SIDE_KEY, TEAM_NUMBER};
+use crate::log::source::table::{FILE_NAME, Table};
 use crate::log::summary::{Layout, ReadSummary};
 use crate::log::warning::Warning;
 
@@ -26,7 +26,12 @@ pub(crate) struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     pub(crate) fn new(table: &'a Table<'a>, options: &'a Options) -> Result<Self, Fault> {
-        let keys = table.header.iter().map(|name| vocabulary::keys_of(name)).collect();
+        let mut keys: Vec<_> = table.header.iter().map(|name| vocabulary::keys_of(name)).collect();
+        if let Some(flattener) = table.flattener() {
+            for (keys, name) in keys.iter_mut().zip(&table.header) {
+                keys.extend(flattener.key_by_structure(name));
+            }
+        }
         let mut columns = Self {
             table,
             options,
@@ -39,6 +44,9 @@ impl<'a> Columns<'a> {
             let named = match columns.named(value) {
                 _ if value.is_empty() => Vec::new(),
                 Some(column) => vec![column],
+                None if options.defaulted.contains(field) => {
+                    value.split(',').filter_map(|name| columns.named(name.trim())).collect()
+                }
                 None => value
                     .split(',')
                     .map(|name| columns.must_be_named(field, name.trim()))
@@ -78,7 +86,25 @@ impl<'a> Columns<'a> {
     }
 
     pub(crate) fn missing(&self, what: &str, advice: &str) -> Fault {
-        format!("no column holds {what}; pass {advice}. {}", self.choices()).into()
+        let reshaping = self
+            .table
+            .flattener()
+            .map(|flattener| jq_advice(flattener.list_passed_over.as_deref()));
+        format!(
+            "no column holds {what}; pass {advice}. {}{}",
+            reshaping.unwrap_or_default(),
+            self.choices()
+        )
+        .into()
+    }
+
+    pub(crate) fn keys_of(&self, column: usize) -> &[String] {
+        &self.keys[column]
+    }
+
+    /// Every column whose name fits the field, whatever `--map` says.
+    pub(crate) fn fitting_any(&self, field: &Field) -> Vec<usize> {
+        (0..self.keys.len()).filter(|&column| field.fit(&self.keys[column]).is_some()).collect()
     }
 
     /// The columns that `--map` gives the field.
@@ -184,10 +210,17 @@ impl<'a> Columns<'a> {
 
     /// The file's columns whose values no field keeps.
     pub(crate) fn not_kept(&self) -> Vec<usize> {
-        let only_read = [vocabulary::STATUS.name, vocabulary::NEUTRAL.name, vocabulary::DRAW.name];
+        let only_read = [
+            vocabulary::STATUS.name,
+            vocabulary::NEUTRAL.name,
+            vocabulary::DRAW.name,
+            vocabulary::NOT_PLAYED.name,
+        ];
         let kept = self.used.iter().filter(|(field, _)| !only_read.contains(&field.as_str()));
         let kept: Vec<_> = kept.flat_map(|(_, columns)| columns).collect();
-        let is_ours = |column| ["", RECORD_NUMBER, TEAM_NUMBER].contains(&self.name(column));
+        let is_ours = |column| {
+            ["", RECORD_NUMBER, TEAM_NUMBER, SIDE_KEY, FILE_NAME].contains(&self.name(column))
+        };
         (0..self.keys.len()).filter(|column| !kept.contains(&column) && !is_ours(*column)).collect()
     }
 
@@ -211,8 +244,12 @@ impl<'a> Columns<'a> {
     /// The start of the account of how the file was read. A mapped field that found no use is an error.
     pub(crate) fn summary(&self, layout: Layout) -> Result<ReadSummary, Fault> {
         let is_used = |column: &usize| self.is_used(*column);
-        if let Some((field, _)) =
-            self.mapped.iter().find(|(_, columns)| !columns.iter().all(is_used))
+        let is_users =
+            |field: &str| self.options.defaulted.iter().all(|defaulted| defaulted != field);
+        if let Some((field, _)) = self
+            .mapped
+            .iter()
+            .find(|(field, columns)| is_users(field) && !columns.iter().all(is_used))
         {
             let used: Vec<_> = self.used.keys().map(String::as_str).collect();
             return Err(format!(
@@ -230,7 +267,9 @@ impl<'a> Columns<'a> {
         let ignored = unused.map(|column| self.name(column));
         Ok(ReadSummary {
             format: self.table.format,
-            gzip: self.table.gzip,
+            gzip: self.table.parts[0].part.compression == Some(Compression::Gzip),
+            files: self.table.parts.len() as u64,
+            presets: self.table.preset().map(|preset| preset.name.clone()).into_iter().collect(),
             layout,
             columns,
             ignored_columns: ignored.take(LISTED_COLUMNS).map(shorten).collect(),
@@ -255,6 +294,17 @@ impl<'a> Columns<'a> {
         let name = shorten(self.name(column));
         Fault::at(row.number, format!("\"{value}\" in column \"{name}\" {problem}"))
     }
+}
+
+/// How to reshape records, with an expression for the list that was not taken for players, if there is one.
+fn jq_advice(list: Option<&str>) -> String {
+    let Some(list) = list.filter(|path| !path.contains(['\'', '"', '\\'])) else {
+        return "Or turn each record into rows with --map jq=EXPRESSION. ".to_owned();
+    };
+    let path: String = list.split('.').map(|key| format!(".\"{key}\"")).collect();
+    format!(
+        "If \"{list}\" lists the players, pass --map jq='.. | objects | select(({path})? | arrays) | .players = {path}'. "
+    )
 }
 
 /// A user's text, cut to a length that suits a message, on one line.

@@ -5,8 +5,29 @@ pub(crate) fn key(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Whether `key(text)` is one of `keys`, which are ASCII.
+/// The key of a short ASCII text, kept without allocating, since cells are compared by the million.
+pub(crate) struct ShortKey {
+    letters: [u8; 32],
+    length: usize,
+}
+
+impl ShortKey {
+    pub(crate) fn of(text: &str) -> Option<Self> {
+        let mut key = Self { letters: [0; 32], length: 0 };
+        for byte in text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
+            *key.letters.get_mut(key.length)? = byte.to_ascii_lowercase();
+            key.length += 1;
+        }
+        Some(key)
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.letters[..self.length]
+    }
+}
+
+/// Whether `key(text)` is one of `keys`, which are short and ASCII.
 pub(crate) fn is_one_of(text: &str, keys: &[&str]) -> bool {
-    let letters = text.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-    keys.iter().any(|key| letters.clone().map(|byte| byte.to_ascii_lowercase()).eq(key.bytes()))
+    ShortKey::of(text)
+        .is_some_and(|key| keys.iter().any(|other| other.as_bytes() == key.as_bytes()))
 }

@@ -39,6 +39,7 @@ pub(crate) enum Role {
     #[default]
     Who,
     Won,
+    Lost,
     Score,
     Rank,
     Measure(Measure),
@@ -81,7 +82,7 @@ const WORDS: &[(Word, &[&str])] = &[
     (Word::Team, &["teams", "team", "club", "squad", "clan"]),
     (Word::Player, &[
         "players", "player", "user", "fighter", "members", "member", "roster", "lineup", "account", "competitor",
-        "participants", "participant", "summoner", "model", "slot",
+        "participants", "participant", "summoner", "model", "slot", "profile", "entrant", "athlete", "person",
     ]),
     (Word::Slot, &[
         "top", "jungler", "jungle", "jng", "middle", "mid", "adc", "bottom", "bot", "support", "sup", "carry",
@@ -90,6 +91,7 @@ const WORDS: &[(Word, &[&str])] = &[
     (Word::Naming(Naming::Id), &["ids", "id", "apiid", "puuid", "uuid", "steamid"]),
     (Word::Naming(Naming::Name), &["names", "name", "tag", "abbreviation", "handle", "nickname"]),
     (Word::Role(Role::Won), &["winner", "wins", "win", "won", "victory", "result", "outcome", "wl"]),
+    (Word::Role(Role::Lost), &["lost", "defeated"]),
     (Word::Role(Role::Score), &["score", "goals", "goal", "points", "pts", "roundswon", "rounds", "runs", "sets"]),
     (Word::Role(Role::Rank), &["rank", "placement", "place", "finish"]),
     (Word::Role(Role::Measure(Measure::Rating)), &["ratings", "rating", "elo", "mmr"]),

@@ -24,14 +24,14 @@ const fn field(name: &'static str, keys: &'static str) -> Field {
 pub(crate) const MATCH_ID: Field = field(
     "match_id",
     "matchid gameid matchuuid gameuuid battleid raceid contestid fixtureid fightid boutid setid matchkey match game \
-     roundid lobbyid sessionid matchno matchnumber gamenumber gameno race id uuid recordnumber",
+     roundid lobbyid sessionid matchno matchnumber gamenumber gameno race id uuid recordnumber filename",
 );
 pub(crate) const PLAYED_AT: Field = field(
     "played_at",
     "playedat startedat starttime starttimestamp startdatetime gamestarttimestamp gamestart matchstart gamecreation \
      matchtime gametime matchdatetime gamedatetime datetime timestamp matchtimestamp createdat creationtime battletime \
      matchdate gamedate gamedateest utcdate date playedon dateplayed startdate tourneydate tournamentdate eventdate \
-     racedate kickoff endedat finishedat completedat endtime unixtime epoch ts played time day when ngay",
+     racedate kickoff endedat finishedat completedat endtime unixtime epoch ts played time day when ngay dt",
 );
 /// A column that completes a date.
 pub(crate) const TIME_OF_DAY: Field =
@@ -54,7 +54,7 @@ pub(crate) const RANK: Field = field(
 );
 pub(crate) const WON: Field = field(
     "won",
-    "won win iswinner iswin haswon didwin teamwon victory result outcome matchresult wl winloss winner",
+    "won win iswinner iswin haswon didwin teamwon victory result outcome matchresult wl winloss winner winningteam",
 );
 pub(crate) const SCORE: Field = field("score", "teamscore score points pts goals roundswon");
 pub(crate) const WINNER: Field = field(
@@ -67,6 +67,7 @@ pub(crate) const RESULT: Field =
 pub(crate) const DRAW: Field =
     field("draw", "draw isdraw drawn tie istie tied status victorystatus result outcome");
 pub(crate) const STATUS: Field = field("status", "matchstatus gamestatus status");
+pub(crate) const NOT_PLAYED: Field = field("not_played", "notplayed");
 pub(crate) const NEUTRAL: Field =
     field("neutral", "neutral isneutral neutralvenue neutralsite neutralground");
 pub(crate) const MODE: Field = field(
@@ -151,7 +152,7 @@ pub(crate) const MATCH_FIELDS: &[&Field] = &[
     &SIDE_TEAMS[0], &SIDE_TEAMS[1], &SIDE_WON[0], &SIDE_WON[1], &SIDE_SCORES[0], &SIDE_SCORES[1],
     &SIDE_RANKS[0], &SIDE_RANKS[1], &SIDE_RATINGS[0], &SIDE_RATINGS[1],
     &RATING_BEFORE, &PARTY, &PARTY_SIZE, &WAIT, &LATENCY, &REGION, &MODE, &ACCOUNT_CREATED_AT, &KILLS, &DEATHS, &QUIT,
-    &DURATION, &HERO, &ROLE, &MAP, &PATCH, &PLATFORM, &ARM, &STATS,
+    &DURATION, &HERO, &ROLE, &MAP, &PATCH, &PLATFORM, &ARM, &STATS, &NOT_PLAYED,
 ];
 #[rustfmt::skip]
 pub(crate) const TICKET_FIELDS: &[&Field] = &[
@@ -176,6 +177,21 @@ pub(crate) fn keys_of(name: &str) -> Vec<String> {
             plural => plural.strip_suffix('s').unwrap_or(plural),
         };
         keys.push(format!("{parent}{leaf}"));
+        // An item of a list may only wrap its player, as in `slots.entrant.id`.
+        let wrappers = [
+            "entrant",
+            "opponent",
+            "fighter",
+            "person",
+            "profile",
+            "identity",
+            "athlete",
+            "competitor",
+            "member",
+        ];
+        if path.contains('.') && wrappers.contains(&parent) {
+            keys.push(format!("player{leaf}"));
+        }
         // Whose id or name it is depends on the parent, and one side's columns are not the match's.
         if !matches!(leaf.as_str(), "id" | "uuid" | "name") && !path.split('.').any(names_a_side) {
             keys.push(leaf);

@@ -3,24 +3,26 @@
 use std::ops::ControlFlow;
 
 use foldhash::HashSet;
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::checks::repeats::{Repeats, hash};
 use crate::log::columns::finder::Columns;
-use crate::log::columns::keys::is_one_of;
-use crate::log::columns::keys::key;
+use crate::log::columns::keys::{is_one_of, key};
 use crate::log::columns::kinds::{Measure, SeatLabel};
 use crate::log::columns::side_names::{OPPONENTS, Role};
 use crate::log::columns::vocabulary;
+use crate::log::drop_reason::DropReason;
 use crate::log::further_columns::FurtherColumns;
 use crate::log::layouts::side_results::SideResult;
 use crate::log::layouts::sides::{self, SideColumns};
 use crate::log::raw_log::{RawLog, RawMatch, Seat};
 use crate::log::source::nested::RECORD_NUMBER;
-use crate::log::summary::{DropReason, Layout};
+use crate::log::source::table::FILE_NAME;
+use crate::log::summary::Layout;
 use crate::log::values::cells::{self, Numbers};
 use crate::log::values::details::{DetailColumns, MeasureColumn};
+use crate::log::values::flags;
+use crate::log::values::not_played;
 use crate::log::values::player_names::PlayerNames;
 use crate::log::values::rosters::Roster;
 use crate::log::values::times::TimeColumn;
@@ -34,6 +36,7 @@ struct Plan {
     roster: Roster,
     numbers: Numbers,
     result: SideResult,
+    result_columns: Vec<usize>,
     draw: Option<usize>,
     id: Vec<usize>,
     time: Option<TimeColumn>,
@@ -58,13 +61,27 @@ pub(crate) fn read(
     }
     let mut repeats = Repeats::new(plan.sides[0].words == OPPONENTS[0]);
     let mut scratch = Scratch { standings: vec![0.0; plan.sides.len()], ..Scratch::default() };
-    columns.table.scan(&mut |row| {
-        raw.summary.rows += 1;
-        if let Some(reason) = plan.read_row(columns, row, &mut raw, &mut repeats, &mut scratch)? {
-            raw.summary.drop_rows(reason, 1);
+    let row_limit = columns.table.scanning.row_limit;
+    for part in &columns.table.parts {
+        repeats.start_file();
+        scratch.part = part.number;
+        let flow = columns.table.scan_part(part, &mut |row| {
+            raw.summary.rows += 1;
+            if let Some(reason) =
+                plan.read_row(columns, row, &mut raw, &mut repeats, &mut scratch)?
+            {
+                raw.summary.drop_match(reason, 1);
+            }
+            Ok(if raw.summary.rows < row_limit {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        })?;
+        if flow.is_break() {
+            break;
         }
-        Ok(ControlFlow::Continue(()))
-    })?;
+    }
     repeats.warn(&mut raw.summary.warnings);
     raw.summary.warnings.extend(plan.roster.warning());
     raw.summary.warnings.extend(plan.result.warning(columns, &plan.sides));
@@ -75,6 +92,7 @@ pub(crate) fn read(
 /// Buffers that outlive a row.
 #[derive(Default)]
 struct Scratch {
+    part: u32,
     id: String,
     standings: Vec<f32>,
     seats: Vec<RowSeat>,
@@ -104,22 +122,12 @@ impl Plan {
             .min_by_key(Result::is_err)
             .ok_or_else(|| columns.missing("the sides", "--map team_a=COLUMN"))?;
         let ((result, used), sides, roster) = best?;
+        let result_columns = used.iter().map(|(_, column)| *column).collect();
         for (field, column) in used {
             columns.record(field.name, [column]);
         }
-        let fields = match result {
-            SideResult::Fixed(0) => [&vocabulary::WINNER, &vocabulary::LOSER],
-            _ => vocabulary::SIDE_TEAMS.each_ref(),
-        };
-        for (index, side) in sides.iter().enumerate() {
-            columns.record(fields[index.min(1)].name, side.players.iter().copied());
-        }
-        let is_id = |column| columns.name(column) != RECORD_NUMBER && is_distinct(columns, column);
-        let id = match columns.mapped(&vocabulary::MATCH_ID) {
-            Some(mapped) => mapped.to_vec(),
-            None => columns.find(&vocabulary::MATCH_ID, is_id)?.into_iter().collect(),
-        };
-        columns.record(vocabulary::MATCH_ID.name, id.iter().copied());
+        record_players(columns, &sides, &result);
+        let id = id_columns(columns)?;
         let draw = draw_column(columns, &result)?;
         let time = TimeColumn::find(columns, &vocabulary::PLAYED_AT)?;
         let details = DetailColumns::find(columns, numbers, false)?;
@@ -134,6 +142,7 @@ impl Plan {
         let heroes = side_heroes(columns, &sides, roster);
         Ok(Self {
             heroes,
+            result_columns,
             sides,
             names,
             roster,
@@ -159,24 +168,25 @@ impl Plan {
         if columns.table.is_note(row) {
             return Ok(Some(DropReason::NotData));
         }
-        let Scratch { id, standings, seats } = scratch;
+        let Scratch { id, standings, seats, .. } = scratch;
         self.read_seats(columns, row, raw, seats)?;
+        if let Some(reason) = self.details.not_played.read(row) {
+            return Ok(Some(reason));
+        }
         if seats.first().map(|seat| seat.side) == seats.last().map(|seat| seat.side) {
-            return Ok(Some(DropReason::OneSided));
+            return Ok(Some(if self.has_bye(row) {
+                DropReason::Walkover
+            } else {
+                DropReason::OneSided
+            }));
         }
-        if self.details.annuls_result(row) {
-            return Ok(Some(DropReason::MissingResult));
-        }
-        let is_draw = |column| {
-            row.value(column).is_some_and(|text| says_draw(text) || cells::flag(text) == Ok(true))
-        };
-        if self.draw.is_some_and(is_draw) {
-            standings.fill(0.0);
-        } else {
-            self.result.read(columns, row, self.numbers, standings)?;
-        }
+        self.read_standings(columns, row, standings)?;
         if standings.iter().filter(|standing| !standing.is_nan()).count() < 2 {
-            return Ok(Some(DropReason::MissingResult));
+            let reason = self
+                .result_columns
+                .iter()
+                .find_map(|&column| not_played::of_result(row.cell(column)));
+            return Ok(Some(reason.unwrap_or(DropReason::MissingResult)));
         }
         let time = self.time.as_mut().map(|time| time.read(columns, row)).transpose()?.flatten();
         let id = row.joined(&self.id, id).map(cells::id).transpose();
@@ -191,9 +201,28 @@ impl Plan {
 
         let has_sides = sides::are_real_sides(&self.sides);
         let times = time.map(|time| (time, time));
-        raw.matches.push(RawMatch { times, ..RawMatch::new(id, has_sides) });
+        raw.matches.push(RawMatch { times, ..RawMatch::new(id, has_sides, scratch.part) });
         self.add_seats(columns, row, raw, scratch)?;
         Ok(None)
+    }
+
+    fn has_bye(&self, row: Row<'_>) -> bool {
+        let mut players = self.sides.iter().flat_map(|side| &side.players);
+        players.any(|&column| is_bye(row.cell(column)))
+    }
+
+    fn read_standings(
+        &self,
+        columns: &Columns<'_>,
+        row: Row<'_>,
+        standings: &mut [f32],
+    ) -> Result<(), Fault> {
+        let mark = self.draw.and_then(|column| row.value(column));
+        if mark.is_some_and(|text| says_draw(text) || flags::flag(text) == Ok(true)) {
+            standings.fill(0.0);
+            return Ok(());
+        }
+        self.result.read(columns, row, self.numbers, standings)
     }
 
     /// Adds the row's seats to the raw log's last match.
@@ -242,7 +271,7 @@ impl Plan {
         for (side, side_columns) in self.sides.iter().enumerate() {
             for (slot, &column) in side_columns.players.iter().enumerate() {
                 let cell =
-                    Some(self.names.read(columns, row, column)?).filter(|cell| *cell != "BYE");
+                    Some(self.names.read(columns, row, column)?).filter(|cell| !is_bye(cell));
                 for (place_in_cell, name) in self.roster.split(cell.unwrap_or_default()).enumerate()
                 {
                     let player =
@@ -255,6 +284,28 @@ impl Plan {
     }
 }
 
+fn record_players(columns: &mut Columns<'_>, sides: &[SideColumns], result: &SideResult) {
+    let fields = match result {
+        SideResult::Fixed(0) => [&vocabulary::WINNER, &vocabulary::LOSER],
+        _ => vocabulary::SIDE_TEAMS.each_ref(),
+    };
+    for (index, side) in sides.iter().enumerate() {
+        columns.record(fields[index.min(1)].name, side.players.iter().copied());
+    }
+}
+
+fn id_columns(columns: &mut Columns<'_>) -> Result<Vec<usize>, Fault> {
+    let is_id = |column| {
+        ![RECORD_NUMBER, FILE_NAME].contains(&columns.name(column)) && is_distinct(columns, column)
+    };
+    let id: Vec<_> = match columns.mapped(&vocabulary::MATCH_ID) {
+        Some(mapped) => mapped.to_vec(),
+        None => columns.find(&vocabulary::MATCH_ID, is_id)?.into_iter().collect(),
+    };
+    columns.record(vocabulary::MATCH_ID.name, id.iter().copied());
+    Ok(id)
+}
+
 /// A column that marks draws, where the result cannot.
 fn draw_column(columns: &mut Columns<'_>, result: &SideResult) -> Result<Option<usize>, Fault> {
     let may_say_draw = |column| {
@@ -262,7 +313,7 @@ fn draw_column(columns: &mut Columns<'_>, result: &SideResult) -> Result<Option<
             return false;
         }
         if is_one_of(columns.name(column), &["draw", "isdraw", "drawn", "tie", "istie", "tied"]) {
-            return columns.mostly(column, |text| cells::flag(text).is_ok());
+            return columns.mostly(column, |text| flags::flag(text).is_ok());
         }
         columns.table.sample_values(column).any(says_draw)
     };
@@ -272,6 +323,10 @@ fn draw_column(columns: &mut Columns<'_>, result: &SideResult) -> Result<Option<
     }
     columns.record(vocabulary::DRAW.name, found);
     Ok(found)
+}
+
+fn is_bye(name: &str) -> bool {
+    matches!(name, "BYE" | "(bye)" | "(BYE)" | "-bye-")
 }
 
 fn says_draw(status: &str) -> bool {

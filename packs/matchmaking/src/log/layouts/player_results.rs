@@ -1,21 +1,20 @@
 //! On a player's row, the columns that say which team they were on and how it did.
 
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::{self, PAIRINGS, Role, Side};
 use crate::log::columns::vocabulary::{self, Field, MATCH_ID, RANK, SCORE, SIDE_WON, WINNER, WON};
+use crate::log::layouts::named_winner::{NamedWinner, Who};
 use crate::log::values::cells::{self, LOSS, Numbers, WIN};
+use crate::log::values::flags;
 
 #[derive(Clone, Copy)]
 pub(crate) enum TeamColumn {
     /// Each player is a team.
     Absent,
     Label(usize),
-    /// Dota's `player_slot`.
-    DotaSlot(usize),
     /// Such as `is_home`: true for the first side.
     Flag(usize, [Side; 2]),
 }
@@ -35,14 +34,11 @@ impl TeamColumn {
         let flag = PAIRINGS
             .iter()
             .find_map(|sides| Some((named(&format!("is{}", sides[0][0]))?, [sides[0], sides[1]])));
-        let (team, column) =
-            match (flag, named("playerslot").filter(|_| named("radiantwin").is_some())) {
-                (Some((column, sides)), _) => (Self::Flag(column, sides), column),
-                (_, Some(column)) => (Self::DotaSlot(column), column),
-                _ => return Ok(columns.take(&vocabulary::TEAM)?.map_or(Self::Absent, Self::Label)),
-            };
+        let Some((column, sides)) = flag else {
+            return Ok(columns.take(&vocabulary::TEAM)?.map_or(Self::Absent, Self::Label));
+        };
         columns.record(vocabulary::TEAM.name, [column]);
-        Ok(team)
+        Ok(Self::Flag(column, sides))
     }
 
     pub(crate) fn read<'r>(
@@ -55,12 +51,8 @@ impl TeamColumn {
             Self::Label(column) => {
                 Ok(row.label(column).map(|label| cells::id(label).unwrap_or(label)))
             }
-            Self::DotaSlot(column) => columns.read(row, column, |text| match text.parse::<u8>() {
-                Ok(slot) => Ok(if slot < 128 { "radiant" } else { "dire" }),
-                Err(_) => Err("is not a player slot from 0 to 255"),
-            }),
             Self::Flag(column, sides) => columns.read(row, column, |text| {
-                cells::flag(text).map(|is_first| sides[usize::from(!is_first)][0])
+                flags::flag(text).map(|is_first| sides[usize::from(!is_first)][0])
             }),
         }
     }
@@ -72,7 +64,7 @@ pub(crate) enum ResultColumn {
     Won(usize),
     Score(usize),
     /// Names the winning team or player.
-    Winner(usize),
+    Winner(NamedWinner),
     /// Such as `radiant_win`.
     SideWon(usize, Side),
 }
@@ -90,13 +82,13 @@ impl ResultColumn {
         Ok(result)
     }
 
-    fn column(self) -> usize {
+    pub(crate) fn column(self) -> usize {
         match self {
             Self::Place(column)
             | Self::Won(column)
             | Self::Score(column)
-            | Self::Winner(column)
             | Self::SideWon(column, _) => column,
+            Self::Winner(winner) => winner.column,
         }
     }
 
@@ -110,11 +102,11 @@ impl ResultColumn {
         player: &str,
     ) -> Result<f32, Fault> {
         let standing = columns.read(row, self.column(), |text| match self {
+            Self::Winner(winner) if winner.names(row, (team, player)) => Ok(-WIN),
             _ if cells::is_void_word(text) => Ok(f32::NAN),
             Self::Place(_) => numbers.place(text),
             Self::Won(_) => numbers.points(text).map(|points| -points),
             Self::Score(_) => numbers.parse(text).map(|score| -score),
-            Self::Winner(_) if names(text, team, player) => Ok(-WIN),
             Self::Winner(_) if cells::is_draw_word(text) => Ok(-cells::DRAW),
             Self::Winner(_) => Ok(LOSS),
             Self::SideWon(_, side) => numbers
@@ -137,13 +129,22 @@ impl<'a> Search<'a> {
     /// The mapped column, or else the surest.
     fn best(&self) -> Result<(&'static Field, ResultColumn), Fault> {
         let columns = self.columns;
-        let winner = columns.find(&WINNER, |column| self.names_winner(column))?;
+        let winner = columns.find(&WINNER, |column| self.named_winner(column).is_some())?;
         // A column of 0 and 1 that is the same for a whole match names a team.
-        let is_own = |column| Some(column) != winner || self.varies_within_a_match(column);
+        let is_own = |column| {
+            !columns.candidates(&WINNER).contains(&column) || self.varies_within_a_match(column)
+        };
         let won = columns.find(&WON, |column| self.holds_wins(column) && is_own(column))?;
         let by_wins = [
             (&WON, won.map(ResultColumn::Won)),
-            (&WINNER, winner.map(ResultColumn::Winner)),
+            (
+                &WINNER,
+                winner.map(|column| {
+                    ResultColumn::Winner(
+                        self.named_winner(column).unwrap_or(NamedWinner::unverified(column)),
+                    )
+                }),
+            ),
             (&SIDE_WON[0], self.side_won()),
         ];
         let wins = by_wins.iter().find_map(|(_, result)| *result);
@@ -162,6 +163,9 @@ impl<'a> Search<'a> {
         let advice = "--map rank=COLUMN (1 wins), won=COLUMN (true wins), score=COLUMN (highest wins) or winner=COLUMN";
         let (field, result) =
             choice.ok_or_else(|| columns.missing("a result that is plain to read", advice))?;
+        if let ResultColumn::Winner(winner) = result {
+            winner.check(columns, &|row| self.who(row))?;
+        }
         if let ResultColumn::Place(column) = result
             && won.is_none()
             && columns.mapped(&RANK).is_none()
@@ -180,9 +184,12 @@ impl<'a> Search<'a> {
         rows.clone().zip(rows.skip(1))
     }
 
-    fn names_winner(&self, column: usize) -> bool {
-        let mut rows = self.columns.table.sample();
-        rows.any(|row| names(row.cell(column), self.team_on(row), row.cell(self.player)))
+    fn who(&self, row: Row<'a>) -> Who<'a> {
+        (self.team_on(row), row.cell(self.player))
+    }
+
+    fn named_winner(&self, column: usize) -> Option<NamedWinner> {
+        NamedWinner::find(self.columns, column, &|row| self.who(row))
     }
 
     fn varies_within_a_match(&self, column: usize) -> bool {
@@ -283,12 +290,6 @@ impl<'a> Search<'a> {
         is_top_half
             || (10 * winners_not_first <= winners.len() && 10 * losers_first <= losers.len())
     }
-}
-
-fn names(winner: &str, team: Option<&str>, player: &str) -> bool {
-    let winner = cells::id(winner).unwrap_or(winner);
-    !winner.is_empty()
-        && (team.is_some_and(|team| team.eq_ignore_ascii_case(winner)) || winner == player)
 }
 
 fn is_side(team: Option<&str>, side: Side) -> bool {

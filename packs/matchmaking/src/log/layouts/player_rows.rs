@@ -4,21 +4,33 @@ use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 use questline_input::table::{Fault, Row};
+use rayon::prelude::*;
 
 use crate::log::checks::shared_ids;
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::PAIRINGS;
 use crate::log::columns::vocabulary::{self, Field};
+use crate::log::drop_reason::DropReason;
 use crate::log::further_columns::FurtherColumns;
+use crate::log::joining::{Joiner, SameId};
+use crate::log::layouts::player_column;
 use crate::log::layouts::player_results::{ResultColumn, TeamColumn};
 use crate::log::raw_log::{RawLog, RawMatch, Seat};
-use crate::log::summary::{DropReason, Layout};
-use crate::log::values::cells::{self, Numbers};
+use crate::log::source::part::OpenPart;
+use crate::log::source::table::FILE_NAME;
+use crate::log::summary::Layout;
+use crate::log::values::cells::{self, LOSS, Numbers};
 use crate::log::values::details::DetailColumns;
+use crate::log::values::not_played;
 use crate::log::values::player_names::PlayerNames;
 use crate::log::values::rosters::Roster;
 use crate::log::values::times::TimeColumn;
+
+/// Larger files are read in pieces of this size. Tests use small ones, so that a small file is enough.
+const PIECE_BYTES: u64 = if cfg!(test) { 256 << 10 } else { 32 << 20 };
+/// Each piece is held in memory until it is joined.
+const MAX_PIECES_AT_ONCE: usize = 8;
 
 const ROW_FIELDS: [&Field; 5] = [
     &vocabulary::PLAYER,
@@ -36,7 +48,7 @@ pub(crate) fn is_mapped(columns: &Columns<'_>) -> bool {
 pub(crate) fn is_likely(columns: &Columns<'_>) -> bool {
     let ids = columns.candidates(&vocabulary::MATCH_ID);
     let players = columns.candidates(&vocabulary::PLAYER);
-    let Some(&id) = ids.first() else { return false };
+    let Some(&id) = ids.iter().find(|&&id| columns.name(id) != FILE_NAME) else { return false };
     let Some(&player) = players.first() else { return false };
     let seats: HashSet<_> =
         columns.table.sample().map(|row| (row.cell(id), row.cell(player))).collect();
@@ -45,28 +57,19 @@ pub(crate) fn is_likely(columns: &Columns<'_>) -> bool {
 }
 
 pub(crate) fn read(columns: &mut Columns<'_>) -> Result<RawLog, Fault> {
-    let mut plan = Plan::new(columns)?;
-    FurtherColumns::check_mapped(columns)?;
-    let further = FurtherColumns::find(columns, &plan.id);
-    let summary = columns.summary(Layout::RowPerPlayer)?;
-    let mut raw = RawLog { summary, further, ..RawLog::default() };
-    raw.players.exact_case = plan.names.exact_case;
-    raw.results_are_wins = !matches!(plan.result, ResultColumn::Place(_) | ResultColumn::Score(_));
-    let mut progress = Progress::default();
-    columns.table.scan(&mut |row| {
-        raw.summary.rows += 1;
-        if let Some(reason) = plan.read_row(columns, row, &mut raw, &mut progress)? {
-            raw.summary.drop_rows(reason, 1);
+    let plan = Plan::new(columns)?;
+    let mut summary = columns.summary(Layout::RowPerPlayer)?;
+    let mut raw = match read_pieces(columns, &plan, true) {
+        // Only a whole file has the right row numbers, and can have line breaks inside its cells.
+        Err(Fault::Bad { .. }) if is_worth_splitting(columns) => {
+            read_pieces(columns, &plan, false)?
         }
-        Ok(ControlFlow::Continue(()))
-    })?;
-    for seat in &mut raw.seats {
-        if progress.annulled[seat.match_index as usize] {
-            seat.standing = f32::NAN;
-        }
-    }
-    if columns.is_open(&vocabulary::MATCH_ID) && shared_ids::are_common(&raw, &progress.seat_times)
-    {
+        outcome => outcome?,
+    };
+    summary.absorb(std::mem::take(&mut raw.summary));
+    raw.summary = summary;
+    let seat_times = std::mem::take(&mut raw.seat_times);
+    if columns.is_open(&vocabulary::MATCH_ID) && shared_ids::are_common(&raw, &seat_times) {
         let id = columns.name(plan.id[0]);
         let times = raw.summary.columns["played_at"].join(",");
         return Err(format!(
@@ -75,15 +78,82 @@ pub(crate) fn read(columns: &mut Columns<'_>) -> Result<RawLog, Fault> {
         )
         .into());
     }
-    for (id, index) in progress.ids.indexes {
-        raw.matches[index as usize].id = Some(id);
+    if matches!(plan.result, ResultColumn::Winner(_)) {
+        mark_those_with_no_winner(&mut raw);
     }
-    raw.summary.time_spelling = plan.time.and_then(|time| time.spelling);
     raw.summary.warnings.extend(plan.roster.warning());
     Ok(raw)
 }
 
+fn is_worth_splitting(columns: &Columns<'_>) -> bool {
+    let table = columns.table;
+    let is_read_whole = table.scanning.row_limit == u64::MAX;
+    is_read_whole
+        && !table.holds_records()
+        && table.parts.iter().any(|part| part.part.bytes.size() > PIECE_BYTES)
+}
+
+/// Reads files, and with `splits` pieces of large ones, side by side. They are joined in order.
+fn read_pieces(columns: &Columns<'_>, plan: &Plan, splits: bool) -> Result<RawLog, Fault> {
+    let table = columns.table;
+    let splits = splits && is_worth_splitting(columns);
+    let mut pieces = Vec::new();
+    for part in &table.parts {
+        let of_part = if splits { part.split(PIECE_BYTES)? } else { vec![part.clone()] };
+        let is_split = of_part.len() > 1;
+        for part in of_part {
+            pieces.push(Piece { part, is_split, is_first: pieces.is_empty() });
+        }
+    }
+    let threads = rayon::current_num_threads().min(MAX_PIECES_AT_ONCE);
+    let at_once = if table.holds_records() { 1 } else { threads };
+    let mut joiner = Joiner::new(SameId::IsOneMatch);
+    let mut batches = pieces.chunks(at_once);
+    let mut unjoined: Vec<Result<RawLog, Fault>> = Vec::new();
+    loop {
+        let batch = batches.next().unwrap_or_default();
+        let read =
+            || batch.par_iter().map(|piece| plan.clone().read_piece(columns, piece)).collect();
+        let join = || -> Result<(), Fault> {
+            for outcome in unjoined {
+                if joiner.rows() < table.scanning.row_limit {
+                    joiner.add(outcome?)?;
+                }
+            }
+            Ok(())
+        };
+        // One batch is joined while the next is read.
+        let (joined, next) = rayon::join(join, read);
+        joined?;
+        unjoined = next;
+        if batch.is_empty() || joiner.rows() >= table.scanning.row_limit {
+            return Ok(joiner.finish());
+        }
+    }
+}
+
+/// A file, or some lines of a large one.
+struct Piece {
+    part: OpenPart,
+    is_split: bool,
+    is_first: bool,
+}
+
+/// A winner who is nobody in the match has made all of its players lose. That is no draw.
+fn mark_those_with_no_winner(raw: &mut RawLog) {
+    let mut all_lost = vec![true; raw.matches.len()];
+    for seat in &raw.seats {
+        all_lost[seat.match_index as usize] &= seat.standing == LOSS;
+    }
+    for (seat, mark) in raw.seats.iter().zip(&mut raw.not_played) {
+        if all_lost[seat.match_index as usize] {
+            mark.get_or_insert(DropReason::NoWinner);
+        }
+    }
+}
+
 /// Which column holds what.
+#[derive(Clone)]
 struct Plan {
     id: Vec<usize>,
     player: usize,
@@ -94,24 +164,14 @@ struct Plan {
     numbers: Numbers,
     roster: Roster,
     names: PlayerNames,
-}
-
-/// What is kept from row to row, beside the raw log.
-#[derive(Default)]
-struct Progress {
-    ids: MatchIds,
-    joined_id: String,
-    /// By seat, in Unix seconds, wrapped.
-    seat_times: Vec<u32>,
-    /// By match, whether every row says so: one player's status is their own.
-    annulled: Vec<bool>,
+    further: FurtherColumns,
 }
 
 impl Plan {
     fn new(columns: &mut Columns<'_>) -> Result<Self, Fault> {
         let numbers = Numbers::for_file(columns);
         let mut team = TeamColumn::find(columns)?;
-        let player = match (columns.take(&vocabulary::PLAYER)?, team) {
+        let player = match (player_column::take(columns)?, team) {
             (Some(player), _) => player,
             // With no players named, the teams themselves compete.
             (None, TeamColumn::Label(column)) if names_competitors(columns, column) => {
@@ -140,7 +200,40 @@ impl Plan {
             _ => Roster::for_columns(columns, &[player]),
         };
         let names = PlayerNames::new(columns, &[player], &id);
-        Ok(Self { id, player, team, result, time, details, numbers, roster, names })
+        FurtherColumns::check_mapped(columns)?;
+        let further = FurtherColumns::find(columns, &id);
+        Ok(Self { id, player, team, result, time, details, numbers, roster, names, further })
+    }
+
+    fn read_piece(mut self, columns: &Columns<'_>, piece: &Piece) -> Result<RawLog, Fault> {
+        let mut raw = RawLog { further: std::mem::take(&mut self.further), ..RawLog::default() };
+        // Later pieces are joined to the first, which merges their spellings then.
+        raw.players.exact_case = self.names.exact_case || !piece.is_first;
+        raw.results_are_wins =
+            !matches!(self.result, ResultColumn::Place(_) | ResultColumn::Score(_));
+        let mut ids = MatchIds { part: piece.part.number, ..MatchIds::default() };
+        let mut joined_id = String::new();
+        let _ = columns.table.scan_part(&piece.part, &mut |row| {
+            if piece.is_split && row.cells.as_slice().contains('\n') {
+                return Err(Fault::at(row.number, "a cell holds a line break"));
+            }
+            // A quick look ends between two matches, so that the last is whole.
+            if raw.summary.rows >= columns.table.scanning.row_limit
+                && row.joined(&self.id, &mut joined_id) != Some(&ids.last.0)
+            {
+                return Ok(ControlFlow::Break(()));
+            }
+            raw.summary.rows += 1;
+            if let Some(reason) = self.read_row(columns, row, &mut raw, &mut ids, &mut joined_id)? {
+                raw.summary.drop_match(reason, 1);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        for (id, index) in ids.indexes {
+            raw.matches[index as usize].id = Some(id);
+        }
+        raw.summary.time_spelling = self.time.and_then(|time| time.spelling);
+        Ok(raw)
     }
 
     /// Adds the row's seats to the raw log, or says why not.
@@ -149,29 +242,30 @@ impl Plan {
         columns: &Columns<'_>,
         row: Row<'_>,
         raw: &mut RawLog,
-        progress: &mut Progress,
+        ids: &mut MatchIds,
+        joined_id: &mut String,
     ) -> Result<Option<DropReason>, Fault> {
         if columns.table.is_note(row) {
             return Ok(Some(DropReason::NotData));
         }
-        let Some(id) = row.joined(&self.id, &mut progress.joined_id) else {
-            return Ok(Some(DropReason::MissingMatchId));
+        let Some(id) = row.joined(&self.id, joined_id) else {
+            return Ok(Some(
+                self.details.not_played.read(row).unwrap_or(DropReason::MissingMatchId),
+            ));
         };
         // Some esports sheets follow a match's players with a row of totals for each team.
         if row.cell(self.player).is_empty() && row.cells.iter().any(|cell| cell == "team") {
             return Ok(Some(DropReason::NotData));
         }
         let id = cells::id(id).map_err(|problem| columns.bad_value(row, self.id[0], problem))?;
-        let match_index = progress.ids.index(id, raw);
+        let match_index = ids.index(id, raw);
         let time = self.time.as_mut().map(|time| time.read(columns, row)).transpose()?.flatten();
         if let Some(time) = time {
             raw.matches[match_index as usize].note_time(time);
         }
         self.details.read_match(columns, row, match_index, raw)?;
-        progress.annulled.resize(raw.matches.len(), true);
-        progress.annulled[match_index as usize] &= self.details.annuls_result(row);
         self.read_seats(columns, row, match_index, raw)?;
-        progress.seat_times.resize(raw.seats.len(), (time.unwrap_or_default() / 1_000) as u32);
+        raw.seat_times.resize(raw.seats.len(), (time.unwrap_or_default() / 1_000) as u32);
         Ok(None)
     }
 
@@ -185,6 +279,9 @@ impl Plan {
         let label = self.team.read(columns, row)?;
         let cell = self.names.read(columns, row, self.player)?;
         let standing = self.result.standing(columns, row, self.numbers, label, cell)?;
+        let in_place_of_result =
+            || not_played::of_result(row.cell(self.result.column())).filter(|_| standing.is_nan());
+        let mark = self.details.not_played.read(row).or_else(in_place_of_result);
         let is_list = self.roster.is_list();
         let team = match self.team {
             TeamColumn::Absent if is_list => raw.teams.intern(cell),
@@ -198,6 +295,7 @@ impl Plan {
             let player = raw.players.intern_some(name);
             raw.seats.push(Seat { match_index, player, team, standing });
             raw.opens_row.push(index == 0);
+            raw.not_played.push(mark);
             self.details.read_seat(columns, row, player, raw)?;
         }
         Ok(())
@@ -215,6 +313,7 @@ fn names_competitors(columns: &Columns<'_>, column: usize) -> bool {
 
 #[derive(Default)]
 struct MatchIds {
+    part: u32,
     indexes: HashMap<Box<str>, u32>,
     last: (String, u32),
 }
@@ -225,7 +324,7 @@ impl MatchIds {
             id.clone_into(&mut self.last.0);
             self.last.1 = self.indexes.get(id).copied().unwrap_or_else(|| {
                 let index = raw.matches.len() as u32;
-                raw.matches.push(RawMatch::new(None, true));
+                raw.matches.push(RawMatch::new(None, true, self.part));
                 self.indexes.insert(id.into(), index);
                 index
             });

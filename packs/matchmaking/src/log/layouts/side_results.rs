@@ -1,7 +1,6 @@
 //! On a row that holds a whole match, the columns that say who won.
 
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::{Columns, shorten};
 use crate::log::columns::side_names::{Role, WINNERS};
@@ -27,6 +26,8 @@ pub(crate) enum SideResult {
     /// A column a side; the highest wins.
     Points(Vec<usize>),
     Places(Vec<usize>),
+    /// A column a side, true if it lost.
+    Losses(Vec<usize>),
 }
 
 /// The columns that a way to read the result uses, each with its field.
@@ -123,6 +124,12 @@ impl SideResult {
                 tallies = Some(choice_of(Self::Points, won));
             }
         }
+        if let Some(lost) = column_of_each_side(columns, sides, &SIDE_WON, Role::Lost)
+            && SIDE_WON.iter().all(|field| columns.is_open(field))
+            && lost.iter().all(|&(_, column)| is_flag(columns, column, numbers))
+        {
+            choices.push(choice_of(Self::Losses, lost));
+        }
         let first_flag = choices.len();
         choices.extend(single_flags(columns, sides, numbers));
         if let Some(used) = column_of_each_side(columns, sides, &SIDE_SCORES, Role::Score) {
@@ -184,7 +191,7 @@ impl SideResult {
     pub(crate) fn layout(&self) -> Layout {
         match self {
             Self::Fixed(_) => Layout::WinnerAndLoser,
-            Self::Winner(_) | Self::Won { .. } => Layout::SidesWithWinner,
+            Self::Winner(_) | Self::Won { .. } | Self::Losses(_) => Layout::SidesWithWinner,
             Self::Points(_) | Self::Places(_) => Layout::SidesWithScores,
         }
     }
@@ -210,13 +217,12 @@ impl SideResult {
                 .read(row, winner.column, |text| winner.read(row, text))?
                 .unwrap_or_else(|| winner.read_null_word(row)),
             Self::Won { column, side, win } => (*side, number(*column, Numbers::points)? / win),
-            Self::Points(which) | Self::Places(which) => {
+            Self::Points(which) | Self::Places(which) | Self::Losses(which) => {
                 for (standing, &column) in standings.iter_mut().zip(which) {
-                    let is_place = matches!(self, Self::Places(_));
-                    *standing = if is_place {
-                        number(column, Numbers::place)?
-                    } else {
-                        -number(column, Numbers::points)?
+                    *standing = match self {
+                        Self::Places(_) => number(column, Numbers::place)?,
+                        Self::Losses(_) => number(column, Numbers::points)?,
+                        _ => -number(column, Numbers::points)?,
                     };
                 }
                 return Ok(());

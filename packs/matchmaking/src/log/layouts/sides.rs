@@ -3,6 +3,7 @@
 use questline_input::table::Fault;
 
 use crate::log::columns::finder::Columns;
+use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::{
     self, LETTERED, Naming, OPPONENTS, PAIRINGS, Part, Role, Side, WINNERS,
 };
@@ -27,7 +28,10 @@ impl SideColumns {
             let mut names = [name.as_str()].into_iter().chain(tails.filter(within_side));
             Some((column, names.find_map(|name| side_names::part_of(name, words))?))
         };
-        let parts: Vec<_> = columns.table.header.iter().enumerate().filter_map(part).collect();
+        let mut parts: Vec<_> = columns.table.header.iter().enumerate().filter_map(part).collect();
+        parts.retain(|(column, part)| {
+            part.role != Role::Who || !is_a_quantity(columns, *column, part)
+        });
         // Players before teams, and ids before names.
         let merit = |&(column, part): &(usize, Part)| {
             let is_empty = columns.table.sample_values(column).next().is_none();
@@ -74,6 +78,25 @@ impl SideColumns {
             .chain(named.filter(|column| !self.players.contains(column)))
             .collect()
     }
+}
+
+/// Whether a column that is called only `red`, `r` or `left` holds a colour's channel or a position, and not who played.
+fn is_a_quantity(columns: &Columns<'_>, column: usize, part: &Part) -> bool {
+    let is_bare =
+        !part.of_team && !part.of_player && !part.has_slot && part.naming == Naming::Plain;
+    let values = || columns.table.sample_values(column);
+    if !is_bare || values().next().is_none() || !values().all(|text| text.parse::<f64>().is_ok()) {
+        return false;
+    }
+    let parent = |name: &str| name.rsplit_once('.').map_or("", |(parent, _)| parent).to_lowercase();
+    let own_parent = parent(columns.name(column));
+    let is_companion = |name: &String| {
+        let leaf = name.rsplit('.').next().unwrap_or(name);
+        parent(name) == own_parent && is_one_of(leaf, &["g", "green", "top", "bottom", "x", "y"])
+    };
+    ["color", "colour", "rgb"].iter().any(|word| own_parent.contains(word))
+        || columns.table.header.iter().any(is_companion)
+        || values().any(|text| text.parse::<f64>().is_ok_and(|number| number.fract() != 0.0))
 }
 
 pub(crate) fn are_winner_and_loser(sides: &[SideColumns]) -> bool {

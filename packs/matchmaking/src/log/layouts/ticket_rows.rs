@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use foldhash::HashSet;
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::checks::leaks;
 use crate::log::checks::repeats::hash;
@@ -12,10 +11,12 @@ use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::kinds::Measure;
 use crate::log::columns::vocabulary;
+use crate::log::drop_reason::DropReason;
 use crate::log::raw_log::{RawLabels, gather, gather_numbers};
-use crate::log::summary::{DropReason, Layout, ReadSummary};
-use crate::log::values::cells::{self, Numbers};
+use crate::log::summary::{Layout, ReadSummary};
+use crate::log::values::cells::Numbers;
 use crate::log::values::details::{self, MeasureColumn};
+use crate::log::values::flags;
 use crate::log::values::times::TimeColumn;
 use crate::log::values::wait_units;
 use crate::log::warning::Warning;
@@ -34,7 +35,7 @@ const ABANDONED: &[&str] = &[
 const OPEN: &[&str] = &["queued", "searching", "waiting", "pending", "open", "unknown"];
 
 fn outcome(text: &str) -> Result<TicketOutcome, &'static str> {
-    match cells::flag(text) {
+    match flags::flag(text) {
         flag if flag == Ok(true) || is_one_of(text, MATCHED) => Ok(TicketOutcome::Matched),
         flag if flag == Ok(false) || is_one_of(text, ABANDONED) => Ok(TicketOutcome::Abandoned),
         _ if is_one_of(text, OPEN) => Ok(TicketOutcome::Unknown),
@@ -69,7 +70,7 @@ impl Ending {
             times,
             outcome: columns.take_if(&vocabulary::TICKET_OUTCOME, |text| outcome(text).is_ok())?,
             abandoned: columns
-                .take_if(&vocabulary::TICKET_ABANDONED, |text| cells::flag(text).is_ok())?,
+                .take_if(&vocabulary::TICKET_ABANDONED, |text| flags::flag(text).is_ok())?,
         })
     }
 
@@ -101,7 +102,7 @@ impl Ending {
         }
         let stated = match (self.outcome, self.abandoned) {
             (Some(column), _) => columns.read(row, column, outcome)?,
-            (_, Some(column)) => columns.read(row, column, cells::flag)?.map(|abandoned| {
+            (_, Some(column)) => columns.read(row, column, flags::flag)?.map(|abandoned| {
                 if abandoned { TicketOutcome::Abandoned } else { TicketOutcome::Matched }
             }),
             _ => None,

@@ -1,7 +1,6 @@
 //! One column that says which side won, in any of its spellings.
 
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;

@@ -8,170 +8,43 @@ use std::ops::ControlFlow;
 use csv::StringRecord;
 use foldhash::HashMap;
 use questline_input::table::{Fault, MAX_COLUMNS, Row, Visit};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::log::columns::keys::is_one_of;
 use crate::log::columns::vocabulary;
+use crate::log::source::structure::{self, List, Object};
 
-/// Columns of our own, for records that have no id and teams that have no name.
+/// Columns of our own, for records that have no id, and for teams that have no name or are named by their key.
 pub(crate) const RECORD_NUMBER: &str = "(record number)";
 pub(crate) const TEAM_NUMBER: &str = "(team number)";
+pub(crate) const SIDE_KEY: &str = "(side)";
 
-/// Lists of records under these keys are streamed, so they may be of any size.
-const RECORD_LISTS: [&str; 8] =
-    ["matches", "games", "tickets", "records", "rows", "items", "battles", "data"];
-const TEAM_LISTS: &[&str] = &["teams", "sides", "factions", "squads", "rosters"];
-const PLAYER_LISTS: &[&str] = &[
-    "players",
-    "participants",
-    "members",
-    "roster",
-    "lineup",
-    "users",
-    "competitors",
-    "entrants",
-    "standings",
-    "results",
-    "playerids",
-    "allplayers",
-];
-/// Lists that run beside a list of teams or players, and the column that each item becomes.
-const PARALLEL_LISTS: [(&str, &str); 5] = [
+/// Lists or objects that run beside the teams or players, and the column that each item becomes.
+const PARALLEL_LISTS: [(&str, &str); 6] = [
     ("ranks", "rank"),
     ("placements", "rank"),
     ("places", "rank"),
     ("scores", "score"),
+    ("score", "score"),
     ("ratings", "rating"),
 ];
-const TEAM_KEYS: &[&str] = &["team", "teamid", "side", "id", "name"];
 
-type Object = Map<String, Value>;
-
-/// Whether the list under `key` holds the records. Once an object has named a match, `games` is only a detail of it.
-pub(crate) fn lists_records(fields_so_far: &Object, key: &str) -> bool {
-    RECORD_LISTS.contains(&key) && !is_match(fields_so_far)
-}
-
-/// Whether an object names a match, its teams or its result.
-fn is_match(object: &Object) -> bool {
-    object.iter().any(|(key, value)| {
-        is_one_of(
-            key,
-            &[
-                "matchid", "gameid", "playedat", "winner", "winners", "teama", "team1", "hometeam",
-                "white",
-            ],
-        ) || (value.is_array()
-            && key != "results"
-            && (is_one_of(key, TEAM_LISTS) || is_one_of(key, PLAYER_LISTS)))
-    })
-}
-
-/// The matches in an object that only wraps them: `{"data": {"results": [..]}}`, or one key a match.
-fn wrapped_matches(object: &Object) -> Option<Vec<&Object>> {
-    if is_match(object) {
-        return None;
-    }
-    let holds_match = |value: &Value| value.as_object().is_some_and(is_match);
-    if object.values().all(holds_match) && is_keyed_by_match(object) {
-        return Some(object.values().filter_map(Value::as_object).collect());
-    }
-    object.values().find_map(|value| match value {
-        Value::Array(items) if items.first().is_some_and(holds_match) => {
-            Some(items.iter().filter_map(Value::as_object).collect())
-        }
-        Value::Object(inner) => wrapped_matches(inner),
-        _ => None,
-    })
-}
-
-/// Whether an object's values are like one another, and not the sides or the sections of one match.
-fn is_keyed_by_match(object: &Object) -> bool {
-    let mut values = object.values().filter_map(Value::as_object);
-    let Some(first) = values.next() else { return false };
-    let Some(second) = values.next() else { return false };
-    let shared = first.keys().filter(|&key| second.contains_key(key)).count();
-    let is_side = |key: &String| key.parse::<u64>().is_err() && vocabulary::names_a_side(key);
-    2 * shared > first.len().min(second.len()) && !object.keys().all(is_side)
-}
-
-/// The rows of a table as pandas writes it by default: `{"winner": {"0": "ann", "1": "bob"}, ..}`.
-fn transposed(object: &Object) -> Option<Vec<Object>> {
-    let index = object.values().next()?.as_object()?;
-    let is_column =
-        |value: &Value| value.as_object().is_some_and(|cells| cells.keys().eq(index.keys()));
-    let is_numbered = !index.is_empty() && index.keys().all(|key| key.parse::<u64>().is_ok());
-    let row = |key: &String| {
-        object.iter().map(|(name, cells)| (name.clone(), cells[key].clone())).collect()
-    };
-    (object.len() > 1 && is_numbered && object.values().all(is_column))
-        .then(|| index.keys().map(row).collect())
-}
-
-/// The list whose items become rows.
-struct List<'a> {
-    owner: &'a Object,
-    path: String,
-    items: &'a [Value],
-    of_teams: bool,
-}
-
-impl<'a> List<'a> {
-    fn best_in(object: &'a Object) -> Option<Self> {
-        let mut lists = Vec::new();
-        Self::collect(object, "", &mut lists);
-        lists.into_iter().min_by_key(|list| match (list.of_teams, &list.items[0]) {
-            (true, Value::Array(_)) => 0,
-            (true, Value::Object(team)) if team.keys().any(|key| is_one_of(key, PLAYER_LISTS)) => 0,
-            (false, Value::Object(_)) => 1,
-            (false, _) => 2,
-            (true, _) => 3,
-        })
-    }
-
-    fn collect(owner: &'a Object, prefix: &str, lists: &mut Vec<Self>) {
-        for (key, value) in owner {
-            match value {
-                Value::Array(items) if !items.is_empty() => {
-                    let of_teams = is_one_of(key, TEAM_LISTS);
-                    if of_teams || is_one_of(key, PLAYER_LISTS) {
-                        lists.push(Self { owner, path: format!("{prefix}{key}"), items, of_teams });
-                    }
-                }
-                // The players under `home` or `red` stay on their match's row.
-                Value::Object(inner) if !vocabulary::names_a_side(key) => {
-                    Self::collect(inner, &format!("{prefix}{key}."), lists);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// The item of a `teams` list, beside this list of players, that a player belongs to.
-    fn team_of(&self, player: &Value) -> Option<&'a Value> {
-        let label = |object: &'_ Value, keys| {
-            object
-                .as_object()?
-                .iter()
-                .find(|(key, _)| is_one_of(key, keys))
-                .map(|(_, label)| label.clone())
-        };
-        let teams = self.owner.get("teams")?.as_array().filter(|_| !self.of_teams)?;
-        let wanted = label(player, &TEAM_KEYS[..3])?;
-        teams.iter().find(|team| label(team, TEAM_KEYS).as_ref() == Some(&wanted))
-    }
-}
+type Flow = Result<ControlFlow<()>, Fault>;
 
 #[derive(Default)]
 pub(crate) struct Flattener {
     header: Vec<String>,
     columns: HashMap<String, usize>,
     cells: Vec<String>,
-    /// The cells that are set, innermost last.
+    /// The cells that are set, innermost last. The first `constants` hold for a whole part.
     filled: Vec<usize>,
+    constants: usize,
     path: String,
     row: StringRecord,
     records: u64,
+    /// The path of each list that became rows, and whether it holds teams.
+    lists: Vec<(String, bool)>,
+    /// The path of the first list of objects in a record that gave one row in all.
+    pub(crate) list_passed_over: Option<String>,
 }
 
 impl Flattener {
@@ -179,21 +52,45 @@ impl Flattener {
         &self.header
     }
 
-    pub(crate) fn rows(
-        &mut self,
-        number: u64,
-        record: &Object,
-        visit: Visit<'_>,
-    ) -> Result<ControlFlow<()>, Fault> {
-        let table = transposed(record);
+    /// What a column of a list's items is, whatever the list is called: `fighters.id` is a `playerid`.
+    pub(crate) fn key_by_structure(&self, column_name: &str) -> Option<String> {
+        // The innermost list comes last.
+        self.lists.iter().rev().find_map(|(path, of_teams)| {
+            let rest = column_name.strip_prefix(path.as_str())?;
+            let whose = if *of_teams { "team" } else { "player" };
+            match rest.rsplit_once('.') {
+                None if rest.is_empty() => Some(whose.to_owned()),
+                Some(("", leaf @ ("id" | "name"))) => Some(format!("{whose}{leaf}")),
+                _ => None,
+            }
+        })
+    }
+
+    pub(crate) fn start_part(&mut self, is_first: bool, constants: &[(&str, &str)]) {
+        if is_first {
+            self.records = 0;
+        }
+        self.clear_from(0);
+        for &(name, value) in constants {
+            self.set(name, &value.into());
+        }
+        self.constants = self.filled.len();
+    }
+
+    /// Visits the rows of each match in a record.
+    pub(crate) fn rows(&mut self, number: u64, record: &Value, visit: Visit<'_>) -> Flow {
+        let Value::Object(record) = record else {
+            let advice = "turn it into one with jq, as in --map jq='{winner: .[0], loser: .[1]}'";
+            return Err(Fault::at(number, format!("a record is not an object; {advice}")));
+        };
+        let table = structure::transposed(record);
         let records = match &table {
             Some(rows) => rows.iter().collect(),
-            None => wrapped_matches(record).unwrap_or_else(|| vec![record]),
+            None => structure::wrapped_matches(record).unwrap_or_else(|| vec![record]),
         };
         for (record, number) in records.into_iter().zip(number..) {
             self.records += 1;
-            self.clear_from(0);
-            self.path.clear();
+            self.start_row();
             if self.expand(record, number, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -201,37 +98,71 @@ impl Flattener {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn expand(
+    /// Visits what jq made of one record. Flat objects are rows of that record, and a nested one is a record itself.
+    pub(crate) fn reshaped_rows(
         &mut self,
-        object: &Object,
         number: u64,
+        results: Vec<Value>,
         visit: Visit<'_>,
-    ) -> Result<ControlFlow<()>, Fault> {
-        let list = List::best_in(object);
-        self.fill_object(object, list.as_ref().map(|list| list.items));
-        let Some(list) = list else { return self.emit(number, visit) };
+    ) -> Flow {
+        self.records += 1;
+        let record_number = Value::from(self.records);
+        let items = results.into_iter().flat_map(|result| match result {
+            Value::Array(items) => items,
+            other => vec![other],
+        });
+        for item in items {
+            let Value::Object(fields) = &item else {
+                let cause = "the jq expression must give objects; it is run on each item of a top-level list or each line, or else on the whole file";
+                return Err(Fault::at(number, cause));
+            };
+            let flow = if fields.values().any(|value| value.is_array() || value.is_object()) {
+                self.rows(number, &item, visit)?
+            } else {
+                self.start_row();
+                for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+                    self.set(name, value);
+                }
+                self.set(RECORD_NUMBER, &record_number);
+                self.emit(number, visit)?
+            };
+            if flow.is_break() {
+                return Ok(flow);
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn start_row(&mut self) {
+        self.clear_from(self.constants);
+        self.path.clear();
+    }
+
+    fn expand(&mut self, object: &Object, number: u64, visit: Visit<'_>) -> Flow {
+        let Some(list) = List::best_in(object) else {
+            self.fill_object(object, &[]);
+            return self.emit(number, visit);
+        };
+        self.fill_object(object, &list.taken);
         if self.path.is_empty() {
             self.set(RECORD_NUMBER, &self.records.into());
         }
         let outer_path = self.path.len();
         let outer_cells = self.filled.len();
-        for (index, item) in list.items.iter().enumerate() {
-            if list.of_teams {
-                self.set(TEAM_NUMBER, &index.into());
-            }
-            for (key, column) in PARALLEL_LISTS {
-                if let Some(Value::Array(values)) = list.owner.get(key) {
-                    self.set(column, values.get(index).unwrap_or(&Value::Null));
-                }
-            }
-            if let Some(team) = list.team_of(item) {
-                self.fill_under("teams", team, None);
-            }
+        for (index, &(key, item)) in list.items.iter().enumerate() {
+            self.fill_beside(&list, index);
             self.descend(&list.path);
+            self.note_list(list.of_teams);
+            if let (Some(key), false) = (key, list.of_teams) {
+                self.fill_under("id", &key.into(), &[]);
+            }
             let flow = match item {
-                Value::Object(inner) if list.of_teams => self.expand(inner, number, visit)?,
+                Value::Object(team) if list.of_teams => self.expand(team, number, visit)?,
+                Value::Array(players) if players.iter().any(Value::is_object) => {
+                    self.expand_team(players, number, visit)?
+                }
                 _ => {
-                    self.fill_under(if item.is_array() { "players" } else { "" }, item, None);
+                    self.fill_under(if item.is_array() { "players" } else { "" }, item, &[]);
                     self.emit(number, visit)?
                 }
             };
@@ -244,6 +175,49 @@ impl Flattener {
         Ok(ControlFlow::Continue(()))
     }
 
+    /// A team that is only a list of players.
+    fn expand_team(&mut self, players: &[Value], number: u64, visit: Visit<'_>) -> Flow {
+        let team_cells = self.filled.len();
+        for player in players {
+            self.fill_under("players", player, &[]);
+            if self.emit(number, visit)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            self.clear_from(team_cells);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Sets what the list's owner says of one item.
+    fn fill_beside(&mut self, list: &List<'_>, index: usize) {
+        let (key, item) = list.items[index];
+        match key {
+            _ if !list.of_teams => {}
+            Some(key) => self.set(SIDE_KEY, &key.into()),
+            None => self.set(TEAM_NUMBER, &index.into()),
+        }
+        for (name, column) in PARALLEL_LISTS {
+            match (list.owner.get(name), key) {
+                (Some(Value::Array(values)), _) => {
+                    self.set(column, values.get(index).unwrap_or(&Value::Null))
+                }
+                (Some(Value::Object(values)), Some(key)) => {
+                    self.set(column, values.get(key).unwrap_or(&Value::Null))
+                }
+                _ => {}
+            }
+        }
+        if let Some(team) = list.team_of(item) {
+            self.fill_under("teams", team, &[]);
+        }
+    }
+
+    fn note_list(&mut self, of_teams: bool) {
+        if self.lists.len() < 20 && self.lists.iter().all(|(path, _)| *path != self.path) {
+            self.lists.push((self.path.clone(), of_teams));
+        }
+    }
+
     fn descend(&mut self, key: &str) {
         if !self.path.is_empty() && !key.is_empty() {
             self.path.push('.');
@@ -251,28 +225,29 @@ impl Flattener {
         self.path.push_str(key);
     }
 
-    fn fill_object(&mut self, object: &Object, expanded: Option<&[Value]>) {
+    fn fill_object(&mut self, object: &Object, taken: &[&Value]) {
         for (key, value) in object {
-            self.fill_under(key, value, expanded);
+            self.fill_under(key, value, taken);
         }
     }
 
-    fn fill_under(&mut self, key: &str, value: &Value, expanded: Option<&[Value]>) {
+    fn fill_under(&mut self, key: &str, value: &Value, taken: &[&Value]) {
         let outer = self.path.len();
         self.descend(key);
         match value {
-            Value::Object(inner) => self.fill_object(inner, expanded),
-            Value::Array(items)
-                if items.is_empty()
-                    || expanded.is_some_and(|list| std::ptr::eq(list, &items[..])) => {}
+            _ if taken.iter().any(|&taken| std::ptr::eq(taken, value)) => {}
+            Value::Object(inner) => self.fill_object(inner, taken),
+            Value::Array(items) if items.is_empty() => {}
             Value::Array(items) if items.iter().any(Value::is_object) => {
                 // The players of one side become slots: `winners.1.id`. Other lists of objects are detail.
                 if self.path.rsplit('.').take(2).any(vocabulary::names_a_side)
                     && vocabulary::is_known(&self.path)
                 {
                     for (item, slot) in items.iter().zip(1..) {
-                        self.fill_under(&format!("{slot}"), item, None);
+                        self.fill_under(&format!("{slot}"), item, &[]);
                     }
+                } else if self.lists.is_empty() && items.len() > 1 {
+                    self.list_passed_over.get_or_insert_with(|| self.path.clone());
                 }
             }
             _ => {
@@ -313,7 +288,7 @@ impl Flattener {
         }
     }
 
-    fn emit(&mut self, number: u64, visit: Visit<'_>) -> Result<ControlFlow<()>, Fault> {
+    fn emit(&mut self, number: u64, visit: Visit<'_>) -> Flow {
         self.row.clear();
         self.row.extend(&self.cells);
         visit(Row { number, cells: &self.row })

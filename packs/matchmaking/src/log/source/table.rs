@@ -1,94 +1,131 @@
-//! Any file as a header and rows of text, whatever its format.
+//! Parts of one shape as a header and rows of text, whatever their format.
 
-use std::cell::RefCell;
-use std::fs::File;
-use std::io::{Read, Seek};
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use csv::StringRecord;
 use questline_core::monitor::Monitor;
-use questline_input::table::{Fault, MAX_COLUMNS, Row, TextFile, Visit, delimited, json, parquet};
+use questline_input::Jq;
+use questline_input::table::{Fault, PartKind, Row, Visit};
+use serde_json::Value;
 
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::vocabulary;
-use crate::log::options::Options;
-use crate::log::source::nested;
+use crate::log::source::nested::Flattener;
+use crate::log::source::part::OpenPart;
+use crate::log::source::presets::Preset;
 use crate::log::summary::Format;
 
+/// A column of our own, for files that each hold one match and do not name it.
+pub(crate) const FILE_NAME: &str = "(file name)";
+pub(crate) const MAX_ROWS: u64 = 100_000_000;
 /// Columns and spellings are recognised from this many leading rows.
 const SAMPLE_ROWS: usize = 2_000;
 const MAX_SAMPLE_BYTES: usize = 32 << 20;
-const MAX_ROWS: u64 = 100_000_000;
 
-enum Source<'a> {
-    Delimited(TextFile<'a>, delimited::Dialect),
-    Json(TextFile<'a>),
-    FlatParquet,
-    NestedParquet,
+/// How every table of one upload is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Scanning<'a> {
+    pub(crate) jq: Option<&'a Jq>,
+    /// Reading stops after this many rows, for a quick look.
+    pub(crate) row_limit: u64,
+    pub(crate) monitor: &'a dyn Monitor,
 }
 
 pub(crate) struct Table<'a> {
     pub(crate) header: Vec<String>,
     pub(crate) format: Format,
-    pub(crate) gzip: bool,
-    file: &'a File,
-    source: Source<'a>,
-    monitor: &'a dyn Monitor,
+    pub(crate) parts: Vec<OpenPart>,
+    pub(crate) scanning: Scanning<'a>,
     sample: Vec<(u64, StringRecord)>,
-    /// Nested records name their columns as they go.
-    flattener: RefCell<nested::Flattener>,
+    /// Records name their columns as they go.
+    flattener: Option<Mutex<Flattener>>,
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn open(
-        mut file: &'a File,
-        options: &Options,
-        monitor: &'a dyn Monitor,
-    ) -> Result<Self, Fault> {
-        let mut magic = Vec::new();
-        file.rewind()?;
-        file.take(4).read_to_end(&mut magic)?;
-        let gzip = questline_input::Compression::of_opening(&magic).is_some();
-        let (source, format, header) = if magic == b"PAR1" {
-            match parquet::flat_header(file)? {
-                Some(header) => (Source::FlatParquet, Format::Parquet, header),
-                None => (Source::NestedParquet, Format::Parquet, Vec::new()),
-            }
-        } else {
-            let text = TextFile { file, gzip, encoding: options.encoding };
-            let opening = text.opening()?;
-            if json::is_json(&opening) {
-                (Source::Json(text), Format::Json, Vec::new())
-            } else {
-                let is_known =
-                    |name: &str| options.names_column(name) || vocabulary::is_known(name);
-                let (dialect, header) = delimited::find_header(&opening, &is_known)?;
-                (Source::Delimited(text, dialect), delimited_format(dialect), header)
-            }
-        };
-        if header.len() > MAX_COLUMNS {
-            return Err(format!(
-                "the file has {} columns; the limit is {MAX_COLUMNS}",
-                header.len()
-            )
-            .into());
-        }
+    /// `parts` share their header and their preset.
+    pub(crate) fn open(parts: Vec<OpenPart>, scanning: Scanning<'a>) -> Result<Self, Fault> {
+        let format = parts[0].format;
         let mut table = Self {
-            header,
+            header: Vec::new(),
             format,
-            gzip,
-            file,
-            source,
-            monitor,
+            parts,
+            scanning,
             sample: Vec::new(),
-            flattener: RefCell::default(),
+            flattener: None,
         };
+        if table.parts[0].header.is_empty() || table.is_reshaped() {
+            table.flattener = Some(Mutex::default());
+        } else {
+            let mut header = table.parts[0].header.clone();
+            header.extend(
+                table.constants(&table.parts[0]).into_iter().map(|(name, _)| name.to_owned()),
+            );
+            table.header = header;
+        }
         table.sample = table.leading_rows()?;
         table.adopt_new_columns();
         if table.sample.is_empty() {
             return Err("the file has no rows of data".to_owned().into());
         }
         Ok(table)
+    }
+
+    pub(crate) fn preset(&self) -> Option<&Preset> {
+        self.parts[0].preset.as_deref()
+    }
+
+    /// Whether the rows come out of jq, so that a column with a field's own name is meant as that field.
+    fn is_reshaped(&self) -> bool {
+        self.scanning.jq.is_some() || self.preset().is_some_and(Preset::reshapes)
+    }
+
+    /// What `--map` is taken to say where the user's does not.
+    pub(crate) fn default_map(&self) -> BTreeMap<String, String> {
+        let mut map = BTreeMap::new();
+        if self.is_reshaped() {
+            // A mapped score would decide the match, and a mapped status would hide the other marks.
+            let is_found_anyway = |name| {
+                [vocabulary::SCORE.name, vocabulary::STATUS.name, vocabulary::STATS.name]
+                    .contains(&name)
+            };
+            for field in
+                vocabulary::MATCH_FIELDS.iter().filter(|field| !is_found_anyway(field.name))
+            {
+                if self.header.iter().any(|name| name == field.name) {
+                    map.insert(field.name.to_owned(), field.name.to_owned());
+                }
+            }
+        }
+        map.extend(self.preset().map(|preset| preset.map.clone()).unwrap_or_default());
+        map
+    }
+
+    /// Whether the parts must be read one after another.
+    pub(crate) fn holds_records(&self) -> bool {
+        self.flattener.is_some()
+    }
+
+    pub(crate) fn flattener(&self) -> Option<MutexGuard<'_, Flattener>> {
+        self.flattener
+            .as_ref()
+            .map(|flattener| flattener.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The columns that a part's name gives to each of its rows.
+    fn constants<'b>(&self, part: &'b OpenPart) -> Vec<(&'b str, &'b str)> {
+        let mut constants = part.partitions();
+        for (_, value) in &mut constants {
+            if *value == "__HIVE_DEFAULT_PARTITION__" {
+                *value = "";
+            }
+        }
+        let are_files = self.parts[0].part.kind != PartKind::Sheet;
+        if self.parts.len() > 1 && are_files && !self.holds_records() {
+            constants.push((FILE_NAME, &part.part.name));
+        }
+        constants
     }
 
     fn leading_rows(&self) -> Result<Vec<(u64, StringRecord)>, Fault> {
@@ -105,11 +142,15 @@ impl<'a> Table<'a> {
         Ok(rows)
     }
 
-    /// Adds the columns that nested records have named since the last call. Says whether any may be of use.
+    /// Adds the columns that records have named since the last call. Says whether any may be of use.
     pub(crate) fn adopt_new_columns(&mut self) -> bool {
-        let new = self.flattener.get_mut().header().get(self.header.len()..).unwrap_or_default();
-        self.header.extend_from_slice(new);
-        new.iter().any(|name| vocabulary::is_known(name))
+        let new = self
+            .flattener()
+            .map(|flattener| flattener.header()[self.header.len()..].to_vec())
+            .unwrap_or_default();
+        let is_of_use = new.iter().any(|name| vocabulary::is_known(name));
+        self.header.extend(new);
+        is_of_use
     }
 
     pub(crate) fn sample(&self) -> impl Iterator<Item = Row<'_>> + Clone {
@@ -122,65 +163,132 @@ impl<'a> Table<'a> {
 
     /// Whether a row of a spreadsheet is a repeated header, a comment or a total.
     pub(crate) fn is_note(&self, row: Row<'_>) -> bool {
-        if !matches!(self.source, Source::Delimited(..)) {
+        if self.holds_records() || !self.parts[0].is_delimited() {
             return false;
         }
+        let header = &self.parts[0].header;
         let is_header = |(column, name): (usize, &String)| {
             row.cell(column).trim_start_matches('\u{feff}') == name
         };
-        let lone_cell = || (1..row.cells.len()).all(|column| row.cell(column).is_empty());
+        let others = || (1..header.len()).map(|column| row.cell(column));
         // A player may be called Total, but then the row names an opponent, a team or a time too.
         let is_total = || {
-            let mut others = (1..row.cells.len()).map(|column| row.cell(column));
-            is_one_of(row.cell(0), &["total", "totals", "grandtotal"])
-                && others.clone().any(str::is_empty)
-                && others.all(|cell| {
+            others().any(str::is_empty)
+                && is_one_of(row.cell(0), &["total", "totals", "grandtotal"])
+                && others().all(|cell| {
                     !cell.contains(|letter: char| letter.is_alphabetic() || letter == ':')
                 })
         };
-        self.header.iter().enumerate().all(is_header)
-            || (self.header.len() > 2 && (lone_cell() || is_total()))
+        let may_be_total = row.cell(0).starts_with(['t', 'T', 'g', 'G'])
+            || !row.cell(0).starts_with(char::is_alphanumeric);
+        header.iter().enumerate().all(is_header)
+            || (header.len() > 2 && (others().all(str::is_empty) || (may_be_total && is_total())))
     }
 
-    /// Visits the rows from the first on, leaving out empty ones.
+    /// Visits the rows of every part, from the first on and past any limit for a quick look.
     pub(crate) fn scan(&self, visit: Visit<'_>) -> Result<(), Fault> {
-        let mut file = self.file;
-        let size = file.metadata()?.len();
+        for part in &self.parts {
+            if self.scan_part(part, visit)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Visits the rows of one part or piece, leaving out empty ones. Says whether the visitor stopped.
+    pub(crate) fn scan_part(
+        &self,
+        part: &OpenPart,
+        visit: Visit<'_>,
+    ) -> Result<ControlFlow<()>, Fault> {
         let mut rows = 0;
+        let mut flow = ControlFlow::Continue(());
         let watched: Visit<'_> = &mut |row| {
             if rows % 4_096 == 0 {
-                self.monitor.advance("reading", file.stream_position()?.min(size), size)?;
+                self.show_progress(part)?;
             }
             rows += 1;
             if rows > MAX_ROWS {
-                return Err(Fault::at(
-                    row.number,
-                    format!("the limit is {MAX_ROWS} rows; split the file by time"),
-                ));
+                return Err(Fault::at(row.number, too_many_rows()));
             }
-            visit(row)
+            flow = visit(row)?;
+            Ok(flow)
         };
-        let flattener = &mut self.flattener.borrow_mut();
-        match &self.source {
-            Source::Delimited(text, dialect) => {
-                delimited::scan(text, *dialect, self.header.len(), watched)
+        let outcome = match self.flattener() {
+            Some(mut flattener) => self.scan_records(part, &mut flattener, watched),
+            None => self.scan_rows(part, watched),
+        };
+        outcome.map_err(|fault| fault.in_file(&part.part.name))?;
+        Ok(flow)
+    }
+
+    fn show_progress(&self, part: &OpenPart) -> Result<(), Fault> {
+        let monitor = self.scanning.monitor;
+        match &self.parts[..] {
+            [only] => {
+                monitor.advance("reading", only.part.bytes.progress(), only.part.bytes.size())?
             }
-            Source::Json(text) => json::scan(text, nested::lists_records, &mut |number, record| {
-                flattener.rows(number, record, watched)
-            }),
-            Source::FlatParquet => parquet::scan_flat(self.file, watched),
-            Source::NestedParquet => parquet::scan_nested(self.file, &mut |number, record| {
-                flattener.rows(number, record, watched)
-            }),
+            parts => monitor.advance(
+                "reading",
+                part.number.into(),
+                u64::from(parts[parts.len() - 1].number) + 1,
+            )?,
         }
+        Ok(())
+    }
+
+    fn scan_rows(&self, part: &OpenPart, visit: Visit<'_>) -> Result<(), Fault> {
+        let constants = self.constants(part);
+        if constants.is_empty() {
+            return part.scan_rows(visit);
+        }
+        let mut cells = StringRecord::new();
+        part.scan_rows(&mut |row| {
+            cells.clear();
+            cells.extend(
+                (0..part.header.len()).map(|column| row.cells.get(column).unwrap_or_default()),
+            );
+            cells.extend(constants.iter().map(|(_, value)| value));
+            visit(Row { cells: &cells, ..row })
+        })
+    }
+
+    fn scan_records(
+        &self,
+        part: &OpenPart,
+        flattener: &mut Flattener,
+        visit: Visit<'_>,
+    ) -> Result<(), Fault> {
+        flattener.start_part(part.number == self.parts[0].number, &self.constants(part));
+        // A user writes jq for the file as it is, so no wrapper is taken off first.
+        let unwraps = self.scanning.jq.is_none();
+        part.scan_records(unwraps, &mut |number, record| {
+            let run = |jq: &Jq, record| jq.run(record).map_err(|cause| Fault::at(number, cause));
+            if let Some(jq) = self.scanning.jq {
+                return flattener.reshaped_rows(number, run(jq, record)?, visit);
+            }
+            let Some(preset) = self.preset().filter(|preset| preset.reshapes()) else {
+                return flattener.rows(number, record, visit);
+            };
+            let mut matches = preset.matches_in(record);
+            if matches.is_empty() {
+                matches.push(None);
+            }
+            for game in matches {
+                // What is no match becomes an empty row, and is counted among those left out.
+                let rows = match game {
+                    Some(game) => run(preset.program()?, game)?,
+                    None => vec![Value::Object(serde_json::Map::new())],
+                };
+                if flattener.reshaped_rows(number, rows, visit)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })
     }
 }
 
-fn delimited_format(dialect: delimited::Dialect) -> Format {
-    match dialect.delimiter() {
-        b';' => Format::SemicolonCsv,
-        b'\t' => Format::Tsv,
-        b'|' => Format::PipeCsv,
-        _ => Format::Csv,
-    }
+pub(crate) fn too_many_rows() -> String {
+    format!("the limit is {MAX_ROWS} rows; split the log by time")
 }

@@ -1,7 +1,7 @@
 //! Honest exports whose columns can be taken in two ways.
 
 use super::*;
-use crate::log::summary::DropReason;
+use crate::log::drop_reason::DropReason;
 use crate::log::warning::Warning;
 
 /// A file of 100 matches, as `rows` writes each from its number.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::*;
-use crate::log::summary::DropReason;
+use crate::log::drop_reason::DropReason;
 use crate::log::warning::Warning;
 use crate::match_log::TimePrecision;
 

@@ -1,13 +1,17 @@
 mod ambiguities;
+mod cases;
 mod evaluation;
 mod formats;
 mod further_columns;
 mod layouts;
 mod leaks;
+mod not_played;
 mod public_shapes;
 mod refusals;
 mod screening;
+mod several_files;
 mod spellings;
+mod structure;
 mod tickets;
 
 use std::collections::BTreeMap;
@@ -16,7 +20,7 @@ use std::io::Write;
 
 use questline_core::monitor::Unwatched;
 
-use super::{ReadError, ReadSummary, read_matches};
+use super::{NamedFile, ReadError, ReadSummary, Upload, read_log, read_matches};
 use crate::match_log::MatchLog;
 use crate::simulate::{Ladder, write_log};
 
@@ -38,6 +42,10 @@ fn map(pairs: &str) -> BTreeMap<String, String> {
 
 fn try_read(content: impl AsRef<[u8]>, pairs: &str) -> Result<(MatchLog, ReadSummary), ReadError> {
     read_matches(file(content), "log", &map(pairs), &Unwatched)
+}
+
+fn read_all(files: Vec<NamedFile>, pairs: &str) -> Result<(MatchLog, ReadSummary), ReadError> {
+    read_log(Upload { files, presets: Vec::new(), map: &map(pairs), row_limit: None }, &Unwatched)
 }
 
 #[track_caller]

@@ -49,7 +49,8 @@ fn a_file_with_nothing_to_read_says_so() {
     assert_refused(CANONICAL, "", "no rows");
     assert_refused("[]", "", "no rows");
     assert_refused("winner,loser\nann,ann", "", "a player on both sides: 1");
-    assert_refused(b"PK\x03\x04\0\0", "", "Export a workbook as CSV");
+    assert_refused(b"PK\x03\x04\0\0", "", "cannot be read to its end");
+    assert_refused(b"\x89PNG\0\0", "", "this is not CSV");
     assert_refused(b"PAR1 and no more", "", "Parquet file cannot be read");
 }
 

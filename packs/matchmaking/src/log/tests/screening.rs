@@ -1,5 +1,5 @@
 use super::*;
-use crate::log::summary::DropReason::*;
+use crate::log::drop_reason::DropReason::*;
 use crate::log::warning::Warning;
 
 #[test]

@@ -1,12 +1,12 @@
 use super::*;
+use crate::log::drop_reason::DropReason;
 use crate::log::read_tickets;
-use crate::log::summary::DropReason;
 use crate::log::warning::Warning;
 use crate::tickets::TicketOutcome::{Abandoned, Matched, Unknown};
 use crate::tickets::Tickets;
 
 fn tickets(content: &str, pairs: &str) -> Result<(Tickets, ReadSummary), ReadError> {
-    read_tickets(file(content), "tickets", &map(pairs), &Unwatched)
+    read_tickets(Upload::of_one(file(content), "tickets", &map(pairs)), &Unwatched)
 }
 
 #[test]

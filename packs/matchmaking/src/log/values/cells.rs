@@ -3,6 +3,8 @@
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::summary::Format;
+use crate::log::values::flags::flag;
+use crate::log::values::not_played;
 
 pub(crate) const WIN: f32 = 1.0;
 pub(crate) const DRAW: f32 = 0.5;
@@ -25,7 +27,15 @@ impl Numbers {
         };
         let decimal_mark =
             columns.options.decimal_mark.or_else(|| match (table.format, shows('.'), shows(',')) {
-                (Format::Json | Format::Parquet, ..) | (_, true, false) => Some('.'),
+                (
+                    Format::Json
+                    | Format::Parquet
+                    | Format::Workbook
+                    | Format::Sqlite
+                    | Format::Pgn,
+                    ..,
+                )
+                | (_, true, false) => Some('.'),
                 (_, false, true) => Some(','),
                 (Format::Csv, ..) => Some('.'),
                 (Format::SemicolonCsv, ..) => {
@@ -131,16 +141,6 @@ pub(crate) fn with_mark(text: &str, decimal_mark: char) -> Option<f64> {
     plain.replacen('−', "-", 1).parse().ok()
 }
 
-pub(crate) fn flag(text: &str) -> Result<bool, &'static str> {
-    match text {
-        "0" | "0.0" | "0,0" | "0.00" | "0,00" => Ok(false),
-        "1" | "1.0" | "1,0" | "1.00" | "1,00" => Ok(true),
-        _ if is_one_of(text, &["true", "t", "yes", "y", "wahr", "vrai"]) => Ok(true),
-        _ if is_one_of(text, &["false", "f", "no", "n", "falsch", "faux"]) => Ok(false),
-        _ => Err("is not true or false"),
-    }
-}
-
 pub(crate) fn is_draw_word(text: &str) -> bool {
     matches!(text, "½" | "1/2" | "=" | "1/2-1/2" | "½-½" | "0.5-0.5" | "0.5" | "0,5")
         || is_one_of(text, &["draw", "d", "drawn", "tie", "tied", "x", "stalemate", "tiebothbad"])
@@ -148,17 +148,7 @@ pub(crate) fn is_draw_word(text: &str) -> bool {
 
 /// Whether a result says that the match has none.
 pub(crate) fn is_void_word(text: &str) -> bool {
-    let is_open = || is_one_of(text, &["abandoned", "unknown", "tbd", "pending"]);
-    text == "*" || (text.len() > 2 && (is_void_status(text) || is_open()))
-}
-
-/// Whether a status annuls the result beside it. One player may abandon a match that the others finish.
-pub(crate) fn is_void_status(text: &str) -> bool {
-    #[rustfmt::skip]
-    const WORDS: &[&str] = &[
-        "noresult", "nocontest", "cancelled", "canceled", "aborted", "postponed", "scheduled", "void", "voided", "remake",
-    ];
-    is_one_of(text, WORDS)
+    not_played::of_result(text).is_some()
 }
 
 pub(crate) fn result_word(text: &str) -> Option<f32> {

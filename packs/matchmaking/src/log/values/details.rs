@@ -1,7 +1,6 @@
 //! The optional columns of a row, which every layout shares.
 
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
@@ -9,6 +8,8 @@ use crate::log::columns::kinds::{Measure, SeatLabel};
 use crate::log::columns::vocabulary::{self, Field};
 use crate::log::raw_log::{MATCH_LABELS, NONE, RawLog, stable_hash};
 use crate::log::values::cells::{self, Numbers};
+use crate::log::values::flags;
+use crate::log::values::not_played::NotPlayedColumns;
 use crate::log::values::times::TimeColumn;
 use crate::log::values::wait_units;
 
@@ -96,10 +97,11 @@ pub(crate) fn party_size(text: &str) -> Result<u8, &'static str> {
 
 /// Dota's `leaver_status` is above 1 for a player who did not come back.
 fn has_quit(text: &str) -> Result<bool, &'static str> {
-    cells::flag(text)
+    flags::flag(text)
         .or_else(|problem| text.parse::<u8>().map(|status| status > 0).or(Err(problem)))
 }
 
+#[derive(Clone)]
 pub(crate) struct DetailColumns {
     numbers: Numbers,
     /// By `Measure`.
@@ -108,11 +110,11 @@ pub(crate) struct DetailColumns {
     pub(crate) labels: [Option<usize>; 5],
     match_labels: [Option<usize>; MATCH_LABELS],
     /// The column, and its unit in seconds.
-    duration: Option<(usize, f32)>,
+    duration: Option<(usize, f64)>,
     party: Option<usize>,
     party_size: Option<usize>,
     neutral: Option<usize>,
-    status: Option<usize>,
+    pub(crate) not_played: NotPlayedColumns,
     quit: Option<usize>,
     account_created_at: Option<TimeColumn>,
 }
@@ -127,7 +129,7 @@ impl DetailColumns {
         let any = |_: &str| true;
         let duration =
             columns.take_spare(&vocabulary::DURATION, |text| numbers.duration(text).is_ok())?;
-        let unit = |column| wait_units::named(columns.name(column)).unwrap_or(1.0) as f32;
+        let unit = |column| wait_units::named(columns.name(column)).unwrap_or(1.0);
         let mut details = Self {
             numbers,
             measures: [None; 6],
@@ -140,8 +142,8 @@ impl DetailColumns {
             ],
             party: None,
             party_size: None,
-            neutral: columns.take_if(&vocabulary::NEUTRAL, |text| cells::flag(text).is_ok())?,
-            status: columns.take(&vocabulary::STATUS)?,
+            neutral: columns.take_if(&vocabulary::NEUTRAL, |text| flags::flag(text).is_ok())?,
+            not_played: NotPlayedColumns::find(columns),
             quit: None,
             account_created_at: None,
         };
@@ -186,10 +188,6 @@ impl DetailColumns {
         Ok(())
     }
 
-    pub(crate) fn annuls_result(&self, row: Row<'_>) -> bool {
-        self.status.and_then(|column| row.value(column)).is_some_and(cells::is_void_status)
-    }
-
     /// Notes what the row says of its match.
     pub(crate) fn read_match(
         &self,
@@ -208,10 +206,10 @@ impl DetailColumns {
             && game.duration_seconds.is_nan()
             && let Ok(length @ 0.0..) = self.numbers.duration(row.cell(column))
         {
-            game.duration_seconds = length * unit;
+            game.duration_seconds = (f64::from(length) * unit) as f32;
         }
         if let Some(column) = self.neutral {
-            game.has_sides &= columns.read(row, column, cells::flag)? != Some(true);
+            game.has_sides &= columns.read(row, column, flags::flag)? != Some(true);
         }
         Ok(())
     }

@@ -1,15 +1,16 @@
 //! What a cell of a player column means.
 
 use foldhash::HashSet;
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::key;
+use crate::log::raw_log::Spellings;
 use crate::log::values::cells;
+use crate::log::warning::Warning;
 
-/// Statistics tools write these for an empty cell, and players also go by them.
-const NULL_WORDS: [&str; 6] = ["NA", "None", "nan", "NaN", "Null", "null"];
+/// People and statistics tools write these for an empty cell, and players also go by them.
+const NULL_WORDS: [&str; 7] = ["?", "NA", "None", "nan", "NaN", "Null", "null"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct PlayerNames {
@@ -44,6 +45,11 @@ impl PlayerNames {
             exact_case: columns.options.exact_player_case.unwrap_or(has_ids),
             null_words_are_names: !(has_ids || has_slots || is_ever_twice || are_numbers),
         }
+    }
+
+    /// A warning if `?` was taken for a name, since it more often stands for players who are not known.
+    pub(crate) fn warning(players: &Spellings) -> Option<Warning> {
+        players.names().any(|name| name == "?").then_some(Warning::QuestionMarkIsAName)
     }
 
     /// The player or the roster in a cell, or nothing.

@@ -95,25 +95,30 @@ fn separates(cells: &[&str], mark: char, is_group: bool) -> bool {
             let lists_ids = |cell: &str| cell.contains(' ') && cell.split_whitespace().all(is_id);
             is_group && share(cells, lists_ids) > 0.5
         }
-        (_, true) => marked > 0.5 || (marked > 0.05 && pieces_recombine(cells, mark)),
+        (_, true) => marked > 0.5 || (marked > 0.05 && pieces_recombine(cells, mark, 1)),
         (',', false) => {
             share(cells, |cell| cell.contains(',') && cell.matches(", ").count() != 1) > 0.5
         }
         (';', false) => marked > 0.2,
+        // Doubles among singles: each partner also plays alone, or with someone else.
+        ('/' | '&' | '+', false) if marked <= 0.9 => {
+            marked > 0.05 && pieces_recombine(cells, mark, 2)
+        }
         (_, false) => marked > 0.9,
     }
 }
 
-/// Whether the pieces between marks turn up in other cells, as teammates do and "Trinidad & Tobago" does not.
-fn pieces_recombine(cells: &[&str], mark: char) -> bool {
+/// Whether in most cells `min_pieces` of the pieces between marks turn up in other cells, as teammates do and "Trinidad & Tobago" does not.
+fn pieces_recombine(cells: &[&str], mark: char, min_pieces: usize) -> bool {
     let distinct: HashSet<&str> = cells.iter().copied().collect();
     let mut uses: HashMap<&str, u32> = HashMap::default();
     for piece in distinct.iter().flat_map(|cell| cell.split(mark)) {
         *uses.entry(piece.trim()).or_default() += 1;
     }
     let marked = distinct.iter().filter(|cell| cell.contains(mark));
-    let recombined =
-        marked.clone().filter(|cell| cell.split(mark).any(|piece| uses[piece.trim()] > 1));
+    let recombined = marked.clone().filter(|cell| {
+        cell.split(mark).filter(|piece| uses[piece.trim()] > 1).count() >= min_pieces
+    });
     2 * recombined.count() > marked.count()
 }
 

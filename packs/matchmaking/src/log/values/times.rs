@@ -1,10 +1,9 @@
-//! Dates and times, as people write them, to Unix milliseconds. A time with no zone is UTC.
+//! Dates and times, as people write them, to Unix milliseconds. A time with no zone is UTC, unless `--map` gives one.
 
 use std::ops::ControlFlow;
 
-use chrono::{Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
-use questline_input::table::Fault;
-use questline_input::table::Row;
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
+use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::{Columns, shorten};
 use crate::log::columns::keys::is_one_of;
@@ -12,6 +11,7 @@ use crate::log::columns::vocabulary::{self, Field};
 use crate::log::options::DateOrder;
 use crate::log::summary::TimeSpelling;
 use crate::log::values::cells::with_mark;
+use crate::log::values::zones::{self, Zone};
 
 pub(crate) const DAY_MS: i64 = 86_400_000;
 /// Days from a spreadsheet's day zero to 1970.
@@ -20,6 +20,8 @@ const SPREADSHEET_EPOCH: f64 = 25_569.0;
 const PLAUSIBLE_MS: std::ops::Range<f64> = -3.1e13..3.3e13;
 const NOT_A_TIME: &str =
     "is not a date or time such as 2024-03-31, 2024-03-31T18:30:00Z or a Unix time";
+
+const AMBIGUOUS_ZONE: &str = "names a zone that could be several; pass for example --map time_zone=America/Chicago or Asia/Shanghai";
 
 const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"];
 const SHORT_YEAR_FIRST: &[&str] = &["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"];
@@ -32,6 +34,7 @@ const DAY_THEN_MONTH_NAME: &[&str] =
 const MONTH_NAME_THEN_DAY: &[&str] = &["%B %d, %Y", "%B %d %Y", "%b. %d, %Y", "%B-%d-%Y"];
 
 /// A time column, or a date column and one with the time of day.
+#[derive(Clone)]
 pub(crate) struct TimeColumn {
     columns: Vec<usize>,
     style: Style,
@@ -46,6 +49,10 @@ struct Style {
     order: DateOrder,
     /// Whether plain numbers count a spreadsheet's days.
     counts_days: bool,
+    /// Of times that name no zone.
+    zone: Zone,
+    /// Of times that name one such as `CST`, which could be several.
+    ambiguous_zone: Option<Zone>,
 }
 
 impl TimeColumn {
@@ -63,7 +70,18 @@ impl TimeColumn {
         };
         let counts_days = columns.table.sample_values(first).all(is_day_count);
         let order = columns.options.date_order.map_or_else(|| date_order(columns, first), Ok)?;
-        let style = Style { order, counts_days };
+        let zone = columns.options.time_zone;
+        let mut sampled =
+            columns.table.sample_values(first).filter(|text| zones::is_ambiguous(text));
+        let is_central = sampled.all(|text| text.contains("CST"));
+        let central =
+            zones::central_among(columns.table.sample_values(first)).filter(|_| is_central);
+        let style = Style {
+            order,
+            counts_days,
+            zone: zone.unwrap_or(Zone::UTC),
+            ambiguous_zone: zone.or(central),
+        };
         Ok(Some(Self {
             columns: found,
             style,
@@ -74,7 +92,13 @@ impl TimeColumn {
     }
 
     fn recognise(columns: &mut Columns<'_>, field: &Field) -> Result<Vec<usize>, Fault> {
-        let is_clock = |text: &str| matches!(time_of_day(text), Some((_, "")));
+        let is_zone = |text: &str| {
+            text.is_empty() || (!text.starts_with(['-', '.']) && Zone::parse(text).is_some())
+        };
+        let is_clock = |text: &str| {
+            time_of_day(text)
+                .is_some_and(|(_, rest)| rest.is_empty() || (text.contains(':') && is_zone(rest)))
+        };
         // Beside a date, `time` or `game_time` may well be how long the match took.
         let may_be_length = |column| {
             is_one_of(columns.name(column), &["time", "gametime", "matchtime", "played"])
@@ -119,8 +143,10 @@ impl TimeColumn {
                 return Ok(None);
             }
             let parsed = self.style.parse(text);
-            let (time, spelling) =
-                parsed.ok_or_else(|| columns.bad_value(row, self.columns[0], NOT_A_TIME))?;
+            let (time, spelling) = parsed.ok_or_else(|| {
+                let problem = if zones::is_ambiguous(text) { AMBIGUOUS_ZONE } else { NOT_A_TIME };
+                columns.bad_value(row, self.columns[0], problem)
+            })?;
             self.spelling.get_or_insert(spelling);
             text.clone_into(&mut self.last.0);
             self.last.1 = time;
@@ -177,11 +203,8 @@ impl Style {
         if let Ok(time) = chrono::DateTime::parse_from_rfc3339(text) {
             return Some((time.timestamp_millis(), TimeSpelling::YearFirst));
         }
-        let as_c_prints = || NaiveDateTime::parse_from_str(text, "%c").ok();
         self.written(text)
-            .or_else(|| {
-                Some((as_c_prints()?.and_utc().timestamp_millis(), TimeSpelling::MonthFirst))
-            })
+            .or_else(|| self.with_year_last(text))
             .or_else(|| self.counted(with_mark(text, '.').or_else(|| with_mark(text, ','))?))
     }
 
@@ -204,23 +227,31 @@ impl Style {
     fn written(self, text: &str) -> Option<(i64, TimeSpelling)> {
         let (date, rest, spelling) = self.date(text)?;
         let rest = rest.trim_start_matches([' ', 'T', 't', ',', '_']).trim_start_matches("at ");
-        let (time, zone) = if rest.is_empty() { (NaiveTime::MIN, "") } else { time_of_day(rest)? };
-        let offset = match zone
-            .trim_start_matches("UTC")
-            .trim_start_matches("GMT")
-            .trim_end_matches("UTC")
-            .trim()
-        {
-            "" | "Z" | "z" => 0,
-            hours if hours.len() <= 3 => {
-                i32::from(hours.parse::<i8>().ok().filter(|hours| hours.abs_diff(0) <= 14)?) * 3_600
-            }
-            offset => offset.parse::<FixedOffset>().ok()?.local_minus_utc(),
+        // A bare date is the same day in every zone.
+        let (time, zone) = if rest.is_empty() { (NaiveTime::MIN, "Z") } else { time_of_day(rest)? };
+        Some((self.zone_of(zone)?.millis(NaiveDateTime::new(date, time)), spelling))
+    }
+
+    /// As C, Java and `date` print a time: `Mon Feb 3 12:14:18 PST 2025`, with or without the zone.
+    fn with_year_last(self, text: &str) -> Option<(i64, TimeSpelling)> {
+        let words: Vec<_> = text.split_whitespace().collect();
+        let (zone, year) = match words.get(4..)? {
+            [year] => ("", year),
+            [zone, year] => (*zone, year),
+            _ => return None,
         };
-        Some((
-            NaiveDateTime::new(date, time).and_utc().timestamp_millis() - i64::from(offset) * 1_000,
-            spelling,
-        ))
+        let local =
+            NaiveDateTime::parse_from_str(&format!("{} {year}", words[..4].join(" ")), "%c")
+                .ok()?;
+        Some((self.zone_of(zone)?.millis(local), TimeSpelling::MonthFirst))
+    }
+
+    fn zone_of(self, text: &str) -> Option<Zone> {
+        match text {
+            "" => Some(self.zone),
+            _ if zones::is_ambiguous(text) => self.ambiguous_zone,
+            _ => Zone::parse(text),
+        }
     }
 
     fn date(self, text: &str) -> Option<(NaiveDate, &str, TimeSpelling)> {
@@ -267,7 +298,13 @@ fn time_of_day(text: &str) -> Option<(NaiveTime, &str)> {
         false if text.bytes().take_while(u8::is_ascii_digit).count() >= 4 => &["%H%M%S%.f", "%H%M"],
         false => &[],
     };
-    let (time, rest) =
-        formats.iter().find_map(|format| NaiveTime::parse_and_remainder(text, format).ok())?;
+    // The `Am` of `America/Lima` is not the morning.
+    let ends_a_word = |(_, rest): &(NaiveTime, &str)| {
+        !text[..text.len() - rest.len()].ends_with(char::is_alphabetic)
+            || !rest.starts_with(char::is_alphabetic)
+    };
+    let mut times =
+        formats.iter().filter_map(|format| NaiveTime::parse_and_remainder(text, format).ok());
+    let (time, rest) = times.find(ends_a_word)?;
     Some((time, rest.trim()))
 }

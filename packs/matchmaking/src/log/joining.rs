@@ -1,0 +1,201 @@
+//! Joins the raw logs of several files, or of several pieces of one, in their order.
+
+use foldhash::HashMap;
+use questline_input::table::Fault;
+
+use crate::log::checks::repeats::hash;
+use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat, SeatDetails, append_column, scramble};
+use crate::log::source::table::{MAX_ROWS, too_many_rows};
+use crate::log::values::times::DAY_MS;
+use crate::log::warning::Warning;
+
+/// In two files, matches with one id are two matches if their times are further apart than this.
+const SAME_MATCH_MS: i64 = 3_600_000;
+
+/// What it means when a later piece has a match's id again, at about the same time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SameId {
+    /// Rows of one match may lie in several pieces.
+    IsOneMatch,
+    /// Each piece holds whole matches, and screening counts the copy out.
+    IsACopy,
+}
+
+pub(crate) struct Joiner {
+    same_id: SameId,
+    log: Option<RawLog>,
+    /// By a hash of its id, the latest match to have it. It is filled only once a second piece comes.
+    latest: HashMap<u64, u32>,
+    /// By match, for those that are in `latest`.
+    outlines: Vec<Outline>,
+    reused_ids: u64,
+}
+
+impl Joiner {
+    pub(crate) fn new(same_id: SameId) -> Self {
+        Self { same_id, log: None, latest: HashMap::default(), outlines: Vec::new(), reused_ids: 0 }
+    }
+
+    pub(crate) fn rows(&self) -> u64 {
+        self.log.as_ref().map_or(0, |log| log.summary.rows)
+    }
+
+    pub(crate) fn add(&mut self, mut piece: RawLog) -> Result<(), Fault> {
+        let Some(mut log) = self.log.take() else {
+            self.log = Some(piece);
+            return Ok(());
+        };
+        if self.outlines.len() < log.matches.len() {
+            self.index(&log);
+        }
+        let players = log.players.absorb(&piece.players);
+        for seat in &mut piece.seats {
+            seat.player = renumbered(seat.player, &players);
+        }
+        let match_indexes = self.add_matches(&mut log, &mut piece);
+        add_seats(&mut log, &mut piece, &match_indexes, &players);
+        log.results_are_wins &= piece.results_are_wins;
+        log.ratings_claim_pre_match &= piece.ratings_claim_pre_match;
+        log.summary.absorb(piece.summary);
+        self.log = Some(log);
+        if self.rows() > MAX_ROWS { Err(too_many_rows().into()) } else { Ok(()) }
+    }
+
+    pub(crate) fn finish(self) -> RawLog {
+        let mut log = self.log.unwrap_or_default();
+        if self.reused_ids > 0 {
+            log.summary.warnings.push(Warning::ReusedMatchIds { matches: self.reused_ids });
+        }
+        log
+    }
+
+    fn index(&mut self, first_piece: &RawLog) {
+        for (game, index) in first_piece.matches.iter().zip(0..) {
+            if let Some(id) = &game.id {
+                self.latest.insert(hash(id), index);
+            }
+        }
+        self.outlines = outlines(first_piece);
+    }
+
+    /// Returns the index in `log` of each of the piece's matches.
+    fn add_matches(&mut self, log: &mut RawLog, piece: &mut RawLog) -> Vec<u32> {
+        let outlines = outlines(piece);
+        let label_ids: Vec<_> = log
+            .match_labels
+            .iter_mut()
+            .zip(&piece.match_labels)
+            .map(|(own, other)| own.absorb(other))
+            .collect();
+        let mut indexes = Vec::with_capacity(piece.matches.len());
+        for (mut game, outline) in piece.matches.drain(..).zip(outlines) {
+            for (label, new_ids) in game.labels.iter_mut().zip(&label_ids) {
+                *label = renumbered(*label, new_ids);
+            }
+            indexes.push(self.add_match(&mut log.matches, game, outline));
+        }
+        indexes
+    }
+
+    fn add_match(
+        &mut self,
+        matches: &mut Vec<RawMatch>,
+        mut game: RawMatch,
+        outline: Outline,
+    ) -> u32 {
+        let next = matches.len() as u32;
+        if let Some(id) = &game.id {
+            let latest = self.latest.entry(hash(id)).or_insert(next);
+            if let Some(earlier) = matches.get_mut(*latest as usize) {
+                if !are_one_match(
+                    earlier,
+                    &game,
+                    self.outlines[*latest as usize].goes_with(outline),
+                ) {
+                    game.id = Some(format!("{id}#file{}", game.part + 1).into());
+                    self.reused_ids += 1;
+                } else if self.same_id == SameId::IsOneMatch {
+                    earlier.absorb(&game);
+                    return *latest;
+                }
+            }
+            *latest = next;
+        }
+        matches.push(game);
+        self.outlines.push(outline);
+        next
+    }
+}
+
+/// What one piece shows of a match.
+#[derive(Clone, Copy)]
+struct Outline {
+    /// A hash of who played.
+    players: u64,
+    best: f32,
+    worst: f32,
+}
+
+impl Outline {
+    /// Two that each have a winner and a loser, among different players, are two matches.
+    fn goes_with(self, other: Self) -> bool {
+        self.players == other.players || self.best >= self.worst || other.best >= other.worst
+    }
+}
+
+fn outlines(piece: &RawLog) -> Vec<Outline> {
+    let mut outlines =
+        vec![Outline { players: 0, best: f32::MAX, worst: f32::MIN }; piece.matches.len()];
+    for seat in &piece.seats {
+        let outline = &mut outlines[seat.match_index as usize];
+        outline.players = outline.players.wrapping_add(scramble(u64::from(seat.player) + 1));
+        outline.best = outline.best.min(seat.standing);
+        outline.worst = outline.worst.max(seat.standing);
+    }
+    outlines
+}
+
+/// For two matches with one id. Where their times cannot say, their players do.
+fn are_one_match(a: &RawMatch, b: &RawMatch, players_fit: bool) -> bool {
+    match a.times.zip(b.times) {
+        _ if a.part == b.part => true,
+        Some(((a, _), (b, _))) if (a - b).abs() > SAME_MATCH_MS => false,
+        Some(((a, _), (b, _))) if a == b && a % DAY_MS != 0 => true,
+        _ => players_fit,
+    }
+}
+
+fn renumbered(id: u32, new_ids: &[u32]) -> u32 {
+    if id == NONE { NONE } else { new_ids[id as usize] }
+}
+
+fn add_seats(log: &mut RawLog, piece: &mut RawLog, match_indexes: &[u32], players: &[u32]) {
+    let teams = log.teams.absorb(&piece.teams);
+    let lengths = [log.seats.len(), piece.seats.len()];
+    log.seats.extend(piece.seats.iter().map(|seat| Seat {
+        match_index: match_indexes[seat.match_index as usize],
+        team: renumbered(seat.team, &teams),
+        ..*seat
+    }));
+    log.opens_row.append(&mut piece.opens_row);
+    append_column(&mut log.not_played, &piece.not_played, lengths, None);
+    append_column(&mut log.seat_times, &piece.seat_times, lengths, 0);
+    add_details(&mut log.details, &piece.details, lengths);
+    log.further.append(std::mem::take(&mut piece.further));
+    for (&player, &created) in &piece.account_created_at {
+        let earliest = log.account_created_at.entry(renumbered(player, players)).or_insert(created);
+        *earliest = created.min(*earliest);
+    }
+}
+
+fn add_details(details: &mut SeatDetails, more: &SeatDetails, lengths: [usize; 2]) {
+    for (values, more) in details.measures.iter_mut().zip(&more.measures) {
+        append_column(values, more, lengths, f32::NAN);
+    }
+    for (labels, more) in details.labels.iter_mut().zip(&more.labels) {
+        labels.append(more, lengths);
+    }
+    append_column(&mut details.party, &more.party, lengths, NONE);
+    append_column(&mut details.party_size, &more.party_size, lengths, 1);
+    append_column(&mut details.quit, &more.quit, lengths, false);
+}

@@ -1,0 +1,80 @@
+use super::*;
+use crate::log::drop_reason::DropReason::*;
+use crate::log::warning::Warning;
+
+#[test]
+fn a_match_that_was_never_played_is_counted_by_reason() {
+    let (log, summary) = read(
+        "winner,loser,score,status,is_remake\nann,bob,6-1 RET,done,0\nann,cy,W/O,,0\nann,BYE,,,0\nann,di,,Won by forfeit,0\n\
+         ann,eve,,cancelled,0\nann,fay,,,1\nbob,ann,,Time forfeit,0",
+    );
+    assert_eq!(results(&log), "ann > bob; bob > ann");
+    assert_eq!(
+        summary.not_played,
+        [(Remake, 1), (Forfeit, 1), (Walkover, 2), (Annulled, 1)].into()
+    );
+    assert_eq!(summary.unusable_rows(), 0);
+    assert!(summary.warnings.contains(&Warning::Walkovers { matches: 2 }));
+    let (_, summary) = read("white,black,result\nann,bob,1-0\nann,cy,+/-\nann,di,0F-1F\nann,eve,*");
+    assert_eq!(summary.not_played, [(Forfeit, 2), (NoWinner, 1)].into());
+}
+
+#[test]
+fn one_player_who_gives_up_does_not_undo_a_match() {
+    let (log, summary) = read(
+        "match_id,team,player,result\n1,a,ann,win\n1,a,bob,win\n1,b,cy,forfeit\n1,b,di,loss\n\
+         2,a,ann,win\n2,a,bob,win\n2,b,cy,forfeit\n2,b,di,forfeit",
+    );
+    assert_eq!(results(&log), "a:ann+bob > b:cy+di");
+    assert_eq!(summary.not_played, [(Forfeit, 1)].into());
+    assert_eq!(summary.dropped, [(Forfeit, 4)].into());
+}
+
+#[test]
+fn the_map_names_the_column_or_turns_the_marks_off() {
+    let log = "winner,loser,forfeited,odd\nann,bob,true,\ncy,di,false,yes";
+    assert_results(&[
+        (log, "", "cy > di"),
+        (log, "not_played=", "ann > bob; cy > di"),
+        (log, "not_played=odd", "ann > bob"),
+    ]);
+}
+
+#[test]
+fn a_zone_may_be_named() {
+    let time = |text: &str, pairs| {
+        try_read(format!("time,winner,loser\n{text},ann,bob"), pairs).unwrap().0.played_at[0]
+            - MARCH_31
+    };
+    for (text, pairs, hours) in [
+        ("2024-03-31 01:00 CET", "", 0),
+        ("2024-03-31 12:00:00 Europe/Berlin", "", 10),
+        ("2024-03-31 01:00:00 America/Lima", "", 6),
+        ("2024-03-31T12:00:00+02:00[Europe/Berlin]", "", 10),
+        ("3/31/2024 1:00 PM (PDT)", "", 20),
+        ("Sun Mar 31 09:00:00 JST 2024", "", 0),
+        ("2024-03-31 07:00", "time_zone=Asia/Ho_Chi_Minh", 0),
+        ("2024-03-31 08:00 CST", "time_zone=Asia/Shanghai", 0),
+    ] {
+        assert_eq!(time(text, pairs), hours * 3_600, "{text}");
+    }
+    assert_refused("time,winner,loser\n2024-03-31 08:00 CST,ann,bob", "", "--map time_zone=");
+}
+
+#[test]
+fn only_a_rare_label_one_slip_from_a_common_one_gets_a_warning() {
+    let warnings = |rare: &str| {
+        let common: String = (0..20).map(|game| format!("\n{game},ann,bob,Ranked 2")).collect();
+        read(format!("id,winner,loser,mode{common}\n99,bob,ann,{rare}")).1.warnings
+    };
+    let slip = Warning::NearMissLabel {
+        field: "mode".into(),
+        rare: "Rnaked 2".into(),
+        common: "Ranked 2".into(),
+        count: 1,
+    };
+    assert!(warnings("Rnaked 2").contains(&slip));
+    for different in ["Ranked 3", "Casual"] {
+        assert_eq!(warnings(different), [Warning::NoTimes]);
+    }
+}
