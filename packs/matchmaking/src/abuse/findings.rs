@@ -35,6 +35,36 @@ pub(crate) struct Smurfs {
     pub affected_match_share: f64,
     /// The likeliest flagged accounts.
     pub leads: Vec<NewAccount>,
+    /// How far above newcomers a smurf must be for about half of them to be flagged, in a typical new account's matches.
+    #[serde(default)]
+    pub detectable_gap: Option<f64>,
+    /// Nobody is flagged, and a plain smurf would not have been either. `flagged` then says nothing.
+    #[serde(default)]
+    pub cannot_be_seen: bool,
+    /// Whether scores or stats were weighed beside results.
+    #[serde(default)]
+    pub uses_stats: bool,
+    /// The new accounts that were not flagged, to set the flagged ones against.
+    #[serde(default)]
+    pub other_newcomers: Option<OtherNewcomers>,
+}
+
+/// A new account's fitted skill after some matches.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct SkillAfter {
+    pub matches: usize,
+    pub skill: f64,
+}
+
+/// Medians over the unflagged new accounts that played enough to be compared.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct OtherNewcomers {
+    pub win_rate: f64,
+    pub kill_death_ratio: Option<f64>,
+    /// The fitted skill over their first matches.
+    pub skill_by_match: Vec<SkillAfter>,
+    /// The same for the strongest of them: the 95th percentile.
+    pub high_skill_by_match: Vec<SkillAfter>,
 }
 
 /// How new accounts were told from those that played before the log began.
@@ -76,6 +106,15 @@ pub(crate) struct NewAccount {
     pub kill_death_ratio: Option<f64>,
     /// At its first match.
     pub account_age_days: Option<f64>,
+    /// The skill that scores and stats alone point to, less a typical newcomer's.
+    #[serde(default)]
+    pub stats_above_newcomers: Option<f64>,
+    /// The judged matches in order: W, L, or D for a draw or a match of more than two teams.
+    #[serde(default)]
+    pub results: String,
+    /// For the likeliest few, the fitted skill over their first matches.
+    #[serde(default)]
+    pub skill_by_match: Vec<SkillAfter>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -98,6 +137,9 @@ pub(crate) struct TradingPair {
     pub expected_wins: f64,
     /// How many times likelier the results are if staged, as a power of ten.
     pub log10_evidence: f64,
+    /// The winner's result, W or L, in each of the first 100 meetings.
+    #[serde(default)]
+    pub results: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -5,10 +5,12 @@ mod careers;
 mod deranking;
 mod discovery;
 mod findings;
+mod matchups;
 mod mixture;
 mod newcomers;
 mod performance;
 mod smurfs;
+mod stat_scale;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tools;

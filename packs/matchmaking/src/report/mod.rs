@@ -2,7 +2,9 @@
 
 mod abuse;
 mod comparison;
+mod competition;
 mod compose;
+mod effects;
 mod files;
 mod formats;
 mod gates;
