@@ -23,6 +23,7 @@ mod competition;
 mod estimate;
 mod findings;
 mod hindsight;
+mod inspect;
 mod labels;
 mod log;
 mod manifest;
@@ -43,6 +44,7 @@ mod tickets;
 mod tools;
 mod verdict;
 
+pub use inspect::{Inspection, inspect};
 pub use log::is_log_file_name;
 pub use manifest::register;
 pub use rate::{RateError, Rated, rate};
