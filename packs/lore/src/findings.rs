@@ -4,8 +4,9 @@ use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::{FormatUse, SkippedFile};
 use crate::reasons;
-use crate::retrieval::{Collection, SkippedFile};
+use crate::retrieval::Collection;
 use crate::theory::ciphers::Ciphers;
 use crate::theory::dossier::Dossier;
 use crate::theory::entities::EntityGraph;
@@ -54,6 +55,9 @@ pub(crate) struct CorpusFile {
     pub source: String,
     pub tier: Tier,
     pub passages: usize,
+    /// The formats and presets that it was read with.
+    #[serde(default)]
+    pub formats: Vec<FormatUse>,
 }
 
 /// The community's passages in the evidence, and their stances on the leading hypothesis.
@@ -90,13 +94,14 @@ impl Findings {
         };
         let lead = leader(&hypotheses).map(|at| &hypotheses[at]);
         let speculation: Vec<_> = ids(Tier::Community);
-        let mut skipped = collection.skipped();
+        let mut skipped = collection.skipped(language);
         let skipped_count = skipped.len();
         skipped.truncate(MOST_SKIPPED);
         let files = collection.files.iter().map(|file| CorpusFile {
             source: file.name.clone(),
             tier: file.tier,
             passages: file.index.passages.len(),
+            formats: file.index.formats.clone(),
         });
         Self {
             mystery_sources: files.collect(),

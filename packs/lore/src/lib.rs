@@ -30,6 +30,7 @@ mod reasons;
 mod report;
 mod resources;
 mod retrieval;
+mod searcher;
 mod semantic;
 mod settings;
 mod skills;
@@ -43,8 +44,11 @@ mod tools;
 use questline_core::pack::{Registry, RegistryError};
 use questline_pack::Services;
 
+pub use self::corpus::{Flow, FormatUse, Inspection, Passage, ReadOptions, SkippedFile, inspect};
 pub use self::resources::{IndexStore, Resources};
-pub use self::retrieval::{Hit, Searcher, SkippedFile};
+pub use self::retrieval::{Hit, PassageInContext, QuoteCheck, QuoteStatus};
+pub use self::searcher::Searcher;
+pub use self::theory::page::{DatedQuote, EntityPage, Relation};
 
 /// Adds the pack and `cipher_decode`. Add the services' tools first.
 pub fn register(

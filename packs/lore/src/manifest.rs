@@ -18,6 +18,7 @@ use crate::skills::analysis::CoreAnalysis;
 use crate::skills::evidence::EvidenceCollector;
 use crate::skills::knowledge::KnowledgeUpdater;
 use crate::skills::requirements::{CIPHER_CANDIDATES, GatherRequirements, RIVALS};
+use crate::skills::uploads::{JQ, PRESET};
 use crate::tier::Tier;
 use crate::tools::CipherDecode;
 
@@ -41,6 +42,8 @@ fn manifest(parallel_knowledge: bool) -> Manifest {
         .file(corpus(Tier::Developer, "What the game's makers have said."))
         .file(corpus(Tier::Datamined, "Text in the game's files that the game does not show."))
         .file(corpus(Tier::Community, "What players have written. It never changes a verdict."))
+        .file(FileRole::new(PRESET, "A YAML file that describes the fields of an export.").many())
+        .input(Input::new(JQ, "A jq expression that turns a JSON record into rows of text."))
         .input(Input::new(RIVALS, "A theory to test beside the question's.").many())
         .input(Input::new(CIPHER_CANDIDATES, "A text to decode and search for.").many())
         .settings::<Settings>()

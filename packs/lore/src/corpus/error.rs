@@ -1,6 +1,9 @@
 //! The two ways in which reading stops: for one file, or for the whole corpus.
 
+use std::io;
+
 use questline_core::monitor::Cancelled;
+use questline_core::outcome::{Cause, Failure};
 
 use super::skip::SkipReason;
 
@@ -21,6 +24,8 @@ pub(crate) enum CorpusError {
 pub(super) enum ReadError {
     /// This file cannot be read, for a reason that the user is told. Others may still be.
     Skip(SkipReason),
+    /// As much was read as an inspection needs.
+    Enough,
     /// No more files are read.
     Fatal(CorpusError),
 }
@@ -40,5 +45,24 @@ impl From<SkipReason> for ReadError {
 impl From<Cancelled> for ReadError {
     fn from(_: Cancelled) -> Self {
         Self::Fatal(CorpusError::Cancelled)
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::QuotaExceeded {
+            let message = format!("the corpus is too large: {error}");
+            return Self::Fatal(CorpusError::BadInput(message));
+        }
+        SkipReason::Damaged { cause: error.to_string() }.into()
+    }
+}
+
+impl From<CorpusError> for Failure {
+    fn from(error: CorpusError) -> Self {
+        match error {
+            CorpusError::Cancelled => Cancelled.into(),
+            CorpusError::BadInput(_) => Failure::new(Cause::BadInput, error),
+        }
     }
 }

@@ -14,14 +14,14 @@ fn folder(name: &str) -> PathBuf {
     Path::new(&root).join("data/lore").join(name)
 }
 
-/// Reads a whole set, and checks that only its licence and questions were left out.
+/// Reads a whole set, and checks that only its licence and the pages that are no articles were left out.
 fn read_set(name: &str) -> Corpus {
     let mut archive = tar::Builder::new(Vec::new());
     archive.append_dir_all("", folder(name)).unwrap();
     let corpus = read_bytes("set/", &archive.into_inner().unwrap()).unwrap();
     println!("{name}: {} passages, {} aliases", corpus.passages.len(), corpus.aliases.len());
     for skipped in &corpus.skipped {
-        let expected = ["LICENSE", "COPYRIGHT", "questions.jsonl"];
+        let expected = ["COPYRIGHT", "Lore_talk/", "Project/", "Template/"];
         assert!(expected.iter().any(|name| skipped.name.starts_with(name)), "{skipped:?}");
     }
     corpus
@@ -48,7 +48,7 @@ fn lost_words(source: &str, unshown: &str, passages: &[&Passage]) -> Vec<String>
 fn json_lines_keep_their_ids_and_text() {
     for name in ["endless-sky", "fairytaleqa"] {
         let lines = fs::read_to_string(folder(name).join("docs.jsonl")).unwrap();
-        let passages = read_set(name).passages;
+        let passages = read_bytes("docs.jsonl", lines.as_bytes()).unwrap().passages;
         assert_eq!(passages.len(), lines.lines().count());
         for (passage, line) in passages.iter().zip(lines.lines()) {
             let record: Value = serde_json::from_str(line).unwrap();
@@ -89,7 +89,7 @@ fn no_words_are_lost() {
     let snippets = read_set("cataclysm");
     for (text, passages) in by_file("cataclysm", &snippets) {
         let unshown =
-            r#""(id|type|category|ctxt|//[^"]*)": "[^"]*"|"\w+":|</?color[^>]*>|\\u\w{4}|\\[nt]"#;
+            r#""(id|type|category|ctxt|//[^"]*)": "[^"]*"|"\w+":|<[^>]*>|\\u\w{4}|\\[nt]"#;
         lost.extend(lost_words(&text, unshown, &passages));
     }
     assert!(lost.is_empty(), "{lost:?}");

@@ -1,190 +1,266 @@
 //! Opens archives and compressed files, within limits, and hands each text to its reader.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{BufReader, Read};
 
-use questline_core::monitor::Monitor;
-use questline_input::Compression;
+use questline_core::monitor::{Monitor, Unwatched};
+use questline_input::archive::{Archive, Budget};
 use questline_input::text::{self, TextError};
 
 use super::collector::Collector;
 use super::error::{CorpusError, ReadError};
+use super::file_name::{FileName, is_hidden};
 use super::format::{self, Format};
+use super::options::{ReadOptions, Rules};
 use super::passage::Corpus;
 use super::skip::SkipReason;
+use super::strings::bethesda;
+use super::{wiki, word};
 
 const MAX_FILE_MIB: u64 = 1024;
 const MAX_TOTAL_MIB: u64 = 4096;
-const MAX_FILES: usize = 500_000;
+const MAX_FILES: u64 = 500_000;
 /// A folder may hold an archive, but that archive may not hold another.
 const MAX_ARCHIVE_DEPTH: usize = 2;
-const LICENCE_NAMES: [&str; 4] = ["license", "licence", "copying", "copyright"];
+const REASONS_SHOWN: usize = 3;
+/// An inspection reads this many passages, and this much of a file that can be read in part.
+const START_PASSAGES: usize = 5_000;
+const START_BYTES: usize = 4 << 20;
 
 /// Reads one file, or a folder packed as a tar archive whose `name` ends in a slash.
 /// A corpus without a single passage is an error.
-pub(crate) fn read(file: File, name: &str, monitor: &dyn Monitor) -> Result<Corpus, CorpusError> {
-    let mut collector = Collector::new(monitor);
+pub(crate) fn read(
+    file: File,
+    name: &str,
+    options: &ReadOptions,
+    monitor: &dyn Monitor,
+) -> Result<Corpus, CorpusError> {
+    let rules = Rules::new(options)?;
+    let (corpus, _) = read_into(Collector::new(&rules, monitor), file, name)?;
+    Ok(corpus)
+}
+
+/// As [`read`], but stops early. It also says whether it came to the end.
+pub(super) fn read_start(
+    file: File,
+    name: &str,
+    options: &ReadOptions,
+) -> Result<(Corpus, bool), CorpusError> {
+    let rules = Rules::new(options)?;
+    let mut collector = Collector::new(&rules, &Unwatched);
+    collector.enough_passages = Some(START_PASSAGES);
+    read_into(collector, file, name)
+}
+
+fn read_into(
+    mut collector: Collector,
+    file: File,
+    name: &str,
+) -> Result<(Corpus, bool), CorpusError> {
     let mut bytes = BufReader::new(file);
-    let mut walk =
-        Walk { out: &mut collector, files: 0, bytes_left: MAX_TOTAL_MIB << 20, depth: 0 };
+    let budget = Budget::new(MAX_FILES, MAX_TOTAL_MIB << 20);
+    let mut walk = Walk { out: &mut collector, budget: &budget, depth: 0 };
     let is_folder = name.ends_with('/');
-    let outcome =
-        if is_folder { walk.archive(&mut bytes, "") } else { walk.file(&mut bytes, name) };
-    match outcome {
-        Ok(()) => collector.finish(name),
-        Err(ReadError::Skip(reason)) => Err(CorpusError::BadInput(format!("{name}: {reason}"))),
-        Err(ReadError::Fatal(error)) => Err(error),
+    let outcome = if is_folder {
+        walk.archive(Archive::Tar, &mut bytes, "")
+    } else {
+        walk.file(&mut bytes, name)
+    };
+    let is_complete = match outcome {
+        Ok(()) => true,
+        Err(ReadError::Enough) => false,
+        Err(ReadError::Skip(reason)) => {
+            return Err(CorpusError::BadInput(format!("{name}: {reason}")));
+        }
+        Err(ReadError::Fatal(error)) => return Err(error),
+    };
+    let corpus = collector.finish();
+    if corpus.passages.is_empty() && is_complete {
+        let mut message = format!("{name}: no text could be read");
+        for skipped in corpus.skipped.iter().take(REASONS_SHOWN) {
+            message += &format!("; {}: {}", skipped.name, skipped.reason);
+        }
+        return Err(CorpusError::BadInput(message));
     }
+    Ok((corpus, is_complete))
 }
 
 struct Walk<'a, 'b> {
     out: &'a mut Collector<'b>,
-    files: usize,
-    bytes_left: u64,
+    budget: &'a Budget,
+    /// How many archives are open.
     depth: usize,
+}
+
+/// What could be read of a file.
+struct Contents {
+    bytes: Vec<u8>,
+    /// Why the rest was not.
+    cut: Option<ReadError>,
 }
 
 impl Walk<'_, '_> {
     fn file(&mut self, bytes: &mut dyn Read, path: &str) -> Result<(), ReadError> {
-        let (stem, extension) = stem_and_extension(path);
-        match extension.as_str() {
-            "tgz" => self.contents(&mut Compression::Gzip.unpack(bytes), path, stem, "tar"),
-            "gz" => {
-                let (stem, extension) = stem_and_extension(stem);
-                self.contents(&mut Compression::Gzip.unpack(bytes), path, stem, &extension)
+        let name = FileName::of(path);
+        let budget = self.budget;
+        match name.compression {
+            // An archive counts its own bytes.
+            Some(compression) if name.extension == "tar" => {
+                self.unpacked(&mut compression.unpack(bytes), &name)
             }
-            _ => self.contents(bytes, path, stem, &extension),
+            Some(compression) => self.unpacked(&mut budget.meter(compression.unpack(bytes)), &name),
+            None => self.unpacked(bytes, &name),
         }
     }
 
-    fn contents(
-        &mut self,
-        bytes: &mut dyn Read,
-        path: &str,
-        stem: &str,
-        extension: &str,
-    ) -> Result<(), ReadError> {
-        if extension == "tar" {
-            return self.archive(bytes, &format!("{path}/"));
-        }
-        let named = Format::of_extension(extension);
-        if let Some(reason) = format::needs_conversion(extension) {
-            return Err(reason.into());
+    fn unpacked(&mut self, bytes: &mut dyn Read, name: &FileName) -> Result<(), ReadError> {
+        match name.extension.as_str() {
+            "tar" => return self.archive(Archive::Tar, bytes, &format!("{}/", name.path)),
+            "zip" => return self.archive(Archive::Zip, bytes, &format!("{}/", name.path)),
+            "docx" => return self.word_document(bytes, name),
+            extension => format::needs_conversion(extension).map_or(Ok(()), Err)?,
         }
         // A file that the user named is tried whatever its name.
         if self.depth > 0 {
-            if named.is_none() && !extension.is_empty() {
-                return Err(SkipReason::Unsupported { extension: extension.to_owned() }.into());
-            }
-            if LICENCE_NAMES.contains(&stem.to_lowercase().as_str()) {
-                return Err(SkipReason::Licence.into());
-            }
+            name.check_in_folder()?;
         }
-        let text = self.text(bytes)?;
-        let format = Format::of_text(named, &text);
-        self.out.file(path, |out| format.read(&text, stem, out))
+        let Contents { mut bytes, cut } = self.contents(bytes, name)?;
+        if name.may_be_binary() && bethesda::is_table(&bytes) {
+            let read = |out: &mut Collector| bethesda::read(&bytes, &name.extension, out);
+            return self.out.file(name.path, "bethesda-strings", read);
+        }
+        if cut.is_some() {
+            bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or(0));
+        }
+        let text = match text_of(&bytes) {
+            Ok(text) => text,
+            Err(reason) => return Err(cut.unwrap_or(reason.into())),
+        };
+        drop(bytes);
+        self.text(&text, name, cut)
     }
 
-    fn archive(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), ReadError> {
+    fn text(
+        &mut self,
+        text: &str,
+        name: &FileName,
+        cut: Option<ReadError>,
+    ) -> Result<(), ReadError> {
+        let is_as_named = Format::is_borne_out(&name.extension, text);
+        if self.depth > 0 && !is_as_named {
+            return Err(SkipReason::Unsupported { extension: name.extension.clone() }.into());
+        }
+        let format = Format::of_text(name.format().filter(|_| is_as_named), text);
+        if let Some(namespace) = name.unread_namespace(format) {
+            return Err(SkipReason::NotAnArticle { namespace }.into());
+        }
+        // Only a dump is worth reading when its end is lost.
+        if format != Format::WikiDump && matches!(cut, Some(ReadError::Skip(_))) {
+            return cut.map_or(Ok(()), Err);
+        }
+        self.out.file(name.path, format.name(), |out| format.read(text, &name.title(), out))?;
+        match cut {
+            Some(ReadError::Skip(reason)) => self.out.skip_file(name.path, reason),
+            Some(stop) => return Err(stop),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn archive(
+        &mut self,
+        kind: Archive,
+        bytes: &mut dyn Read,
+        prefix: &str,
+    ) -> Result<(), ReadError> {
         if self.depth == MAX_ARCHIVE_DEPTH {
             return Err(SkipReason::NestedArchive.into());
         }
         self.depth += 1;
-        let outcome = self.entries(bytes, prefix);
+        let budget = self.budget;
+        let outcome = kind.walk(bytes, budget, &mut |inner: &str, entry: &mut dyn Read| {
+            self.out.check()?;
+            let path = format!("{prefix}{inner}");
+            let outcome = if is_hidden(inner) {
+                Err(SkipReason::Hidden.into())
+            } else {
+                self.file(entry, &path)
+            };
+            if let Err(ReadError::Skip(reason)) = outcome {
+                self.out.skip_file(&path, reason);
+                return Ok(());
+            }
+            outcome
+        });
         self.depth -= 1;
         outcome
     }
 
-    fn entries(&mut self, bytes: &mut dyn Read, prefix: &str) -> Result<(), ReadError> {
-        let is_packed = !prefix.is_empty();
-        let limit = if is_packed { MAX_TOTAL_MIB << 20 } else { u64::MAX };
-        let mut archive = tar::Archive::new(bytes.take(limit));
-        for entry in archive.entries().map_err(damaged)? {
-            self.out.check()?;
-            let mut entry = entry.map_err(damaged)?;
-            self.files += 1;
-            if self.files > MAX_FILES {
-                return Err(too_large(&format!("{MAX_FILES} files")));
+    fn word_document(&mut self, bytes: &mut dyn Read, name: &FileName) -> Result<(), ReadError> {
+        let mut parts = word::Parts::default();
+        Archive::Zip.walk(bytes, self.budget, &mut |inner: &str, entry: &mut dyn Read| {
+            if word::PARTS.contains(&inner) {
+                let contents = self.contents(entry, name)?;
+                contents.cut.map_or(Ok(()), Err)?;
+                parts.insert(inner.to_owned(), text_of(&contents.bytes)?);
             }
-            if is_packed {
-                // A skipped entry is unpacked too, to reach the next.
-                self.count_bytes(entry.size())?;
-            }
-            if !entry.header().entry_type().is_file() {
-                continue;
-            }
-            let inner = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
-            let path = format!("{prefix}{}", inner.trim_start_matches("./"));
-            let outcome = if inner.split('/').any(is_hidden) {
-                Err(SkipReason::Hidden.into())
-            } else {
-                self.file(&mut entry, &path)
-            };
-            match outcome {
-                Err(ReadError::Skip(reason)) => self.out.skip_file(&path, reason),
-                other => other?,
-            }
+            Ok::<(), ReadError>(())
+        })?;
+        if !parts.contains_key(word::BODY) {
+            return Err(SkipReason::Damaged { cause: format!("it has no {}", word::BODY) }.into());
         }
-        Ok(())
+        self.out.file(name.path, "docx", |out| word::read(&parts, &name.title(), out))
     }
 
-    fn text(&mut self, bytes: &mut dyn Read) -> Result<String, ReadError> {
-        let mut raw = Vec::new();
+    fn contents(&self, stream: &mut dyn Read, name: &FileName) -> Result<Contents, ReadError> {
+        let mut bytes = Vec::new();
         loop {
             self.out.check()?;
-            let read = bytes.take(1 << 20).read_to_end(&mut raw).map_err(damaged)?;
-            self.count_bytes(read as u64)?;
-            if read == 0 {
-                break;
+            let start = bytes.len();
+            match stream.take(1 << 20).read_to_end(&mut bytes).map_err(ReadError::from) {
+                Ok(0) => return Ok(Contents { bytes, cut: None }),
+                Ok(_) => {}
+                Err(damage @ ReadError::Skip(_)) => {
+                    return Ok(Contents { bytes, cut: Some(damage) });
+                }
+                Err(stop) => return Err(stop),
             }
-            if raw.len() as u64 > MAX_FILE_MIB << 20 {
+            if bytes.len() as u64 > MAX_FILE_MIB << 20 {
                 return Err(SkipReason::TooLarge { mebibytes: MAX_FILE_MIB }.into());
             }
             // No text, even in UTF-16, has four zero bytes in a row.
-            if raw[raw.len() - read..].windows(4).take(4096).any(|bytes| bytes == [0; 4]) {
+            if !name.may_be_binary()
+                && bytes[start..].windows(4).take(4096).any(|run| run == [0; 4])
+            {
                 return Err(SkipReason::Binary.into());
             }
+            if self.out.enough_passages.is_some()
+                && bytes.len() == START_BYTES
+                && reads_in_part(name, &bytes)
+            {
+                return Ok(Contents { bytes, cut: Some(ReadError::Enough) });
+            }
         }
-        let text = text::decode(&raw).map_err(not_text)?;
-        Ok(if text.contains('\r') {
-            text.replace("\r\n", "\n").replace('\r', "\n")
-        } else {
-            text.into_owned()
-        })
-    }
-
-    fn count_bytes(&mut self, bytes: u64) -> Result<(), ReadError> {
-        let left = self.bytes_left.checked_sub(bytes);
-        self.bytes_left = left.ok_or_else(|| too_large(&format!("{MAX_TOTAL_MIB} MiB")))?;
-        Ok(())
     }
 }
 
-fn stem_and_extension(path: &str) -> (&str, String) {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    match name.rsplit_once('.') {
-        // "Dr. Vale" has no extension.
-        Some((stem, extension)) if !extension.contains(' ') => (stem, extension.to_lowercase()),
-        _ => (name, String::new()),
-    }
+/// Whether the start of a file reads as it does in the whole.
+fn reads_in_part(name: &FileName, start: &[u8]) -> bool {
+    let is_utf8 = !start.contains(&0);
+    is_utf8
+        && (name.format() == Some(Format::JsonLines)
+            || wiki::is_dump(&text::decode_lossy(start, None)))
 }
 
-fn is_hidden(name: &str) -> bool {
-    name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
-}
-
-fn not_text(error: TextError) -> SkipReason {
-    match error {
+/// With one kind of line ending.
+fn text_of(bytes: &[u8]) -> Result<String, SkipReason> {
+    let text = text::decode(bytes).map_err(|error| match error {
         TextError::NotText { line } => SkipReason::NotUtf8 { line },
         other => SkipReason::Damaged { cause: other.to_string() },
-    }
-}
-
-fn damaged(error: io::Error) -> ReadError {
-    SkipReason::Damaged { cause: error.to_string() }.into()
-}
-
-fn too_large(limit: &str) -> ReadError {
-    let message = format!("the corpus unpacks to more than {limit}; give a part of it");
-    ReadError::Fatal(CorpusError::BadInput(message))
+    })?;
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    })
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::collector::{Collector, Labels};
 use super::error::ReadError;
 use super::markup::{self, pattern};
-use super::record;
+use super::role::is_identifier;
 use super::skip::SkipReason;
 use super::split::LineSpan;
 
@@ -86,9 +86,9 @@ impl<'a> Entry<'a> {
         let find = |keyword| self.strings.iter().find(|part| part.keyword == keyword);
         // The entry with an empty original is the catalogue's header.
         let Some(original) = find("msgid").filter(|id| !id.text.is_empty()) else { return Ok(()) };
-        let key = record::is_identifier(&original.text).then(|| original.text.clone());
+        let key = is_identifier(&original.text).then(|| original.text.clone());
         let title = find("msgctxt").map(|context| context.text.replace('_', " "));
-        let labels = Labels { key, title, speaker: self.speaker.clone() };
+        let labels = Labels { key, title, speaker: self.speaker.clone(), ..Labels::default() };
         let mut written = foldhash::HashSet::default();
         for part in self.strings.iter().filter(|part| !part.text.is_empty()) {
             let is_translation = part.keyword.starts_with("msgstr");

@@ -2,18 +2,23 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use super::code;
 use super::collector::Collector;
 use super::error::ReadError;
 use super::markup::{STRIKE_TAGS, listed, one_line, spell_out_styles, tidy};
 use super::prose::{Page, fact};
+use super::skip::SkipReason;
 use super::split::{LineSpan, Lines};
+use super::struck;
 use super::table::{Span, Table};
-use crate::text::STRUCK_OUT;
 
 const UNSHOWN: &str = "script style noscript template svg nav button select iframe";
-/// MediaWiki's and Fandom's, since saved wiki pages are the usual HTML corpus.
+/// Menus and readers' comments: those of MediaWiki, Fandom, blogs and Discord exports.
 const NAVIGATION_CLASSES: &str = "mw-editsection toc navbox reference mw-jump-link catlinks \
-    printfooter mw-cite-backlink global-navigation global-footer mw-footer";
+    printfooter mw-cite-backlink global-navigation global-footer mw-footer \
+    article-comments comment-list comments-area preamble__entries-container postamble__entry \
+    chatlog__reply chatlog__reactions chatlog__timestamp chatlog__short-timestamp \
+    chatlog__edited-timestamp chatlog__system-notification-content";
 const VOID: &str = "area base br col embed hr img input link meta source track wbr";
 const BLOCKS: &str = "p div section article aside main header footer blockquote pre ul ol dl li \
     dt dd figure figcaption caption details summary address hr body center form";
@@ -54,8 +59,12 @@ pub(super) fn text_of(fragment: &str) -> String {
         "td" | "th" => " ",
         _ => "",
     };
-    let pieces = tokens(fragment).map(|token| match token {
+    let is_strike = |name: &[u8]| listed(STRIKE_TAGS, &String::from_utf8_lossy(name));
+    let fragment = spell_out_styles(fragment);
+    let pieces = tokens(&fragment).map(|token| match token {
         Token::String(text) => String::from_utf8_lossy(&text.value).into_owned(),
+        Token::StartTag(tag) if is_strike(&tag.name) => struck::OPEN.to_owned(),
+        Token::EndTag(tag) if is_strike(&tag.name) => struck::CLOSE.to_owned(),
         Token::StartTag(tag) => separator(&tag.name).to_owned(),
         Token::EndTag(tag) => separator(&tag.name).to_owned(),
         _ => String::new(),
@@ -122,6 +131,7 @@ impl Reader<'_, '_> {
 
     fn start(&mut self, tag: &StartTag<usize>) -> Result<(), ReadError> {
         match &*String::from_utf8_lossy(&tag.name) {
+            "body" if has_class(tag, "ns-talk") => return Err(SkipReason::TalkPage.into()),
             "table" => self.end_row()?,
             "tr" => {
                 self.end_row()?;
@@ -139,7 +149,7 @@ impl Reader<'_, '_> {
             }
             "br" if self.state.in_cell => self.write(" ", LineSpan::default()),
             "br" => self.state.text.push('\n'),
-            name if listed(STRIKE_TAGS, name) => self.mark(STRUCK_OUT),
+            name if listed(STRIKE_TAGS, name) => self.mark(struck::OPEN),
             name if listed(BLOCKS, name) || heading_level(name).is_some() => {
                 self.end_block()?;
                 self.state.in_item |= name == "li" || name == "dd";
@@ -161,7 +171,7 @@ impl Reader<'_, '_> {
                 }
             }
             ("tr", _) => self.end_row()?,
-            _ if listed(STRIKE_TAGS, name) => self.mark("]"),
+            _ if listed(STRIKE_TAGS, name) => self.mark(struck::CLOSE),
             ("table", _) => {
                 self.end_row()?;
                 self.state.table = Table::default();
@@ -199,7 +209,11 @@ impl Reader<'_, '_> {
             return Ok(());
         }
         let text = tidy(&std::mem::take(&mut state.text));
-        let Some(lines) = state.lines.filter(|_| !text.is_empty()) else { return Ok(()) };
+        let Some(lines) = state.lines.filter(|_| !text.is_empty()) else {
+            // The mark of a stroke waits for the next words.
+            state.text = text;
+            return Ok(());
+        };
         if std::mem::take(&mut state.in_label) {
             state.label = Some(state.label.take().map_or(text.clone(), |l| format!("{l}, {text}")));
             return Ok(());
@@ -207,6 +221,7 @@ impl Reader<'_, '_> {
         state.lines = None;
         match state.label.take() {
             Some(label) => self.page.item(&fact(&label, &text), lines),
+            None if state.in_pre && code::has_comment(&text) => self.page.code(&text, lines),
             None if state.in_item => self.page.item(&text, lines),
             None => self.page.paragraph(&text, lines),
         }

@@ -8,18 +8,19 @@ use serde_json::{Map, Value};
 
 use super::collector::{Collector, Labels};
 use super::error::ReadError;
-use super::markup::{self, pattern};
-use super::record::{self, Field, Role};
-use super::rpg_maker;
+use super::jq_rows::Rows;
+use super::json_records::{self, Walk, scalar};
+use super::markup::pattern;
+use super::preset::Preset;
+use super::role::Role;
+use super::scripts::ink_json;
 use super::skip::SkipReason;
 
-pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    let is_record = |line| serde_json::from_str::<Map<String, Value>>(line).is_ok();
-    if let (Some(first), Some(second)) = (lines.next(), lines.next())
-        && is_record(first)
-        && is_record(second)
-    {
+    let is_record = |line: Option<&str>| line.and_then(record_of).is_some();
+    let first = lines.next();
+    if is_record(lines.next()) && is_record(first) {
         return read_lines(text, out);
     }
     let value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_extras(text)));
@@ -27,7 +28,24 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
         message if message.starts_with("recursion limit") => ReadError::too_deep(),
         cause => SkipReason::InvalidJson { cause }.into(),
     })?;
-    walk(&value, "$", Role::Other, &Labels::default(), out)
+    if ink_json::is_story(&value) {
+        out.name_format("ink-json");
+        return ink_json::read(&value, title, out);
+    }
+    read_value(&value, out)
+}
+
+/// Reads a whole document, by a jq expression if there is one, and else by its fields.
+pub(super) fn read_value(document: &Value, out: &mut Collector) -> Result<(), ReadError> {
+    let preset = json_records::preset_for(document, out);
+    match Rows::new(preset, out)? {
+        Some(rows) => rows.add_document(document, out),
+        None => Walk { preset, out }.document(document),
+    }
+}
+
+fn record_of(line: &str) -> Option<Value> {
+    serde_json::from_str(line).ok().filter(Value::is_object)
 }
 
 /// Blanks the comments and trailing commas that game engines allow. Positions stay as they were.
@@ -45,28 +63,22 @@ fn without_extras(text: &str) -> String {
 }
 
 pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    let first = text.lines().find_map(record_of).unwrap_or_default();
+    let preset = json_records::preset_for(&first, out);
+    let rows = Rows::new(preset, out)?;
     let mut invalid = Vec::new();
     let mut textless = Vec::new();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         out.check()?;
-        let Ok(record) = serde_json::from_str::<Map<String, Value>>(line) else {
-            invalid.push(number);
-            continue;
-        };
-        let get = |name| record.get(name).and_then(scalar).map(Cow::into_owned);
-        let location = format!("line {number}");
-        match record.get("text") {
-            Some(Value::String(text)) if text.trim().is_empty() => textless.push(number),
-            Some(Value::String(text)) => {
-                let labels = Labels { key: None, title: get("title"), speaker: get("speaker") };
-                let id = get("id").filter(|id| !id.is_empty());
-                let id = id.unwrap_or_else(|| out.id_for(&number.to_string()));
-                out.add_verbatim(id, text, &labels, location)?;
+        match (record_of(line), &rows) {
+            (Some(record), Some(rows)) => {
+                rows.add_record(&record, &format!("line {number}"), out)?
             }
-            _ if record.iter().any(|(name, v)| Role::of(name) == Role::Text && !v.is_null()) => {
-                walk_record(&record, &format!("{location}, $"), &Labels::default(), out)?;
+            (Some(Value::Object(record)), None) if has_text(&record, preset) => {
+                add_line(&record, number, preset, out)?;
             }
-            _ => textless.push(number),
+            (Some(_), None) => textless.push(number),
+            (None, _) => invalid.push(number),
         }
     }
     out.skip_lines(&invalid, SkipReason::NotAnObject);
@@ -74,102 +86,34 @@ pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), ReadErro
     Ok(())
 }
 
-fn walk(
-    value: &Value,
-    path: &str,
-    role: Role,
-    labels: &Labels,
-    out: &mut Collector,
-) -> Result<(), ReadError> {
-    match value {
-        Value::Object(record) => walk_record(record, path, labels, out),
-        Value::Array(items) => walk_list(items, path, role, labels, out),
-        Value::String(text) if role == Role::Text || !record::is_identifier(text) => {
-            out.add(&markup::strip(text), labels, path)
-        }
-        _ => Ok(()),
+fn has_text(record: &Map<String, Value>, preset: &Preset) -> bool {
+    match record.get("text") {
+        _ if preset.is_named() => true,
+        Some(Value::String(text)) => !text.trim().is_empty(),
+        _ => record.iter().any(|(name, value)| Role::of(name) == Role::Text && !value.is_null()),
     }
 }
 
-fn walk_list(
-    items: &[Value],
-    path: &str,
-    role: Role,
-    labels: &Labels,
-    out: &mut Collector,
-) -> Result<(), ReadError> {
-    let mut index = 0;
-    while let Some(item) = items.get(index) {
-        let path = format!("{path}[{index}]");
-        let message = rpg_maker::message(&items[index..]);
-        index += message.as_ref().map_or(1, |message| message.length);
-        match message {
-            Some(message) => {
-                let speaker = message.speaker.map(markup::strip);
-                let labels = Labels { key: None, title: labels.title.clone(), speaker };
-                out.add(&markup::strip(&message.text), &labels, &path)?;
-            }
-            None => walk(item, &path, role, labels, out)?,
-        }
-    }
-    Ok(())
-}
-
-fn walk_record(
+/// A record in Questline's own shape is taken as it is.
+fn add_line(
     record: &Map<String, Value>,
-    path: &str,
-    outer: &Labels,
+    number: usize,
+    preset: &Preset,
     out: &mut Collector,
 ) -> Result<(), ReadError> {
-    let mut fields = Vec::new();
-    let mut nested = Vec::new();
-    for (name, value) in record {
-        let role = Role::of(name);
-        let path = member(path, name);
-        match as_field(value, role) {
-            Some(text) => fields.push(Field::new(name, role, &text, path)),
-            None if role == Role::Unseen && !value.is_object() => {}
-            None => nested.push((value, path, role)),
-        }
-    }
-    let labels = record::add(&fields, outer, path, out)?;
-    nested.iter().try_for_each(|(value, path, role)| walk(value, path, *role, &labels, out))
-}
-
-/// A value that reads as one field: a scalar, `{"str": "name"}`, or a short list of names.
-fn as_field(value: &Value, role: Role) -> Option<Cow<'_, str>> {
-    match value {
-        Value::Object(forms) if matches!(role, Role::Title | Role::Speaker) => {
-            let is_short = |form: &Value| form.as_str().is_some_and(|s| !record::is_prose(s));
-            if forms.len() > 3 || !forms.values().all(is_short) {
-                return None;
-            }
-            forms.values().next()?.as_str().map(Cow::from)
-        }
-        Value::Array(items) if role == Role::Other && items.len() <= 5 => {
-            let name = |item| Value::as_str(item).filter(|name| !record::is_prose(name));
-            let mut names = items.iter().map(name).collect::<Option<Vec<_>>>()?;
-            names.retain(|name| !record::is_identifier(name));
-            Some(names.join(", ").into())
-        }
-        _ => scalar(value),
-    }
-}
-
-fn scalar(value: &Value) -> Option<Cow<'_, str>> {
-    match value {
-        Value::String(text) => Some(text.into()),
-        Value::Number(number) => Some(number.to_string().into()),
-        _ => None,
-    }
-}
-
-fn member(path: &str, name: &str) -> String {
-    if name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-    {
-        format!("{path}.{name}")
-    } else {
-        format!("{path}[{}]", Value::from(name))
-    }
+    let location = format!("line {number}");
+    let Some(text) = record.get("text").and_then(Value::as_str).filter(|_| !preset.is_named())
+    else {
+        return Walk { preset, out }.record(
+            record,
+            "",
+            &format!("{location}, $"),
+            &Labels::default(),
+        );
+    };
+    let get = |name| record.get(name).and_then(scalar).map(Cow::into_owned);
+    let labels = Labels { title: get("title"), speaker: get("speaker"), ..Labels::default() };
+    let id = get("id").filter(|id| !id.is_empty());
+    let id = id.unwrap_or_else(|| out.id_for(&number.to_string()));
+    out.add_verbatim(id, text, &labels, location)
 }

@@ -1,13 +1,18 @@
 //! Markdown, with tables, footnotes, front matter and `[[wiki links]]`.
 
+use std::sync::LazyLock;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
 
 use super::collector::Collector;
 use super::error::ReadError;
-use super::markup::{self, one_line};
+use super::markup::{self, blank_out, one_line, pattern};
 use super::plain::speaker_label;
 use super::prose::Page;
+use super::role::Role;
 use super::split::{LineSpan, Lines, ends_sentence};
+use super::struck;
 use super::table::{Span, Table};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -18,7 +23,12 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
     .union(Options::ENABLE_WIKILINKS);
 
+/// The comments of HTML, Obsidian and CriticMarkup, and CriticMarkup's deletions.
+static UNSHOWN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?s)<!--.*?-->|%%.*?%%|\{>>.*?<<\}|\{--.*?--\}"));
+
 pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
+    let source = &blank_out(&UNSHOWN, source);
     let lines = Lines::of(source);
     let mut reader = Reader {
         page: Page::new(title, out),
@@ -58,8 +68,8 @@ impl Reader<'_, '_> {
                 self.end_block()?;
                 self.list_depth += 1;
             }
-            Event::Start(Tag::Strikethrough) => self.write(crate::text::STRUCK_OUT, lines),
-            Event::End(TagEnd::Strikethrough) => self.write("]", lines),
+            Event::Start(Tag::Strikethrough) => self.write(struck::OPEN, lines),
+            Event::End(TagEnd::Strikethrough) => self.write(struck::CLOSE, lines),
             // In 2*3*4 the stars are arithmetic, and dropping them would make up a number.
             Event::Start(Tag::Emphasis)
                 if self.text.ends_with(|last: char| last.is_ascii_digit()) =>
@@ -83,7 +93,7 @@ impl Reader<'_, '_> {
             TagEnd::List(_) => self.list_depth -= 1,
             TagEnd::Paragraph | TagEnd::Item => self.end_block()?,
             TagEnd::CodeBlock => {
-                self.page.paragraph(&std::mem::take(&mut self.text), self.lines)?;
+                self.page.code(&std::mem::take(&mut self.text), self.lines)?;
             }
             TagEnd::HtmlBlock => {
                 self.text = super::html::text_of(&self.text);
@@ -142,7 +152,11 @@ impl Reader<'_, '_> {
             self.may_take_title = false;
         }
         let entries = (self.lines.first..).zip(text.lines());
-        for (number, entry) in entries.filter(|(_, entry)| !entry.starts_with("title:")) {
+        for (number, entry) in entries {
+            let name = entry.split(':').next().unwrap_or_default().trim();
+            if name == "title" || name.starts_with('#') || Role::of(name) == Role::Note {
+                continue;
+            }
             self.page.item(entry, LineSpan::one(number))?;
         }
         self.page.flush()

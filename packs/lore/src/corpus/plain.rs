@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::Regex;
 
+use super::code::{self, BlockComments};
 use super::collector::Collector;
 use super::error::ReadError;
 use super::markup::{self, listed, pattern};
@@ -36,12 +37,17 @@ pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), R
 
     let mut page = Page::new(title, out);
     let mut block = Block::default();
+    let is_code = code::is_code(text);
+    let mut comments = BlockComments::default();
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let speaker = speaker_label(line)
             .filter(|label| turns.contains_key(label))
             .filter(|label| is_script || !label.contains(char::is_lowercase));
         let is_full = block.text.len() + line.len() >= MAX_PASSAGE_BYTES;
-        if line.is_empty() || speaker.is_some() || (is_full && !block.is_wrapped) {
+        let looks_like_code = is_code || comments.covers(line) || code::has_comment(line);
+        // A comment of its own line is parted from the prose around it.
+        let changes_kind = looks_like_code != block.looks_like_code && !block.is_wrapped;
+        if line.is_empty() || speaker.is_some() || changes_kind || (is_full && !block.is_wrapped) {
             std::mem::take(&mut block).write(&mut page)?;
             block.speaker = speaker;
         } else if block.speaker.is_some() && ends_sentence(&block.text) {
@@ -49,6 +55,7 @@ pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), R
             std::mem::take(&mut block).write(&mut page)?;
         }
         block.push(line, number);
+        block.looks_like_code |= looks_like_code;
     }
     block.write(&mut page)?;
     page.finish()
@@ -61,6 +68,7 @@ struct Block<'a> {
     lines: LineSpan,
     /// The last line stops in the middle of a sentence.
     is_wrapped: bool,
+    looks_like_code: bool,
 }
 
 impl Block<'_> {
@@ -76,6 +84,11 @@ impl Block<'_> {
     }
 
     fn write(self, page: &mut Page) -> Result<(), ReadError> {
-        page.aside(&markup::strip(&self.text), self.speaker, self.lines)
+        let text = markup::strip(&self.text);
+        if self.looks_like_code {
+            page.code(&text, self.lines)
+        } else {
+            page.aside(&text, self.speaker, self.lines)
+        }
     }
 }

@@ -4,6 +4,7 @@ use super::collector::{Collector, Labels};
 use super::error::ReadError;
 use super::markup::{listed, one_line};
 use super::split::{LineSpan, MAX_PASSAGE_BYTES};
+use super::struck::Strokes;
 
 /// Sections that a wiki fills by itself.
 const APPENDICES: &str = "references notes gallery navigation contents";
@@ -21,6 +22,9 @@ pub(super) struct Page<'a, 'b> {
     pub(super) title: String,
     /// Set when the file holds many pages, so that locations and ids must name this one.
     pub(super) name_in_file: Option<String>,
+    /// What locations count, where it is not lines.
+    pub(super) unit: Option<&'static str>,
+    strokes: Strokes,
     headings: Vec<Heading>,
     notice: Option<String>,
     /// The passage that is being filled.
@@ -36,6 +40,8 @@ impl<'a, 'b> Page<'a, 'b> {
             out,
             title: title.to_owned(),
             name_in_file: None,
+            unit: None,
+            strokes: Strokes::default(),
             headings: Vec::new(),
             notice: None,
             text: String::new(),
@@ -52,9 +58,10 @@ impl<'a, 'b> Page<'a, 'b> {
         lines: LineSpan,
     ) -> Result<(), ReadError> {
         self.close_sections(level)?;
+        let text = Strokes::default().spell_out(&self.strokes.carry_into(text));
         self.headings.push(Heading {
             level,
-            text: one_line(text),
+            text: one_line(&text),
             lines,
             has_text: false,
             notice: None,
@@ -109,12 +116,18 @@ impl<'a, 'b> Page<'a, 'b> {
         lines: LineSpan,
     ) -> Result<(), ReadError> {
         self.flush()?;
-        self.write(text, speaker, lines)
+        self.write(text, speaker, lines, false)
+    }
+
+    /// A passage of its own that may be code, and so confirms nothing.
+    pub(super) fn code(&mut self, text: &str, lines: LineSpan) -> Result<(), ReadError> {
+        self.flush()?;
+        self.write(text, None, lines, true)
     }
 
     pub(super) fn flush(&mut self) -> Result<(), ReadError> {
         let text = std::mem::take(&mut self.text);
-        self.write(&text, None, self.lines)
+        self.write(&text, None, self.lines, false)
     }
 
     pub(super) fn finish(mut self) -> Result<(), ReadError> {
@@ -126,7 +139,7 @@ impl<'a, 'b> Page<'a, 'b> {
         while let Some(heading) = self.headings.pop_if(|heading| heading.level >= level) {
             // With nothing under it, the heading itself may be the message.
             if !heading.has_text && !listed(APPENDICES, &heading.text.to_lowercase()) {
-                self.write(&heading.text, None, heading.lines)?;
+                self.write(&heading.text, None, heading.lines, false)?;
             }
         }
         Ok(())
@@ -137,6 +150,7 @@ impl<'a, 'b> Page<'a, 'b> {
         text: &str,
         speaker: Option<&str>,
         lines: LineSpan,
+        looks_like_code: bool,
     ) -> Result<(), ReadError> {
         if text.is_empty() {
             return Ok(());
@@ -160,8 +174,11 @@ impl<'a, 'b> Page<'a, 'b> {
             key: page.map(|page| format!("{page}/{}", self.written)),
             title: Some(title),
             speaker: speaker.map(str::to_owned),
+            looks_like_code,
+            ..Labels::default()
         };
-        self.out.add(text, &labels, &format!("{location}{lines}"))
+        location += &lines.to_string().replacen("line", self.unit.unwrap_or("line"), 1);
+        self.out.add(&self.strokes.carry_into(text), &labels, &location)
     }
 }
 

@@ -5,6 +5,8 @@ use serde_json::Value;
 const OPEN_BOX: u64 = 101;
 /// A line of a message box, and of scrolling text.
 const LINES: [u64; 2] = [401, 405];
+/// The first and further lines of a comment, of a script and of a call to a plugin.
+const UNSHOWN: [u64; 7] = [108, 408, 355, 655, 356, 357, 657];
 
 pub(super) struct Message<'a> {
     pub(super) speaker: Option<&'a str>,
@@ -32,4 +34,10 @@ pub(super) fn message(commands: &[Value]) -> Option<Message<'_>> {
 fn line_of(command: &Value) -> Option<&str> {
     let is_line = LINES.contains(&command["code"].as_u64()?);
     command["parameters"][0].as_str().filter(|_| is_line)
+}
+
+/// Whether a command is a comment, a script or a call to a plugin.
+pub(super) fn is_comment_or_code(command: &Value) -> bool {
+    command["parameters"].is_array()
+        && command["code"].as_u64().is_some_and(|code| UNSHOWN.contains(&code))
 }

@@ -4,7 +4,9 @@ use csv::StringRecord;
 
 use super::collector::{Collector, Labels};
 use super::error::ReadError;
-use super::record::{self, Field, Role};
+use super::preset::Syntax;
+use super::record::{self, Field};
+use super::role::{Role, is_prose};
 use super::skip::SkipReason;
 use super::split::Lines;
 
@@ -17,7 +19,8 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
     let header = header_row(&opening);
     let names: Vec<&str> =
         header.map(|row| opening[row].iter().map(str::trim).collect()).unwrap_or_default();
-    let roles: Vec<Role> = names.iter().map(|name| Role::of(name)).collect();
+    let preset = out.preset_for(Syntax::Table, &names.iter().map(|name| ("", *name)).collect());
+    let roles = preset.roles("", names.iter().copied());
     let lines = Lines::of(text);
     let mut last_start = 0;
     for (index, row) in rows(text, delimiter).enumerate() {
@@ -30,22 +33,48 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
         {
             continue;
         }
+        let cell =
+            |name: &str| row.get(names.iter().position(|own| own.eq_ignore_ascii_case(name))?);
+        if is_commented_out(&row) || preset.skips(|name| cell(name).map(Into::into)) {
+            out.skip_record();
+            continue;
+        }
         let location = format!("line {}", lines.at(last_start));
         let field = |(column, value): (usize, &str)| match names.get(column) {
-            Some(name) if Some(index) > header && !name.is_empty() => {
-                Field::new(name, roles[column], value, format!("{location}, column \"{name}\""))
-            }
-            _ => Field::new("", Role::Other, value, format!("{location}, column {}", column + 1)),
+            Some(name) if Some(index) > header && !name.is_empty() => Field::new(
+                name,
+                roles[column],
+                value,
+                format!("{location}, column \"{name}\""),
+                preset,
+            ),
+            _ => Field::new(
+                "",
+                Role::Other,
+                value,
+                format!("{location}, column {}", column + 1),
+                preset,
+            ),
         };
         let fields: Vec<Field> = row.iter().enumerate().map(field).collect();
         record::add(&fields, &Labels::default(), &location, out)?;
     }
-    let last_row = text[last_start..].trim_end();
-    if last_row.contains('\n') && last_row.matches('"').count() % 2 == 1 {
-        let line = lines.at(last_start);
+    check_quotes(&text[last_start..], lines.at(last_start))
+}
+
+/// A quotation mark that is never closed makes one row of the rest of the file.
+fn check_quotes(last_row: &str, line: usize) -> Result<(), ReadError> {
+    if last_row.trim_end().contains('\n') && last_row.matches('"').count() % 2 == 1 {
         return Err(SkipReason::UnclosedQuote { line }.into());
     }
     Ok(())
+}
+
+/// A row that starts with `//`, or with a `#` that is no part of a number, a colour or a key.
+fn is_commented_out(row: &StringRecord) -> bool {
+    let first = row[0].trim_start();
+    let is_alone = row.iter().skip(1).all(|cell| cell.trim().is_empty());
+    first.starts_with("//") || first.starts_with("# ") || (first.starts_with('#') && is_alone)
 }
 
 /// Rows of any length over valid UTF-8 cannot fail to read.
@@ -76,9 +105,10 @@ fn known_names(row: &StringRecord) -> usize {
 /// The first row of names that spans the table; a title may stand above it.
 fn header_row(opening: &[StringRecord]) -> Option<usize> {
     let filled = |row: &StringRecord| row.iter().filter(|cell| !cell.trim().is_empty()).count();
-    let is_name = |cell: &str| !record::is_prose(cell) && cell.trim().parse::<f64>().is_err();
+    let is_name = |cell: &str| !is_prose(cell) && cell.trim().parse::<f64>().is_err();
     let widest = opening.iter().map(filled).max()?;
-    let first_wide = opening.iter().position(|row| filled(row) >= widest.min(2))?;
+    let is_wide = |row: &StringRecord| filled(row) >= widest.min(2) && !is_commented_out(row);
+    let first_wide = opening.iter().position(is_wide)?;
     let known = opening[..=first_wide]
         .iter()
         .rposition(|row| known_names(row) > 0 && row.iter().all(is_name));

@@ -125,7 +125,8 @@ fn write(mut cues: Vec<Cue>, title: &str, out: &mut Collector) -> Result<(), Rea
         continues
     });
     cues.into_iter().try_for_each(|cue| {
-        let labels = Labels { key: None, title: Some(title.to_owned()), speaker: cue.speaker };
+        let labels =
+            Labels { title: Some(title.to_owned()), speaker: cue.speaker, ..Labels::default() };
         out.add(&cue.text, &labels, &format!("{} to {}, {}", cue.start, cue.end, cue.lines))
     })
 }

@@ -3,9 +3,14 @@ use std::io::{Seek, Write};
 
 use questline_core::monitor::{Cancelled, Monitor, Unwatched};
 
+use super::error::CorpusError;
 use super::*;
 
+mod code;
+mod containers;
 mod formats;
+mod scripts;
+mod tables;
 
 fn saved(bytes: &[u8]) -> File {
     let mut file = tempfile::tempfile().unwrap();
@@ -15,7 +20,29 @@ fn saved(bytes: &[u8]) -> File {
 }
 
 pub(super) fn read_bytes(name: &str, bytes: &[u8]) -> Result<Corpus, CorpusError> {
-    read(saved(bytes), name, &Unwatched)
+    read_with(name, bytes, &ReadOptions::default())
+}
+
+fn read_with(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Corpus, CorpusError> {
+    read(saved(bytes), name, options, &Unwatched)
+}
+
+fn texts(name: &str, source: &str) -> Vec<String> {
+    let corpus = read_bytes(name, source.as_bytes()).unwrap_or_else(|error| panic!("{error}"));
+    corpus.passages.into_iter().map(|passage| passage.text).collect()
+}
+
+/// A file of each format.
+fn samples() -> impl Iterator<Item = (&'static str, &'static str)> {
+    use scripts::{INK, INK_JSON, RENPY, TWEE, YARN};
+    let scripts = [
+        ("a.rpy", RENPY),
+        ("a.ink", INK),
+        ("a.json", INK_JSON),
+        ("a.yarn", YARN),
+        ("a.twee", TWEE),
+    ];
+    formats::SAMPLES.into_iter().chain(scripts).chain(tables::TABLES)
 }
 
 fn refusal(name: &str, bytes: &[u8]) -> String {
@@ -44,7 +71,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         let passages = read_bytes(name, bytes).unwrap().passages;
         passages.into_iter().map(|p| (p.text, p.title, p.speaker, p.location)).collect()
     };
-    for (name, text) in formats::SAMPLES {
+    for (name, text) in samples() {
         let clean = seen(name, text.as_bytes());
         let marked = format!("\u{feff}{text}");
         let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -132,12 +159,15 @@ fn reading_stops_when_cancelled() {
             Err(Cancelled)
         }
     }
-    assert!(matches!(read(saved(b"Text."), "a.txt", &Stopped), Err(CorpusError::Cancelled)));
+    assert!(matches!(
+        read(saved(b"Text."), "a.txt", &ReadOptions::default(), &Stopped),
+        Err(CorpusError::Cancelled)
+    ));
 }
 
 #[test]
 fn a_file_with_a_piece_missing_never_panics() {
-    for (name, text) in formats::SAMPLES {
+    for (name, text) in samples() {
         let places: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
         for gap in places.windows(4).step_by(2) {
             for damaged in [text[..gap[0]].to_owned(), [&text[..gap[0]], &text[gap[3]..]].concat()]

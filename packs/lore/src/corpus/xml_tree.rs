@@ -35,6 +35,10 @@ impl Element {
         self.children().find(|child| child.name == name)
     }
 
+    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+    }
+
     /// The text before its first child.
     pub(super) fn text(&self) -> &str {
         match self.content.first() {

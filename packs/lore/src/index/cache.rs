@@ -5,14 +5,14 @@ use std::fs::File;
 use std::sync::Arc;
 
 use questline_core::id::ContentHash;
-use questline_core::monitor::{Cancelled, Monitor};
+use questline_core::monitor::Monitor;
 use questline_core::outcome::{Cause, Failure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::file_index::Index;
 use super::memory::MemoryCache;
-use crate::corpus::{self, CorpusError, Passage};
+use crate::corpus::{self, Passage, ReadOptions};
 use crate::resources::{IndexStore, Resources};
 use crate::tier::Tier;
 
@@ -43,16 +43,15 @@ impl IndexCache {
     pub(crate) fn index(
         &self,
         upload: Upload,
+        options: &ReadOptions,
         monitor: &dyn Monitor,
     ) -> Result<Arc<Index>, Failure> {
         let Upload { name, file, hash, .. } = upload;
         // The name picks the format, and is part of each passage's source.
-        let key = ContentHash::of(format!("index {INDEXER} {hash} {name}").as_bytes());
+        let key =
+            ContentHash::of(format!("index {INDEXER} {hash} {name:?} {options:?}").as_bytes());
         let build = || {
-            let corpus = corpus::read(file, &name, monitor).map_err(|error| match error {
-                CorpusError::Cancelled => Cancelled.into(),
-                error => Failure::new(Cause::BadInput, error),
-            })?;
+            let corpus = corpus::read(file, &name, options, monitor)?;
             Ok(Index::build(corpus, monitor)?)
         };
         let size = |index: &Index, stored: usize| {

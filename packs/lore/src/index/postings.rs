@@ -7,7 +7,14 @@ use serde::{Deserialize, Serialize};
 use crate::corpus::Passage;
 use crate::text::terms::{Analyser, Term};
 
-#[derive(Default, Serialize, Deserialize)]
+/// A shorter passage counts as this long, or BM25 would favour it for saying little.
+const LEAST_TERMS: usize = 40;
+/// A passage with fewer terms than this in its text loses score, down to half.
+const FULL_TERMS: usize = 3;
+/// The share of its score that a row of figures keeps.
+const FIGURES: f32 = 0.6;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Postings {
     /// Sorted, each with the end of its part of `entries`.
     terms: Vec<(Term, usize)>,
@@ -15,6 +22,8 @@ pub(crate) struct Postings {
     entries: Vec<(u32, u32)>,
     /// By passage, in terms.
     pub lengths: Vec<u32>,
+    /// By passage, the share of its score that it keeps.
+    pub substance: Vec<f32>,
 }
 
 impl Postings {
@@ -26,10 +35,11 @@ impl Postings {
         for (number, passage) in (0..).zip(passages) {
             monitor.advance("indexing", number.into(), passages.len() as u64)?;
             let mut terms = analyser.terms(&passage.text);
+            postings.substance.push(substance(&passage.text, terms.len()));
             for label in [&passage.title, &passage.speaker].into_iter().flatten() {
                 terms.extend(analyser.terms(label));
             }
-            postings.lengths.push(terms.len() as u32);
+            postings.lengths.push(terms.len().max(LEAST_TERMS) as u32);
             for term in terms {
                 let list = lists.entry(term).or_default();
                 match list.last_mut() {
@@ -54,6 +64,16 @@ impl Postings {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.terms) + size_of_val(&*self.entries) + size_of_val(&*self.lengths)
+        size_of_val(&*self.terms) + size_of_val(&*self.entries) + 2 * size_of_val(&*self.lengths)
     }
+}
+
+/// Labels, short lines and rows such as `damage: 12` name a thing without saying much of it.
+fn substance(text: &str, terms: usize) -> f32 {
+    let is_figure =
+        |part: &str| part.contains(": ") && !part.trim_end().ends_with(['.', '!', '?', '"', '”']);
+    if text.split(['\n', ';']).all(is_figure) {
+        return FIGURES;
+    }
+    0.5 + 0.5 * terms.min(FULL_TERMS) as f32 / FULL_TERMS as f32
 }

@@ -56,6 +56,24 @@ pub(super) fn files(parts: &Parts) -> Vec<Block> {
     });
     let mut blocks =
         vec![Block::Table(analysis.table(&[head::FILE, head::TIER, head::PASSAGES], rows))];
+    let mut formats = Vec::new();
+    for file in at!(analysis.mystery_sources).each() {
+        for used in at!(file.formats).each() {
+            let preset = at!(used.preset);
+            let preset = if preset.exists() { preset.plain() } else { Line::default() };
+            let source = at!(file.source).plain();
+            formats.push(vec![
+                source,
+                at!(used.format).plain(),
+                preset,
+                at!(used.passages).plain(),
+            ]);
+        }
+    }
+    if !formats.is_empty() {
+        let heads = [head::FILE, head::FORMAT, head::PRESET, head::PASSAGES];
+        blocks.push(Block::Table(analysis.table(&heads, formats)));
+    }
     if findings.skipped_count > 0 {
         let are_all_listed = findings.skipped_count == findings.skipped.len();
         let count = if are_all_listed {

@@ -1,14 +1,18 @@
 //! A run's files, of every tier, as one numbered list of passages.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
+use questline_messages::Language;
 
-use crate::corpus::Passage;
+use super::sources;
+use crate::corpus::{Passage, ReadOptions, SkippedFile};
 use crate::index::{Index, IndexCache, Upload};
-use crate::text::names::capitalised;
+use crate::text::aliases::Aliases;
+use crate::text::names::{NameUses, capitalised};
 use crate::text::spaced;
 use crate::text::terms::Term;
 use crate::tier::Tier;
@@ -30,11 +34,13 @@ pub(crate) struct Collection {
     /// By tier.
     pub files: Vec<IndexedFile>,
     pub(super) mean_length: f32,
+    aliases: OnceLock<Aliases>,
 }
 
 impl Collection {
     pub(crate) fn open(
         mut uploads: Vec<Upload>,
+        options: &ReadOptions,
         cache: &IndexCache,
         monitor: &dyn Monitor,
     ) -> Result<Self, Failure> {
@@ -53,13 +59,43 @@ impl Collection {
         for upload in uploads {
             let tier = upload.tier;
             let name = upload.name.clone();
-            let index = cache.index(upload, monitor)?;
+            let index = cache.index(upload, options, monitor)?;
             let count = index.passages.len();
             terms += index.postings.lengths.iter().map(|&length| u64::from(length)).sum::<u64>();
             files.push(IndexedFile { tier, name, index, start });
             start += count;
         }
-        Ok(Self { files, mean_length: (terms as f32 / start.max(1) as f32).max(1.0) })
+        sources::tell_apart(
+            files.iter_mut().map(|file| (&mut file.name, &mut file.index)).collect(),
+        );
+        let mean_length = (terms as f32 / start.max(1) as f32).max(1.0);
+        Ok(Self { files, mean_length, aliases: OnceLock::new() })
+    }
+
+    pub(crate) fn passages(&self) -> impl Iterator<Item = &Passage> {
+        self.files.iter().flat_map(|file| &file.index.passages)
+    }
+
+    pub(crate) fn skipped(&self, language: Language) -> Vec<SkippedFile> {
+        let skipped = self.files.iter().flat_map(|file| &file.index.skipped);
+        skipped.map(|skipped| skipped.in_words(language)).collect()
+    }
+
+    /// The names that stand for one thing. What players wrote gives no alias.
+    pub(crate) fn aliases(&self) -> &Aliases {
+        self.aliases.get_or_init(|| {
+            let mut names = BTreeMap::<&str, NameUses>::new();
+            let mut stated = Vec::new();
+            for file in self.files.iter().filter(|file| file.tier != Tier::Community) {
+                for (name, uses) in &file.index.names {
+                    names.entry(name).or_default().add(uses);
+                }
+                stated.extend(
+                    file.index.stated_aliases.iter().map(|(alias, name)| (&**alias, &**name)),
+                );
+            }
+            Aliases::new(&names, &stated)
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -79,6 +115,12 @@ impl Collection {
     pub(super) fn rarity(&self, term: Term) -> f32 {
         let holders: usize = self.files.iter().map(|file| file.index.postings.of(term).len()).sum();
         libm::log1pf(((self.len() - holders) as f32 + 0.5) / (holders as f32 + 0.5))
+    }
+
+    /// The share of its score that a passage keeps.
+    pub(super) fn substance(&self, place: Place) -> f32 {
+        let file = self.file(place);
+        file.index.postings.substance[place - file.start]
     }
 
     pub(crate) fn tier(&self, place: Place) -> Tier {
@@ -105,7 +147,7 @@ impl Collection {
         })
     }
 
-    fn is_name(&self, name: &str) -> bool {
+    pub(crate) fn is_name(&self, name: &str) -> bool {
         self.files.iter().any(|file| file.index.names.contains_key(name))
     }
 
@@ -139,7 +181,7 @@ impl Collection {
     /// The most used first.
     pub(crate) fn names(&self) -> Vec<&str> {
         let mut names: Vec<_> = self.files.iter().flat_map(|file| &file.index.names).collect();
-        names.sort_by_key(|(_, uses)| std::cmp::Reverse(**uses));
+        names.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.all));
         names.into_iter().map(|(name, _)| name.as_str()).collect()
     }
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::collection::Collection;
+use super::phrase::Phrase;
+use crate::corpus::Passage;
 use crate::text::sentences::sentences;
 use crate::text::terms::{Analyser, NAME_AMONG_STOP_WORDS, Term, terms};
 
@@ -18,6 +20,8 @@ pub(crate) struct Query {
     pub(super) weights: Vec<(Term, f32)>,
     /// The terms as they were typed.
     pub(super) sequence: Vec<Term>,
+    /// What it has in quotation marks, or else all of it.
+    pub(super) phrase: Option<Phrase>,
 }
 
 impl Query {
@@ -35,7 +39,9 @@ impl Query {
         for (_, other) in others.take(MOST_ALIASES) {
             query.add_terms(other, ALIAS_WEIGHT, collection);
         }
-        Self { sequence, ..query }
+        let quoted = text.split(['"', '“', '”']).nth(1);
+        let phrase = Some(Phrase::new(quoted.unwrap_or(text))).filter(|phrase| phrase.len() > 1);
+        Self { sequence, phrase, ..query }
     }
 
     pub(crate) fn add(&mut self, text: &str, weight: f32, collection: &Collection) {
@@ -57,16 +63,34 @@ impl Query {
 
     /// The share of the query's weight that a text holds.
     pub(crate) fn coverage(&self, text: &str) -> f32 {
-        let total: f32 = self.weights.iter().map(|(_, weight)| weight).sum();
-        self.weight_in(&terms(text)) / total.max(f32::MIN_POSITIVE)
+        self.weight_in(&terms(text)) / self.total_weight().max(f32::MIN_POSITIVE)
+    }
+
+    pub(super) fn total_weight(&self) -> f32 {
+        self.weights.iter().map(|(_, weight)| weight).sum()
+    }
+
+    /// The terms of a passage's title, if the query names it. Then "this sword" stands for them.
+    pub(super) fn named_title(&self, passage: &Passage, analyser: &mut Analyser) -> Vec<Term> {
+        let title = analyser.terms(passage.subject().unwrap_or_default());
+        // One word in common may be chance, and BM25 has counted it.
+        let is_named =
+            title.len() > 1 && self.sequence.windows(title.len()).any(|run| run == title);
+        if is_named { title } else { Vec::new() }
+    }
+
+    /// The sentences that hold the query's phrase, where they fit a quote.
+    fn exact_run(&self, text: &str, sentences: &[Range<usize>]) -> Option<Range<usize>> {
+        let bytes = self.phrase.as_ref()?.find(text).filter(|bytes| bytes.len() <= QUOTE_BYTES)?;
+        let first = sentences.partition_point(|sentence| sentence.end <= bytes.start);
+        Some(first..sentences.partition_point(|sentence| sentence.start < bytes.end))
     }
 
     /// The run of sentences that holds most of the query, with as much of its surroundings as fits a quote.
     pub(crate) fn quote<'t>(&self, text: &'t str) -> &'t str {
         let sentences = sentences(text);
-        let Some((mut run, _)) = self.best_run(text, &sentences, &mut Analyser::default()) else {
-            return "";
-        };
+        let heaviest = || Some(self.best_run(text, &sentences, &[], &mut Analyser::default())?.0);
+        let Some(mut run) = self.exact_run(text, &sentences).or_else(heaviest) else { return "" };
         let bytes = |run: &Range<usize>| sentences[run.start].start..sentences[run.end - 1].end;
         loop {
             let wider = [run.start..run.end + 1, run.start.wrapping_sub(1)..run.end];
@@ -81,10 +105,12 @@ impl Query {
     }
 
     /// The shortest run of sentences that fits a quote and holds the most weight, with that weight.
+    /// Each run counts as holding the terms of `title`.
     pub(super) fn best_run(
         &self,
         text: &str,
         sentences: &[Range<usize>],
+        title: &[Term],
         analyser: &mut Analyser,
     ) -> Option<(Range<usize>, f32)> {
         const MOST_SENTENCES: usize = 3;
@@ -94,7 +120,8 @@ impl Query {
         for count in 1..=MOST_SENTENCES {
             for (first, run) in sentences.windows(count).enumerate() {
                 if count == 1 || run[count - 1].end - run[0].start <= QUOTE_BYTES {
-                    let weight = self.weight_in(&terms[first..first + count].concat());
+                    let weight =
+                        self.weight_in(&[&terms[first..first + count].concat(), title].concat());
                     if best.as_ref().is_none_or(|best| weight > best.1) {
                         best = Some((first..first + count, weight));
                     }

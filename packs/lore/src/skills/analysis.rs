@@ -17,6 +17,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::uploads::open_collection;
+use crate::corpus::code_warning;
 use crate::findings::Findings;
 use crate::index::IndexCache;
 use crate::retrieval::{Collection, Hybrid};
@@ -64,6 +65,9 @@ impl Skill for CoreAnalysis {
         };
         let mut findings = Findings::new(dossier, &collection, semantic, context.language());
         declare_limits(context, &findings);
+        if let Some(warning) = code_warning(collection.passages(), context.language()) {
+            context.limit(Level::Partial, warning);
+        }
         findings.limitations = context.degradation().limitations;
         Ok(findings)
     }

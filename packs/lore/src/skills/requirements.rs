@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::uploads::JQ;
 use crate::settings::{CIPHER, Settings};
 use crate::tier::Tier;
 
@@ -20,7 +21,7 @@ messages!(mod text = "requirements");
 
 pub(crate) const CIPHER_CANDIDATES: &str = "cipher_candidates";
 pub(crate) const RIVALS: &str = "rivals";
-const INPUTS: [&str; 6] = [CIPHER_CANDIDATES, RIVALS, "game", "scope", "timeframe", "audience"];
+const INPUTS: [&str; 7] = [CIPHER_CANDIDATES, RIVALS, JQ, "game", "scope", "timeframe", "audience"];
 const MOST_CIPHERS: usize = 50;
 const MOST_RIVALS: usize = 8;
 const LONGEST_RIVAL: usize = 1_000;

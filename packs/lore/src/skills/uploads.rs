@@ -2,10 +2,29 @@
 
 use questline_core::context::StepContext;
 use questline_core::outcome::{Cause, Failure};
+use questline_pack::read_text;
+use serde_json::Value;
 
+use crate::corpus::ReadOptions;
 use crate::index::{IndexCache, Upload};
 use crate::retrieval::Collection;
 use crate::tier::Tier;
+
+pub(crate) const JQ: &str = "jq";
+pub(crate) const PRESET: &str = "preset";
+
+/// The run's jq expression and presets. A step can take them only once.
+pub(crate) fn read_options(context: &mut StepContext) -> Result<ReadOptions, Failure> {
+    let mut options = match context.run().spec.request.inputs.get(JQ) {
+        None => ReadOptions::default(),
+        Some(Value::String(expression)) => ReadOptions::default().with_jq(expression),
+        Some(_) => return Err(Failure::new(Cause::BadInput, "the input `jq` must be one text")),
+    };
+    while let Some(preset) = read_text(context, PRESET)? {
+        options = options.with_preset(preset);
+    }
+    Ok(options)
+}
 
 /// The run's corpus, for a step that reads files.
 pub(crate) fn open_collection(
@@ -26,5 +45,6 @@ pub(crate) fn open_collection(
             uploads.push(Upload { tier, name, file, hash });
         }
     }
-    Collection::open(uploads, cache, context.monitor())
+    let options = read_options(context)?;
+    Collection::open(uploads, &options, cache, context.monitor())
 }

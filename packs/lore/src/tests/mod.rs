@@ -1,9 +1,11 @@
 //! Whole runs, step by step through the registry, on the bundled mystery.
 
+mod cases;
 mod dossier;
 mod evaluation;
 mod gates;
 mod long;
+mod lookups;
 mod models;
 mod search;
 

@@ -3,18 +3,44 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use questline_messages::messages;
 use regex::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::lexicon::{STOP, any_of, lists};
 use super::words::{lower, word_ranges};
 
+messages!(pub(crate) mod words = "names");
+
 const MOST_WORDS: usize = 4;
+
+/// How a corpus uses a name.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct NameUses {
+    pub all: u32,
+    /// After a word such as "the" or "in".
+    pub as_thing: u32,
+}
+
+impl NameUses {
+    pub(crate) fn add(&mut self, more: &Self) {
+        self.all += more.all;
+        self.as_thing += more.as_thing;
+    }
+
+    /// A person's name follows such a word seldom, as in "trust in Mara".
+    pub(crate) fn is_personal(&self) -> bool {
+        self.as_thing * 10 <= self.all
+    }
+}
 
 /// A run of capitalised words.
 pub(crate) struct Capitalised<'a> {
     pub text: &'a str,
     /// It opens a sentence, so its first capital proves nothing.
     pub is_opening: bool,
+    /// It follows a word such as "the" or "in".
+    pub is_thing: bool,
 }
 
 pub(crate) fn capitalised(text: &str) -> Vec<Capitalised<'_>> {
@@ -40,7 +66,10 @@ pub(crate) fn capitalised(text: &str) -> Vec<Capitalised<'_>> {
     let describe = |(run, _): (Range<usize>, usize)| {
         let before = text[..run.start].trim_end_matches(' ');
         let is_opening = !before.ends_with(|last: char| last.is_alphanumeric() || last == ',');
-        Capitalised { text: &text[run], is_opening }
+        let word_before =
+            lower(before.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default());
+        let is_thing = words::BEFORE_THINGS.all().contains(&word_before.as_str());
+        Capitalised { text: &text[run], is_opening, is_thing }
     };
     runs.into_iter().filter(|(_, words)| *words <= MOST_WORDS).map(describe).collect()
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::{WordList, lists};
+use super::words::SLOT;
 use super::words::words;
 
 /// A longer run without a full stop is cut at a space.
@@ -44,7 +45,7 @@ fn first_length(text: &str) -> usize {
 
 fn ends_sentence(before: &str, space: char, after: &str) -> bool {
     // A line that goes on in lower case was only wrapped.
-    if after.starts_with(char::is_lowercase) {
+    if after.starts_with(char::is_lowercase) || (before.ends_with(SLOT) && space != '\n') {
         return false;
     }
     let closed = before.trim_end_matches(['"', '\'', '”', '’', ')', ']']);

@@ -1,6 +1,10 @@
 //! Words as search terms: stemmed, and found with or without their diacritics.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
+use regex::{Captures, Regex};
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -34,7 +38,7 @@ impl Analyser {
     /// A marked word gives two terms, so that `đèn` matches `den`, and matches `đèn` better than `đen`.
     pub(crate) fn terms(&mut self, text: &str) -> Vec<Term> {
         let mut terms = Vec::new();
-        for word in words(text) {
+        for word in words(&searchable(text)) {
             let own = match self.seen.get(word) {
                 Some(own) => *own,
                 None => *self.seen.entry(word.into()).or_insert(analyse(word)),
@@ -46,7 +50,19 @@ impl Analyser {
 }
 
 pub(crate) fn terms(text: &str) -> Vec<Term> {
-    words(text).flat_map(analyse).flatten().collect()
+    words(&searchable(text)).flat_map(analyse).flatten().collect()
+}
+
+/// The text without placeholders such as `<planet>`, and with `12,000` as one word.
+fn searchable(text: &str) -> Cow<'_, str> {
+    static UNSEARCHED: LazyLock<Regex> = LazyLock::new(|| {
+        let forms = r"<[A-Za-z][A-Za-z0-9_]*>|\{[A-Za-z0-9_]+\}|([0-9]+(?:[,.\u{a0}\u{202f}][0-9]{3})+(?-u:\b))";
+        Regex::new(forms).expect("the pattern is valid")
+    });
+    UNSEARCHED.replace_all(text, |found: &Captures| match found.get(1) {
+        Some(number) => number.as_str().replace(|sign: char| !sign.is_ascii_digit(), ""),
+        None => " ".to_owned(),
+    })
 }
 
 fn analyse(word: &str) -> [Option<Term>; 2] {

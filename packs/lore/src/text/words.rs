@@ -50,6 +50,17 @@ pub(crate) fn spaced(text: &str) -> String {
 /// Opens text that its author struck out. A closing bracket ends it.
 pub(crate) const STRUCK_OUT: &str = "[struck out: ";
 
+/// Whether any of these bytes of a text were struck out.
+pub(crate) fn is_struck_out(text: &str, bytes: &Range<usize>) -> bool {
+    let mut strokes = text.match_indices(STRUCK_OUT).map(|(start, _)| start);
+    strokes.any(|start| {
+        start < bytes.end && text[start..].find(']').is_none_or(|end| start + end > bytes.start)
+    })
+}
+
+/// Stands for what a game fills in while it runs, such as the player's name.
+pub(crate) const SLOT: &str = "[…]";
+
 /// Whether a quote stands in the text letter for letter.
 pub(crate) fn is_verbatim(quote: &str, text: &str) -> bool {
     !quote.trim().is_empty() && text.contains(quote)

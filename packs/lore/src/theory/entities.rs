@@ -69,18 +69,21 @@ pub(super) fn agents(names: &[&str], trail: &[Evidence]) -> Vec<String> {
 
 pub(super) fn graph(collection: &Collection, trail: &[Evidence]) -> EntityGraph {
     let mut groups = Vec::new();
-    for (position, item) in trail.iter().enumerate().filter(|(_, item)| item.tier == Tier::Canon) {
+    for (position, item) in trail
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| item.tier == Tier::Canon && item.states_something())
+    {
         for sentence in sentences(&item.passage) {
             let mut names = collection.names_in(&item.passage[sentence]);
             names.extend(item.speaker.as_deref());
             groups.push((position, names));
         }
     }
-    let all: BTreeSet<_> = groups.iter().flat_map(|(_, names)| names).copied().collect();
     let mut named = BTreeMap::<&str, BTreeSet<usize>>::new();
     for (position, names) in &mut groups {
         for name in names {
-            *name = full_name(name, &all);
+            *name = collection.aliases().main_name(name);
             named.entry(name).or_default().insert(*position);
         }
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::Flow;
 use crate::retrieval::{Collection, Place};
 use crate::text::sentences::{is_unfinished, sentences};
 use crate::tier::Tier;
@@ -21,6 +22,14 @@ pub(crate) struct Evidence {
     pub tier: Tier,
     pub title: Option<String>,
     pub speaker: Option<String>,
+    /// The scene of a script.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scene: Option<String>,
+    #[serde(default)]
+    pub flow: Flow,
+    /// It may be a comment or code in a format that is not known.
+    #[serde(default)]
+    pub looks_like_code: bool,
     pub found_by: Round,
     /// The passage's text or, of a long one, the part around the quote.
     pub passage: String,
@@ -53,6 +62,11 @@ pub(crate) struct SolvedCipher {
 }
 
 impl Evidence {
+    /// False for an option that the player is offered, and for what may be code.
+    pub(crate) fn states_something(&self) -> bool {
+        self.flow != Flow::Choice && !self.looks_like_code
+    }
+
     /// `quote` is a part of the passage's text.
     pub(super) fn new(collection: &Collection, place: Place, quote: &str, found_by: Round) -> Self {
         let passage = collection.passage(place);
@@ -64,6 +78,9 @@ impl Evidence {
             tier: collection.tier(place),
             title: passage.title.clone(),
             speaker: passage.speaker.clone(),
+            scene: passage.scene.clone(),
+            flow: passage.flow,
+            looks_like_code: passage.looks_like_code,
             found_by,
             passage: around(quote, &passage.text).to_owned(),
             lead_in: lead_in(collection, place),

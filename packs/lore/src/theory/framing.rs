@@ -22,6 +22,9 @@ pub(super) fn is_reported_speech(sentence: &str) -> bool {
 
 /// Whether the text around a quote leaves it standing, however the quote was judged.
 pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
+    if !item.states_something() {
+        return false;
+    }
     let Some((before, after)) = item.passage.split_once(quote) else { return true };
     let is_struck = quote.contains(STRUCK_OUT)
         || before.rsplit_once(STRUCK_OUT).is_some_and(|(_, since)| !since.contains(']'));

@@ -10,6 +10,8 @@ pub(crate) mod evidence;
 mod framing;
 pub(crate) mod hypothesis;
 pub(crate) mod judgement;
+pub(crate) mod page;
+mod page_markdown;
 pub(crate) mod proposal;
 pub(crate) mod question;
 pub(crate) mod rounds;

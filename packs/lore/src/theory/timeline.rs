@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
+use crate::text::is_struck_out;
 use crate::text::lexicon::any_of;
 use crate::text::lexicon::lists::dates;
 use crate::text::sentences::sentences;
@@ -106,21 +107,31 @@ fn joined(scale: &str) -> String {
     }
 }
 
+/// A sentence's first date, as an [`Event`] has it.
+pub(super) struct Date {
+    pub when: String,
+    pub scale: String,
+    pub value: f64,
+}
+
+pub(super) fn date_in(sentence: &str) -> Option<Date> {
+    let (when, scale, value) = date(sentence)?;
+    Some(Date { when: when.to_owned(), scale: joined(scale), value })
+}
+
 pub(super) fn events(trail: &[Evidence]) -> Vec<Event> {
-    let dated = trail.iter().enumerate().flat_map(|(evidence, item)| {
-        sentences(&item.passage).into_iter().filter_map(move |range| {
-            let quote = &item.passage[range];
-            let (when, scale, value) = date(quote)?;
-            Some(Event {
-                when: when.to_owned(),
-                scale: joined(scale),
-                value,
-                quote: quote.to_owned(),
-                evidence,
-            })
-        })
-    });
-    let mut events: Vec<_> = dated.take(MOST_EVENTS).collect();
+    let mut events = Vec::new();
+    for (evidence, item) in trail.iter().enumerate().filter(|(_, item)| item.states_something()) {
+        for bytes in sentences(&item.passage) {
+            let quote = &item.passage[bytes.clone()];
+            if let Some(Date { when, scale, value }) = date_in(quote)
+                && !is_struck_out(&item.passage, &bytes)
+            {
+                events.push(Event { when, scale, value, quote: quote.to_owned(), evidence });
+            }
+        }
+    }
+    events.truncate(MOST_EVENTS);
     events.sort_by(|a, b| a.scale.cmp(&b.scale).then(a.value.total_cmp(&b.value)));
     events
 }

@@ -65,7 +65,7 @@ const PASSAGES: [&[&str]; 13] = [
     &["Vale |  | page \"Vale\", line 2 | A keeper."],
     &[
         "Vale |  | $.npcs[0] | name: Vale\nborn: 1203",
-        "Vale | Mara | $.npcs[0].lines[0].text | Run, [first name]!",
+        "Vale | Mara | $.npcs[0].lines[0].text | Run, […]!",
     ],
     &[" |  | line 1, column 1 | Act one", " | Mara | line 4, column \"Text\" | Run, Vale, run!"],
     &["warn |  | line 2, /resources/string[@name=\"warn\"] | Don't look down."],
@@ -142,6 +142,12 @@ fn templates_and_styles_keep_their_meaning() {
         ("{{Infobox\n| status = {{Deceased}}\n}}", "status: [Deceased]"),
         ("{{Spoiler}}\n{{Vale}} is {{Not}} here.", "[Vale] is [Not] here."),
         ("It has 10<sup>3</sup> men and 1{{frac|1|2}} ships.", "It has 10^3 men and 1 1/2 ships."),
+        ("{{Convert|5|to|10|km|mi}} or {{cvt|6|ft|2|in|m}}", "5 to 10 km or 6 ft 2 in"),
+        (
+            "{{val|9.5|u=t}} in {{circa|1200}}, {{FORMATNUM: 12000 }} men",
+            "9.5 t in c. 1200, 12000 men",
+        ),
+        ("Born {{birth date|1203|4|5|df=y}}.", "Born 1203-4-5."),
         ("<gallery>\nA.png|Vale at the gate\n</gallery>", "Vale at the gate"),
     ] {
         assert_eq!(only_text("a.wiki", source), text);

@@ -5,10 +5,13 @@
 
 mod blocks;
 mod brackets;
+mod dump;
 mod inline;
 mod line;
+mod numbers;
 mod pages;
 mod template;
 mod tokens;
 
-pub(super) use self::pages::{read_dump, read_file};
+pub(super) use self::dump::{is_dump, read as read_dump};
+pub(super) use self::pages::{read_file, unread_namespace};

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::inline;
 use super::line::{Aside, Line};
+use super::{inline, numbers};
 use crate::corpus::markup::{listed, pattern};
 use crate::corpus::prose::fact;
 
 /// Notices and navigation, which say nothing about the game.
-const SILENT: &str = "stub cleanup main see seealso for about redirect reflist citation cn fact \
+const SILENT: &str = "comment todo void stub cleanup main see seealso for about redirect reflist citation cn fact \
     clear toc anchor navbox disambig delete wip displaytitle defaultsort \
     citationneeded spoiler spoilers featured ref clr -";
 /// These style their last argument.
@@ -71,6 +71,13 @@ pub(super) fn expand(parts: &[String], title: &str, position: Position, line: &m
     let name = written.to_lowercase().replace([' ', '_', '\n'], "");
     let name = name.trim_start_matches("template:").split(':').next().unwrap_or_default();
     let arguments = Arguments(rest.iter().filter_map(|part| argument(part)).collect());
+    let after_colon = written.split_once(':').map(|(_, first)| first);
+    let after_colon = after_colon.filter(|_| !written.to_lowercase().starts_with("template:"));
+    if let Some(shown) =
+        numbers::shown(name, after_colon, &arguments.positional(), arguments.named("u ul"))
+    {
+        return shown;
+    }
     if let Some(shown) = constant(name, title) {
         return shown;
     }
@@ -129,7 +136,7 @@ fn styled(name: &str, arguments: &Arguments) -> Option<String> {
             [above, below] => format!(" {above}/{below}"),
             ref below => format!(" 1/{}", below.concat()),
         },
-        "strike" | "strikethrough" | "struck" | "del" => {
+        "s" | "strike" | "strikethrough" | "struck" | "del" => {
             format!("<s>{}</s>", arguments.facts().join(" "))
         }
         _ if listed(WRAPPERS, name) => {

@@ -10,7 +10,9 @@ use crate::corpus::markup::pattern;
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
     let whole = |name| format!(r"<{name}(?:\s[^<>/]*)?>.*?(?:</{name}\s*>|\z)");
     let elements =
-        ["nowiki", "includeonly", "templatedata", "style", "script"].map(whole).join("|");
+        ["nowiki", "includeonly", "templatedata", "style", "script", "syntaxhighlight", "source"]
+            .map(whole)
+            .join("|");
     pattern(&format!(
         r"(?is)<!--.*?(?:-->|\z)|{elements}|<ref(?:\s[^<>]*)?>|</ref\s*>|\{{\{{|\}}\}}|\[\[|\]\]|\||\n"
     ))

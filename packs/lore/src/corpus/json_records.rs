@@ -1,0 +1,213 @@
+//! Finds the records in a JSON document, however they are nested.
+
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+use super::collector::{Collector, Labels};
+use super::error::ReadError;
+use super::preset::{FieldNames, Preset, Syntax};
+use super::record::{self, Field};
+use super::role::{Role, is_identifier, is_prose};
+use super::strings::entries::{self, Entry};
+use super::{code, markup, rpg_maker};
+
+/// A preset is recognised by this many items of each list or object.
+const ITEMS_SAMPLED: usize = 200;
+
+pub(super) fn preset_for<'a>(document: &Value, out: &mut Collector<'a>) -> &'a Preset {
+    let mut fields = FieldNames::default();
+    list_fields(document, "", &mut fields);
+    out.preset_for(Syntax::Json, &fields)
+}
+
+fn list_fields<'v>(value: &'v Value, parent: &'v str, fields: &mut FieldNames<'v>) {
+    for item in value.as_array().into_iter().flatten().take(ITEMS_SAMPLED) {
+        list_fields(item, parent, fields);
+    }
+    for (name, inner) in value.as_object().into_iter().flatten().take(ITEMS_SAMPLED) {
+        fields.insert((parent, name));
+        list_fields(inner, name, fields);
+    }
+}
+
+pub(super) struct Walk<'a, 'b> {
+    pub(super) preset: &'a Preset,
+    pub(super) out: &'a mut Collector<'b>,
+}
+
+/// The field that holds a value. The items of a list share the list's.
+#[derive(Clone, Copy)]
+struct Holder<'a> {
+    name: &'a str,
+    role: Role,
+}
+
+impl Walk<'_, '_> {
+    pub(super) fn document(&mut self, document: &Value) -> Result<(), ReadError> {
+        match document.as_object().filter(|table| !self.preset.is_named() && is_string_table(table))
+        {
+            Some(table) => self.string_table(table),
+            None => self.value(
+                document,
+                Holder { name: "", role: Role::Other },
+                "$",
+                &Labels::default(),
+            ),
+        }
+    }
+
+    fn string_table(&mut self, table: &Map<String, Value>) -> Result<(), ReadError> {
+        let mut found = Vec::new();
+        for (key, value) in table {
+            let text = value.as_str().unwrap_or_default();
+            if Role::of(key) == Role::Note {
+                self.out.leave_out_field(key);
+            } else if !is_identifier(text) {
+                found.push(Entry {
+                    key: key.clone(),
+                    text: markup::strip(text),
+                    location: member("$", key),
+                });
+            }
+        }
+        entries::write(&found, self.out)
+    }
+
+    fn value(
+        &mut self,
+        value: &Value,
+        holder: Holder,
+        path: &str,
+        labels: &Labels,
+    ) -> Result<(), ReadError> {
+        match value {
+            Value::Object(record) => self.record(record, holder.name, path, labels),
+            Value::Array(items) => self.list(items, holder, path, labels),
+            Value::String(text)
+                if holder.role == Role::Text || (holder.role.is_read() && !is_identifier(text)) =>
+            {
+                let looks_like_code = !self.preset.is_named() && code::has_comment(text);
+                self.out.add(
+                    &self.preset.shown(text),
+                    &Labels { looks_like_code, ..labels.clone() },
+                    path,
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn list(
+        &mut self,
+        items: &[Value],
+        holder: Holder,
+        path: &str,
+        labels: &Labels,
+    ) -> Result<(), ReadError> {
+        let mut index = 0;
+        while let Some(item) = items.get(index) {
+            let path = format!("{path}[{index}]");
+            let message = rpg_maker::message(&items[index..]);
+            index += message.as_ref().map_or(1, |message| message.length);
+            if let Some(message) = message {
+                let speaker = message.speaker.map(markup::strip);
+                let labels = Labels { title: labels.title.clone(), speaker, ..Labels::default() };
+                self.out.add(&markup::strip(&message.text), &labels, &path)?;
+            } else if !rpg_maker::is_comment_or_code(item) {
+                self.value(item, holder, &path, labels)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn record(
+        &mut self,
+        record: &Map<String, Value>,
+        parent: &str,
+        path: &str,
+        outer: &Labels,
+    ) -> Result<(), ReadError> {
+        let value_at = |path: &str| match path.split_once('/') {
+            Some((child, name)) => scalar(&record.get(child)?[name]),
+            None => scalar(record.get(path)?),
+        };
+        if self.preset.skips(value_at) {
+            self.out.skip_record();
+            return Ok(());
+        }
+        let roles = self.preset.roles(parent, record.keys().map(String::as_str));
+        let mut fields = Vec::new();
+        let mut nested = Vec::new();
+        for ((name, value), role) in record.iter().zip(roles) {
+            let location = member(path, name);
+            match as_field(value, role) {
+                Some(text) => fields.push(Field::new(name, role, &text, location, self.preset)),
+                None if role != Role::Note => nested.push((value, Holder { name, role }, location)),
+                None => self.out.leave_out_field(name),
+            }
+        }
+        let labels = record::add(&fields, outer, path, self.out)?;
+        for (value, holder, location) in nested {
+            self.value(value, holder, &location, &labels)?;
+        }
+        Ok(())
+    }
+}
+
+/// A flat object whose keys are ids such as `item.sword.name`, and not the names of fields.
+fn is_string_table(object: &Map<String, Value>) -> bool {
+    let dotted = object.keys().filter(|key| key.contains('.') && !key.contains(' ')).count();
+    dotted * 2 > object.len() && object.values().all(Value::is_string)
+}
+
+/// A value that reads as one field: a scalar, a name in an object, or a short list of names.
+fn as_field(value: &Value, role: Role) -> Option<Cow<'_, str>> {
+    match value {
+        Value::Object(forms) if matches!(role, Role::Title | Role::Speaker) => {
+            // An account, as chat exports give a message's author.
+            let is_account = role == Role::Speaker && forms.contains_key("id");
+            let is_short = |form: &Value| form.as_str().is_some_and(|text| !is_prose(text));
+            let is_name = forms.len() <= 3 && forms.values().all(is_short);
+            let holds_prose = forms
+                .values()
+                .filter_map(Value::as_str)
+                .any(|text| text.contains(' ') && is_prose(text));
+            if !is_name && (!is_account || holds_prose) {
+                return None;
+            }
+            let mut stated = ["nickname", "name", "username"]
+                .into_iter()
+                .filter_map(|name| forms.get(name)?.as_str());
+            stated
+                .next()
+                .or(forms.values().next().filter(|_| is_name).and_then(Value::as_str))
+                .map(Cow::from)
+        }
+        Value::Array(items) if role == Role::Other && items.len() <= 5 => {
+            let name = |item| Value::as_str(item).filter(|name| !is_prose(name));
+            let mut names = items.iter().map(name).collect::<Option<Vec<_>>>()?;
+            names.retain(|name| !is_identifier(name));
+            Some(names.join(", ").into())
+        }
+        _ => scalar(value),
+    }
+}
+
+pub(super) fn scalar(value: &Value) -> Option<Cow<'_, str>> {
+    match value {
+        Value::String(text) => Some(text.into()),
+        Value::Number(number) => Some(number.to_string().into()),
+        _ => None,
+    }
+}
+
+fn member(path: &str, name: &str) -> String {
+    if name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    {
+        format!("{path}.{name}")
+    } else {
+        format!("{path}[{}]", Value::from(name))
+    }
+}
