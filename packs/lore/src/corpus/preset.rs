@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
+use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 
 use super::role::{Neighbours, Role};
 use super::{discord, markup};
 
-/// The text of each file in the crate's `presets` folder.
-const BUILT_IN_TEXTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/presets.rs"));
+static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/presets");
 
 pub(super) static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
-    let parse = |text: &&str| Preset::parse(text).expect("a test reads every built-in preset");
-    BUILT_IN_TEXTS.iter().map(parse).collect()
+    let parse = |text| Preset::parse(text).expect("the tests read every built-in preset");
+    FOLDER.files().filter_map(File::contents_utf8).map(parse).collect()
 });
 
 /// For a file that no preset knows: every field's role comes from its name.
