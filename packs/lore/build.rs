@@ -1,4 +1,4 @@
-//! Fingerprints the code that makes an index, so that a stored index never outlives it.
+//! Fingerprints all that makes an index, so that a stored index never outlives it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
