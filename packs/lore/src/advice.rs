@@ -57,6 +57,10 @@ impl Situation<'_> {
         Point { evidence, ..self.general(topic, text) }
     }
 
+    fn has_cipher(&self) -> bool {
+        self.lead.is_some_and(|lead| lead.judgements.iter().any(|own| own.plaintext.is_some()))
+    }
+
     fn verdict(&self) -> Verdict {
         self.lead.map(|lead| lead.verdict).unwrap_or_default()
     }
@@ -64,14 +68,16 @@ impl Situation<'_> {
     pub(crate) fn risks(&self) -> Vec<Point> {
         use text::risk;
         let mut risks = vec![
-            self.about("interpretation", risk::CHARACTER, |_, item| {
-                item.speaker.is_some() && item.tier == Tier::Canon
+            self.about("interpretation", risk::CHARACTER, |own, item| {
+                own.is_spoken && item.tier == Tier::Canon
             }),
             self.about("cryptanalysis", risk::CIPHER, |own, _| own.plaintext.is_some()),
             self.about("datamining", risk::CUT_TEXT, |_, item| {
                 matches!(item.tier, Tier::Datamined | Tier::Developer)
             }),
-            self.about("interpretation", risk::MODEL, |own, _| own.method == Method::Entailment),
+            self.about("interpretation", risk::MODEL, |own, _| {
+                matches!(own.method, Method::Entailment | Method::Joined)
+            }),
         ];
         risks.retain(|point| !point.evidence.is_empty());
         risks.push(self.general("competing-hypotheses", risk::MISSED));
@@ -88,8 +94,15 @@ impl Situation<'_> {
         {
             steps.push(self.general("canon", text::next::SUPPLY_CANON));
         }
+        if findings.check.is_some() {
+            let evidence: Vec<_> = (0..findings.evidence_trail.len()).collect();
+            let step =
+                if evidence.is_empty() { text::next::READ_DRAFT } else { text::next::FIX_DRAFT };
+            steps.push(Point { evidence, ..self.general("canon", step) });
+            return steps;
+        }
         steps.extend(self.steps_on_judged_passages());
-        if self.verdict() == Verdict::Undetermined {
+        if self.verdict() == Verdict::Undetermined && findings.short_answer.is_none() {
             if self.lead.is_none_or(|lead| matches!(lead.label, Origin::Answer | Origin::Suspect)) {
                 steps.push(self.general("competing-hypotheses", text::next::STATE_THEORY));
             }
@@ -120,7 +133,7 @@ impl Situation<'_> {
             Verdict::Contested => {
                 vec![self.about("competing-hypotheses", text::next::FIND_MISTAKE, is_official)]
             }
-            Verdict::Supported => {
+            Verdict::Supported if read_scenes.evidence.is_empty() || self.has_cipher() => {
                 vec![self.about("canon", text::next::FIND_IN_CANON, is_official), read_scenes]
             }
             _ => vec![read_scenes],

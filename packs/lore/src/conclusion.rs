@@ -1,13 +1,15 @@
 //! The advisor's output.
 
 use questline_core::plan::ModelUse;
-use questline_messages::Language;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::advice::{Point, Situation};
+use crate::answer::{Answer, Answering};
 use crate::findings::{Findings, count};
 use crate::reasons;
+use crate::theory::evidence::Evidence;
 use crate::theory::hypothesis::{Hypothesis, leader};
 use crate::theory::judgement::{Judgement, Stance};
 use crate::theory::proposal::Proposal;
@@ -39,6 +41,11 @@ pub(crate) struct Conclusion {
     /// A language model's, once their quotes are checked.
     pub proposals: Vec<Proposal>,
     pub llm: Option<ModelUse>,
+    /// Passages that the language model's own searches found. They are numbered on from the evidence trail.
+    #[serde(default)]
+    pub further_evidence: Vec<Evidence>,
+    #[serde(default)]
+    pub answer: Option<Answer>,
 }
 
 /// Passages for and against a hypothesis.
@@ -55,11 +62,8 @@ pub(crate) struct Tally {
     pub community_against: usize,
 }
 
-pub(crate) fn conclude(
-    object: Option<String>,
-    findings: &Findings,
-    language: Language,
-) -> Conclusion {
+pub(crate) fn conclude(object: Option<String>, answering: &Answering) -> Conclusion {
+    let Answering { findings, language, .. } = *answering;
     let hypotheses = findings.hypotheses.clone();
     let trail = &findings.evidence_trail;
     let leader = leader(&hypotheses);
@@ -84,7 +88,9 @@ pub(crate) fn conclude(
         object,
         conclusion: lead.map(|lead| lead.verdict).unwrap_or_default(),
         confidence: lead.map(|lead| lead.confidence).unwrap_or_default(),
-        reason: reasons::reason(lead, trail).get(language).to_owned(),
+        reason: findings.theory_synthesis.clone(),
+        answer: Some(answering.answer(lead)),
+        further_evidence: Vec::new(),
         leader,
         confidence_distribution: hypotheses.iter().map(tally).collect(),
         scenarios: Scenarios::of(&judgements, trail),

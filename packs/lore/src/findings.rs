@@ -4,6 +4,7 @@ use questline_core::request::Language;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::continuity::check::Check;
 use crate::reasons;
 use crate::retrieval::{Collection, SkippedFile};
 use crate::theory::ciphers::Ciphers;
@@ -13,6 +14,7 @@ use crate::theory::evidence::Evidence;
 use crate::theory::hypothesis::{Hypothesis, leader};
 use crate::theory::judgement::Stance;
 use crate::theory::rounds::Search;
+use crate::theory::short_answer::ShortAnswer;
 use crate::theory::timeline::Event;
 use crate::theory::verdict::{Confidence, Scenarios};
 use crate::tier::Tier;
@@ -47,6 +49,12 @@ pub(crate) struct Findings {
     pub confidence: Confidence,
     pub scenarios: Scenarios,
     pub limitations: Vec<String>,
+    /// An extractive model's answer to an open question.
+    #[serde(default)]
+    pub short_answer: Option<ShortAnswer>,
+    /// Present when a draft was checked.
+    #[serde(default)]
+    pub check: Option<Check>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -80,29 +88,32 @@ pub(crate) fn count(
 impl Findings {
     pub(crate) fn new(
         dossier: Dossier,
+        check: Option<Check>,
         collection: &Collection,
         semantic: bool,
         language: Language,
     ) -> Self {
-        let Dossier { trail, hypotheses, searches, ciphers, entities, timeline } = dossier;
+        let Dossier { trail, hypotheses, searches, ciphers, entities, timeline, short_answer } =
+            dossier;
         let ids = |tier| {
             trail.iter().filter(|item| item.tier == tier).map(|item| item.id.clone()).collect()
         };
         let lead = leader(&hypotheses).map(|at| &hypotheses[at]);
+        let reason = match &check {
+            Some(check) => reasons::of_check(check),
+            None => reasons::reason(lead, &trail, short_answer.is_some()),
+        };
         let speculation: Vec<_> = ids(Tier::Community);
-        let mut skipped = collection.skipped();
-        let skipped_count = skipped.len();
-        skipped.truncate(MOST_SKIPPED);
         let files = collection.files.iter().map(|file| CorpusFile {
             source: file.name.clone(),
             tier: file.tier,
             passages: file.index.passages.len(),
         });
-        Self {
+        let mut findings = Self {
             mystery_sources: files.collect(),
             passages: collection.len(),
-            skipped,
-            skipped_count,
+            skipped: Vec::new(),
+            skipped_count: 0,
             semantic,
             methodology: reasons::methodology(semantic).get(language).to_owned(),
             searches,
@@ -118,12 +129,22 @@ impl Findings {
             ciphers,
             entity_graph: entities,
             timeline,
-            theory_synthesis: reasons::reason(lead, &trail).get(language).to_owned(),
+            theory_synthesis: reason.get(language).to_owned(),
             confidence: lead.map(|lead| lead.confidence).unwrap_or_default(),
             scenarios: lead.map(|lead| Scenarios::of(&lead.judgements, &trail)).unwrap_or_default(),
             limitations: Vec::new(),
+            short_answer,
+            check,
             hypotheses,
             evidence_trail: trail,
-        }
+        };
+        findings.add_skipped(collection.skipped());
+        findings
+    }
+
+    pub(crate) fn add_skipped(&mut self, files: Vec<SkippedFile>) {
+        self.skipped_count += files.len();
+        self.skipped.extend(files);
+        self.skipped.truncate(MOST_SKIPPED);
     }
 }

@@ -21,7 +21,9 @@
 #![warn(missing_docs)]
 
 mod advice;
+mod answer;
 mod conclusion;
+mod continuity;
 mod corpus;
 mod findings;
 mod index;

@@ -17,7 +17,8 @@ use crate::skills::advisor::Advisor;
 use crate::skills::analysis::CoreAnalysis;
 use crate::skills::evidence::EvidenceCollector;
 use crate::skills::knowledge::KnowledgeUpdater;
-use crate::skills::requirements::{CIPHER_CANDIDATES, GatherRequirements, RIVALS};
+use crate::skills::requirements::{CIPHER_CANDIDATES, GatherRequirements, REVISION, RIVALS};
+use crate::skills::uploads::DRAFT;
 use crate::tier::Tier;
 use crate::tools::CipherDecode;
 
@@ -41,14 +42,17 @@ fn manifest(parallel_knowledge: bool) -> Manifest {
         .file(corpus(Tier::Developer, "What the game's makers have said."))
         .file(corpus(Tier::Datamined, "Text in the game's files that the game does not show."))
         .file(corpus(Tier::Community, "What players have written. It never changes a verdict."))
-        .input(Input::new(RIVALS, "A theory to test beside the question's.").many())
+        .file(FileRole::new(DRAFT, "New text to check against canon.").many().folders())
+.input(Input::new(REVISION, "With `true`, the draft is a whole new version of the corpus, and the changes are listed."))
+.input(Input::new(RIVALS, "A theory to test beside the question's.").many())
         .input(Input::new(CIPHER_CANDIDATES, "A text to decode and search for.").many())
         .settings::<Settings>()
         .verdicts(&["Contradicted", "Contested", "Undetermined", "Supported", "Confirmed"])
         .gates(gates)
         .method_topics(&["competing-hypotheses", "canon", "interpretation", "cryptanalysis"])
         .news_subject("lore news")
-        .review_reads_files();
+        .advisor_reads_files()
+.review_reads_files();
     if parallel_knowledge { manifest.knowledge_beside_analysis() } else { manifest }
 }
 
@@ -66,7 +70,7 @@ pub(crate) fn register(
         .with(EvidenceCollector { manifest, services: services.clone() })?
         .with(CoreAnalysis { cache: cache.clone(), models })?
         .with(KnowledgeUpdater(services.clone()))?
-        .with(Advisor(services.llm.clone()))?
+        .with(Advisor { llm: services.llm.clone(), cache: cache.clone() })?
         .with_review(move |context, material| report::write(context, material, &cache))?
         .register(registry)
 }

@@ -2,17 +2,59 @@
 
 use questline_messages::{Text, messages};
 
+use crate::continuity::check::Check;
 use crate::theory::evidence::Evidence;
 use crate::theory::hypothesis::{Hypothesis, Origin};
+use crate::theory::judgement::Method;
 use crate::theory::verdict::Verdict;
+use crate::tier::Tier;
 
 messages!(mod text = "reasons");
 
 pub(crate) const DISCLOSURE: Text = text::DISCLOSURE;
 
-pub(crate) fn reason(lead: Option<&Hypothesis>, trail: &[Evidence]) -> Text {
+/// What a hypothesis's verdict rests on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// Canon's narration, or several characters.
+    Canon,
+    OneCharacter,
+    Joined,
+    /// Other tiers, ciphers, or nothing.
+    Indirect,
+}
+
+pub(crate) fn basis(hypothesis: &Hypothesis, trail: &[Evidence]) -> Basis {
+    let judged =
+        hypothesis.judgements.iter().filter_map(|own| Some((own, trail.get(own.evidence)?)));
+    let canon: Vec<_> =
+        judged.filter(|(own, item)| item.tier == Tier::Canon && own.plaintext.is_none()).collect();
+    match canon.first() {
+        None => Basis::Indirect,
+        Some((first, _)) if first.method == Method::Joined => Basis::Joined,
+        Some((_, first))
+            if canon.iter().all(|(own, item)| own.is_spoken && item.speaker == first.speaker) =>
+        {
+            Basis::OneCharacter
+        }
+        Some(_) => Basis::Canon,
+    }
+}
+
+pub(crate) fn of_check(check: &Check) -> Text {
+    if check.conflicts.is_empty() { text::NO_CONFLICTS } else { text::CONFLICTS }
+}
+
+pub(crate) fn reason(lead: Option<&Hypothesis>, trail: &[Evidence], is_answered: bool) -> Text {
     let is_open = lead.is_some_and(|lead| lead.label == Origin::Answer);
+    let basis = lead.map(|lead| basis(lead, trail));
     match lead.map(|lead| lead.verdict).unwrap_or_default() {
+        Verdict::Confirmed | Verdict::Supported if basis == Some(Basis::OneCharacter) => {
+            text::SPOKEN
+        }
+        Verdict::Supported if basis == Some(Basis::Joined) => text::JOINED,
+        Verdict::Contradicted if basis == Some(Basis::Joined) => text::JOINED_AGAINST,
+        Verdict::Undetermined if is_answered => text::ANSWERED,
         Verdict::Confirmed => text::CONFIRMED,
         Verdict::Contradicted => text::CONTRADICTED,
         Verdict::Supported => text::SUPPORTED,

@@ -71,7 +71,8 @@ impl ModelUse {
         self.input_tokens + self.output_tokens
     }
 
-    pub(crate) fn plus(self, other: Self) -> Self {
+    /// The two uses together.
+    pub fn plus(self, other: Self) -> Self {
         Self {
             calls: self.calls + other.calls,
             input_tokens: self.input_tokens + other.input_tokens,

@@ -93,6 +93,11 @@ impl Manifest {
         self.with_step(KNOWLEDGE, |step| step.after = &[EVIDENCE])
     }
 
+    /// Gives the files to the fifth step too, so that a language model can search them.
+    pub fn advisor_reads_files(self) -> Self {
+        self.with_step(ADVISOR, |step| step.reads_files = true)
+    }
+
     /// Gives the files to the last step too, so that its gates can check against them.
     pub fn review_reads_files(self) -> Self {
         self.with_step(REVIEW, |step| step.reads_files = true)

@@ -28,11 +28,22 @@ pub(super) fn judgements(
 ) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (place, judged) in at!(of.judgements).each().zip(&hypothesis.judgements).take(most) {
-        let lead = match (judged.method, judged.stance) {
+        let mut lead = match (judged.method, judged.stance) {
             (Method::Wording, _) => at!(place.stance).label(label::stance::LABELS),
+            (Method::Retraction, _) => place.say(text::RETRACTION),
+            // The first link of an argument against a claim holds, and the last does not.
+            (Method::Joined, Stance::Against)
+                if hypothesis.judgements.iter().rfind(|own| own.link.is_some()) == Some(judged) =>
+            {
+                place.say(text::judgement::LINK_AGAINST)
+            }
+            (Method::Joined, _) => place.say(text::judgement::LINK_FOR),
             (_, Stance::For) => place.say(text::MODEL_FOR),
             (_, Stance::Against) => place.say(text::MODEL_AGAINST),
         };
+        if judged.is_spoken {
+            lead = lead + place.say(text::SPOKEN);
+        }
         blocks.extend(quote(parts, &at!(place.quote), judged.evidence, lead));
         if judged.plaintext.is_some() {
             blocks.push(Block::Claim(place.say(text::judgement::DECODED)));
@@ -61,7 +72,7 @@ fn title(place: &Cursor<Hypothesis>, hypothesis: &Hypothesis) -> Line {
         Origin::Denial => text::hypothesis::DENIAL,
         Origin::Answer => text::hypothesis::ANSWER,
         Origin::Suspect => text::hypothesis::SUSPECT,
-        Origin::Theory | Origin::Rival => text::hypothesis::STATED,
+        Origin::Theory | Origin::Rival | Origin::Draft => text::hypothesis::STATED,
     })
 }
 

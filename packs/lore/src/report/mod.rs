@@ -1,6 +1,7 @@
 //! Composes the dossier. Every quote and figure is read from a step's output by its place there.
 
 mod clues;
+mod continuity;
 mod gates;
 mod hypotheses;
 mod labels;
@@ -10,6 +11,7 @@ mod parts;
 mod passages;
 mod review;
 mod sections;
+mod summary;
 mod working;
 
 pub(crate) use self::gates::GATES;

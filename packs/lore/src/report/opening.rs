@@ -8,6 +8,7 @@ use super::labels::label;
 use super::parts::Parts;
 use super::passages::quote_item;
 use crate::advice::Point;
+use crate::answer::Answer;
 use crate::reasons;
 use crate::theory::ciphers::Cipher;
 use crate::theory::hypothesis::{Hypothesis, Origin};
@@ -18,6 +19,7 @@ messages! {
     hypothesis: Hypothesis,
     cipher: Cipher,
     scenarios: Scenarios,
+answer: Answer,
 }
 
 /// How many passages stand under the verdict.
@@ -52,6 +54,16 @@ pub(super) fn verdict(parts: &Parts) -> Vec<Block> {
     });
 
     let mut blocks = vec![headline(parts, at!(advisor.conclusion).plain(), conclusion.conclusion)];
+    let answer = at!(advisor.answer);
+    if at!(answer.short).exists() {
+        blocks.push(Block::Claim(answer.say(text::answer::SHORT)));
+    }
+    if answer.exists() {
+        blocks.push(Block::Remark(at!(answer.explanation).prose()));
+    }
+    if parts.findings.check.is_some() {
+        return blocks;
+    }
     if let Some((place, lead)) = &lead
         && (is_decided || lead.label == Origin::Theory)
     {
@@ -72,6 +84,9 @@ pub(super) fn verdict(parts: &Parts) -> Vec<Block> {
     match lead.filter(|_| is_decided) {
         Some((place, lead)) => {
             blocks.extend(hypotheses::judgements(parts, &place, lead, KEY_QUOTES))
+        }
+        None if parts.findings.short_answer.is_some() => {
+            blocks.extend(quote_item(parts, 0, Line::default()))
         }
         None => {
             blocks.extend((0..KEY_QUOTES).filter_map(|at| quote_item(parts, at, Line::default())))

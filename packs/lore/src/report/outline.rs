@@ -31,9 +31,24 @@ pub(super) enum Topic {
     Files,
     Background,
     Passages,
+    Findings,
+    Changes,
 }
 
 pub(super) fn topics(parts: &Parts) -> Vec<Topic> {
+    let Some(check) = &parts.findings.check else { return dossier_topics(parts) };
+    let mut topics = vec![Topic::Verdict, Topic::Disclosure, Topic::Findings];
+    if check.changes.is_some() {
+        topics.push(Topic::Changes);
+    }
+    topics.extend([Topic::Actions, Topic::Risks, Topic::Search, Topic::Files, Topic::Background]);
+    if !parts.findings.evidence_trail.is_empty() {
+        topics.push(Topic::Passages);
+    }
+    topics
+}
+
+fn dossier_topics(parts: &Parts) -> Vec<Topic> {
     let spec = &parts.material.run.spec;
     let findings = parts.findings;
     let mut topics = vec![Topic::Verdict, Topic::Disclosure];
@@ -93,6 +108,8 @@ impl Topic {
             Self::Search => Heading::new("search", text::SEARCH),
             Self::Files => headings::FILES,
             Self::Background => headings::BACKGROUND,
+            Self::Findings => Heading::new("findings", text::FINDINGS),
+            Self::Changes => Heading::new("changes", text::CHANGES),
             Self::Passages => Heading::new("passages", text::PASSAGES),
         }
     }

@@ -76,7 +76,7 @@ pub(super) fn of_tier(parts: &Parts, tier: Tier) -> Vec<Block> {
                 continue;
             }
             Round::Names => analysis.say(text::BY_NAME),
-            Round::Question | Round::Cipher => Line::default(),
+            Round::Question | Round::Cipher | Round::Further => Line::default(),
         };
         blocks.extend(quote_item(parts, position, lead));
     }

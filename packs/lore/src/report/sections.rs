@@ -5,7 +5,7 @@ use questline_report::{Section, at};
 
 use super::outline::{self, Topic};
 use super::parts::Parts;
-use super::{clues, hypotheses, opening, passages, working};
+use super::{clues, continuity, hypotheses, opening, passages, working};
 use crate::skills::knowledge::KnowledgeEvidence;
 
 pub(super) fn all(parts: &Parts) -> Vec<Section> {
@@ -28,6 +28,8 @@ fn section(parts: &Parts, topic: Topic) -> Section {
         Topic::Files => working::files(parts),
         Topic::Tier(tier) => passages::of_tier(parts, tier),
         Topic::Passages => passages::all(parts),
+        Topic::Findings => continuity::findings(parts),
+        Topic::Changes => continuity::changes(parts),
         Topic::Ciphers => clues::ciphers(parts),
         Topic::Timeline => clues::timeline(parts),
         Topic::Entities => clues::entities(parts, &mut section.detail),

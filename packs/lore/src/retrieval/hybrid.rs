@@ -24,9 +24,14 @@ const RERANKER_WEIGHT: f32 = 2.0;
 /// Damps reciprocal-rank fusion.
 const FUSION: f32 = 10.0;
 
+/// With more text than this, in megabytes, only a search's own candidates are embedded.
+pub(crate) const EMBEDDED_MEGABYTES: u32 = 3;
+/// How many candidates those are.
+const EMBEDDED_ON_DEMAND: usize = 60;
+
 pub(crate) struct Hybrid {
     pub models: Arc<dyn Models>,
-    /// Joined, one unit vector for each place.
+    /// Joined, one unit vector for each place. There are none for a collection that is too large.
     batches: Vec<Arc<Vec<Vec<f32>>>>,
 }
 
@@ -40,10 +45,16 @@ impl Hybrid {
     pub(crate) fn open(
         collection: &Collection,
         models: Arc<dyn Models>,
+        most_megabytes: u32,
         cache: &IndexCache,
         monitor: &dyn Monitor,
     ) -> Result<Self, Failure> {
         let mut batches = Vec::new();
+        let bytes: usize =
+            (0..collection.len()).map(|place| collection.passage(place).text.len()).sum();
+        if bytes as u64 > u64::from(most_megabytes) * 1_000_000 {
+            return Ok(Self { models, batches });
+        }
         let mut done = 0;
         for passages in collection.files.iter().flat_map(|file| file.index.passages.chunks(BATCH)) {
             let texts: Vec<_> = passages.iter().map(with_heading).collect();
@@ -66,31 +77,50 @@ impl Hybrid {
         Ok(Self { models, batches })
     }
 
-    /// The wanted passages closest in meaning to the text.
-    pub(crate) fn nearest(
-        &self,
-        text: &str,
-        limit: usize,
-        is_wanted: impl Fn(Place) -> bool,
-    ) -> Result<Vec<Scored>, Failure> {
-        let asked = self.models.embed_query(text)?;
-        let vectors = self.batches.iter().flat_map(|batch| batch.iter()).enumerate();
-        let cosine = |vector: &[f32]| vector.iter().zip(&asked).map(|(a, b)| a * b).sum();
-        let wanted = vectors.filter(|(place, _)| is_wanted(*place));
-        Ok(best(wanted.map(|(place, vector)| (place, cosine(vector))).collect(), limit))
+    /// Whether a passage that shares no word with a query can be found.
+    pub(crate) fn has_embedded_all(&self) -> bool {
+        !self.batches.is_empty()
     }
 
-    /// The reranker's logit for each passage: above zero, it more likely than not bears on the text.
-    pub(crate) fn relevance(
+    /// The passages closest in meaning to the text: of all, or else of the first candidates.
+    fn nearest(
         &self,
         collection: &Collection,
         text: &str,
-        places: &[Place],
+        candidates: &[Scored],
+        limit: usize,
         monitor: &dyn Monitor,
-    ) -> Result<Vec<f32>, Failure> {
+    ) -> Result<Vec<Scored>, Failure> {
+        let asked = self.models.embed_query(text)?;
+        let cosine = |vector: &Vec<f32>| vector.iter().zip(&asked).map(|(a, b)| a * b).sum::<f32>();
+        if self.has_embedded_all() {
+            let vectors = self.batches.iter().flat_map(|batch| batch.iter());
+            return Ok(best(vectors.map(cosine).enumerate().collect(), limit));
+        }
+        let places = candidates.iter().take(EMBEDDED_ON_DEMAND).map(|(place, _)| *place);
         let texts: Vec<_> =
-            places.iter().map(|&place| with_heading(collection.passage(place))).collect();
-        self.models.relevance(text, &texts, monitor)
+            places.clone().map(|place| with_heading(collection.passage(place))).collect();
+        let vectors = self.models.embed_passages(&texts, monitor)?;
+        Ok(best(places.zip(vectors.iter().map(cosine)).collect(), limit))
+    }
+
+    /// The best by words and by meaning together, without the reranker.
+    pub(crate) fn fused(
+        &self,
+        collection: &Collection,
+        text: &str,
+        depth: usize,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Scored>, Failure> {
+        let by_words = collection.search(&Query::new(text, collection), depth, |_| true);
+        let by_meaning = self.nearest(collection, text, &by_words, depth, monitor)?;
+        let mut fused = std::collections::BTreeMap::<Place, f32>::new();
+        for ranking in [by_words, by_meaning] {
+            for (rank, (place, _)) in ranking.into_iter().enumerate() {
+                *fused.entry(place).or_default() += 1.0 / (FUSION + rank as f32);
+            }
+        }
+        Ok(best(fused.into_iter().collect(), depth))
     }
 
     pub(crate) fn search(
@@ -100,17 +130,13 @@ impl Hybrid {
         limit: usize,
         monitor: &dyn Monitor,
     ) -> Result<Vec<Scored>, Failure> {
-        let depth = limit.max(DEPTH);
-        let by_words = collection.search(&Query::new(text, collection), depth, |_| true);
-        let mut fused = std::collections::BTreeMap::<Place, f32>::new();
-        for ranking in [by_words, self.nearest(text, depth, |_| true)?] {
-            for (rank, (place, _)) in ranking.into_iter().enumerate() {
-                *fused.entry(place).or_default() += 1.0 / (FUSION + rank as f32);
-            }
-        }
-        let mut found = best(fused.into_iter().collect(), depth);
-        let pool: Vec<_> = found.iter().take(POOL).map(|hit| hit.0).collect();
-        let relevance = self.relevance(collection, text, &pool, monitor)?;
+        let mut found = self.fused(collection, text, limit.max(DEPTH), monitor)?;
+        let pool: Vec<_> = found
+            .iter()
+            .take(POOL)
+            .map(|(place, _)| with_heading(collection.passage(*place)))
+            .collect();
+        let relevance = self.models.relevance(text, &pool, monitor)?;
         let reranked = best(relevance.into_iter().enumerate().collect(), POOL);
         for (rank, (at, _)) in reranked.into_iter().enumerate() {
             found[at].1 += RERANKER_WEIGHT / (FUSION + rank as f32);

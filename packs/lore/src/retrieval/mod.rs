@@ -8,7 +8,7 @@ mod ranking;
 mod searcher;
 
 pub(crate) use self::collection::{Collection, Place};
-pub(crate) use self::hybrid::Hybrid;
+pub(crate) use self::hybrid::{EMBEDDED_MEGABYTES, Hybrid};
 pub(crate) use self::query::Query;
 pub(crate) use self::ranking::Scored;
 pub use self::searcher::{Hit, Searcher, SkippedFile};

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::collection::Collection;
-use super::hybrid::Hybrid;
+use super::hybrid::{EMBEDDED_MEGABYTES, Hybrid};
 use super::query::Query;
 use crate::index::{IndexCache, Upload};
 use crate::resources::Resources;
@@ -81,7 +81,13 @@ impl Searcher {
         let collection = Collection::open(uploads, &cache, monitor)?;
         let mut hybrid = None;
         if semantic {
-            hybrid = Some(Hybrid::open(&collection, semantic::models(resources), &cache, monitor)?);
+            hybrid = Some(Hybrid::open(
+                &collection,
+                semantic::models(resources),
+                EMBEDDED_MEGABYTES,
+                &cache,
+                monitor,
+            )?);
         }
         Ok(Self { hybrid, skipped: collection.skipped(), collection })
     }

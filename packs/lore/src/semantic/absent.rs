@@ -5,7 +5,7 @@ use std::sync::Arc;
 use questline_core::monitor::Monitor;
 use questline_core::outcome::{Cause, Failure};
 
-use super::models::{Entailment, Models};
+use super::models::{Entailment, Extract, Models};
 use crate::resources::Resources;
 
 struct Absent;
@@ -44,6 +44,14 @@ impl Models for Absent {
         _: &[String],
         _: &dyn Monitor,
     ) -> Result<Vec<Entailment>, Failure> {
+        absent()
+    }
+
+    fn extract(&self, _: &str, _: &[String], _: &dyn Monitor) -> Result<Vec<Extract>, Failure> {
+        absent()
+    }
+
+    fn embed_words(&self, _: &[String]) -> Result<Vec<Vec<f32>>, Failure> {
         absent()
     }
 }

@@ -1,4 +1,4 @@
-//! The optional models: embedding, reranking and entailment. Each is fetched and loaded on its first use.
+//! The optional models: embedding, reranking, entailment and extraction. Each is fetched and loaded on its first use.
 
 #[cfg(not(feature = "semantic"))]
 mod absent;
@@ -10,4 +10,4 @@ mod models;
 pub(crate) use self::absent::models;
 #[cfg(feature = "semantic")]
 pub(crate) use self::local::models;
-pub(crate) use self::models::{Entailment, Models};
+pub(crate) use self::models::{Entailment, Extract, Models};

@@ -11,12 +11,19 @@ use questline_pack::require;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::proposals::propose;
+use super::proposals::argue;
+use super::uploads::open_collection;
+use crate::answer::Answering;
 use crate::conclusion::{Conclusion, conclude};
 use crate::findings::Findings;
+use crate::index::IndexCache;
+use crate::settings::CIPHER;
 use crate::theory::verdict::Verdict;
 
-pub(crate) struct Advisor(pub Option<Arc<Llm>>);
+pub(crate) struct Advisor {
+    pub llm: Option<Arc<Llm>>,
+    pub cache: Arc<IndexCache>,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Subject {
@@ -34,10 +41,23 @@ impl Skill for Advisor {
 
     fn run(&self, context: &mut StepContext, subject: Subject) -> Result<Conclusion, Failure> {
         let findings: Findings = context.output(ANALYSIS)?.unwrap_or_default();
-        let mut conclusion = conclude(subject.object, &findings, context.language());
-        if let Some(llm) = self.0.as_ref().filter(|_| !findings.evidence_trail.is_empty()) {
-            (conclusion.proposals, conclusion.llm) =
-                propose(llm, context, &findings.evidence_trail);
+        let spec = &context.run().spec;
+        let answering = Answering {
+            query: &spec.request.query,
+            is_about_ciphers: spec.decision.analysis_type == CIPHER,
+            findings: &findings,
+            language: context.language(),
+        };
+        let mut conclusion = conclude(subject.object, &answering);
+        if let Some(llm) = &self.llm
+            && findings.passages > 0
+            && findings.check.is_none()
+        {
+            let collection = open_collection(context, &self.cache)?;
+            let argued = argue(llm, context, &collection, &findings.evidence_trail)?;
+            conclusion.proposals = argued.proposals;
+            conclusion.further_evidence = argued.further_evidence;
+            conclusion.llm = argued.used;
         }
         Ok(conclusion)
     }

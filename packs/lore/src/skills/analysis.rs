@@ -6,7 +6,7 @@ use questline_ciphers::{Decoded, Request};
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::id::ContentHash;
-use questline_core::outcome::Failure;
+use questline_core::outcome::{Cause, Failure};
 use questline_core::request::Language;
 use questline_core::skill::Skill;
 use questline_core::tool::Tool;
@@ -16,7 +16,8 @@ use questline_pack::require;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::uploads::open_collection;
+use super::uploads::{open_collection, open_drafts};
+use crate::continuity::check::{Check, NewText, check};
 use crate::findings::Findings;
 use crate::index::IndexCache;
 use crate::retrieval::{Collection, Hybrid};
@@ -24,6 +25,7 @@ use crate::semantic::Models;
 use crate::settings::{CIPHER, Settings};
 use crate::text::is_verbatim;
 use crate::theory::dossier::{Dossier, Inquiry, investigate};
+use crate::theory::trail::Sources;
 use crate::tools::CipherDecode;
 
 messages!(mod text = "analysis");
@@ -43,7 +45,19 @@ pub(crate) struct Brief {
     cipher_candidates: Vec<String>,
     #[serde(default)]
     rivals: Vec<String>,
+    #[serde(default)]
+    revision: bool,
 }
+
+/// What a run is to find out, and from which text.
+struct Task {
+    brief: Brief,
+    collection: Collection,
+    /// With this, the run checks continuity and asks no question.
+    new_text: Option<NewText>,
+}
+
+type Found = (Dossier, Option<Check>);
 
 impl Skill for CoreAnalysis {
     type Input = Brief;
@@ -56,13 +70,20 @@ impl Skill for CoreAnalysis {
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<Findings, Failure> {
         let collection = open_collection(context, &self.cache)?;
-        let with_models = self.search_with_models(context, &brief, &collection)?;
+        let new_text = open_drafts(context, &self.cache)?
+            .map(|passages| NewText { passages, is_revision: brief.revision });
+        let task = Task { brief, collection, new_text };
+        let with_models = self.search_with_models(context, &task)?;
         let semantic = with_models.is_some();
-        let dossier = match with_models {
-            Some(dossier) => dossier,
-            None => search(context, &brief, &collection, &self.cache, None)?,
+        let (dossier, check) = match with_models {
+            Some(found) => found,
+            None => self.search(context, &task, None)?,
         };
-        let mut findings = Findings::new(dossier, &collection, semantic, context.language());
+        let language = context.language();
+        let mut findings = Findings::new(dossier, check, &task.collection, semantic, language);
+        if let Some(new_text) = &task.new_text {
+            findings.add_skipped(new_text.passages.skipped());
+        }
         declare_limits(context, &findings);
         findings.limitations = context.degradation().limitations;
         Ok(findings)
@@ -76,55 +97,77 @@ impl Skill for CoreAnalysis {
 }
 
 impl CoreAnalysis {
-    /// `None` when the models are off, cannot read the question, or fail.
+    /// `None` when the models are off, cannot read the text, or fail.
     fn search_with_models(
         &self,
         context: &mut StepContext,
-        brief: &Brief,
-        collection: &Collection,
-    ) -> Result<Option<Dossier>, Failure> {
+        task: &Task,
+    ) -> Result<Option<Found>, Failure> {
         let language = context.language();
         let monitor = context.monitor();
-        if !context.settings::<Settings>()?.semantic || collection.len() == 0 {
+        let settings: Settings = context.settings()?;
+        if !settings.semantic || task.collection.len() == 0 {
             return Ok(None);
         }
-        if language::detect(&brief.query) != Language::En {
+        let first_draft = task
+            .new_text
+            .as_ref()
+            .filter(|new| new.passages.len() > 0)
+            .map(|new| &new.passages.passage(0).text);
+        if language::detect(first_draft.unwrap_or(&task.brief.query)) != Language::En {
             context.limit(Level::Partial, text::ONLY_ENGLISH.get(language));
             return Ok(None);
         }
-        let hybrid = Hybrid::open(collection, self.models.clone(), &self.cache, monitor);
-        let found = hybrid
-            .and_then(|hybrid| search(context, brief, collection, &self.cache, Some(&hybrid)));
-        if let Err(failure) = &found {
-            monitor.check()?;
-            context.limit(Level::Partial, text::ModelsFailed { failure }.text(language));
+        let opened = Hybrid::open(
+            &task.collection,
+            self.models.clone(),
+            settings.embedded_megabytes,
+            &self.cache,
+            monitor,
+        );
+        if opened.as_ref().is_ok_and(|hybrid| !hybrid.has_embedded_all()) {
+            context.limit(Level::Full, text::PARTLY_EMBEDDED.get(language));
         }
-        Ok(found.ok())
+        match opened.and_then(|hybrid| self.search(context, task, Some(&hybrid))) {
+            Ok(found) => Ok(Some(found)),
+            Err(failure) if failure.cause == Cause::BadInput => Err(failure),
+            Err(failure) => {
+                monitor.check()?;
+                context
+                    .limit(Level::Partial, text::ModelsFailed { failure: &failure }.text(language));
+                Ok(None)
+            }
+        }
     }
-}
 
-fn search(
-    context: &mut StepContext,
-    brief: &Brief,
-    collection: &Collection,
-    cache: &IndexCache,
-    hybrid: Option<&Hybrid>,
-) -> Result<Dossier, Failure> {
-    let inquiry = Inquiry {
-        query: &brief.query,
-        rivals: &brief.rivals,
-        cipher_candidates: &brief.cipher_candidates,
-        is_about_ciphers: context.run().spec.decision.analysis_type == CIPHER,
-    };
-    let monitor = context.monitor();
-    let mut solve = |request: Request| {
-        monitor.check()?;
-        // Every question on a corpus meets the same strings.
-        let key = ContentHash::of(format!("{request:?}").as_bytes());
-        let decode = || Ok(context.call_tool::<Decoded>(CipherDecode::NAME, &request)?);
-        cache.in_memory(&key, monitor, decode).map(Arc::unwrap_or_clone)
-    };
-    investigate(&inquiry, collection, hybrid, &mut solve, monitor)
+    fn search(
+        &self,
+        context: &mut StepContext,
+        task: &Task,
+        hybrid: Option<&Hybrid>,
+    ) -> Result<Found, Failure> {
+        let Task { brief, collection, new_text } = task;
+        let monitor = context.monitor();
+        let sources = Sources { collection, hybrid, monitor };
+        if let Some(new_text) = new_text {
+            let (dossier, check) = check(new_text, &sources)?;
+            return Ok((dossier, Some(check)));
+        }
+        let inquiry = Inquiry {
+            query: &brief.query,
+            rivals: &brief.rivals,
+            cipher_candidates: &brief.cipher_candidates,
+            is_about_ciphers: context.run().spec.decision.analysis_type == CIPHER,
+        };
+        let mut solve = |request: Request| {
+            monitor.check()?;
+            // Every question on a corpus meets the same strings.
+            let key = ContentHash::of(format!("{request:?}").as_bytes());
+            let decode = || Ok(context.call_tool::<Decoded>(CipherDecode::NAME, &request)?);
+            self.cache.in_memory(&key, monitor, decode).map(Arc::unwrap_or_clone)
+        };
+        Ok((investigate(&inquiry, &sources, &mut solve)?, None))
+    }
 }
 
 fn declare_limits(context: &mut StepContext, findings: &Findings) {

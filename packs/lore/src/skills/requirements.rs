@@ -4,7 +4,7 @@ use questline_ciphers::MAX_TEXT_CHARS;
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::outcome::{Cause, Failure};
-use questline_core::request::Values;
+use questline_core::request::{RunRequest, Values};
 use questline_core::skill::Skill;
 use questline_messages::messages;
 use questline_pack::names::REQUIREMENTS;
@@ -13,6 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::uploads::DRAFT;
 use crate::settings::{CIPHER, Settings};
 use crate::tier::Tier;
 
@@ -20,7 +21,9 @@ messages!(mod text = "requirements");
 
 pub(crate) const CIPHER_CANDIDATES: &str = "cipher_candidates";
 pub(crate) const RIVALS: &str = "rivals";
-const INPUTS: [&str; 6] = [CIPHER_CANDIDATES, RIVALS, "game", "scope", "timeframe", "audience"];
+pub(crate) const REVISION: &str = "revision";
+const INPUTS: [&str; 7] =
+    [CIPHER_CANDIDATES, RIVALS, REVISION, "game", "scope", "timeframe", "audience"];
 const MOST_CIPHERS: usize = 50;
 const MOST_RIVALS: usize = 8;
 const LONGEST_RIVAL: usize = 1_000;
@@ -34,6 +37,8 @@ pub(crate) struct Requirements {
     cipher_candidates: Vec<String>,
     /// Theories to test beside the question's.
     rivals: Vec<String>,
+    /// The draft is a whole new version of the corpus.
+    revision: bool,
     /// Topics for the knowledge step.
     keywords: Vec<&'static str>,
 }
@@ -81,11 +86,29 @@ impl Skill for GatherRequirements {
                 keywords.push(topic);
             }
         }
-        Ok(Requirements { standard, cipher_candidates, rivals, keywords })
+        Ok(Requirements {
+            standard,
+            cipher_candidates,
+            rivals,
+            revision: is_revision(request)?,
+            keywords,
+        })
     }
 
     fn gate(&self, requirements: &Requirements) -> Result<(), String> {
         requirements.standard.gate()
+    }
+}
+
+fn is_revision(request: &RunRequest) -> Result<bool, Failure> {
+    let has_draft = request.files.iter().any(|file| file.role == DRAFT);
+    match request.inputs.get(REVISION).map(as_text).as_deref() {
+        None | Some("false") => Ok(false),
+        Some("true") if has_draft => Ok(true),
+        Some("true") => {
+            Err(Failure::new(Cause::BadInput, "`revision` needs the new version as a `draft` file"))
+        }
+        Some(_) => Err(Failure::new(Cause::BadInput, "`revision` is true or false")),
     }
 }
 
@@ -113,7 +136,7 @@ fn texts(inputs: &Values, name: &str, most: usize, longest: usize) -> Result<Vec
 fn declare_limits(context: &mut StepContext) {
     let request = &context.run().spec.request;
     let language = context.language();
-    if request.files.is_empty() {
+    if request.files.iter().all(|file| file.role == DRAFT) {
         context.limit(Level::MissingInput, text::NO_CORPUS.get(language));
     } else if request.files.iter().all(|file| file.role != Tier::Canon.name()) {
         context.limit(Level::Partial, text::NO_CANON.get(language));

@@ -28,3 +28,26 @@ pub(crate) fn open_collection(
     }
     Collection::open(uploads, cache, context.monitor())
 }
+
+/// The role of the new text in a continuity check.
+pub(crate) const DRAFT: &str = "draft";
+
+/// The new text, read as a corpus is. `None` when the run has none.
+pub(super) fn open_drafts(
+    context: &mut StepContext,
+    cache: &IndexCache,
+) -> Result<Option<Collection>, Failure> {
+    let mut uploads = Vec::new();
+    while let Some((input, file)) = context.take_file(DRAFT) {
+        uploads.push(Upload {
+            tier: Tier::Canon,
+            name: input.name.clone(),
+            file,
+            hash: input.blob.hash.clone(),
+        });
+    }
+    if uploads.is_empty() {
+        return Ok(None);
+    }
+    Collection::open(uploads, cache, context.monitor()).map(Some)
+}

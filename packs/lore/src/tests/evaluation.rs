@@ -21,12 +21,12 @@ struct Claim {
     passages: Vec<String>,
 }
 
-fn data(set: &str, file: &str) -> PathBuf {
+pub(super) fn data(set: &str, file: &str) -> PathBuf {
     let folder = std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR");
     Path::new(&folder).join("data/lore").join(set).join(file)
 }
 
-fn lines<T: DeserializeOwned>(path: PathBuf) -> Vec<T> {
+pub(super) fn lines<T: DeserializeOwned>(path: PathBuf) -> Vec<T> {
     std::fs::read_to_string(path)
         .unwrap()
         .lines()
@@ -55,12 +55,12 @@ pub(super) fn store(semantic: bool) -> Arc<dyn IndexStore> {
     }
 }
 
-fn pack(set: &str, semantic: bool) -> TestPack {
+pub(super) fn pack(set: &str, semantic: bool) -> TestPack {
     TestPack::with(semantic.then(super::long::models), store(semantic))
         .add("canon", data(set, "docs.jsonl"))
 }
 
-fn ask(pack: &TestPack, query: &str, semantic: bool) -> Published {
+pub(super) fn ask(pack: &TestPack, query: &str, semantic: bool) -> Published {
     let report =
         pack.ask_with(query, |spec| drop(spec.settings.insert("semantic".into(), semantic.into())));
     assert!(

@@ -2,9 +2,9 @@
 
 use questline_core::monitor::Monitor;
 
-use super::evaluation::{abstentions, recall, score, store};
+use super::evaluation::{abstentions, ask, data, lines, pack, recall, score, store};
 use super::*;
-use crate::semantic::Entailment;
+use crate::semantic::{Entailment, Extract};
 
 /// The real models, with each answer kept in the build folder, so that a change of rules is quick to measure.
 /// Delete `target/lore-indexes` after changing a model or its code.
@@ -65,19 +65,22 @@ impl Models for Cached {
         texts: &[String],
         monitor: &dyn Monitor,
     ) -> Result<Vec<Entailment>, Failure> {
-        let ask = |new: &[String]| {
-            Ok(self
-                .0
-                .entailment(statement, new, monitor)?
-                .iter()
-                .map(|own| (own.entails, own.contradicts))
-                .collect())
-        };
-        let pairs = cached(&format!("entailment {statement}"), texts, ask)?;
-        Ok(pairs
-            .into_iter()
-            .map(|(entails, contradicts)| Entailment { entails, contradicts })
-            .collect())
+        cached(&format!("entailment {statement}"), texts, |new| {
+            self.0.entailment(statement, new, monitor)
+        })
+    }
+
+    fn extract(
+        &self,
+        question: &str,
+        texts: &[String],
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Extract>, Failure> {
+        cached(&format!("extract {question}"), texts, |new| self.0.extract(question, new, monitor))
+    }
+
+    fn embed_words(&self, words: &[String]) -> Result<Vec<Vec<f32>>, Failure> {
+        self.0.embed_words(words)
     }
 }
 
@@ -111,4 +114,148 @@ fn semantic_verdicts_on_the_tuning_claims() {
 #[ignore = "needs QUESTLINE_EVAL_DIR and the models"]
 fn semantic_verdicts_on_the_held_out_claims() {
     check_verdicts("held_out");
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+#[test]
+#[ignore = "needs QUESTLINE_EVAL_DIR and the models"]
+fn theories_of_one_and_two_passages() {
+    let pack = pack("endless-sky", true);
+    let mut right_by_passages = [0; 3];
+    let mut wrong = 0;
+    let mut wrongly_confirmed = 0;
+    for theory in lines::<Value>(data("endless-sky", "theories.jsonl")) {
+        let report = ask(&pack, text(&theory["claim"]), true);
+        match (report.verdict(), text(&theory["label"])) {
+            ("Confirmed" | "Supported", "true") | ("Contradicted", "false") => {
+                right_by_passages[theory["hops"].as_u64().unwrap() as usize] += 1;
+            }
+            ("Undetermined", "unstated") => {}
+            (verdict, _) => {
+                println!("{verdict}: {theory}\n    {}", report.json["answer"]["text"]);
+                wrong += usize::from(!matches!(verdict, "Undetermined" | "Contested"));
+                wrongly_confirmed += usize::from(verdict == "Confirmed");
+            }
+        }
+    }
+    let [_, one, two] = right_by_passages;
+    println!(
+        "right: {one} of one passage, {two} of two; wrong: {wrong}, of which Confirmed: {wrongly_confirmed}"
+    );
+    assert!(one >= 18 && two >= 4 && wrong <= 2 && wrongly_confirmed == 0);
+}
+
+/// How many short answers are right, and how many wrong. One is right when it holds a labelled answer, or is most of one.
+fn short_answers(set: &str, questions: &[(&str, Vec<&str>)]) -> (usize, usize) {
+    let pack = pack(set, true);
+    let mut right = 0;
+    let mut wrong = 0;
+    for (question, answers) in questions {
+        let report = ask(&pack, question, true);
+        let Some(short) = report.json["answer"]["short"].as_str() else { continue };
+        let given = crate::text::terms::terms(short);
+        let is_right = answers.iter().any(|answer| {
+            let wanted = crate::text::terms::terms(answer);
+            let shared = wanted.iter().filter(|term| given.contains(term)).count();
+            shared * 2 > wanted.len()
+        });
+        if is_right {
+            right += 1;
+        } else {
+            wrong += 1;
+            println!("wrong: {question} {short:?}, not {answers:?}");
+        }
+    }
+    println!("{set}: {right} right and {wrong} wrong of {}", questions.len());
+    (right, wrong)
+}
+
+#[test]
+#[ignore = "needs QUESTLINE_EVAL_DIR and the models"]
+fn short_answers_on_endless_sky() {
+    let all = lines::<Value>(data("endless-sky", "answers.jsonl"));
+    let questions: Vec<_> = all
+        .iter()
+        .map(|own| (text(&own["question"]), list(&own["answers"]).iter().map(text).collect()))
+        .collect();
+    let (right, wrong) = short_answers("endless-sky", &questions);
+    assert!(right >= 24 && wrong <= 3);
+}
+
+#[test]
+#[ignore = "needs QUESTLINE_EVAL_DIR and the models"]
+fn short_answers_on_every_25th_fairytale_question() {
+    let all = lines::<Value>(data("fairytaleqa", "questions.jsonl"));
+    let questions: Vec<_> = all
+        .iter()
+        .step_by(25)
+        .map(|own| (text(&own["question"]), vec![text(&own["answer"])]))
+        .collect();
+    let (right, wrong) = short_answers("fairytaleqa", &questions);
+    assert!(right > wrong);
+}
+
+#[test]
+#[ignore = "needs QUESTLINE_EVAL_DIR and the models"]
+fn conflicts_in_a_draft() {
+    let passages = lines::<Value>(data("endless-sky", "draft.jsonl"));
+    let texts: Vec<_> = passages.iter().map(|own| text(&own["text"])).collect();
+    let report = ask(
+        &pack("endless-sky", true).passages("draft", &texts),
+        "Check the draft against canon",
+        true,
+    );
+    let mut found = 0;
+    let mut falsely_flagged = 0;
+    for (id, passage) in passages.iter().enumerate() {
+        let conflicts = list(&passage["conflicts"]);
+        let own: Vec<_> = list(&report.json["findings"])
+            .iter()
+            .filter(|own| text(&own["draft_id"]) == id.to_string())
+            .collect();
+        let is_found = own
+            .iter()
+            .flat_map(|own| list(&own["evidence"]))
+            .any(|quote| conflicts.contains(&quote["id"]));
+        found += usize::from(is_found);
+        falsely_flagged += usize::from(conflicts.is_empty() && !own.is_empty());
+        if !(is_found || conflicts.is_empty() && own.is_empty()) {
+            println!("{passage}\n    {}", serde_json::json!(own));
+        }
+    }
+    println!(
+        "conflicts found with a labelled passage: {found}; sound passages flagged: {falsely_flagged}"
+    );
+    assert!(found >= 10 && falsely_flagged <= 3);
+}
+
+/// The file comes from `scripts/model_references.py`, which runs the same checkpoints in PyTorch.
+#[test]
+#[ignore = "needs the models"]
+fn the_models_agree_with_their_reference_outputs() {
+    let models = crate::semantic::models(&resources(&in_repository("target"), store(false)));
+    for case in lines::<Value>(in_repository("packs/lore/evaluation/model_references.jsonl")) {
+        let query = text(&case["query"]);
+        let passages = [text(&case["passage"]).to_owned()];
+        let assert_close = |name: &str, own: &[f32], tolerance: f64| {
+            for (own, reference) in own.iter().zip(list(&case[name])) {
+                assert!(
+                    (f64::from(*own) - reference.as_f64().unwrap()).abs() < tolerance,
+                    "{name}: {own}, not {reference}"
+                );
+            }
+        };
+        assert_close("embedding", &models.embed_passages(&passages, &Unwatched).unwrap()[0], 1e-4);
+        assert_close("relevance", &models.relevance(query, &passages, &Unwatched).unwrap(), 1e-2);
+        let chances =
+            models.entailment(text(&case["statement"]), &passages, &Unwatched).unwrap()[0];
+        assert_close("entailment", &[chances.entails, chances.contradicts], 1e-3);
+        let extract = models.extract(query, &passages, &Unwatched).unwrap().remove(0);
+        assert_eq!(passages[0][extract.range].trim(), case["answer"]);
+        assert_close("margin", &[extract.margin], 1e-2);
+        assert_close("word", &models.embed_words(&["lighthouse".to_owned()]).unwrap()[0], 1e-4);
+    }
 }

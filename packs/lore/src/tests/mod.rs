@@ -1,5 +1,7 @@
 //! Whole runs, step by step through the registry, on the bundled mystery.
 
+mod answers;
+mod continuity;
 mod dossier;
 mod evaluation;
 mod gates;
@@ -121,6 +123,18 @@ impl TestPack {
         self.add(tier, path)
     }
 
+    /// A JSON Lines file whose passages have the ids 0, 1 and so on.
+    fn passages(self, role: &str, texts: &[&str]) -> Self {
+        let line = |(id, text): (usize, &&str)| {
+            format!("{}\n", serde_json::json!({"id": id.to_string(), "text": text}))
+        };
+        self.write(
+            role,
+            &format!("{role}.jsonl"),
+            &texts.iter().enumerate().map(line).collect::<String>(),
+        )
+    }
+
     fn uploads(&self) -> Vec<(String, String, File, ContentHash)> {
         let upload = |(input, path): &(InputFile, PathBuf)| {
             (
@@ -145,6 +159,10 @@ impl TestPack {
 
     fn ask(&self, query: &str) -> Published {
         self.ask_with(query, |_| {})
+    }
+
+    fn ask_models(&self, query: &str) -> Published {
+        self.ask_with(query, |spec| drop(spec.settings.insert("semantic".into(), true.into())))
     }
 
     fn ask_with(&self, query: &str, plan: impl FnOnce(&mut RunSpec)) -> Published {

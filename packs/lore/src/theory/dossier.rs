@@ -1,18 +1,19 @@
 //! One investigation from end to end: search, decode, propose, judge and rank.
 
-use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 
 use super::ciphers::{Cipher, CipherReader, Ciphers, Solver};
 use super::entities::{self, EntityGraph};
 use super::evidence::{Evidence, Round, SolvedCipher};
 use super::hypothesis::{Hypothesis, Origin};
-use super::judgement::Judgement;
+use super::judgement::{Judgement, Stance};
 use super::question::{Kind, Question};
 use super::rounds::{LEADING, Rounds, Search};
-use super::stances;
+use super::short_answer::{self, ShortAnswer};
 use super::timeline::{self, Event};
-use crate::retrieval::{Collection, Hybrid, Place, Query};
+use super::trail::{Sources, Trail};
+use super::{chain, retraction, stances};
+use crate::retrieval::{Collection, Place, Query};
 use crate::tier::Tier;
 
 const MOST_CANDIDATES: usize = 4;
@@ -28,7 +29,7 @@ pub(crate) struct Inquiry<'a> {
     pub is_about_ciphers: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Dossier {
     /// Best first.
     pub trail: Vec<Evidence>,
@@ -37,6 +38,7 @@ pub(crate) struct Dossier {
     pub ciphers: Ciphers,
     pub entities: EntityGraph,
     pub timeline: Vec<Event>,
+    pub short_answer: Option<ShortAnswer>,
 }
 
 /// A hypothesis before it is weighed.
@@ -48,52 +50,79 @@ struct Candidate {
 
 pub(crate) fn investigate(
     inquiry: &Inquiry,
-    collection: &Collection,
-    hybrid: Option<&Hybrid>,
+    sources: &Sources,
     solve: &mut Solver,
-    monitor: &dyn Monitor,
 ) -> Result<Dossier, Failure> {
+    let collection = sources.collection;
     let question = Question::parse(inquiry.query);
     let query = Query::new(&question.text, collection);
     let is_pertinent =
         |plaintext: &str| inquiry.is_about_ciphers || query.coverage(plaintext) >= 0.5;
 
-    let mut rounds = Rounds::new(collection, hybrid, monitor);
+    let mut rounds = Rounds::new(collection, sources.hybrid, sources.monitor);
     let (mut ciphers, solved) = first_rounds(inquiry, &question, collection, &mut rounds, solve)?;
     let plaintexts = solved.iter().filter_map(|(_, cipher)| cipher.plaintext.as_deref());
     let plaintexts: Vec<_> = plaintexts.filter(|text| is_pertinent(text)).collect();
     let names = rounds.new_names(&question.text, &plaintexts);
     rounds.follow(&question.text, &names)?;
     rounds.counter(&question.text, &names)?;
-
-    let so_far = without_places(&gather(collection, &rounds, &solved));
-    let mut candidates = candidates(&question.kind, &names, inquiry.rivals, &so_far);
+    let so_far = gather(collection, &rounds, &solved);
+    let mut candidates = candidates(&question.kind, &names, inquiry.rivals, &so_far.items);
     for candidate in &candidates {
         rounds.verbatim(&candidate.statement)?;
     }
 
     let mut trail = gather(collection, &rounds, &solved);
-    let items = without_places(&trail);
-    let models = hybrid.map(|hybrid| &*hybrid.models);
-    for candidate in &mut candidates {
-        candidate.judgements = stances::judge(&candidate.statement, &items, models, monitor)?;
-    }
+    let mut short_answer = answer_and_judge(&question, &mut candidates, &mut trail, sources)?;
     let has_cipher = |item: &Evidence| item.decoded.iter().any(|own| is_pertinent(&own.plaintext));
-    rank(&mut trail, &mut candidates, has_cipher);
-
+    let trail = rank(trail, &mut candidates, &mut short_answer, has_cipher);
     for (place, cipher) in &solved {
-        let evidence = trail.iter().position(|(own, _)| own == place);
-        ciphers.read.push(Cipher { evidence, ..cipher.clone() });
+        ciphers.read.push(Cipher { evidence: trail.position(*place), ..cipher.clone() });
     }
-    let trail = without_places(&trail);
+    let trail = trail.items;
     Ok(Dossier {
         hypotheses: hypotheses(candidates, collection, &trail),
         entities: entities::graph(collection, &trail),
         timeline: timeline::events(&trail),
         searches: rounds.searches,
+        short_answer,
         ciphers,
         trail,
     })
+}
+
+/// Gives each candidate its judgements. A model's answer to "who" joins the suspects.
+fn answer_and_judge(
+    question: &Question,
+    candidates: &mut Vec<Candidate>,
+    trail: &mut Trail,
+    sources: &Sources,
+) -> Result<Option<ShortAnswer>, Failure> {
+    let short_answer = match sources.reader() {
+        Some(reader) => short_answer::find(question, &trail.items, &reader)?,
+        None => None,
+    };
+    let answered = short_answer.as_ref().and_then(|answer| question.answered_by(&answer.text));
+    if let Some(statement) = answered.clone() {
+        candidates.retain(|own| own.statement != statement);
+        candidates
+            .insert(0, Candidate { origin: Origin::Suspect, statement, judgements: Vec::new() });
+    }
+    for candidate in candidates {
+        // Asked about any name that is at hand, a model agrees too readily. So those need the very words.
+        let is_guess =
+            candidate.origin == Origin::Suspect && answered.as_ref() != Some(&candidate.statement);
+        let reader = sources.reader().filter(|_| !is_guess);
+        let mut judgements = stances::judge(&candidate.statement, &trail.items, reader.as_ref())?;
+        let is_official = |own: &Judgement| trail.items[own.evidence].tier != Tier::Community;
+        if candidate.origin != Origin::Suspect && !judgements.iter().any(is_official) {
+            judgements.extend(chain::argue(&candidate.statement, trail, sources)?);
+        } else if judgements.iter().any(|own| own.stance == Stance::For) {
+            judgements.extend(retraction::find(&candidate.statement, &judgements, trail, sources)?);
+        }
+        candidate.judgements = judgements;
+    }
+    Ok(short_answer)
 }
 
 /// Searches for the question, its rivals and what the user's ciphers say.
@@ -120,37 +149,31 @@ fn first_rounds(
     Ok((ciphers, solved))
 }
 
-fn without_places(trail: &[(Place, Evidence)]) -> Vec<Evidence> {
-    trail.iter().map(|(_, item)| item.clone()).collect()
-}
-
 /// The first round's leaders, then the later rounds' finds by turns with the rest, then passages that only hold a cipher.
-fn gather(
-    collection: &Collection,
-    rounds: &Rounds,
-    solved: &[(Place, Cipher)],
-) -> Vec<(Place, Evidence)> {
-    let mut turns = [0; 4];
+fn gather(collection: &Collection, rounds: &Rounds, solved: &[(Place, Cipher)]) -> Trail {
+    let mut turns = [0; Round::Further as usize + 1];
     let mut finds: Vec<_> = rounds.finds.iter().enumerate().collect();
     finds.sort_by_cached_key(|&(rank, find)| {
         let is_leader = rank < LEADING && find.round == Round::Question;
         turns[find.round as usize] += usize::from(!is_leader);
         if is_leader { 0 } else { turns[find.round as usize] }
     });
-    let mut trail = Vec::new();
+    let mut trail = Trail::default();
     for (_, find) in finds {
         let quote = find.query.quote(&collection.passage(find.place).text);
         if !quote.is_empty() {
-            trail.push((find.place, Evidence::new(collection, find.place, quote, find.round)));
+            trail.add(find.place, Evidence::new(collection, find.place, quote, find.round));
         }
     }
     for (place, Cipher { ciphertext, plaintext, .. }) in solved {
-        let at = trail.iter().position(|(own, _)| own == place).unwrap_or_else(|| {
-            trail.push((*place, Evidence::new(collection, *place, ciphertext, Round::Cipher)));
-            trail.len() - 1
+        let known = trail.position(*place);
+        let at = known.unwrap_or_else(|| {
+            trail.add(*place, Evidence::new(collection, *place, ciphertext, Round::Cipher))
         });
         if let Some(plaintext) = plaintext.clone() {
-            trail[at].1.decoded.push(SolvedCipher { ciphertext: ciphertext.clone(), plaintext });
+            trail.items[at]
+                .decoded
+                .push(SolvedCipher { ciphertext: ciphertext.clone(), plaintext });
         }
     }
     trail
@@ -179,44 +202,53 @@ fn candidates(
 
 /// Moves the items that take a stance, and pertinent ciphers, to the front, and quotes their deciding words.
 fn rank(
-    trail: &mut Vec<(Place, Evidence)>,
+    mut trail: Trail,
     candidates: &mut [Candidate],
+    short_answer: &mut Option<ShortAnswer>,
     is_pertinent: impl Fn(&Evidence) -> bool,
-) {
+) -> Trail {
+    let items = &mut trail.items;
     let mut judged: Vec<_> =
         candidates.iter().flat_map(|candidate| &candidate.judgements).collect();
-    judged.sort_by_key(|judgement| (trail[judgement.evidence].1.tier, judgement.evidence));
-    for judgement in judged.iter().rev() {
-        let item = &mut trail[judgement.evidence].1;
+    judged.sort_by_key(|judgement| (items[judgement.evidence].tier, judgement.evidence));
+    let quotes = judged.iter().rev().map(|own| (own.evidence, &own.quote));
+    for (at, quote) in quotes.chain(short_answer.iter().map(|own| (own.evidence, &own.quote))) {
         // A cipher may lie outside the part of a long passage that was kept.
-        if item.passage.contains(&judgement.quote) {
-            item.quote.clone_from(&judgement.quote);
+        if items[at].passage.contains(quote) {
+            items[at].quote.clone_from(quote);
         }
     }
     // The two stances take turns, so that a lone denial is not buried.
     let mut turns = [[0; 2]; Tier::ALL.len()];
     judged.sort_by_cached_key(|judgement| {
-        let tier = trail[judgement.evidence].1.tier;
+        let tier = items[judgement.evidence].tier;
         let turn = &mut turns[tier as usize][judgement.stance as usize];
         *turn += 1;
         (tier, *turn)
     });
-    let deciding = judged.iter().map(|judgement| judgement.evidence);
-    let deciding = deciding.filter(|&at| trail[at].1.tier != Tier::Community);
-    let promoted = deciding.chain((0..trail.len()).filter(|&at| is_pertinent(&trail[at].1)));
+    let deciding =
+        short_answer.iter().map(|own| own.evidence).chain(judged.iter().map(|own| own.evidence));
+    let deciding = deciding.filter(|&at| items[at].tier != Tier::Community);
+    let promoted = deciding.chain((0..items.len()).filter(|&at| is_pertinent(&items[at])));
     let mut order = Vec::new();
-    for at in promoted.take(MOST_PROMOTED).chain(0..trail.len()) {
+    for at in promoted.take(MOST_PROMOTED).chain(0..items.len()) {
         if !order.contains(&at) {
             order.push(at);
         }
     }
-    *trail = order.iter().map(|&at| trail[at].clone()).collect();
+
+    let moved = |old: usize| order.iter().position(|&at| at == old).unwrap_or_default();
     for Candidate { judgements, .. } in candidates {
-        for judgement in judgements.iter_mut() {
-            judgement.evidence =
-                order.iter().position(|&at| at == judgement.evidence).unwrap_or_default();
-        }
-        judgements.sort_by_key(|judgement| judgement.evidence);
+        judgements.iter_mut().for_each(|own| own.evidence = moved(own.evidence));
+        // The links of an argument keep their order.
+        judgements.sort_by_key(|own| own.link.is_none().then_some(own.evidence));
+    }
+    if let Some(answer) = short_answer {
+        answer.evidence = moved(answer.evidence);
+    }
+    Trail {
+        places: order.iter().map(|&at| trail.places[at]).collect(),
+        items: order.iter().map(|&at| trail.items[at].clone()).collect(),
     }
 }
 

@@ -42,6 +42,8 @@ pub(crate) enum Round {
     Counter,
     /// Ciphers and what they say.
     Cipher,
+    /// A further search: for a link of an argument, for a draft's statement, or by a language model.
+    Further,
 }
 
 /// What a cipher says. The plaintext is the solver's work, and never a quote.
@@ -54,7 +56,7 @@ pub(crate) struct SolvedCipher {
 
 impl Evidence {
     /// `quote` is a part of the passage's text.
-    pub(super) fn new(collection: &Collection, place: Place, quote: &str, found_by: Round) -> Self {
+    pub(crate) fn new(collection: &Collection, place: Place, quote: &str, found_by: Round) -> Self {
         let passage = collection.passage(place);
         Self {
             id: passage.id.clone(),
@@ -69,6 +71,23 @@ impl Evidence {
             lead_in: lead_in(collection, place),
             decoded: Vec::new(),
         }
+    }
+
+    /// Its passage, its heading, its speaker and what its ciphers say.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        let plaintexts = self.decoded.iter().map(|cipher| &cipher.plaintext);
+        [&self.passage]
+            .into_iter()
+            .chain(&self.title)
+            .chain(&self.speaker)
+            .chain(plaintexts)
+            .map(String::as_str)
+    }
+
+    /// A part of the passage as the models read it.
+    pub(crate) fn with_heading(&self, text: &str) -> String {
+        let parts = [self.title.as_deref(), self.speaker.as_deref(), Some(text)];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
     }
 }
 

@@ -7,7 +7,7 @@ use crate::text::sentences::is_unfinished;
 use crate::text::{STRUCK_OUT, lower, spaced, words};
 use crate::tier::Tier;
 
-pub(super) fn has(text: &str, list: &WordList) -> bool {
+pub(crate) fn has(text: &str, list: &WordList) -> bool {
     words(text).any(|word| list.has(&lower(word)))
 }
 
@@ -21,7 +21,7 @@ pub(super) fn is_reported_speech(sentence: &str) -> bool {
 }
 
 /// Whether the text around a quote leaves it standing, however the quote was judged.
-pub(super) fn stands(item: &Evidence, quote: &str) -> bool {
+pub(crate) fn stands(item: &Evidence, quote: &str) -> bool {
     let Some((before, after)) = item.passage.split_once(quote) else { return true };
     let is_struck = quote.contains(STRUCK_OUT)
         || before.rsplit_once(STRUCK_OUT).is_some_and(|(_, since)| !since.contains(']'));

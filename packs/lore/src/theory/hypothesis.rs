@@ -37,6 +37,8 @@ pub(crate) enum Origin {
     Suspect,
     /// A passage that may answer an open question. Its statement is its quote.
     Answer,
+    /// A draft's statement that canon contradicts.
+    Draft,
 }
 
 impl Hypothesis {

@@ -13,6 +13,12 @@ pub(crate) struct Judgement {
     /// Present when the quote is a cipher, and it is this reading of it that takes the stance.
     pub plaintext: Option<String>,
     pub method: Method,
+    /// The words are a character's or hearsay, and not the narrator's own.
+    #[serde(default)]
+    pub is_spoken: bool,
+    /// In a joined argument, the step that this quote states or denies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +35,24 @@ pub(crate) enum Method {
     Wording,
     /// An entailment model read the quote.
     Entailment,
+    /// The quote is one link of an argument that joins two passages.
+    Joined,
+    /// The quote calls a character's words a lie or a mistake, or says the opposite.
+    Retraction,
+}
+
+impl Judgement {
+    pub(crate) fn new(evidence: usize, stance: Stance, quote: &str, method: Method) -> Self {
+        Self {
+            evidence,
+            stance,
+            quote: quote.to_owned(),
+            plaintext: None,
+            method,
+            is_spoken: false,
+            link: None,
+        }
+    }
 }
 
 impl Stance {

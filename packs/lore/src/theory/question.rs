@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use questline_messages::messages;
+use questline_messages::{Words, messages};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::lexicon::{AUXILIARY, WordList, any_of};
+use crate::text::lexicon::{AUXILIARY, PREPOSITION, WordList, any_of};
 use crate::text::sentences::sentences;
-use crate::text::{lower, words};
+use crate::text::{lower, spaced, words};
 
 messages!(mod lists = "questions");
 
@@ -17,6 +17,19 @@ pub(crate) struct Question {
     /// Without the words that only frame it.
     pub text: String,
     pub kind: Kind,
+    /// The sentence that asks.
+    pub sentence: String,
+}
+
+/// The kind of answer that an open question asks for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Asked {
+    Person,
+    Place,
+    Number,
+    Time,
+    Reason,
+    Thing,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -61,7 +74,48 @@ impl Question {
         let asking =
             all.into_iter().map(|range| &text[range]).rfind(|sentence| sentence.ends_with('?'));
         let is_framed = text.len() < composed.len();
-        Self { text: text.to_owned(), kind: kind(asking.map_or(text, unframed), is_framed) }
+        let sentence = asking.map_or(text, unframed);
+        Self {
+            text: text.to_owned(),
+            kind: kind(sentence, is_framed),
+            sentence: sentence.to_owned(),
+        }
+    }
+
+    /// `None` for a theory, and for a request such as "explain the wreck".
+    pub(crate) fn asked(&self) -> Option<Asked> {
+        if matches!(self.kind, Kind::Theories(_)) {
+            return None;
+        }
+        let kinds = [
+            (lists::asks::NUMBER, Asked::Number),
+            (lists::asks::PERSON, Asked::Person),
+            (lists::asks::PLACE, Asked::Place),
+            (lists::asks::TIME, Asked::Time),
+            (lists::asks::REASON, Asked::Reason),
+            (lists::asks::THING, Asked::Thing),
+        ];
+        // The earliest question word decides, as in "On which planet ...".
+        let sentence = spaced(&self.sentence);
+        let first = |list: Words| {
+            list.all().iter().filter_map(|phrase| sentence.find(&spaced(phrase))).min()
+        };
+        let found = kinds.into_iter().filter_map(|(list, asked)| Some((first(list)?, asked)));
+        found.min_by_key(|(at, _)| *at).map(|(_, asked)| asked)
+    }
+
+    /// A "who" question with a name in the place of "who".
+    pub(crate) fn answered_by(&self, name: &str) -> Option<String> {
+        let Kind::Who(deed) = &self.kind else { return None };
+        let (verb, rest) = deed.split_once(' ').unwrap_or((deed, ""));
+        // "Who is Ilse married to?" asks for the object.
+        let is_object =
+            AUXILIARY.has(verb) && words(rest).last().is_some_and(|last| PREPOSITION.has(last));
+        Some(if is_object {
+            format!("{} {name}", uninvert(verb, rest))
+        } else {
+            format!("{name} {deed}")
+        })
     }
 }
 

@@ -176,7 +176,7 @@ impl<'a> Rounds<'a> {
                 continue;
             }
             let item = Evidence::new(collection, place, query.quote(text), Round::Counter);
-            let judged = stances::judge(statement, &[item], None, self.monitor)?;
+            let judged = stances::judge(statement, &[item], None)?;
             seen.extend(judged.iter().map(|judgement| (tier, judgement.stance)));
             if !judged.is_empty() && self.is_new(place) {
                 found.push((place, score));
@@ -189,7 +189,7 @@ impl<'a> Rounds<'a> {
     }
 }
 
-fn opposites(text: &str) -> impl Iterator<Item = &'static str> {
+pub(super) fn opposites(text: &str) -> impl Iterator<Item = &'static str> {
     let stems: Vec<_> = words(text).map(|word| stem(&lower(word))).collect();
     let pairs = OPPOSITES.all().iter().filter_map(|pair| pair.split_once(' '));
     pairs

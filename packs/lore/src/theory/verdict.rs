@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use super::judgement::{Judgement, Stance};
+use super::judgement::{Judgement, Method, Stance};
 use crate::tier::Tier;
 
 #[derive(
@@ -55,12 +55,14 @@ struct Testimony<'a> {
     authority: Authority,
     speaker: Option<&'a str>,
     quote: &'a str,
+    /// It is not a joined argument, nor a model's reading of a character's words.
+    can_confirm: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Authority {
     Canon,
-    /// Developers' words, datamined text, and a solved cipher in any of those or in canon.
+    /// Developers' words, datamined text, a solved cipher in any of those or in canon, and a retraction.
     Indirect,
     Community,
 }
@@ -73,13 +75,22 @@ fn testimonies<'a>(
         let item = trail.get(judged.evidence)?;
         let authority = match item.tier {
             Tier::Community => Authority::Community,
-            Tier::Canon if judged.plaintext.is_none() => Authority::Canon,
+            Tier::Canon if judged.plaintext.is_none() && judged.method != Method::Retraction => {
+                Authority::Canon
+            }
             _ => Authority::Indirect,
         };
+        let is_weak = judged.is_spoken || judged.method == Method::Joined;
         Some(Testimony {
+            can_confirm: !is_weak || judged.method == Method::Wording,
             stance: judged.stance,
             authority,
-            speaker: item.speaker.as_deref(),
+            // Unnamed speakers count as one, and so do the links of one argument.
+            speaker: item
+                .speaker
+                .as_deref()
+                .filter(|_| judged.method != Method::Joined)
+                .or(is_weak.then_some("")),
             quote: &judged.quote,
         })
     })
@@ -124,12 +135,16 @@ fn decide(testimonies: &[Testimony]) -> Verdict {
     let is_narrated = testimonies
         .iter()
         .any(|testimony| testimony.authority == Authority::Canon && testimony.speaker.is_none());
+    let canon: Vec<_> =
+        testimonies.iter().filter(|own| own.authority == Authority::Canon).collect();
+    let can_confirm = canon.iter().any(|own| own.can_confirm || own.speaker != canon[0].speaker);
     match (sides(Authority::Canon), sides(Authority::Indirect)) {
         ([true, true], _) => Verdict::Contested,
         ([true, false], [_, true]) | ([false, true], [true, _]) if !is_narrated => {
             Verdict::Contested
         }
-        ([true, false], _) => Verdict::Confirmed,
+        ([true, false], _) if can_confirm => Verdict::Confirmed,
+        ([true, false], _) => Verdict::Supported,
         ([false, true], _) => Verdict::Contradicted,
         (_, [_, true]) => Verdict::Contested,
         (_, [true, false]) => Verdict::Supported,
@@ -153,7 +168,11 @@ impl Scenarios {
         let favouring = |side| {
             let shifted = testimonies(judgements, trail).filter_map(|testimony| {
                 match testimony.stance == side {
-                    true => Some(Testimony { authority: Authority::Canon, ..testimony }),
+                    true => Some(Testimony {
+                        authority: Authority::Canon,
+                        can_confirm: true,
+                        ..testimony
+                    }),
                     false => testimony.speaker.is_none().then_some(testimony),
                 }
             });

@@ -89,13 +89,9 @@ pub(super) fn judge(statement: &str, evidence: &[Evidence]) -> Vec<Judgement> {
     for (position, item) in evidence.iter().enumerate() {
         let is_opinion = item.tier == Tier::Community;
         let mut add = |stance, quote: &str, plaintext| {
-            let quote = quote.to_owned();
             judgements.push(Judgement {
-                evidence: position,
-                stance,
-                quote,
                 plaintext,
-                method: Method::Wording,
+                ..Judgement::new(position, stance, quote, Method::Wording)
             });
         };
         for (stance, sentence) in stances(&claim, &item.passage, is_opinion) {

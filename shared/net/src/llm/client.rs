@@ -114,22 +114,34 @@ impl Llm {
         data: &impl Serialize,
         accept: impl FnOnce(T) -> Result<Accepted, String>,
     ) -> (Option<Accepted>, Option<ModelUse>) {
+        self.help_again(context, None, task, data, accept)
+    }
+
+    /// As [`Self::help`], for a step that asks several times. The use that it gives back includes `so_far`.
+    pub fn help_again<T: DeserializeOwned + JsonSchema, Accepted>(
+        &self,
+        context: &mut StepContext,
+        so_far: Option<ModelUse>,
+        task: &str,
+        data: &impl Serialize,
+        accept: impl FnOnce(T) -> Result<Accepted, String>,
+    ) -> (Option<Accepted>, Option<ModelUse>) {
         let run = context.run();
         if run.spec.decision.intent == Intent::Degraded
             || run.state.mode == ContextMode::SummaryOnly
         {
-            return (None, None);
+            return (None, so_far);
         }
         let Asked { answer, used } = self.ask(
             task,
             data,
-            context.model_use().map_or(0, |used| used.tokens()),
+            context.model_use().iter().chain(&so_far).map(ModelUse::tokens).sum(),
             Duration::from_secs(600),
         );
         let accepted = answer.and_then(accept).map_err(|why| {
             let limitation = text::NotUsed { why: &why }.text(context.language());
             context.limit(Level::Partial, limitation);
         });
-        (accepted.ok(), Some(used))
+        (accepted.ok(), so_far.into_iter().chain([used]).reduce(ModelUse::plus))
     }
 }

@@ -1,9 +1,9 @@
-//! The transformer encoder of BERT and of DeBERTa-v3, for one sequence at a time.
+//! The transformer encoder of BERT, RoBERTa and DeBERTa-v3, for one sequence at a time.
 
-use candle_core::{Device, Result, Tensor};
+use candle_core::{Device, IndexOp, Result, Tensor};
 use candle_nn::{LayerNorm, Module, VarBuilder};
 
-use super::config::Config;
+use super::config::{Architecture, Config};
 use super::kernels::{self, add, map_rows};
 use super::relative::Relative;
 
@@ -47,7 +47,8 @@ struct Layer {
 }
 
 pub(super) struct Encoder {
-    words: Tensor,
+    /// A row for each token of the vocabulary.
+    pub words: Tensor,
     /// BERT's position and segment embeddings.
     absolute: Option<[Tensor; 2]>,
     norm: LayerNorm,
@@ -60,50 +61,34 @@ fn by_head(tensor: Tensor, heads: usize) -> Result<Tensor> {
     tensor.reshape((tensor.dim(0)?, heads, ()))?.transpose(0, 1)?.contiguous()
 }
 
+fn layer_norm(weights: &VarBuilder, config: &Config) -> Result<LayerNorm> {
+    let part = |name| weights.pp("LayerNorm").get_unchecked(name);
+    Ok(LayerNorm::new(part("weight")?, part("bias")?, config.layer_norm_eps))
+}
+
 impl Encoder {
     pub(super) fn load(weights: &VarBuilder, config: &Config) -> Result<Self> {
-        let norm = |weights: VarBuilder| -> Result<_> {
-            let part = |name| weights.pp("LayerNorm").get_unchecked(name);
-            Ok(LayerNorm::new(part("weight")?, part("bias")?, config.layer_norm_eps))
-        };
+        let norm = |weights| layer_norm(&weights, config);
         let table = |name: &str| weights.get_unchecked(&format!("{name}_embeddings.weight"));
         let heads = config.num_attention_heads;
-        let is_relative = config.relative_attention;
+        let is_relative = config.model_type == Architecture::Deberta;
         let distances = is_relative
             .then(|| norm(weights.pp("encoder"))?.forward(&table("encoder.rel")?))
             .transpose()?;
         let layer = |number: usize| {
-            let layer = weights.pp("encoder.layer").pp(number);
-            let dense = |name: &str| Dense::load(&layer.pp(name));
-            let attention = |name| {
-                dense(&format!("attention.self.{name}{}", if is_relative { "_proj" } else { "" }))
-            };
-            let query = attention("query")?;
-            let key = attention("key")?;
-            let relative = distances.as_ref().map(|distances| {
-                Relative::new(
-                    by_head(query.forward(distances)?, heads)?,
-                    by_head(key.forward(distances)?, heads)?,
-                    config,
-                )
-            });
-            Ok(Layer {
-                relative: relative.transpose()?,
-                query,
-                key,
-                value: attention("value")?,
-                mix: dense("attention.output.dense")?,
-                mix_norm: norm(layer.pp("attention.output"))?,
-                widen: dense("intermediate.dense")?,
-                narrow: dense("output.dense")?,
-                norm: norm(layer.pp("output"))?,
-            })
+            Layer::load(&weights.pp("encoder.layer").pp(number), distances.as_ref(), config)
         };
         Ok(Self {
             words: table("embeddings.word")?,
-            absolute: match is_relative {
-                true => None,
-                false => Some([table("embeddings.position")?, table("embeddings.token_type")?]),
+            absolute: match config.model_type {
+                Architecture::Bert => {
+                    Some([table("embeddings.position")?, table("embeddings.token_type")?])
+                }
+                Architecture::Roberta => Some([
+                    table("embeddings.position")?.i(2..)?,
+                    table("embeddings.token_type")?.repeat((2, 1))?,
+                ]),
+                Architecture::Deberta => None,
             },
             norm: norm(weights.pp("embeddings"))?,
             layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
@@ -129,6 +114,30 @@ impl Encoder {
 }
 
 impl Layer {
+    /// `distances` are DeBERTa's embeddings of how far apart two tokens stand.
+    fn load(weights: &VarBuilder, distances: Option<&Tensor>, config: &Config) -> Result<Self> {
+        let dense = |name: &str| Dense::load(&weights.pp(name));
+        let suffix = if distances.is_some() { "_proj" } else { "" };
+        let query = dense(&format!("attention.self.query{suffix}"))?;
+        let key = dense(&format!("attention.self.key{suffix}"))?;
+        let relative = distances.map(|distances| {
+            let project =
+                |dense: &Dense| by_head(dense.forward(distances)?, config.num_attention_heads);
+            Relative::new(project(&query)?, project(&key)?, config)
+        });
+        Ok(Self {
+            relative: relative.transpose()?,
+            query,
+            key,
+            value: dense(&format!("attention.self.value{suffix}"))?,
+            mix: dense("attention.output.dense")?,
+            mix_norm: layer_norm(&weights.pp("attention.output"), config)?,
+            widen: dense("intermediate.dense")?,
+            narrow: dense("output.dense")?,
+            norm: layer_norm(&weights.pp("output"), config)?,
+        })
+    }
+
     fn forward(&self, state: &Tensor, heads: usize) -> Result<Tensor> {
         let project = |dense: &Dense| by_head(dense.forward(state)?, heads);
         let queries = project(&self.query)?;

@@ -12,13 +12,14 @@ use super::checkpoint::{Checkpoint, Model};
 use super::hub::Error;
 use super::kernels;
 use crate::resources::Resources;
-use crate::semantic::models::{Entailment, Models};
+use crate::semantic::models::{Entailment, Extract, Models};
 
 const EMBEDDER: Checkpoint = Checkpoint { name: "intfloat/e5-small-v2", most_tokens: 320 };
 const RERANKER: Checkpoint =
     Checkpoint { name: "cross-encoder/ms-marco-MiniLM-L6-v2", most_tokens: 320 };
 const ENTAILER: Checkpoint =
     Checkpoint { name: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", most_tokens: 320 };
+const EXTRACTOR: Checkpoint = Checkpoint { name: "deepset/tinyroberta-squad2", most_tokens: 384 };
 /// Far more than the models read. It spares the tokenizer a very long passage.
 const MOST_BYTES: usize = 4_000;
 
@@ -30,6 +31,7 @@ struct LocalModels {
     embedder: LazyModel,
     reranker: LazyModel,
     entailer: LazyModel,
+    extractor: LazyModel,
 }
 
 /// A failure to load is not cached, so the next run tries again.
@@ -46,7 +48,12 @@ impl LocalModels {
             home.map_or_else(|| data_dir.join("models"), |home| Path::new(&home).join("hub"));
         let lazy =
             |checkpoint| LazyModel { checkpoint, folder: folder.clone(), loaded: Mutex::default() };
-        Self { embedder: lazy(EMBEDDER), reranker: lazy(RERANKER), entailer: lazy(ENTAILER) }
+        Self {
+            embedder: lazy(EMBEDDER),
+            reranker: lazy(RERANKER),
+            entailer: lazy(ENTAILER),
+            extractor: lazy(EXTRACTOR),
+        }
     }
 }
 
@@ -136,5 +143,24 @@ impl Models for LocalModels {
             };
             Ok(Entailment { entails: chance("entailment")?, contradicts: chance("contradiction")? })
         })
+    }
+
+    fn extract(
+        &self,
+        question: &str,
+        texts: &[String],
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<Extract>, Failure> {
+        let inputs = texts.iter().map(|text| (head(question), head(text)).into());
+        self.extractor.each(inputs.collect(), monitor, Model::extract)
+    }
+
+    /// The extractor's table of tokens tells related words apart better than the other models' tables do.
+    fn embed_words(&self, words: &[String]) -> Result<Vec<Vec<f32>>, Failure> {
+        let model = self.extractor.get()?;
+        words
+            .iter()
+            .map(|word| model.embed_word(word).map_err(|error| self.extractor.failure(error)))
+            .collect()
     }
 }

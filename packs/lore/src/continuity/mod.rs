@@ -1,0 +1,9 @@
+//! Where new text contradicts canon, and what changed between two versions of a text.
+
+pub(crate) mod changes;
+pub(crate) mod check;
+mod clauses;
+pub(crate) mod conflict;
+mod deaths;
+mod figures;
+mod words;

@@ -1,0 +1,88 @@
+//! A statement's parts: its names, its numbers, and the words that say what is claimed of them.
+
+use std::ops::Range;
+
+use super::cues::{NUMBER, TITLE};
+use super::evidence::Evidence;
+use crate::text::lexicon::{NEGATION, STOP};
+use crate::text::names::capitalised;
+use crate::text::terms::terms;
+use crate::text::{lower, word_ranges, words};
+
+pub(crate) struct Claim<'a> {
+    pub text: &'a str,
+    pub names: Vec<&'a str>,
+    /// In lower case, without names and stop words.
+    pub content: Vec<String>,
+}
+
+impl<'a> Claim<'a> {
+    /// The evidence tells whether the word that opens the statement is a name.
+    pub(crate) fn new(text: &'a str, evidence: &[Evidence]) -> Self {
+        let is_written = |word: &str| {
+            let mut texts = evidence.iter().flat_map(Evidence::texts);
+            texts.any(|text| words(text).any(|own| without_possessive(own) == word))
+        };
+        let mut names = Vec::new();
+        for run in capitalised(text) {
+            let is_name = !run.is_opening
+                || run.text.contains(' ')
+                || (is_written(run.text) && !is_written(&lower(run.text)));
+            if is_name && !names.contains(&run.text) {
+                names.push(run.text);
+            }
+        }
+        Self { text, content: content_words(text, &names), names }
+    }
+
+    /// It only says how two names are related, as "Ilse is Wren's mother" does.
+    pub(super) fn is_bare_relation(&self) -> bool {
+        self.names.len() >= 2 && self.content.len() <= 2
+    }
+}
+
+fn without_possessive(word: &str) -> &str {
+    word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word)
+}
+
+/// The words in lower case, without stop words and the words of these names.
+pub(super) fn content_words(text: &str, names: &[&str]) -> Vec<String> {
+    let is_in_name =
+        |word| names.iter().any(|name| words(name).any(|own| own == without_possessive(word)));
+    let mut content: Vec<_> = words(text).filter(|word| !is_in_name(word)).map(lower).collect();
+    content.retain(|word| !STOP.has(word) && !NEGATION.has(word));
+    content
+}
+
+/// Any part of a name but a title will do: "Ilse" for "Captain Ilse Marrow".
+pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    let mut parts: Vec<_> =
+        words(name).filter(|word| !TITLE.has(&lower(word))).flat_map(terms).collect();
+    if parts.is_empty() {
+        parts = terms(name);
+    }
+    let own = terms(text);
+    parts.iter().any(|part| own.contains(part))
+}
+
+/// Each number as it is written, such as "12,000" or "forty thousand".
+pub(crate) fn numbers(text: &str) -> Vec<&str> {
+    let mut runs = Vec::<Range<usize>>::new();
+    for range in word_ranges(text) {
+        let word = &text[range.clone()];
+        if !word.starts_with(|first: char| first.is_ascii_digit()) && !NUMBER.has(&lower(word)) {
+            continue;
+        }
+        match runs.last_mut() {
+            Some(run) if matches!(&text[run.end..range.start], " " | "-" | "," | ".") => {
+                run.end = range.end
+            }
+            _ => runs.push(range),
+        }
+    }
+    runs.into_iter().map(|run| &text[run]).collect()
+}
+
+pub(super) fn is_negated(text: &str) -> bool {
+    words(text).map(lower).any(|word| NEGATION.has(&word) || word.ends_with("n't"))
+}
