@@ -13,8 +13,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::answer::{Answer, Finding};
-
 /// A run's result, as `report.json` holds it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Report")]
@@ -52,16 +50,6 @@ pub struct Report<Output = Value> {
     /// Best first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<Evidence>>,
-    /// The answer to the question.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub answer: Option<Answer>,
-    /// A continuity check's conflicts.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub findings: Option<Vec<Finding>>,
-    /// The passages that were added, cut or changed between two versions of a text.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub changes: Option<Value>,
-
     /// The version of the knowledge base that it cites.
     pub knowledge_version: String,
     /// The run's OpenTelemetry trace.

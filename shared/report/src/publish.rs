@@ -9,7 +9,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::answer::{Answer, Finding};
 use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 use crate::gates::UNIVERSAL;
@@ -31,12 +30,6 @@ pub struct Summary {
     pub data: Option<Data>,
     /// Quotes from a corpus.
     pub evidence: Option<Vec<Evidence>>,
-    /// The answer to the question.
-    pub answer: Option<Answer>,
-    /// A continuity check's conflicts.
-    pub findings: Option<Vec<Finding>>,
-    /// The passages that were added, cut or changed between two versions of a text.
-    pub changes: Option<Value>,
 }
 
 impl Summary {
@@ -121,9 +114,6 @@ fn envelope<'v, 'a: 'v>(
         gates,
         data: summary.data,
         evidence: summary.evidence,
-        answer: summary.answer,
-        findings: summary.findings,
-        changes: summary.changes,
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
         llm: context.model_use(),
