@@ -142,6 +142,38 @@ fn a_lore_hypothesis_is_judged_only_by_verbatim_quotes() {
     );
 }
 
+#[test]
+fn a_model_searches_and_reads_before_it_argues() {
+    let model = StandIn::start(|asked| {
+        let judgements =
+            json!([{"passage": 2, "stance": "for", "quote": "moored at the ferry stage"}]);
+        completion(match asked.earlier {
+            0 => json!({"search": ["skiff"]}),
+            1 => json!({"read": [2]}),
+            _ => {
+                json!({"hypotheses": [{"statement": "The keeper crossed the water", "judgements": judgements}]})
+            }
+        })
+    });
+    let workdir = workdir_with(&model.url, json!({}));
+    let lines = [
+        json!({"id": "a", "text": "At dusk the keeper rowed away."}),
+        json!({"id": "b", "text": "A skiff lay moored at the ferry stage."}),
+    ];
+    workdir.write("tale.jsonl", format!("{}\n{}\n", lines[0], lines[1]));
+    let report =
+        workdir.report(&["Where did the keeper go?", "--corpus", "tale.jsonl", "--out", "out"]);
+    assert_eq!(
+        json!([
+            report["llm"]["calls"],
+            report["evidence"][1]["id"],
+            report["degradation"]["level"]
+        ]),
+        json!([3, "b", 0])
+    );
+    assert!(workdir.read("out/report.md").contains("The keeper crossed the water"));
+}
+
 mod long {
     use questline_servers::{Http, Process, eventually, free_port};
 

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::answer::ReportAnswer;
+use crate::finding::{Changes, Finding};
 
 /// A run's result, as `report.json` holds it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -55,6 +56,13 @@ pub struct Report<Output = Value> {
     /// Best first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<Evidence>>,
+    /// A continuity check's conflicts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<Finding>>,
+    /// What differs between two versions of a text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+
     /// The version of the knowledge base that it cites.
     pub knowledge_version: String,
     /// The run's OpenTelemetry trace.

@@ -1,42 +1,7 @@
-//! The answer to a run's question, and the findings of a check, as report.json holds them.
+//! The findings of a continuity check, as report.json holds them.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// The answer to the question as it was asked.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Answer {
-    /// How far the input answers the question.
-    pub status: AnswerStatus,
-    /// The answer or, where there is no whole one, what to supply.
-    pub text: String,
-    /// The bare name or phrase, if the answer has one.
-    #[serde(default)]
-    pub short: Option<String>,
-    /// The ids of the passages that it rests on.
-    #[serde(default)]
-    pub evidence: Vec<String>,
-}
-
-impl Answer {
-    /// With no short form and no passages.
-    pub fn new(status: AnswerStatus, text: impl Into<String>) -> Self {
-        Self { status, text: text.into(), short: None, evidence: Vec::new() }
-    }
-}
-
-/// How far the input answers the question.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum AnswerStatus {
-    /// In full.
-    Answered,
-    /// In part, or with doubt.
-    Partly,
-    /// Not at all.
-    Cannot,
-}
 
 /// A place where new text contradicts canon.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,4 +24,30 @@ pub struct FindingQuote {
     pub id: String,
     /// Verbatim from the passage.
     pub quote: String,
+}
+
+/// What differs between two versions of a text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "PassageChanges")]
+pub struct Changes {
+    /// Passages that only the new version has.
+    pub added: Vec<Change>,
+    /// Passages that only the old version has.
+    pub cut: Vec<Change>,
+    /// Passages whose text differs.
+    pub changed: Vec<Change>,
+}
+
+/// A passage that differs between two versions.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "PassageChange")]
+pub struct Change {
+    /// The passage's id in the new version or, if it was cut, in the old.
+    pub id: String,
+    /// Null for an added passage.
+    pub old_text: Option<String>,
+    /// Null for a cut passage.
+    pub new_text: Option<String>,
+    /// The new text contradicts the old version, and has a finding.
+    pub contradicts: bool,
 }

@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::answer::ReportAnswer;
 use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
+use crate::finding::{Changes, Finding};
 use crate::gates::UNIVERSAL;
 use crate::{about, html, markdown};
 
@@ -33,6 +34,10 @@ pub struct Summary {
     pub data: Option<Data>,
     /// Quotes from a corpus.
     pub evidence: Option<Vec<Evidence>>,
+    /// A continuity check's conflicts.
+    pub findings: Option<Vec<Finding>>,
+    /// What differs between two versions of a text.
+    pub changes: Option<Changes>,
 }
 
 impl Summary {
@@ -118,6 +123,8 @@ fn envelope<'v, 'a: 'v>(
         gates,
         data: summary.data,
         evidence: summary.evidence,
+        findings: summary.findings,
+        changes: summary.changes,
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
         llm: context.model_use(),

@@ -3,8 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use questline_report::{Change, Changes};
 
 use crate::retrieval::{Collection, Place, Query};
 use crate::text::terms::terms;
@@ -15,24 +14,6 @@ const ALIKE_BY_ID: f32 = 0.2;
 const ALIKE: f32 = 0.5;
 /// How many of the closest old passages are compared with a new one.
 const COMPARED: usize = 5;
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Changes {
-    pub added: Vec<Change>,
-    pub cut: Vec<Change>,
-    pub changed: Vec<Change>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "PassageChange")]
-pub(crate) struct Change {
-    /// The passage's id in the new version or, if it was cut, in the old.
-    pub id: String,
-    pub old_text: Option<String>,
-    pub new_text: Option<String>,
-    /// It has a finding.
-    pub contradicts: bool,
-}
 
 /// The places of a passage that differs, in each version that has it.
 pub(super) struct Difference {
@@ -92,24 +73,22 @@ pub(super) fn differences(
     Ok(differences)
 }
 
-impl Changes {
-    pub(super) fn add(
-        &mut self,
-        difference: &Difference,
-        old: &Collection,
-        new: &Collection,
-        contradicts: bool,
-    ) {
-        let before = difference.old.map(|place| old.passage(place));
-        let after = difference.new.map(|place| new.passage(place));
-        let (list, passage) = match (before, after) {
-            (None, Some(passage)) => (&mut self.added, passage),
-            (Some(passage), None) => (&mut self.cut, passage),
-            (Some(_), Some(passage)) => (&mut self.changed, passage),
-            (None, None) => return,
-        };
-        let old_text = before.map(|own| own.text.clone());
-        let new_text = after.map(|own| own.text.clone());
-        list.push(Change { id: passage.id.clone(), old_text, new_text, contradicts });
-    }
+pub(super) fn record(
+    changes: &mut Changes,
+    difference: &Difference,
+    old: &Collection,
+    new: &Collection,
+    contradicts: bool,
+) {
+    let before = difference.old.map(|place| old.passage(place));
+    let after = difference.new.map(|place| new.passage(place));
+    let (list, passage) = match (before, after) {
+        (None, Some(passage)) => (&mut changes.added, passage),
+        (Some(passage), None) => (&mut changes.cut, passage),
+        (Some(_), Some(passage)) => (&mut changes.changed, passage),
+        (None, None) => return,
+    };
+    let old_text = before.map(|own| own.text.clone());
+    let new_text = after.map(|own| own.text.clone());
+    list.push(Change { id: passage.id.clone(), old_text, new_text, contradicts });
 }

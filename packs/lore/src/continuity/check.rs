@@ -1,10 +1,11 @@
 //! Judges each statement of a new text against canon.
 
 use questline_core::outcome::{Cause, Failure};
+use questline_report::Changes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::changes::{self, Changes, Difference};
+use super::changes::{self, Difference};
 use super::clauses::{self, Clause};
 use super::conflict::{Conflict, Kind};
 use super::{deaths, figures};
@@ -66,7 +67,13 @@ pub(crate) fn check(new: &NewText, sources: &Sources) -> Result<(Dossier, Check)
         if let Some(place) = difference.new {
             checker.passage(drafts.passage(place), difference.old)?;
         }
-        changes.add(difference, sources.collection, drafts, checker.conflicts.len() > before);
+        changes::record(
+            &mut changes,
+            difference,
+            sources.collection,
+            drafts,
+            checker.conflicts.len() > before,
+        );
     }
     let Checker { trail, hypotheses, conflicts, .. } = checker;
     let names: Vec<_> = drafts.files.iter().map(|file| file.name.as_str()).collect();

@@ -1,6 +1,6 @@
 //! Where new text contradicts canon, and what changed between two versions of a text.
 
-pub(crate) mod changes;
+mod changes;
 pub(crate) mod check;
 mod clauses;
 pub(crate) mod conflict;

@@ -1,4 +1,4 @@
-//! The advisor's sections: verdict, disclosure, next steps, risks and scenarios.
+//! The advisor's sections: answer, verdict, disclosure, next steps, risks and scenarios.
 
 use questline_messages::messages;
 use questline_report::{Block, Cursor, Line, Tone, at};
@@ -8,7 +8,8 @@ use super::labels::label;
 use super::parts::Parts;
 use super::passages::quote_item;
 use crate::advice::Point;
-use crate::answer::Answer;
+use crate::answer::{Answer, NO_CONCLUSION};
+use crate::conclusion::Conclusion;
 use crate::reasons;
 use crate::theory::ciphers::Cipher;
 use crate::theory::hypothesis::{Hypothesis, Origin};
@@ -22,7 +23,7 @@ messages! {
 answer: Answer,
 }
 
-/// How many passages stand under the verdict.
+/// How many passages stand under the answer.
 const KEY_QUOTES: usize = 3;
 
 /// Verdicts keep their English names, which scripts and summaries use.
@@ -45,26 +46,57 @@ fn no_verdict(parts: &Parts) -> Vec<Block> {
     ]
 }
 
-pub(super) fn verdict(parts: &Parts) -> Vec<Block> {
-    let Some(conclusion) = parts.allowed_conclusion() else { return no_verdict(parts) };
-    let Parts { analysis, advisor, .. } = parts;
-    let is_decided = conclusion.conclusion != Verdict::Undetermined;
-    let lead = conclusion.leader.and_then(|position| {
-        Some((at!(advisor.hypotheses).item(position), conclusion.hypotheses.get(position)?))
-    });
+/// The leading hypothesis, with its place in the advisor's output.
+fn lead<'a>(
+    parts: &Parts<'a>,
+    conclusion: &'a Conclusion,
+) -> Option<(Cursor<'a, Hypothesis>, &'a Hypothesis)> {
+    let advisor = &parts.advisor;
+    let position = conclusion.leader.filter(|_| parts.findings.check.is_none())?;
+    Some((at!(advisor.hypotheses).item(position), conclusion.hypotheses.get(position)?))
+}
 
-    let mut blocks = vec![headline(parts, at!(advisor.conclusion).plain(), conclusion.conclusion)];
+pub(super) fn answer(parts: &Parts) -> Vec<Block> {
+    let Parts { analysis, advisor, .. } = parts;
+    let Some(conclusion) = parts.allowed_conclusion() else {
+        return vec![Block::Remark(advisor.say(NO_CONCLUSION))];
+    };
     let answer = at!(advisor.answer);
+    let mut blocks = Vec::new();
     if at!(answer.short).exists() {
         blocks.push(Block::Claim(answer.say(text::answer::SHORT)));
     }
-    if answer.exists() {
-        blocks.push(Block::Remark(at!(answer.explanation).prose()));
+    blocks.push(Block::Remark(at!(answer.explanation).prose()));
+    for cipher in at!(analysis.ciphers.read).each() {
+        let plaintext = at!(cipher.plaintext);
+        if plaintext.exists()
+            && !at!(cipher.evidence).exists()
+            && plaintext.str() != at!(answer.short).str()
+        {
+            blocks.push(Block::Claim(cipher.say(text::cipher::READS)));
+        }
     }
-    if parts.findings.check.is_some() {
-        return blocks;
+    match lead(parts, conclusion).filter(|(_, lead)| lead.verdict != Verdict::Undetermined) {
+        Some((place, lead)) => {
+            blocks.extend(hypotheses::judgements(parts, &place, lead, KEY_QUOTES))
+        }
+        None if parts.findings.check.is_some() => {}
+        None => {
+            let positions = conclusion.answer.iter().flat_map(|answer| &answer.evidence);
+            blocks.extend(
+                positions.filter_map(|&position| quote_item(parts, position, Line::default())),
+            );
+        }
     }
-    if let Some((place, lead)) = &lead
+    blocks
+}
+
+pub(super) fn verdict(parts: &Parts) -> Vec<Block> {
+    let Some(conclusion) = parts.allowed_conclusion() else { return no_verdict(parts) };
+    let advisor = &parts.advisor;
+    let is_decided = conclusion.conclusion != Verdict::Undetermined;
+    let mut blocks = vec![headline(parts, at!(advisor.conclusion).plain(), conclusion.conclusion)];
+    if let Some((place, lead)) = lead(parts, conclusion)
         && (is_decided || lead.label == Origin::Theory)
     {
         blocks.push(Block::Claim(place.say(text::hypothesis::TESTED)));
@@ -76,22 +108,6 @@ pub(super) fn verdict(parts: &Parts) -> Vec<Block> {
             + at!(advisor.confidence).label(label::confidence::LABELS);
     }
     blocks.push(Block::Remark(reason));
-    for cipher in at!(analysis.ciphers.read).each() {
-        if at!(cipher.plaintext).exists() && !at!(cipher.evidence).exists() {
-            blocks.push(Block::Claim(cipher.say(text::cipher::READS)));
-        }
-    }
-    match lead.filter(|_| is_decided) {
-        Some((place, lead)) => {
-            blocks.extend(hypotheses::judgements(parts, &place, lead, KEY_QUOTES))
-        }
-        None if parts.findings.short_answer.is_some() => {
-            blocks.extend(quote_item(parts, 0, Line::default()))
-        }
-        None => {
-            blocks.extend((0..KEY_QUOTES).filter_map(|at| quote_item(parts, at, Line::default())))
-        }
-    }
     blocks
 }
 

@@ -15,6 +15,7 @@ pub(super) const TITLE: Text = text::TITLE;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
+    Answer,
     Verdict,
     Disclosure,
     Comparison,
@@ -37,7 +38,7 @@ pub(super) enum Topic {
 
 pub(super) fn topics(parts: &Parts) -> Vec<Topic> {
     let Some(check) = &parts.findings.check else { return dossier_topics(parts) };
-    let mut topics = vec![Topic::Verdict, Topic::Disclosure, Topic::Findings];
+    let mut topics = vec![Topic::Answer, Topic::Verdict, Topic::Disclosure, Topic::Findings];
     if check.changes.is_some() {
         topics.push(Topic::Changes);
     }
@@ -51,7 +52,7 @@ pub(super) fn topics(parts: &Parts) -> Vec<Topic> {
 fn dossier_topics(parts: &Parts) -> Vec<Topic> {
     let spec = &parts.material.run.spec;
     let findings = parts.findings;
-    let mut topics = vec![Topic::Verdict, Topic::Disclosure];
+    let mut topics = vec![Topic::Answer, Topic::Verdict, Topic::Disclosure];
     topics.extend_from_slice(match spec.decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios],
         Intent::Compare => &[Topic::Comparison],
@@ -90,6 +91,7 @@ fn dossier_topics(parts: &Parts) -> Vec<Topic> {
 impl Topic {
     pub(super) fn heading(self) -> Heading {
         match self {
+            Self::Answer => headings::ANSWER,
             Self::Verdict => headings::VERDICT,
             Self::Disclosure => headings::DISCLOSURE,
             Self::Comparison => headings::COMPARISON,

@@ -16,6 +16,7 @@ fn section(parts: &Parts, topic: Topic) -> Section {
     let Parts { material, advisor, .. } = parts;
     let mut section = topic.heading().over(Vec::new(), material.language());
     section.blocks = match topic {
+        Topic::Answer => opening::answer(parts),
         Topic::Verdict => opening::verdict(parts),
         Topic::Disclosure => opening::disclosure(parts),
         Topic::Actions => opening::points(parts, &at!(advisor.remediation)),

@@ -2,7 +2,7 @@
 
 use questline_messages::Language;
 use questline_report::{
-    Answer, AnswerStatus, Block, Document, Evidence, Finding, FindingQuote, Headline, Summary,
+    AnswerStatus, Block, Document, Evidence, Finding, FindingQuote, Headline, ReportAnswer, Summary,
 };
 
 use super::gates;
@@ -35,7 +35,7 @@ pub(super) fn summary(parts: &Parts, document: &Document) -> Summary {
     summary.answer = Some(answer(findings, conclusion, document.language));
     if let (Some(check), Some(conclusion)) = (&findings.check, conclusion) {
         summary.findings = Some(conflicts(findings, conclusion));
-        summary.changes = check.changes.as_ref().map(|changes| serde_json::json!(changes));
+        summary.changes = check.changes.clone();
     }
     summary
 }
@@ -59,9 +59,13 @@ fn shown_evidence(findings: &Findings, document: &Document) -> Vec<Evidence> {
 }
 
 /// The short answer, the explanation, and then the quotes.
-fn answer(findings: &Findings, conclusion: Option<&Conclusion>, language: Language) -> Answer {
+fn answer(
+    findings: &Findings,
+    conclusion: Option<&Conclusion>,
+    language: Language,
+) -> ReportAnswer {
     let Some(own) = conclusion.and_then(|shown| shown.answer.as_ref()) else {
-        return Answer::new(AnswerStatus::Cannot, NO_CONCLUSION.get(language));
+        return ReportAnswer::new(AnswerStatus::Cannot, NO_CONCLUSION.get(language));
     };
     let items: Vec<_> =
         own.evidence.iter().filter_map(|&at| findings.evidence_trail.get(at)).collect();
@@ -69,7 +73,7 @@ fn answer(findings: &Findings, conclusion: Option<&Conclusion>, language: Langua
         own.short.iter().map(|short| format!("{}.", short.trim_end_matches('.'))).collect();
     parts.push(own.explanation.clone());
     parts.extend(items.iter().map(|item| format!("“{}”", item.quote)));
-    let mut answer = Answer::new(own.status, parts.join(" "));
+    let mut answer = ReportAnswer::new(own.status, parts.join(" "));
     answer.short = own.short.clone();
     answer.evidence = items.iter().map(|item| item.id.clone()).collect();
     answer

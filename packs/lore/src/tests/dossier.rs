@@ -82,7 +82,7 @@ fn later_rounds_reach_passages_that_share_no_word_with_the_question() {
 #[test]
 fn each_intent_changes_the_report_in_both_languages() {
     let pack = TestPack::mystery();
-    for (intent, third) in [
+    for (intent, fourth) in [
         (Intent::Standard, "hypotheses"),
         (Intent::Compare, "comparison"),
         (Intent::Risk, "risks"),
@@ -95,8 +95,8 @@ fn each_intent_changes_the_report_in_both_languages() {
                 spec.decision.language = language;
             });
             assert_eq!(
-                (report.verdict(), report.sections()[2], report.mended()),
-                ("Confirmed", third, vec![])
+                (report.verdict(), report.sections()[3], report.mended()),
+                ("Confirmed", fourth, vec![])
             );
             assert_eq!(
                 report.json["degradation"]["level"],
