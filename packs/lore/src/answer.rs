@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::continuity::check::Check;
 use crate::findings::Findings;
 use crate::reasons::{Basis, basis};
+use crate::theory::evidence::Round;
 use crate::theory::hypothesis::{Hypothesis, Origin};
 use crate::theory::judgement::Stance;
 use crate::theory::question::{Kind, Question};
@@ -87,7 +88,9 @@ impl Answering<'_> {
                 ..self.with(status, explanation, [found.evidence])
             };
         }
-        let closest = 0..findings.evidence_trail.len();
+        // A passage that is only there for its cipher has nothing to do with the question.
+let trail = &findings.evidence_trail;
+let closest: Vec<_> = (0..trail.len()).filter(|&at| trail[at].found_by == Round::Question).collect();
         let is_request = question.kind == Kind::Open && question.asked().is_none();
         match findings.semantic {
             _ if findings.passages == 0 => self.with(Status::Cannot, text::NO_CORPUS, []),
@@ -119,6 +122,7 @@ impl Answering<'_> {
             (_, Basis::OneCharacter) if short.is_some() => (Status::Answered, text::SAID),
             (_, Basis::OneCharacter) => (Status::Partly, text::SAID),
             (_, Basis::Joined) => (Status::Answered, text::JOINED_YES),
+            (_, Basis::Tentative) => (Status::Partly, text::TENTATIVE),
             (_, Basis::Indirect) => (Status::Partly, text::INDIRECT),
             (_, Basis::Canon) if short.is_some() => (Status::Answered, text::STATED),
             (_, Basis::Canon) => (Status::Answered, text::YES),

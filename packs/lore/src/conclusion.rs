@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice::{Point, Situation};
 use crate::answer::{Answer, Answering};
-use crate::findings::{Findings, count};
+use crate::findings::count;
 use crate::reasons;
 use crate::theory::evidence::Evidence;
 use crate::theory::hypothesis::{Hypothesis, leader};

@@ -20,6 +20,8 @@ pub(crate) enum Basis {
     Canon,
     OneCharacter,
     Joined,
+    /// A model's unsure reading of canon.
+    Tentative,
     /// Other tiers, ciphers, or nothing.
     Indirect,
 }
@@ -37,6 +39,7 @@ pub(crate) fn basis(hypothesis: &Hypothesis, trail: &[Evidence]) -> Basis {
         {
             Basis::OneCharacter
         }
+        Some(_) if hypothesis.verdict == Verdict::Supported => Basis::Tentative,
         Some(_) => Basis::Canon,
     }
 }
@@ -52,6 +55,7 @@ pub(crate) fn reason(lead: Option<&Hypothesis>, trail: &[Evidence], is_answered:
         Verdict::Confirmed | Verdict::Supported if basis == Some(Basis::OneCharacter) => {
             text::SPOKEN
         }
+        Verdict::Supported if basis == Some(Basis::Tentative) => text::TENTATIVE,
         Verdict::Supported if basis == Some(Basis::Joined) => text::JOINED,
         Verdict::Contradicted if basis == Some(Basis::Joined) => text::JOINED_AGAINST,
         Verdict::Undetermined if is_answered => text::ANSWERED,

@@ -1,10 +1,11 @@
 //! What a check finds.
 
+use questline_messages::Words;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::words::KIN;
-use crate::text::lexicon::lists::LOCATIVE;
+use crate::text::lexicon::lists::{LOCATIVE, dates};
 use crate::theory::claim::{Claim, mentions, numbers};
 use crate::theory::framing::has;
 use crate::theory::rivals::word_before;
@@ -46,16 +47,12 @@ impl Kind {
             .into_iter()
             .find(|number| !stated.is_empty() && !stated.contains(number));
         let own_name = claim.names.iter().rfind(|name| !mentions(canon, name));
-        match (own_number, own_name) {
-            (Some(number), _)
-                if is_year(number)
-                    && LOCATIVE.all().contains(&&*word_before(claim.text, number)) =>
-            {
-                Self::Date
-            }
-            (Some(_), _) => Self::Number,
+        let follows = |word: &str, list: Words| list.all().contains(&&*word_before(claim.text, word));
+match (own_number, own_name) {
+(Some(number), _) if is_year(number) && (follows(number, LOCATIVE) || follows(number, dates::YEAR)) => Self::Date,
+(Some(_), _) => Self::Number,
             _ if has(claim.text, &KIN) => Self::Family,
-            (_, Some(name)) if LOCATIVE.all().contains(&&*word_before(claim.text, name)) => {
+            (_, Some(name)) if follows(name, LOCATIVE) => {
                 Self::Place
             }
             (_, Some(_)) if claim.names.len() > 1 => Self::Deed,

@@ -12,7 +12,7 @@ use super::judgement::{Judgement, Method, Stance};
 use super::reader::Reader;
 use super::trail::{Sources, Trail};
 use super::{excerpts, framing, stances};
-use crate::text::lexicon::AUXILIARY;
+use crate::text::lexicon::{AUXILIARY, PREPOSITION};
 use crate::text::names::capitalised;
 
 /// Stands for the thing that is described.
@@ -28,7 +28,10 @@ fn splits(statement: &str) -> Vec<[String; 2]> {
     let is_common = |at: usize| words[at].starts_with(char::is_lowercase);
     let mut splits = Vec::new();
     let opens_description = |&at: &usize| {
-        let has_clause = words[at + 2..].iter().take(LONGEST_NOUN).any(|word| RELATIVE.has(word));
+        let mut noun = words[at + 2..].iter().take(LONGEST_NOUN);
+        let has_clause = noun
+            .find(|word| RELATIVE.has(word) || PREPOSITION.has(word))
+            .is_some_and(|word| RELATIVE.has(word));
         let is_described = has_clause || words[at + 1].ends_with("est");
         matches!(words[at], "a" | "an" | "the")
             && is_common(at + 1)

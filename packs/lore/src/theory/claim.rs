@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::cues::{NUMBER, TITLE};
 use super::evidence::Evidence;
-use crate::text::lexicon::{NEGATION, STOP};
-use crate::text::names::capitalised;
+use crate::text::lexicon::{AUXILIARY, NEGATION, STOP};
+use crate::text::names::{Capitalised, capitalised};
 use crate::text::terms::terms;
 use crate::text::{lower, word_ranges, words};
 
@@ -17,17 +17,19 @@ pub(crate) struct Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
-    /// The evidence tells whether the word that opens the statement is a name.
+    /// The evidence tells whether the word that opens the statement is a name. The subject of "is" always counts as one.
     pub(crate) fn new(text: &'a str, evidence: &[Evidence]) -> Self {
         let is_written = |word: &str| {
             let mut texts = evidence.iter().flat_map(Evidence::texts);
             texts.any(|text| words(text).any(|own| without_possessive(own) == word))
         };
         let mut names = Vec::new();
-        for run in capitalised(text) {
-            let is_name = !run.is_opening
-                || run.text.contains(' ')
-                || (is_written(run.text) && !is_written(&lower(run.text)));
+        for run in joined_runs(text) {
+            let is_subject = words(text).nth(1).is_some_and(|next| AUXILIARY.has(next))
+                && text.starts_with(run.text);
+            let is_used_as_name = || is_written(run.text) && !is_written(&lower(run.text));
+            let is_name =
+                !run.is_opening || run.text.contains(' ') || is_subject || is_used_as_name();
             if is_name && !names.contains(&run.text) {
                 names.push(run.text);
             }
@@ -39,6 +41,27 @@ impl<'a> Claim<'a> {
     pub(super) fn is_bare_relation(&self) -> bool {
         self.names.len() >= 2 && self.content.len() <= 2
     }
+}
+
+/// The runs of capitals. Two with only an initial between them are one, as in "Ilse K Marrow".
+fn joined_runs(text: &str) -> Vec<Capitalised<'_>> {
+    let mut runs = Vec::<Capitalised>::new();
+    let mut last = 0..0;
+    for run in capitalised(text) {
+        let start = last.end + text[last.end..].find(run.text).unwrap_or_default();
+        let between = text[last.end..start].trim_matches([' ', '.']);
+        let is_initial =
+            between.len() == 1 && between != "I" && between.starts_with(char::is_uppercase);
+        last.end = start + run.text.len();
+        match runs.last_mut() {
+            Some(earlier) if is_initial => earlier.text = &text[last.clone()],
+            _ => {
+                last.start = start;
+                runs.push(run);
+            }
+        }
+    }
+    runs
 }
 
 fn without_possessive(word: &str) -> &str {

@@ -19,6 +19,8 @@ use crate::text::names::capitalised;
 const MOST_JUDGED: usize = 4;
 /// The chance from which an excerpt bears a statement out.
 pub(super) const SURE: f32 = 0.8;
+/// The chance that it takes to confirm.
+const CERTAIN: f32 = 0.95;
 /// The chance from which it rules one out: with a rival statement, and without.
 const SURE_AGAINST: f32 = 0.95;
 const SURE_WITHOUT_RIVAL: f32 = 0.98;
@@ -44,13 +46,15 @@ pub(super) fn judge(
         }
         let comparison = Comparison::new(claim, excerpt, reader)?;
         let holds = match stance {
-            Stance::For => comparison.supports(&evidence[excerpt.evidence]),
+            Stance::For => comparison.supports(&evidence[excerpt.evidence], chances),
             Stance::Against => comparison.denies(chances, reader)?,
         };
         if holds {
             let plaintext = excerpt.plaintext.map(str::to_owned);
+            let is_tentative = stance == Stance::For && comparison.is_tentative(chances, reader)?;
             judgements.push(Judgement {
                 plaintext,
+                is_tentative,
                 ..Judgement::new(excerpt.evidence, stance, excerpt.quote, Method::Entailment)
             });
         }
@@ -83,10 +87,25 @@ impl<'a> Comparison<'a> {
     }
 
     /// A name that stands only elsewhere in the passage may be whom a pronoun means.
-    fn supports(&self, item: &Evidence) -> bool {
+    fn supports(&self, item: &Evidence, chances: Entailment) -> bool {
         let is_in_passage = |name: &&str| item.texts().any(|text| mentions(text, name));
         self.has_every_name()
-            || (self.is_on_the_matter() && self.claim.names.iter().all(is_in_passage))
+            || (chances.entails >= CERTAIN
+                && self.is_on_the_matter()
+                && self.claim.names.iter().all(is_in_passage))
+    }
+
+    /// A model that finds "Ilse saved Wren" as true as "Wren saved Ilse" has not read who did what.
+    fn is_tentative(&self, chances: Entailment, reader: &Reader) -> Result<bool, Failure> {
+        if chances.entails < CERTAIN {
+            return Ok(true);
+        }
+        let Some(exchanged) = rivals::exchanged(self.claim.text, &self.claim.names) else {
+            return Ok(false);
+        };
+        let is_pair = self.claim.names.len() == 2
+            && !self.claim.text.contains(&format!("{} and ", self.claim.names[0]));
+        Ok(is_pair && reader.entailment(&exchanged, &self.excerpt.premise)?.entails >= CERTAIN)
     }
 
     fn denies(&self, chances: Entailment, reader: &Reader) -> Result<bool, Failure> {

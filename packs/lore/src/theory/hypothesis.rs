@@ -69,7 +69,7 @@ pub(crate) fn leader(hypotheses: &[Hypothesis]) -> Option<usize> {
     let asked = hypotheses.iter().enumerate().filter(|(_, hypothesis)| is_asked(hypothesis.label));
     // To rule out a suspect of our own is no answer to "who".
     let answers = asked
-        .filter(|(_, own)| own.label == Origin::Theory || own.verdict != Verdict::Contradicted);
+        .filter(|(_, own)| matches!(own.label, Origin::Theory | Origin::Draft) || own.verdict != Verdict::Contradicted);
     answers
         .rev()
         .max_by_key(|(_, hypothesis)| (hypothesis.verdict, hypothesis.confidence))

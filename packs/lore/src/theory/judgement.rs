@@ -16,6 +16,9 @@ pub(crate) struct Judgement {
     /// The words are a character's or hearsay, and not the narrator's own.
     #[serde(default)]
     pub is_spoken: bool,
+    /// The model leans this way, but is not sure, or would say the same with the names exchanged.
+    #[serde(default)]
+    pub is_tentative: bool,
     /// In a joined argument, the step that this quote states or denies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
@@ -50,6 +53,7 @@ impl Judgement {
             plaintext: None,
             method,
             is_spoken: false,
+            is_tentative: false,
             link: None,
         }
     }

@@ -26,13 +26,14 @@ pub(super) fn of(claim: &Claim, excerpt: &Excerpt, related: &[(String, String)])
     let absent: Vec<_> =
         claim.names.iter().filter(|name| !mentions(&excerpt.premise, name)).collect();
     let mut rivals = Vec::new();
+    if absent.len() * 3 <= claim.names.len() {
+        rivals.extend(with_other_numbers(&plain, excerpt.quote));
+    }
     if absent.is_empty() {
         rivals.extend(without_negation(&plain));
-        rivals.extend(with_other_numbers(&plain, excerpt.quote));
+
         rivals.extend(related.iter().map(|(own, other)| plain.replacen(own, other, 1)));
-        if let [first, second, ..] = claim.names[..] {
-            rivals.push(plain.replace(first, "\0").replace(second, first).replace('\0', second));
-        }
+        rivals.extend(exchanged(&plain, &claim.names));
     }
     for name in exclusive_names(claim) {
         if claim.names.len() > 1 && absent.iter().all(|own| **own == name) {
@@ -42,6 +43,13 @@ pub(super) fn of(claim: &Claim, excerpt: &Excerpt, related: &[(String, String)])
     }
     rivals.truncate(MOST_RIVALS);
     rivals
+}
+
+/// The statement with its first two names in each other's place.
+pub(super) fn exchanged(text: &str, names: &[&str]) -> Option<String> {
+    let [first, second, ..] = names else { return None };
+    let parts: Vec<_> = text.split(first).map(|part| part.replace(second, first)).collect();
+    Some(parts.join(second))
 }
 
 fn without_negation(text: &str) -> Option<String> {

@@ -6,13 +6,18 @@ use super::framing::has;
 use crate::text::sentences::sentences;
 use crate::text::terms::terms;
 use crate::text::words;
+use crate::tier::Tier;
 
 /// The longest name before a script's colon, in words.
 const LONGEST_SPEAKER: usize = 3;
 
 /// Whether the sentence of `quote` that is closest to the statement is someone's word.
 pub(super) fn is_spoken(item: &Evidence, quote: &str, statement: &str) -> bool {
-    if item.speaker.is_some() {
+    // Only canon has characters.
+if item.tier != Tier::Canon {
+return false;
+}
+if item.speaker.is_some() {
         return true;
     }
     let Some(start) = item.passage.find(quote) else { return false };

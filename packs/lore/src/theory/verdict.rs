@@ -55,8 +55,9 @@ struct Testimony<'a> {
     authority: Authority,
     speaker: Option<&'a str>,
     quote: &'a str,
-    /// It is not a joined argument, nor a model's reading of a character's words.
+    /// It is the statement's very words, or a model's sure reading of narration.
     can_confirm: bool,
+    is_tentative: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +83,8 @@ fn testimonies<'a>(
         };
         let is_weak = judged.is_spoken || judged.method == Method::Joined;
         Some(Testimony {
-            can_confirm: !is_weak || judged.method == Method::Wording,
+            can_confirm: judged.method == Method::Wording || !(is_weak || judged.is_tentative),
+            is_tentative: judged.is_tentative,
             stance: judged.stance,
             authority,
             // Unnamed speakers count as one, and so do the links of one argument.
@@ -137,7 +139,9 @@ fn decide(testimonies: &[Testimony]) -> Verdict {
         .any(|testimony| testimony.authority == Authority::Canon && testimony.speaker.is_none());
     let canon: Vec<_> =
         testimonies.iter().filter(|own| own.authority == Authority::Canon).collect();
-    let can_confirm = canon.iter().any(|own| own.can_confirm || own.speaker != canon[0].speaker);
+    let sure: Vec<_> = canon.iter().filter(|own| !own.is_tentative).collect();
+    let can_confirm = canon.iter().any(|own| own.can_confirm)
+        || sure.iter().any(|own| own.speaker != sure[0].speaker);
     match (sides(Authority::Canon), sides(Authority::Indirect)) {
         ([true, true], _) => Verdict::Contested,
         ([true, false], [_, true]) | ([false, true], [true, _]) if !is_narrated => {
