@@ -89,8 +89,9 @@ impl Answering<'_> {
             };
         }
         // A passage that is only there for its cipher has nothing to do with the question.
-let trail = &findings.evidence_trail;
-let closest: Vec<_> = (0..trail.len()).filter(|&at| trail[at].found_by == Round::Question).collect();
+        let trail = &findings.evidence_trail;
+        let closest: Vec<_> =
+            (0..trail.len()).filter(|&at| trail[at].found_by == Round::Question).collect();
         let is_request = question.kind == Kind::Open && question.asked().is_none();
         match findings.semantic {
             _ if findings.passages == 0 => self.with(Status::Cannot, text::NO_CORPUS, []),

@@ -47,14 +47,18 @@ impl Kind {
             .into_iter()
             .find(|number| !stated.is_empty() && !stated.contains(number));
         let own_name = claim.names.iter().rfind(|name| !mentions(canon, name));
-        let follows = |word: &str, list: Words| list.all().contains(&&*word_before(claim.text, word));
-match (own_number, own_name) {
-(Some(number), _) if is_year(number) && (follows(number, LOCATIVE) || follows(number, dates::YEAR)) => Self::Date,
-(Some(_), _) => Self::Number,
-            _ if has(claim.text, &KIN) => Self::Family,
-            (_, Some(name)) if follows(name, LOCATIVE) => {
-                Self::Place
+        let follows =
+            |word: &str, list: Words| list.all().contains(&&*word_before(claim.text, word));
+        match (own_number, own_name) {
+            (Some(number), _)
+                if is_year(number)
+                    && (follows(number, LOCATIVE) || follows(number, dates::YEAR)) =>
+            {
+                Self::Date
             }
+            (Some(_), _) => Self::Number,
+            _ if has(claim.text, &KIN) => Self::Family,
+            (_, Some(name)) if follows(name, LOCATIVE) => Self::Place,
             (_, Some(_)) if claim.names.len() > 1 => Self::Deed,
             _ => Self::Fact,
         }

@@ -11,8 +11,6 @@ use crate::semantic::{Entailment, Extract};
 struct Cached(Arc<dyn Models>);
 
 pub(super) fn models() -> Arc<dyn Models> {
-    if std::env::var_os("PIPED").is_some() {
-        return Arc::new(super::piped::Piped);
     let store = store(true);
     Arc::new(Cached(crate::semantic::models(&resources(&in_repository("target"), store))))
 }

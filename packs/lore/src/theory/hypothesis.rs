@@ -68,8 +68,9 @@ pub(crate) fn leader(hypotheses: &[Hypothesis]) -> Option<usize> {
     let is_asked = |label| !matches!(label, Origin::Denial | Origin::Rival);
     let asked = hypotheses.iter().enumerate().filter(|(_, hypothesis)| is_asked(hypothesis.label));
     // To rule out a suspect of our own is no answer to "who".
-    let answers = asked
-        .filter(|(_, own)| matches!(own.label, Origin::Theory | Origin::Draft) || own.verdict != Verdict::Contradicted);
+    let answers = asked.filter(|(_, own)| {
+        matches!(own.label, Origin::Theory | Origin::Draft) || own.verdict != Verdict::Contradicted
+    });
     answers
         .rev()
         .max_by_key(|(_, hypothesis)| (hypothesis.verdict, hypothesis.confidence))

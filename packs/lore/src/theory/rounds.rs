@@ -160,9 +160,9 @@ impl<'a> Rounds<'a> {
         let is_wanted = |place| on_subject[place] && reverses[place] > 0.0 && self.is_new(place);
         let found = collection.search(&query, LATER_ROUND, is_wanted);
         // The report lists only the cues of the question's own language.
-let own_cues = REVERSALS.of(language::detect(question)).iter().copied();
-let listed: Vec<_> = opposites(question).chain(own_cues).collect();
-self.record(Round::Counter, format!("{subject} + {}", listed.join(" ")), &query, found)
+        let own_cues = REVERSALS.of(language::detect(question)).iter().copied();
+        let listed: Vec<_> = opposites(question).chain(own_cues).collect();
+        self.record(Round::Counter, format!("{subject} + {}", listed.join(" ")), &query, found)
     }
 
     /// Finds each tier's first statement and first denial, so that many repeats of one cannot hide the other.

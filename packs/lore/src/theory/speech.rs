@@ -14,10 +14,10 @@ const LONGEST_SPEAKER: usize = 3;
 /// Whether the sentence of `quote` that is closest to the statement is someone's word.
 pub(super) fn is_spoken(item: &Evidence, quote: &str, statement: &str) -> bool {
     // Only canon has characters.
-if item.tier != Tier::Canon {
-return false;
-}
-if item.speaker.is_some() {
+    if item.tier != Tier::Canon {
+        return false;
+    }
+    if item.speaker.is_some() {
         return true;
     }
     let Some(start) = item.passage.find(quote) else { return false };
