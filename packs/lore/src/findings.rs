@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::continuity::check::Check;
+use crate::corpus::{FormatUse, SkippedFile};
 use crate::reasons;
-use crate::retrieval::{Collection, SkippedFile};
+use crate::retrieval::Collection;
 use crate::theory::ciphers::Ciphers;
 use crate::theory::dossier::Dossier;
 use crate::theory::entities::EntityGraph;
@@ -62,6 +63,9 @@ pub(crate) struct CorpusFile {
     pub source: String,
     pub tier: Tier,
     pub passages: usize,
+    /// The formats and presets that it was read with.
+    #[serde(default)]
+    pub formats: Vec<FormatUse>,
 }
 
 /// The community's passages in the evidence, and their stances on the leading hypothesis.
@@ -108,6 +112,7 @@ impl Findings {
             source: file.name.clone(),
             tier: file.tier,
             passages: file.index.passages.len(),
+            formats: file.index.formats.clone(),
         });
         let mut findings = Self {
             mystery_sources: files.collect(),
@@ -138,7 +143,7 @@ impl Findings {
             hypotheses,
             evidence_trail: trail,
         };
-        findings.add_skipped(collection.skipped());
+        findings.add_skipped(collection.skipped(language));
         findings
     }
 

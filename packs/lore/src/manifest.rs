@@ -18,7 +18,7 @@ use crate::skills::analysis::CoreAnalysis;
 use crate::skills::evidence::EvidenceCollector;
 use crate::skills::knowledge::KnowledgeUpdater;
 use crate::skills::requirements::{CIPHER_CANDIDATES, GatherRequirements, REVISION, RIVALS};
-use crate::skills::uploads::DRAFT;
+use crate::skills::uploads::{DRAFT, JQ, PRESET};
 use crate::tier::Tier;
 use crate::tools::CipherDecode;
 
@@ -43,8 +43,10 @@ fn manifest(parallel_knowledge: bool) -> Manifest {
         .file(corpus(Tier::Datamined, "Text in the game's files that the game does not show."))
         .file(corpus(Tier::Community, "What players have written. It never changes a verdict."))
         .file(FileRole::new(DRAFT, "New text to check against canon.").many().folders())
-.input(Input::new(REVISION, "With `true`, the draft is a whole new version of the corpus, and the changes are listed."))
-.input(Input::new(RIVALS, "A theory to test beside the question's.").many())
+        .file(FileRole::new(PRESET, "A YAML file that describes the fields of an export.").many())
+        .input(Input::new(JQ, "A jq expression that turns a JSON record into rows of text."))
+        .input(Input::new(REVISION, "With `true`, the draft is a new version of the corpus."))
+        .input(Input::new(RIVALS, "A theory to test beside the question's.").many())
         .input(Input::new(CIPHER_CANDIDATES, "A text to decode and search for.").many())
         .settings::<Settings>()
         .verdicts(&["Contradicted", "Contested", "Undetermined", "Supported", "Confirmed"])
@@ -52,7 +54,7 @@ fn manifest(parallel_knowledge: bool) -> Manifest {
         .method_topics(&["competing-hypotheses", "canon", "interpretation", "cryptanalysis"])
         .news_subject("lore news")
         .advisor_reads_files()
-.review_reads_files();
+        .review_reads_files();
     if parallel_knowledge { manifest.knowledge_beside_analysis() } else { manifest }
 }
 

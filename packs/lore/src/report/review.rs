@@ -15,7 +15,7 @@ use super::{outline, sections};
 use crate::conclusion::Conclusion;
 use crate::findings::Findings;
 use crate::index::IndexCache;
-use crate::skills::uploads::open_collection;
+use crate::skills::uploads::{open_collection, read_options};
 
 pub(crate) fn write(
     context: &mut StepContext,
@@ -28,7 +28,8 @@ pub(crate) fn write(
     // With no quote to check, the corpus is not opened: it may be what made core analysis fail.
     let mut collection = None;
     if !findings.evidence_trail.is_empty() {
-        collection = Some(open_collection(context, cache)?);
+        let options = read_options(context)?;
+        collection = Some(open_collection(context, &options, cache)?);
     }
     let originals =
         findings.evidence_trail.iter().map(|item| Original::of(item, collection.as_ref()?));

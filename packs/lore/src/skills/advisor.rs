@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::proposals::argue;
-use super::uploads::open_collection;
+use super::uploads::{open_collection, read_options};
 use crate::answer::Answering;
 use crate::conclusion::{Conclusion, conclude};
 use crate::findings::Findings;
@@ -53,7 +53,8 @@ impl Skill for Advisor {
             && findings.passages > 0
             && findings.check.is_none()
         {
-            let collection = open_collection(context, &self.cache)?;
+            let options = read_options(context)?;
+            let collection = open_collection(context, &options, &self.cache)?;
             let argued = argue(llm, context, &collection, &findings.evidence_trail)?;
             conclusion.proposals = argued.proposals;
             conclusion.further_evidence = argued.further_evidence;

@@ -16,8 +16,9 @@ use questline_pack::require;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::uploads::{open_collection, open_drafts};
+use super::uploads::{open_collection, open_drafts, read_options};
 use crate::continuity::check::{Check, NewText, check};
+use crate::corpus::code_warning;
 use crate::findings::Findings;
 use crate::index::IndexCache;
 use crate::retrieval::{Collection, Hybrid};
@@ -69,8 +70,9 @@ impl Skill for CoreAnalysis {
     const GATE: &'static str = "Every quote is part of its passage.";
 
     fn run(&self, context: &mut StepContext, brief: Brief) -> Result<Findings, Failure> {
-        let collection = open_collection(context, &self.cache)?;
-        let new_text = open_drafts(context, &self.cache)?
+        let options = read_options(context)?;
+        let collection = open_collection(context, &options, &self.cache)?;
+        let new_text = open_drafts(context, &options, &self.cache)?
             .map(|passages| NewText { passages, is_revision: brief.revision });
         let task = Task { brief, collection, new_text };
         let with_models = self.search_with_models(context, &task)?;
@@ -82,9 +84,12 @@ impl Skill for CoreAnalysis {
         let language = context.language();
         let mut findings = Findings::new(dossier, check, &task.collection, semantic, language);
         if let Some(new_text) = &task.new_text {
-            findings.add_skipped(new_text.passages.skipped());
+            findings.add_skipped(new_text.passages.skipped(language));
         }
         declare_limits(context, &findings);
+        if let Some(warning) = code_warning(task.collection.passages(), language) {
+            context.limit(Level::Partial, warning);
+        }
         findings.limitations = context.degradation().limitations;
         Ok(findings)
     }

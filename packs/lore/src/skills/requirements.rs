@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::uploads::DRAFT;
+use super::uploads::{DRAFT, JQ, PRESET};
 use crate::settings::{CIPHER, Settings};
 use crate::tier::Tier;
 
@@ -22,8 +22,8 @@ messages!(mod text = "requirements");
 pub(crate) const CIPHER_CANDIDATES: &str = "cipher_candidates";
 pub(crate) const RIVALS: &str = "rivals";
 pub(crate) const REVISION: &str = "revision";
-const INPUTS: [&str; 7] =
-    [CIPHER_CANDIDATES, RIVALS, REVISION, "game", "scope", "timeframe", "audience"];
+const INPUTS: [&str; 8] =
+    [CIPHER_CANDIDATES, RIVALS, REVISION, JQ, "game", "scope", "timeframe", "audience"];
 const MOST_CIPHERS: usize = 50;
 const MOST_RIVALS: usize = 8;
 const LONGEST_RIVAL: usize = 1_000;
@@ -136,7 +136,7 @@ fn texts(inputs: &Values, name: &str, most: usize, longest: usize) -> Result<Vec
 fn declare_limits(context: &mut StepContext) {
     let request = &context.run().spec.request;
     let language = context.language();
-    if request.files.iter().all(|file| file.role == DRAFT) {
+    if request.files.iter().all(|file| file.role == DRAFT || file.role == PRESET) {
         context.limit(Level::MissingInput, text::NO_CORPUS.get(language));
     } else if request.files.iter().all(|file| file.role != Tier::Canon.name()) {
         context.limit(Level::Partial, text::NO_CANON.get(language));

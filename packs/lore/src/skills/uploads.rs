@@ -2,14 +2,34 @@
 
 use questline_core::context::StepContext;
 use questline_core::outcome::{Cause, Failure};
+use questline_pack::read_text;
+use serde_json::Value;
 
+use crate::corpus::ReadOptions;
 use crate::index::{IndexCache, Upload};
 use crate::retrieval::Collection;
 use crate::tier::Tier;
 
+pub(crate) const JQ: &str = "jq";
+pub(crate) const PRESET: &str = "preset";
+
+/// The run's jq expression and presets. A step can take them only once.
+pub(crate) fn read_options(context: &mut StepContext) -> Result<ReadOptions, Failure> {
+    let mut options = match context.run().spec.request.inputs.get(JQ) {
+        None => ReadOptions::default(),
+        Some(Value::String(expression)) => ReadOptions::default().with_jq(expression),
+        Some(_) => return Err(Failure::new(Cause::BadInput, "the input `jq` must be one text")),
+    };
+    while let Some(preset) = read_text(context, PRESET)? {
+        options = options.with_preset(preset);
+    }
+    Ok(options)
+}
+
 /// The run's corpus, for a step that reads files.
 pub(crate) fn open_collection(
     context: &mut StepContext,
+    options: &ReadOptions,
     cache: &IndexCache,
 ) -> Result<Collection, Failure> {
     let mut uploads = Vec::<Upload>::new();
@@ -26,7 +46,8 @@ pub(crate) fn open_collection(
             uploads.push(Upload { tier, name, file, hash });
         }
     }
-    Collection::open(uploads, cache, context.monitor())
+
+    Collection::open(uploads, options, cache, context.monitor())
 }
 
 /// The role of the new text in a continuity check.
@@ -35,6 +56,7 @@ pub(crate) const DRAFT: &str = "draft";
 /// The new text, read as a corpus is. `None` when the run has none.
 pub(super) fn open_drafts(
     context: &mut StepContext,
+    options: &ReadOptions,
     cache: &IndexCache,
 ) -> Result<Option<Collection>, Failure> {
     let mut uploads = Vec::new();
@@ -49,5 +71,5 @@ pub(super) fn open_drafts(
     if uploads.is_empty() {
         return Ok(None);
     }
-    Collection::open(uploads, cache, context.monitor()).map(Some)
+    Collection::open(uploads, options, cache, context.monitor()).map(Some)
 }

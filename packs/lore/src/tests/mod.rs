@@ -1,11 +1,13 @@
 //! Whole runs, step by step through the registry, on the bundled mystery.
 
 mod answers;
+mod cases;
 mod continuity;
 mod dossier;
 mod evaluation;
 mod gates;
 mod long;
+mod lookups;
 mod models;
 mod search;
 

@@ -13,6 +13,8 @@ mod excerpts;
 pub(crate) mod framing;
 pub(crate) mod hypothesis;
 pub(crate) mod judgement;
+pub(crate) mod page;
+mod page_markdown;
 pub(crate) mod proposal;
 pub(crate) mod question;
 pub(crate) mod reader;
