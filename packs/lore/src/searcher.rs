@@ -10,7 +10,9 @@ use questline_messages::Language;
 use crate::corpus::{ReadOptions, SkippedFile};
 use crate::index::{IndexCache, Upload};
 use crate::resources::Resources;
-use crate::retrieval::{Collection, Hit, Hybrid, PassageInContext, Query, QuoteCheck};
+use crate::retrieval::{
+    Collection, EMBEDDED_MEGABYTES, Hit, Hybrid, PassageInContext, Query, QuoteCheck,
+};
 use crate::semantic;
 use crate::theory::page::{self, EntityPage};
 use crate::tier::Tier;
@@ -52,7 +54,13 @@ impl Searcher {
         let collection = Collection::open(uploads, options, &cache, monitor)?;
         let mut hybrid = None;
         if semantic {
-            hybrid = Some(Hybrid::open(&collection, semantic::models(resources), &cache, monitor)?);
+            hybrid = Some(Hybrid::open(
+                &collection,
+                semantic::models(resources),
+                EMBEDDED_MEGABYTES,
+                &cache,
+                monitor,
+            )?);
         }
         Ok(Self { hybrid, skipped: collection.skipped(Language::En), collection })
     }

@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::answer::ReportAnswer;
 use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
+use crate::finding::{Changes, Finding};
 use crate::gates::UNIVERSAL;
 use crate::measures::{Comparison, Quality};
 use crate::{about, html, markdown};
@@ -38,6 +39,10 @@ pub struct Summary {
     pub comparison: Option<Comparison>,
     /// Quotes from a corpus.
     pub evidence: Option<Vec<Evidence>>,
+    /// A continuity check's conflicts.
+    pub findings: Option<Vec<Finding>>,
+    /// What differs between two versions of a text.
+    pub changes: Option<Changes>,
 }
 
 impl Summary {
@@ -125,6 +130,8 @@ fn envelope<'v, 'a: 'v>(
         quality: summary.quality,
         comparison: summary.comparison,
         evidence: summary.evidence,
+        findings: summary.findings,
+        changes: summary.changes,
         knowledge_version: run.spec.knowledge_version.clone(),
         trace_id: run.spec.traceparent.trace_id().to_owned(),
         llm: context.model_use(),

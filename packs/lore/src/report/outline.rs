@@ -15,6 +15,7 @@ pub(super) const TITLE: Text = text::TITLE;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
+    Answer,
     Verdict,
     Disclosure,
     Comparison,
@@ -31,12 +32,27 @@ pub(super) enum Topic {
     Files,
     Background,
     Passages,
+    Findings,
+    Changes,
 }
 
 pub(super) fn topics(parts: &Parts) -> Vec<Topic> {
+    let Some(check) = &parts.findings.check else { return dossier_topics(parts) };
+    let mut topics = vec![Topic::Answer, Topic::Verdict, Topic::Disclosure, Topic::Findings];
+    if check.changes.is_some() {
+        topics.push(Topic::Changes);
+    }
+    topics.extend([Topic::Actions, Topic::Risks, Topic::Search, Topic::Files, Topic::Background]);
+    if !parts.findings.evidence_trail.is_empty() {
+        topics.push(Topic::Passages);
+    }
+    topics
+}
+
+fn dossier_topics(parts: &Parts) -> Vec<Topic> {
     let spec = &parts.material.run.spec;
     let findings = parts.findings;
-    let mut topics = vec![Topic::Verdict, Topic::Disclosure];
+    let mut topics = vec![Topic::Answer, Topic::Verdict, Topic::Disclosure];
     topics.extend_from_slice(match spec.decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios],
         Intent::Compare => &[Topic::Comparison],
@@ -75,6 +91,7 @@ pub(super) fn topics(parts: &Parts) -> Vec<Topic> {
 impl Topic {
     pub(super) fn heading(self) -> Heading {
         match self {
+            Self::Answer => headings::ANSWER,
             Self::Verdict => headings::VERDICT,
             Self::Disclosure => headings::DISCLOSURE,
             Self::Comparison => headings::COMPARISON,
@@ -93,6 +110,8 @@ impl Topic {
             Self::Search => Heading::new("search", text::SEARCH),
             Self::Files => headings::FILES,
             Self::Background => headings::BACKGROUND,
+            Self::Findings => Heading::new("findings", text::FINDINGS),
+            Self::Changes => Heading::new("changes", text::CHANGES),
             Self::Passages => Heading::new("passages", text::PASSAGES),
         }
     }

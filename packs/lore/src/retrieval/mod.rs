@@ -12,7 +12,8 @@ mod sources;
 
 pub(crate) use self::collection::{Collection, Place};
 pub use self::hit::Hit;
-pub(crate) use self::hybrid::Hybrid;
+pub(crate) use self::hybrid::{EMBEDDED_MEGABYTES, Hybrid};
+
 pub use self::lookup::{PassageInContext, QuoteCheck, QuoteStatus};
 pub(crate) use self::phrase::Phrase;
 pub(crate) use self::query::Query;

@@ -29,6 +29,7 @@ pub(crate) fn read_options(context: &mut StepContext) -> Result<ReadOptions, Fai
 /// The run's corpus, for a step that reads files.
 pub(crate) fn open_collection(
     context: &mut StepContext,
+    options: &ReadOptions,
     cache: &IndexCache,
 ) -> Result<Collection, Failure> {
     let mut uploads = Vec::<Upload>::new();
@@ -45,6 +46,30 @@ pub(crate) fn open_collection(
             uploads.push(Upload { tier, name, file, hash });
         }
     }
-    let options = read_options(context)?;
-    Collection::open(uploads, &options, cache, context.monitor())
+
+    Collection::open(uploads, options, cache, context.monitor())
+}
+
+/// The role of the new text in a continuity check.
+pub(crate) const DRAFT: &str = "draft";
+
+/// The new text, read as a corpus is. `None` when the run has none.
+pub(super) fn open_drafts(
+    context: &mut StepContext,
+    options: &ReadOptions,
+    cache: &IndexCache,
+) -> Result<Option<Collection>, Failure> {
+    let mut uploads = Vec::new();
+    while let Some((input, file)) = context.take_file(DRAFT) {
+        uploads.push(Upload {
+            tier: Tier::Canon,
+            name: input.name.clone(),
+            file,
+            hash: input.blob.hash.clone(),
+        });
+    }
+    if uploads.is_empty() {
+        return Ok(None);
+    }
+    Collection::open(uploads, options, cache, context.monitor()).map(Some)
 }
