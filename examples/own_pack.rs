@@ -50,7 +50,7 @@ impl StandardPack for Words {
     fn manifest(&self) -> Manifest {
         Manifest::new("words", "Counts the words of a text.")
             .keywords(text::KEYWORDS)
-            .file(FileRole::new("text", "The text to count"))
+            .file(FileRole::new("text", "The text to count").endings(&["txt", "md"]))
             .settings::<Settings>()
             .verdicts(&["Too long", "Inconclusive", "Within the limit"])
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use questline_api::PackView;
 use questline_core::hook::Hooks;
 use questline_core::id::SkillId;
 use questline_core::manifest::PackManifest;
@@ -13,6 +14,7 @@ use questline_pack::Services;
 use questline_router::{KeywordPlanner, ModelPlanner, Pinned, Router, RouterParts, hooks};
 use questline_worker::{Worker, WorkerParts};
 
+use crate::files::LocalFiles;
 use crate::index_store::BlobIndexes;
 use crate::{Error, Settings};
 
@@ -45,6 +47,10 @@ impl Assembly {
         Ok(key_values)
     }
 
+    pub(crate) fn local_files(&self) -> LocalFiles {
+        LocalFiles::new(&self.settings.s3)
+    }
+
     pub(crate) fn local_ports(&self) -> Ports {
         questline_backend::Local::new(&self.settings.data_folder(), &self.settings.retention)
             .ports()
@@ -71,6 +77,7 @@ impl Assembly {
             knowledge_base: self.services.knowledge_base.clone(),
             ports: (self.wrap_ports)(ports),
             packs: self.registry.packs().to_vec(),
+            pack_views: PackView::all(&self.registry),
             planner: self.planner(),
             hooks: self.all_hooks(),
             settings: settings.router.clone(),

@@ -1,32 +1,23 @@
 //! The library's entry point: from a job to its answer.
 
-use std::sync::Arc;
-
-use questline_api::Submission;
-use questline_core::plan::Planner;
-use questline_core::request::{InputFile, RunRequest};
-use questline_router::KeywordPlanner;
+use questline_api::{ErrorCode, Submission};
 use tracing::Instrument;
 
 use crate::assembly::Assembly;
 use crate::client::{Api, InProcess, Observer, Remote, RunError, RunTracker};
-use crate::local_file::{LocalFile, LocalFiles};
+use crate::declarations::Declarations;
+use crate::files::LocalFiles;
+use crate::prepare::{Prepared, prepare};
 use crate::{Answer, Builder, Error, Job, Settings};
-
-const SEMANTIC: &str = "semantic";
 
 /// Runs jobs, in this process or on a cluster. Dropping it stops what it started.
 pub struct Questline {
     pub(crate) assembly: Assembly,
     pub(crate) api: Box<dyn Api>,
+    /// Those of the router's packs, which on a cluster may not be this binary's.
+    pub(crate) declarations: Declarations,
     /// An in-process run's files stay readable after it has answered.
     pub(crate) keeps_runs: bool,
-}
-
-/// A job whose files are hashed.
-pub(crate) struct Prepared {
-    pub(crate) request: RunRequest,
-    pub(crate) files: Vec<Arc<LocalFile>>,
 }
 
 impl Builder {
@@ -44,7 +35,7 @@ impl Questline {
 
     /// A report that is not `ok` is still an answer. Any number of jobs may run at once.
     pub async fn run(&self, job: Job) -> Result<Answer, Error> {
-        let job = self.prepare(job, &LocalFiles::default()).await?;
+        let job = self.prepare(job, &self.assembly.local_files()).await?;
         Ok(self.run_prepared(job, None, None).await?)
     }
 
@@ -53,62 +44,19 @@ impl Questline {
             Some(_) => Box::new(Remote::connect(&assembly.settings).await?),
             None => Box::new(InProcess::start(&assembly).await?),
         };
-        Ok(Self { assembly, api, keeps_runs: false })
+        let declarations = match api.packs().await {
+            Ok(packs) => Declarations::new(packs),
+            // An older router does not list its packs.
+            Err(problem) if problem.code == ErrorCode::NotFound => {
+                Declarations::of(&assembly.registry)
+            }
+            Err(problem) => return Err(problem.into()),
+        };
+        Ok(Self { assembly, api, declarations, keeps_runs: false })
     }
 
     pub(crate) async fn prepare(&self, job: Job, opened: &LocalFiles) -> Result<Prepared, Error> {
-        let Job { query, title, pack, language, files: given, map, inputs, settings, semantic } =
-            job;
-        let language = language.or(self.assembly.settings.language);
-        let mut request = RunRequest {
-            query,
-            title,
-            pack,
-            language,
-            map,
-            inputs,
-            settings,
-            ..RunRequest::default()
-        };
-        let mut files = Vec::new();
-        for file in given {
-            let local = opened.open(&file).await?;
-            request.files.push(InputFile {
-                role: file.role,
-                name: local.name.clone(),
-                blob: local.blob.clone(),
-            });
-            files.push(local);
-        }
-        self.add_own_settings(&mut request, semantic);
-        Ok(Prepared { request, files })
-    }
-
-    /// The client's pack settings travel with the request, so that a cluster gives the figures that this process would.
-    fn add_own_settings(&self, request: &mut RunRequest, semantic: bool) {
-        let configured = &self.assembly.settings.packs;
-        let packs = self.assembly.registry.packs();
-        if configured.is_empty() && !semantic {
-            return;
-        }
-        let Ok(decision) = KeywordPlanner.plan(request, packs) else { return };
-        let schema = packs
-            .iter()
-            .find(|pack| pack.name == decision.pack)
-            .and_then(|pack| pack.settings_schema.as_ref());
-        if semantic
-            && schema.is_some_and(|schema| schema.json()["properties"].get(SEMANTIC).is_some())
-        {
-            request.settings.insert(SEMANTIC.to_owned(), true.into());
-        } else if semantic {
-            tracing::warn!(
-                pack = decision.pack,
-                "this pack uses no models, so --semantic changes nothing"
-            );
-        }
-        for (key, value) in configured.get(&decision.pack).into_iter().flatten() {
-            request.settings.entry(key.clone()).or_insert_with(|| value.clone());
-        }
+        prepare(job, opened, &self.assembly, &self.declarations).await
     }
 
     /// With the same `key`, a repeat joins the run that the first call started.

@@ -1,12 +1,10 @@
+//! What a user asks for, before its files are read.
+
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use questline_core::request::{Language, Values};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::Value;
-
-const CORPUS_TIERS: [&str; 4] = ["canon", "developer", "datamined", "community"];
 
 /// A question, and the files on this machine to answer it from.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -32,20 +30,6 @@ pub(crate) struct JobFile {
 impl JobFile {
     pub(crate) fn new(role: &str, path: impl Into<PathBuf>) -> Self {
         Self { role: role.to_owned(), path: path.into() }
-    }
-
-    /// Reads `[TIER=]PATH`. An `=` after anything but a tier belongs to the path.
-    pub(crate) fn corpus(text: &str) -> Self {
-        let tiered = text.split_once('=').and_then(|(name, path)| {
-            let tier =
-                CORPUS_TIERS.into_iter().find(|tier| tier.eq_ignore_ascii_case(name.trim()))?;
-            Some(Self::new(tier, path))
-        });
-        tiered.unwrap_or_else(|| Self::new(CORPUS_TIERS[0], text))
-    }
-
-    pub(crate) fn may_be_folder(&self) -> bool {
-        CORPUS_TIERS.contains(&self.role.as_str())
     }
 }
 
@@ -80,7 +64,9 @@ impl Job {
         self.file("tickets", path)
     }
 
-    /// Adds a file in one of the pack's roles. A corpus's role is its tier, and it may be a folder.
+    /// Adds a file in one of the pack's roles. A corpus's role is its tier.
+    ///
+    /// Where the role allows, it may be a folder, a pattern such as `logs/*.csv`, or an `s3://` prefix.
     pub fn file(mut self, role: &str, path: impl Into<PathBuf>) -> Self {
         self.files.push(JobFile::new(role, path));
         self
@@ -92,7 +78,9 @@ impl Job {
         self
     }
 
-    /// States a fact. The report marks it as not measured.
+    /// Gives one of the pack's inputs: a choice such as `where` or `compare`, or a stated fact.
+    ///
+    /// The report marks a stated fact as not measured.
     pub fn input(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
         self.inputs.insert(key.into(), value.into());
         self
@@ -103,87 +91,11 @@ impl Job {
         self.settings.insert(key.into(), value.into());
         self
     }
-}
 
-/// A job as a jobs file or an agent writes it.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct JsonJob {
-    /// The question or theory, in English or Vietnamese.
-    query: Option<String>,
-    title: Option<String>,
-    pack: Option<String>,
-    language: Option<Language>,
-    /// The path of a match log.
-    matches: Option<PathBuf>,
-    tickets: Option<PathBuf>,
-    /// Files or folders of game text, each as `[TIER=]PATH`.
-    corpus: Option<Names>,
-    /// Which column holds which field.
-    map: Option<BTreeMap<String, Names>>,
-    /// Stated facts, reported as not measured.
-    inputs: Option<Values>,
-    settings: Option<Values>,
-    semantic: Option<bool>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a string or a list of strings")]
-enum Names {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl Names {
-    fn into_list(self) -> Vec<String> {
-        match self {
-            Self::One(name) => vec![name],
-            Self::Many(names) => names,
-        }
-    }
-}
-
-impl JsonJob {
-    /// Paths are relative to `folder`, and `defaults` fills what is left out.
-    pub(crate) fn job(self, folder: &Path, defaults: &Job) -> Result<Job, String> {
-        let mut job = defaults.clone();
-        job.query = self.query.unwrap_or(job.query);
-        if job.query.trim().is_empty() {
-            return Err("it needs a query".to_owned());
-        }
-        job.title = self.title;
-        job.pack = self.pack.or(job.pack);
-        job.language = self.language.or(job.language);
-        job.files.extend(self.matches.map(|path| JobFile::new("matches", path)));
-        job.files.extend(self.tickets.map(|path| JobFile::new("tickets", path)));
-        job.files.extend(
-            self.corpus
-                .into_iter()
-                .flat_map(Names::into_list)
-                .map(|corpus| JobFile::corpus(&corpus)),
-        );
-        job.files.iter_mut().for_each(|file| file.path = folder.join(&file.path));
-        job.map.extend(
-            self.map
-                .into_iter()
-                .flatten()
-                .map(|(field, names)| (field, names.into_list().join(","))),
-        );
-        job.inputs.extend(self.inputs.into_iter().flatten());
-        job.settings.extend(self.settings.into_iter().flatten());
-        job.semantic = self.semantic.unwrap_or(job.semantic);
-        Ok(job)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_tier_is_split_from_a_corpus_path() {
-        assert_eq!(JobFile::corpus("wiki"), JobFile::new("canon", "wiki"));
-        assert_eq!(JobFile::corpus("Community=a=b"), JobFile::new("community", "a=b"));
-        assert_eq!(JobFile::corpus("lang=en/text"), JobFile::new("canon", "lang=en/text"));
+    /// Adds the files of `defaults` in each role that this job leaves out.
+    pub(crate) fn add_default_files(&mut self, defaults: &Self) {
+        let is_left_out = |file: &&JobFile| self.files.iter().all(|own| own.role != file.role);
+        let added: Vec<_> = defaults.files.iter().filter(is_left_out).cloned().collect();
+        self.files.extend(added);
     }
 }

@@ -8,6 +8,14 @@
  *   batch: ?string, decision: {pack: string}, steps: Step[], files: string[], created_at: number, trace_id: string}} Run
  */
 
+/**
+ * @typedef {{name: string, description: string, flag: ?string, endings: string[], question: ?string, fields: string[]}} FileRole
+ * @typedef {{name: string, description: string, flag_value: ?string, many: boolean}} Input
+ * @typedef {{description?: string, default?: unknown}} Setting
+ * @typedef {{name: string, description: string, files: FileRole[], inputs: Input[],
+ *   settings_schema: ?{properties?: Record<string, Setting>}}} Pack
+ */
+
 /** Runs that only show how a file is read. Lists leave them out. */
 export const PREVIEWS = "console-previews";
 
@@ -43,9 +51,10 @@ export async function get(path) {
 }
 
 /**
+ * @template [T=Run]
  * @param {string} path
  * @param {object} [body]
- * @returns {Promise<Run>}
+ * @returns {Promise<T>}
  */
 export async function post(path, body = {}) {
   const headers = { "content-type": "application/json" };

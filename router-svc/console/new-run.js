@@ -1,22 +1,11 @@
 // The page that takes files and a question.
 
 import { get, isRunning, PREVIEWS, post, request } from "./api.js";
+import { Choices } from "./choices.js";
 import { button, el, fill, form, select } from "./dom.js";
 import { ColumnEditor, describeReading } from "./reading.js";
 
 /** @typedef {{role: string, name: string, blob: object}} InputFile */
-
-const LOG_NAME = /\.(csv|tsv|parquet|jsonl?|ndjson)(\.gz)?$/i;
-
-/** @type {[string, string][]} */
-const ROLES = [
-  ["matches", "Match log"],
-  ["tickets", "Queue tickets"],
-  ["canon", "Game text: canon"],
-  ["developer", "Game text: developer"],
-  ["datamined", "Game text: datamined"],
-  ["community", "Game text: community"],
-];
 
 /**
  * The files of a drop, through any folders.
@@ -43,6 +32,11 @@ async function filesIn(entry) {
 export async function newRunPage(page, left) {
   /** @type {InputFile[]} */
   const files = [];
+  /** @type {import("./api.js").Pack[]} */
+  const packs = await get("packs");
+  const roles = packs.flatMap((pack) => pack.files);
+  const mainRoles = packs.flatMap((pack) => pack.files.slice(0, 1));
+  const choices = new Choices();
   const [list, reading, columns] = [el("div"), el("div", { ariaLive: "polite" }), new ColumnEditor()];
   const question = el("input", { name: "question", required: true, placeholder: "Is our matchmaking fair?" });
   const title = el("input", { name: "title" });
@@ -51,20 +45,23 @@ export async function newRunPage(page, left) {
     ["en", "English"],
     ["vi", "Tiếng Việt"],
   ]);
-  const hasLog = () => files.some((file) => file.role === "matches" || file.role === "tickets");
+  const fields = () => roles.filter(({ name }) => files.some(({ role }) => role === name)).flatMap((role) => role.fields);
   const describe = () => ({
     query: question.value || "How are these files read?",
     title: title.value || undefined,
     language: language.value || undefined,
     files,
-    map: hasLog() ? columns.corrections() : {},
+    map: fields().length > 0 ? columns.corrections() : {},
+    inputs: choices.inputs(),
+    settings: choices.settings(),
   });
 
   let latest = Symbol();
   const preview = async () => {
     const own = Symbol();
     latest = own;
-    columns.element.hidden = !hasLog();
+    columns.offer(fields());
+    choices.show(packs.find((pack) => pack.files.some((role) => role.name === files[0]?.role)));
     if (files.length === 0) return fill(reading);
     fill(reading, el("p", { className: "note" }, "Reading…"));
     let run = await post("runs?wait=20", { ...describe(), batch: PREVIEWS }).catch((error) => {
@@ -79,7 +76,7 @@ export async function newRunPage(page, left) {
 
   const changed = () => {
     const rows = files.map((file) => {
-      const role = select("role", ROLES);
+      const role = select("role", [...new Map(roles.map(({ name }) => [name, name]))]);
       role.value = file.role;
       role.onchange = () => {
         file.role = role.value;
@@ -97,13 +94,14 @@ export async function newRunPage(page, left) {
 
   /** @param {File[]} chosen */
   const add = async (chosen) => {
-    const areLogs = chosen.length <= 2 && chosen.every((file) => LOG_NAME.test(file.name));
+    /** @param {import("./api.js").FileRole} role */
+    const suits = ({ endings }) => chosen.every((file) => file.name.toLowerCase().split(".").some((part) => endings.includes(part)));
+    const role = mainRoles.find(suits) ?? mainRoles.find(({ endings }) => endings.length === 0);
     for (const file of chosen) {
       fill(reading, el("p", { className: "note" }, `Uploading ${file.name}…`));
       const blob = await (await request("inputs", { method: "POST", body: file })).json();
-      const isText = !areLogs || (files.length > 0 && !hasLog());
-      files.push({ role: isText ? "canon" : /ticket/i.test(file.name) ? "tickets" : "matches", name: file.name, blob });
-      if (!isText) await columns.suggestFrom(file);
+      files.push({ role: role?.name ?? "", name: file.name, blob });
+      if (role?.fields.length) await columns.suggestFrom(file);
     }
     await changed();
   };
@@ -138,6 +136,7 @@ export async function newRunPage(page, left) {
     run,
     el("label", {}, "Question or theory", question),
     details,
+    choices.element,
     el("button", { className: "main" }, "Run"),
   );
   fill(page, el("h1", {}, "New run"), drop, reading, columns.element, asking);

@@ -11,9 +11,6 @@ import { el, fill } from "./dom.js";
  * @typedef {{steps: {skill: string, output: ?Analysis}[]}} Report
  */
 
-const FIELDS = `match_id played_at team player rank winner loser team_a team_b score_a score_b a_won
-  rating_before party wait_seconds region mode date_order`.split(/\s+/);
-
 export class ColumnEditor {
   /** @type {Map<string, HTMLInputElement>} */
   #inputs = new Map();
@@ -32,8 +29,10 @@ export class ColumnEditor {
     this.#suggestions,
   );
 
-  constructor() {
-    for (const field of FIELDS) this.#input(field);
+  /** @param {string[]} fields */
+  offer(fields) {
+    this.element.hidden = fields.length === 0;
+    for (const field of fields) this.#input(field);
   }
 
   /** @param {string} field */

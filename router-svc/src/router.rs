@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use questline_api::Info;
+use questline_api::PackView;
 use questline_core::hook::Hooks;
 use questline_core::id::SkillId;
 use questline_core::manifest::PackManifest;
@@ -24,6 +25,8 @@ pub struct RouterParts {
     pub ports: Ports,
     /// The packs that it can plan runs for. The first is the default.
     pub packs: Vec<PackManifest>,
+    /// What the same packs take, as clients see it.
+    pub pack_views: Vec<PackView>,
     /// Chooses a pack and an intent for each question.
     pub planner: Arc<dyn Planner>,
     /// Called for each event, before it is committed.
@@ -40,6 +43,7 @@ pub struct RouterParts {
 pub struct Router {
     pub(crate) ports: Ports,
     pub(crate) packs: Vec<PackManifest>,
+    pub(crate) pack_views: Vec<PackView>,
     pub(crate) planner: Arc<dyn Planner>,
     pub(crate) hooks: Hooks,
     pub(crate) settings: RouterSettings,
@@ -59,10 +63,20 @@ pub struct Router {
 impl Router {
     /// Creates the queues. Runs move only while [`Router::run`] does.
     pub async fn start(parts: RouterParts) -> PortResult<Arc<Self>> {
-        let RouterParts { ports, packs, planner, hooks, settings, pinned, knowledge_base } = parts;
+        let RouterParts {
+            ports,
+            packs,
+            pack_views,
+            planner,
+            hooks,
+            settings,
+            pinned,
+            knowledge_base,
+        } = parts;
         let router = Self {
             ports,
             packs,
+            pack_views,
             planner,
             hooks,
             settings,
@@ -81,6 +95,11 @@ impl Router {
         }
         router.watch_servers().await?;
         Ok(Arc::new(router))
+    }
+
+    /// The files, inputs and settings of each pack.
+    pub fn pack_views(&self) -> &[PackView] {
+        &self.pack_views
     }
 
     /// Its limits and timers.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use questline_api::{RunView, Submission};
 use questline_core::id::{RunId, Traceparent};
 use questline_core::message::encode;
-use questline_core::pack::RegistryError;
+
 use questline_core::plan::{Decision, PlanError, RunSpec};
 use questline_core::port::{Admission, Creation};
 use questline_core::request::RunRequest;
@@ -98,11 +98,9 @@ impl Router {
         let pack = pack.ok_or_else(|| {
             Invalid(format!("the planner chose an unknown pack, {}", decision.pack))
         })?;
-        if let Some(file) =
-            request.files.iter().find(|file| !pack.file_roles.contains(&file.role.as_str()))
-        {
-            let unknown = RegistryError::unknown("file role", &file.role, pack.file_roles);
-            return Err(Invalid(format!("pack {}: {unknown}", pack.name)));
+        if let Some(view) = self.pack_views.iter().find(|view| view.name == pack.name) {
+            let checked = view.intake.check(&request.files);
+            checked.map_err(|problem| Invalid(format!("pack {}: {problem}", pack.name)))?;
         }
         let mut settings = self.pinned.pack_settings.get(pack.name).cloned().unwrap_or_default();
         settings.extend(request.settings.clone());

@@ -1,9 +1,11 @@
 //! What a batch keeps of one job.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use questline_core::id::RunId;
 use questline_core::manifest::PackManifest;
+use questline_core::request::Language;
 use questline_report::Headline;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -17,7 +19,10 @@ pub(super) struct Row {
     pub title: Option<String>,
     pub pack: Option<String>,
     pub status: Status,
+    pub language: Option<Language>,
     pub verdict: Option<String>,
+    /// The verdict and the headline's names, in the report's language.
+    pub labels: BTreeMap<String, String>,
     pub degradation_level: Option<u8>,
     pub headline: Vec<Headline>,
     pub concern: Option<f64>,
@@ -63,7 +68,9 @@ impl Row {
             title: run.title.clone(),
             pack: Some(run.decision.pack.clone()),
             status: if run.ok { Status::Ok } else { Status::NotOk },
+            language: Some(run.decision.language),
             verdict: run.verdict.clone(),
+            labels: report.as_ref().map(|report| report.labels.clone()).unwrap_or_default(),
             degradation_level: Some(run.degradation.level.into()),
             concern: report.as_ref().and_then(|report| report.concern),
             headline: report.map(|report| report.headline).unwrap_or_default(),

@@ -5,21 +5,26 @@ use std::path::{Path, PathBuf};
 use futures::{StreamExt, TryStreamExt, stream};
 use questline_core::id::ContentHash;
 use questline_core::message::encode;
+use questline_core::request::Language;
 
+use super::entry::{Entry, Source};
 use super::file_names::RECORD;
-use super::jobs::{self, Entry};
+use super::index::shared_language;
 use super::journal::Journal;
 use super::row::{Row, Status};
 use super::summary::Record;
+use super::{folder, jobs_file};
 use crate::client::RunError;
-use crate::local_file::LocalFiles;
-use crate::{Error, Job, Questline, answer};
+use crate::files::LocalFiles;
+use crate::{Error, Questline, answer};
 
 pub(crate) struct Batch {
     entries: Vec<Entry>,
     out: PathBuf,
     journal: Journal,
     earlier: Option<Record>,
+    /// The one asked for on the command line.
+    language: Option<Language>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,20 +44,22 @@ pub(crate) struct Ended<'a> {
 
 impl Batch {
     /// Without `since`, it compares with the batch that `out` already holds.
-    pub(crate) fn open(
-        source: &Path,
-        defaults: &Job,
-        out: &Path,
-        since: Option<&Path>,
-    ) -> Result<Self, Error> {
-        let entries = jobs::read(source, defaults)?;
+    pub(crate) fn open(source: &Source, out: &Path, since: Option<&Path>) -> Result<Self, Error> {
+        let entries =
+            if source.path.is_dir() { folder::read(source)? } else { jobs_file::read(source)? };
         let earlier = match since {
             Some(folder) => Some(Record::read(folder)?),
             None if out.join(RECORD).exists() => Some(Record::read(out)?),
             None => None,
         };
         std::fs::create_dir_all(out).map_err(|error| Error::in_file(out, error))?;
-        Ok(Self { entries, out: out.to_owned(), journal: Journal::open(out)?, earlier })
+        Ok(Self {
+            entries,
+            out: out.to_owned(),
+            journal: Journal::open(out)?,
+            earlier,
+            language: source.defaults.language,
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -63,11 +70,11 @@ impl Batch {
     pub(crate) async fn run(
         self,
         engine: &Questline,
+        files: &LocalFiles,
         on_end: &dyn Fn(Ended),
     ) -> Result<Tally, Error> {
-        let files = LocalFiles::default();
         let attempts = stream::iter(&self.entries).map(async |entry| {
-            let (row, is_resumed) = self.attempt(engine, entry, &files).await?;
+            let (row, is_resumed) = self.attempt(engine, entry, files).await?;
             on_end(Ended { id: &row.id, error: row.error.as_deref(), is_resumed });
             Ok::<_, Error>(row)
         });
@@ -78,7 +85,10 @@ impl Batch {
         let ok = count(Status::Ok);
         let bad_input = count(Status::BadInput);
         let tally = Tally { ok, bad_input, not_ok: rows.len() - ok - bad_input };
-        Record::new(self.journal.batch.clone(), rows).write(&self.out, self.earlier.as_ref())?;
+        let asked = self.language.or(engine.assembly.settings.language);
+        let language = shared_language(&rows).or(asked).unwrap_or_default();
+        let record = Record::new(self.journal.batch.clone(), rows);
+        record.write(&self.out, self.earlier.as_ref(), language)?;
         self.journal.close().map(|()| tally)
     }
 

@@ -12,7 +12,8 @@ use super::exit::Exit;
 use super::job_flags::JobFlags;
 use super::{output, services};
 use crate::assembly::Assembly;
-use crate::batch::{self, Ended};
+use crate::batch::{self, Ended, Source};
+use crate::files::LocalFiles;
 use crate::{Error, Job, Questline};
 
 /// How often progress is written when stderr is not a terminal.
@@ -31,7 +32,7 @@ Flags fill in what a job leaves out. After Ctrl-C, the same command resumes."#;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Batch {
-    /// A JSON Lines file of jobs, or a folder of match logs
+    /// A JSON Lines file of jobs, or a folder in which each file makes a job
     #[arg(value_name = "JOBS.jsonl|FOLDER")]
     source: PathBuf,
     /// Write a folder for each job, summary.csv and index.html here
@@ -43,21 +44,32 @@ pub(super) struct Batch {
     /// The question for jobs that have none
     #[arg(long)]
     query: Option<String>,
+    /// The role of each file in FOLDER [default: chosen from its name's ending]
+    #[arg(long)]
+    role: Option<String>,
     #[command(flatten)]
     flags: JobFlags,
 }
 
 impl Batch {
-    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
-        let defaults = self.flags.job(self.query.unwrap_or_default())?;
-        check_flags(&defaults, &assembly)?;
-        let batch = batch::Batch::open(&self.source, &defaults, &self.out, self.since.as_deref())?;
-        let jobs = batch.len();
+    pub(super) async fn execute(self, declared: Job, assembly: Assembly) -> Result<Exit, Error> {
+        let defaults =
+            self.flags.add_to(Job { query: self.query.unwrap_or_default(), ..declared })?;
         let engine = Questline::on(assembly).await?;
+        let files = engine.assembly.local_files();
+        check_flags(&defaults, &engine, &files).await?;
+        let source = Source {
+            path: &self.source,
+            role: self.role.as_deref(),
+            defaults: &defaults,
+            declarations: &engine.declarations,
+        };
+        let batch = batch::Batch::open(&source, &self.out, self.since.as_deref())?;
+        let jobs = batch.len();
         let progress = Progress::new(jobs);
         let count = |job: Ended| progress.count(&job);
         let tally = tokio::select! {
-            tally = batch.run(&engine, &count) => Some(tally),
+            tally = batch.run(&engine, &files, &count) => Some(tally),
             () = services::stop_signal()? => None,
             never = progress.keep_reporting() => match never {},
         };
@@ -87,20 +99,27 @@ impl Batch {
 }
 
 /// A mistake in a flag would fail every job, and so remove every earlier report.
-fn check_flags(flags: &Job, assembly: &Assembly) -> Result<(), Error> {
-    let packs = match flags.pack.as_deref().map(|name| assembly.pack(name)) {
-        None => assembly.registry.packs(),
-        Some(Ok(pack)) => std::slice::from_ref(pack),
-        // The cluster may have packs of its own.
-        Some(Err(_)) if assembly.settings.server.is_some() => return Ok(()),
-        Some(Err(unknown)) => return Err(unknown.into()),
+async fn check_flags(flags: &Job, engine: &Questline, files: &LocalFiles) -> Result<(), Error> {
+    let declarations = &engine.declarations;
+
+    for file in &flags.files {
+        declarations.role(&file.role)?;
+        files.open(&file.path).await?;
+    }
+    let packs = match &flags.pack {
+        Some(name) => std::slice::from_ref(declarations.pack(name)?),
+        None => declarations.packs(),
     };
-    let refusals: Option<Vec<_>> = packs
-        .iter()
-        .map(|pack| Some(pack.check_settings(&flags.settings).err()?.to_string()))
-        .collect();
-    refusals
-        .map_or(Ok(()), |refusals| Err(Error::Invalid(format!("--set: {}", refusals.join("; ")))))
+    let mut refusals = Vec::new();
+    for pack in packs {
+        // A pack that only the cluster has is checked there.
+        let Ok(manifest) = engine.assembly.pack(&pack.name) else { return Ok(()) };
+        match manifest.check_settings(&flags.settings) {
+            Ok(()) => return Ok(()),
+            Err(refusal) => refusals.push(refusal.to_string()),
+        }
+    }
+    Err(Error::Invalid(format!("--set: {}", refusals.join("; "))))
 }
 
 struct Progress {

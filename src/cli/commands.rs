@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use questline_backend::telemetry;
 use tracing::level_filters::LevelFilter;
 
 use super::exit::Exit;
 use super::grouping::MessageGrouping;
 use super::{
-    batch, catalogue, config, crawler, decode, demo, doctor, events, kb, output, run, runs, search,
-    serve, services, simulate, tool,
+    batch, catalogue, config, crawler, declared_flags, decode, demo, doctor, events, kb, output,
+    packs, run, runs, search, serve, services, simulate, tool,
 };
 use crate::assembly::Assembly;
-use crate::{Builder, Error, Questline, Settings};
+use crate::declarations::Declarations;
+use crate::settings::UnknownVariables;
+use crate::{Builder, Error, Job, Questline, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,6 +89,8 @@ enum Command {
     Runs(runs::Runs),
     /// Follow a cluster's events, one JSON object a line
     Events(events::Events),
+    /// List the packs, with their files, inputs and settings
+    Packs(packs::Packs),
     /// List the skills
     Skills(catalogue::Listing),
     /// List the tools
@@ -106,7 +110,7 @@ enum Command {
 impl Builder {
     /// Runs the whole command line, for a binary of your own.
     pub fn main(self) -> ExitCode {
-        let exit = start(Cli::parse(), self).unwrap_or_else(|error| {
+        let exit = start(self).unwrap_or_else(|error| {
             output::note(format_args!("error: {error}"));
             Exit::for_error(&error)
         });
@@ -114,17 +118,55 @@ impl Builder {
     }
 }
 
-fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Error> {
-    let loaded = Settings::load_from(connection.config.as_deref())?;
+/// The command line, with the flags that these packs declare.
+fn command_line(declarations: &Declarations) -> clap::Command {
+    let with_all = |command| declared_flags::add_to(command, declarations);
+    Cli::command().mut_subcommand("run", with_all).mut_subcommand("batch", with_all)
+}
+
+/// The value of `--config`. The packs need the settings, and the other flags need the packs.
+fn config_flag() -> Option<PathBuf> {
+    let mut words = std::env::args_os().skip(1).take_while(|word| word != "--");
+    while let Some(word) = words.next() {
+        if word == "--config" {
+            return words.next().map(PathBuf::from);
+        }
+        if let Some(path) = word.to_str().and_then(|word| word.strip_prefix("--config=")) {
+            return Some(path.into());
+        }
+    }
+    None
+}
+
+fn assemble(builder: Builder) -> Result<(Assembly, UnknownVariables), Error> {
+    let loaded = Settings::load_from(config_flag().as_deref())?;
+    Ok((builder.assemble(loaded.settings)?, loaded.unknown_variables))
+}
+
+fn start(builder: Builder) -> Result<Exit, Error> {
+    let (mut assembly, unknown_variables) = assemble(builder).inspect_err(|_| {
+        // Help and the version are given even when the settings are wrong.
+        if let Err(shown) = Cli::try_parse()
+            && !shown.use_stderr()
+        {
+            shown.exit();
+        }
+    })?;
+    let declarations = Declarations::of(&assembly.registry);
+    let matches = command_line(&declarations).get_matches();
+    let Cli { command, connection } = Cli::from_arg_matches(&matches).map_err(Error::invalid)?;
+    let declared =
+        matches.subcommand().map(|(_, given)| declared_flags::read(given, &declarations));
+    connection.apply_to(&mut assembly.settings);
     let (program, level) = match command {
         Command::Router(_) => ("router", LevelFilter::INFO),
         Command::Worker(_) => ("worker", LevelFilter::INFO),
         Command::Crawler(_) => ("crawler", LevelFilter::INFO),
         _ => ("cli", LevelFilter::WARN),
     };
-    let _spans = telemetry::start(&loaded.settings.log, program, level).map_err(Error::invalid)?;
-    loaded.warn();
-    let assembly = builder.assemble(connection.applied_to(loaded.settings))?;
+    let _spans =
+        telemetry::start(&assembly.settings.log, program, level).map_err(Error::invalid)?;
+    unknown_variables.warn();
 
     // One thread is enough to move messages, and cheaper. Skills run on threads of their own.
     let grouping = MessageGrouping::default();
@@ -134,14 +176,14 @@ fn start(Cli { command, connection }: Cli, builder: Builder) -> Result<Exit, Err
         .on_thread_park(move || when_idle.pause_if_busy())
         .build()
         .map_err(Error::failed)?;
-    let exit = runtime.block_on(command.execute(assembly, &grouping));
+    let exit = runtime.block_on(command.execute(declared.unwrap_or_default(), assembly, &grouping));
     // A skill that hangs must not keep the process alive.
     runtime.shutdown_background();
     exit
 }
 
 impl Connection {
-    fn applied_to(self, mut settings: Settings) -> Settings {
+    fn apply_to(self, settings: &mut Settings) {
         if let Some(server) = self.server {
             settings.server = Some(server.into());
         }
@@ -153,20 +195,26 @@ impl Connection {
             settings.redis.url = url.into();
             settings.names_servers = true;
         }
-        settings
     }
 }
 
 impl Command {
-    async fn execute(self, assembly: Assembly, grouping: &MessageGrouping) -> Result<Exit, Error> {
+    /// `declared` holds what the packs' own flags gave.
+    async fn execute(
+        self,
+        declared: Job,
+        assembly: Assembly,
+        grouping: &MessageGrouping,
+    ) -> Result<Exit, Error> {
         match self {
-            Self::Run(run) => run.execute(assembly).await,
-            Self::Batch(batch) => batch.execute(assembly).await,
+            Self::Run(run) => run.execute(declared, assembly).await,
+            Self::Batch(batch) => batch.execute(declared, assembly).await,
             Self::Simulate(simulate) => simulate.execute(),
             Self::Router(router) => router.execute(assembly, grouping).await,
             Self::Worker(worker) => worker.execute(assembly, grouping).await,
             Self::Runs(runs) => runs.execute(&assembly.settings).await,
             Self::Events(events) => events.execute(&assembly.settings).await,
+            Self::Packs(packs) => packs.execute(&assembly).await,
             Self::Skills(listing) => listing.skills(&assembly.registry),
             Self::Tools(listing) => listing.tools(&assembly.registry),
             Self::Tool(tool) => tool.execute(&assembly).await,
@@ -186,7 +234,8 @@ impl Command {
             Self::Config(config) => config.execute(&assembly.settings),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "questline", &mut script);
+                let mut commands = command_line(&Declarations::of(&assembly.registry));
+                clap_complete::generate(shell, &mut commands, "questline", &mut script);
                 output::print(&script).map(|_| Exit::Ok)
             }
         }

@@ -1,4 +1,4 @@
-//! The flags that `run` and `batch` share.
+//! The flags that the commands which take a job share.
 
 use clap::Args;
 use questline_core::request::{Language, Values};
@@ -7,26 +7,36 @@ use serde_json::Value;
 use crate::settings::typed_value;
 use crate::{Error, Job};
 
+/// How files are read.
 #[derive(Args)]
-pub(super) struct JobFlags {
+pub(super) struct ReadFlags {
+    /// A file in any role that a pack declares
+    #[arg(long, value_name = "ROLE=PATH", value_parser = pair, help_heading = "Files")]
+    file: Vec<(String, String)>,
     /// Say which column holds a field. Join slot columns with commas
-    #[arg(long, value_name = "FIELD=COLUMN", value_parser = pair)]
+    #[arg(long, value_name = "FIELD=COLUMN", value_parser = pair, help_heading = "Files")]
     map: Vec<(String, String)>,
-    /// State a fact. The report marks it as not measured
-    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    /// Give any of the pack's inputs. The report marks a stated fact as not measured
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair, help_heading = "Inputs")]
     input: Vec<(String, String)>,
-    /// Change one of the pack's settings, such as wait_target_seconds=90
-    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
-    set: Vec<(String, String)>,
-    /// Use language models for lore. They are downloaded on first use
-    #[arg(long)]
-    semantic: bool,
-    /// matchmaking or lore [default: chosen from the files and the question]
-    #[arg(long)]
-    pack: Option<String>,
-    /// The report's language, en or vi [default: the question's]
+    /// The language to answer in, such as en or vi [default: the question's]
     #[arg(long, value_parser = language)]
     language: Option<Language>,
+}
+
+#[derive(Args)]
+pub(super) struct JobFlags {
+    #[command(flatten)]
+    read: ReadFlags,
+    /// Change one of the pack's settings, which `questline packs` lists
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+    /// Use the pack's models. They are downloaded on first use
+    #[arg(long)]
+    semantic: bool,
+    /// One of `questline packs` [default: chosen from the files and the question]
+    #[arg(long)]
+    pack: Option<String>,
 }
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
@@ -37,9 +47,11 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-fn language(code: &str) -> Result<Language, &'static str> {
-    let is_it = |language: &Language| language.code().eq_ignore_ascii_case(code.trim());
-    [Language::En, Language::Vi].into_iter().find(is_it).ok_or("choose en or vi")
+fn language(code: &str) -> Result<Language, String> {
+    Language::from_code(code.trim()).ok_or_else(|| {
+        let codes: Vec<_> = Language::ALL.iter().map(|language| language.code()).collect();
+        format!("choose {}", codes.join(" or "))
+    })
 }
 
 /// A key that is given again makes a list.
@@ -62,27 +74,35 @@ fn values(pairs: Vec<(String, String)>) -> Values {
     values
 }
 
-impl JobFlags {
-    pub(super) fn job(self, query: String) -> Result<Job, Error> {
-        let Self { map, input, set, semantic, pack, language } = self;
-        let settings = set.into_iter().map(|(key, text)| (key, typed_value(&text))).collect();
-        let mut job = Job {
-            query,
-            pack,
-            language,
-            semantic,
-            inputs: values(input),
-            settings,
-            ..Job::default()
-        };
-        for (field, column) in map {
+impl ReadFlags {
+    pub(super) fn add_to(self, mut job: Job) -> Result<Job, Error> {
+        job.language = self.language;
+        for (role, path) in self.file {
+            job = job.file(&role, path);
+        }
+        for (field, column) in self.map {
             if job.map.insert(field.clone(), column).is_some() {
                 return Err(Error::Invalid(format!(
                     "--map {field} is given twice; join slot columns with commas"
                 )));
             }
         }
+        for (key, value) in values(self.input) {
+            if job.inputs.insert(key.clone(), value).is_some() {
+                return Err(Error::Invalid(format!(
+                    "--{key} and --input {key} are both given; use one"
+                )));
+            }
+        }
         Ok(job)
+    }
+}
+
+impl JobFlags {
+    pub(super) fn add_to(self, job: Job) -> Result<Job, Error> {
+        let Self { read, set, semantic, pack } = self;
+        let settings = set.into_iter().map(|(key, text)| (key, typed_value(&text))).collect();
+        Ok(Job { settings, semantic, pack, ..read.add_to(job)? })
     }
 }
 

@@ -10,9 +10,9 @@ use super::exit::Exit;
 use super::job_flags::JobFlags;
 use super::{output, services};
 use crate::assembly::Assembly;
-use crate::job::JobFile;
-use crate::local_file::LocalFiles;
-use crate::{Error, Questline};
+
+use crate::prepare::Prepared;
+use crate::{Answer, Error, Job, Questline};
 use questline_api::{RunView, StepPhase};
 
 const EXAMPLES: &str = "\
@@ -26,17 +26,15 @@ Examples:
 pub(super) struct Run {
     /// In English or Vietnamese
     question: String,
-    /// A match log: CSV, TSV, JSON, JSON Lines or Parquet, gzipped or not
-    #[arg(long, value_name = "FILE")]
-    matches: Option<PathBuf>,
-    /// Queue tickets
-    #[arg(long, value_name = "FILE")]
-    tickets: Option<PathBuf>,
-    /// A file or folder of the game's text. Tiers: canon (default), developer, datamined, community
-    #[arg(long, value_name = "[TIER=]PATH")]
-    corpus: Vec<String>,
     #[command(flatten)]
     flags: JobFlags,
+    #[command(flatten)]
+    report: ReportFlags,
+}
+
+/// What becomes of a run's report.
+#[derive(Args)]
+pub(super) struct ReportFlags {
     /// The game's name, for the report
     #[arg(long)]
     title: Option<String>,
@@ -49,48 +47,62 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
-        let mut job = self.flags.job(self.question)?;
+    /// `declared` holds what the packs' own flags gave.
+    pub(super) async fn execute(self, declared: Job, assembly: Assembly) -> Result<Exit, Error> {
+        let job = self.flags.add_to(Job { query: self.question, ..declared })?;
+        Ok(match self.report.run(job, assembly).await? {
+            Some(answer) => Exit::ok_if(answer.run().ok),
+            None => Exit::Interrupted,
+        })
+    }
+}
+
+impl ReportFlags {
+    /// Runs the job, and prints and saves its report. It gives `None` after Ctrl-C.
+    pub(super) async fn run(
+        self,
+        mut job: Job,
+        assembly: Assembly,
+    ) -> Result<Option<Answer>, Error> {
         job.title = self.title;
-        job.files.extend(self.matches.map(|path| JobFile::new("matches", path)));
-        job.files.extend(self.tickets.map(|path| JobFile::new("tickets", path)));
-        job.files.extend(self.corpus.iter().map(|corpus| JobFile::corpus(corpus)));
         let engine = Questline::on(assembly).await?;
-        let job = engine.prepare(job, &LocalFiles::default()).await?;
+        let job = engine.prepare(job, &engine.assembly.local_files()).await?;
         if let Some(out) = &self.out {
             std::fs::create_dir_all(out).map_err(|error| Error::in_file(out, error))?;
         }
-
-        let bar = progress_bar();
-        let started = OnceLock::new();
-        let observe = |run: &RunView| {
-            started.get_or_init(|| run.run_id.clone());
-            show_progress(&bar, run);
-        };
-        let answer = tokio::select! {
-            answer = engine.run_prepared(job, None, Some(&observe)) => Some(answer),
-            () = services::stop_signal()? => None,
-        };
-        bar.finish_and_clear();
-        let Some(answer) = answer.transpose()? else {
-            if let Some(id) = started.get() {
-                engine.api.cancel(id).await?;
-            }
-            return Ok(Exit::Interrupted);
-        };
-
+        let Some(answer) = run_with_progress(&engine, job).await? else { return Ok(None) };
         if let Some(out) = &self.out {
             answer.save(out)?;
         }
-        output::print(
-            answer.file(if self.json { "report.json" } else { "report.md" }).unwrap_or_default(),
-        )?;
+        let name = if self.json { "report.json" } else { "report.md" };
+        output::print(answer.file(name).unwrap_or_default())?;
         if let Some(out) = &self.out {
             let verdict = answer.run().verdict.as_deref().unwrap_or("Done");
             output::note(format_args!("{verdict}: {}", out.join("report.html").display()));
         }
-        Ok(Exit::ok_if(answer.run().ok))
+        Ok(Some(answer))
     }
+}
+
+/// At Ctrl-C it cancels the run, and gives `None`.
+async fn run_with_progress(engine: &Questline, job: Prepared) -> Result<Option<Answer>, Error> {
+    let bar = progress_bar();
+    let started = OnceLock::new();
+    let observe = |run: &RunView| {
+        started.get_or_init(|| run.run_id.clone());
+        show_progress(&bar, run);
+    };
+    let answer = tokio::select! {
+        answer = engine.run_prepared(job, None, Some(&observe)) => Some(answer),
+        () = services::stop_signal()? => None,
+    };
+    bar.finish_and_clear();
+    if answer.is_none()
+        && let Some(id) = started.get()
+    {
+        engine.api.cancel(id).await?;
+    }
+    Ok(answer.transpose()?)
 }
 
 fn progress_bar() -> ProgressBar {

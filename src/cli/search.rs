@@ -12,8 +12,8 @@ use super::exit::Exit;
 use super::{input, output};
 use crate::Error;
 use crate::assembly::Assembly;
-use crate::job::JobFile;
-use crate::local_file::LocalFiles;
+
+use crate::declarations::Declarations;
 
 #[derive(Args)]
 #[command(
@@ -41,10 +41,12 @@ fn error_of(failure: Failure) -> Error {
 
 impl Search {
     pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
-        let opened = LocalFiles::default();
+        let declarations = Declarations::of(&assembly.registry);
+        let opened = assembly.local_files();
         let mut files = Vec::new();
-        for given in self.corpus.iter().map(|corpus| JobFile::corpus(corpus)) {
-            let local = opened.open(&given).await?;
+        for corpus in &self.corpus {
+            let given = declarations.file("corpus", corpus)?;
+            let local = opened.open(&given.path).await?;
             let file = File::open(local.bytes_path())
                 .map_err(|error| Error::in_file(&given.path, error))?;
             files.push((given.role, local.name.clone(), file, local.blob.hash.clone()));

@@ -4,15 +4,17 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use questline_api::{Info, Problem, RunView, Submission};
+use questline_api::{Info, PackView, Problem, RunView, Submission};
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
 
-use crate::local_file::LocalFile;
+use crate::files::LocalFile;
 
 #[async_trait]
 pub(crate) trait Api: Send + Sync {
     fn info(&self) -> Info;
+
+    async fn packs(&self) -> Result<Vec<PackView>, Problem>;
 
     /// Makes sure that the router holds the file.
     async fn provide(&self, file: &LocalFile) -> Result<(), Problem>;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::TryStreamExt;
-use questline_api::{Info, Problem, RunView, Submission};
+use questline_api::{Info, PackView, Problem, RunView, Submission};
 use questline_backend::Local;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
@@ -16,7 +16,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::api::Api;
 use crate::Error;
 use crate::assembly::Assembly;
-use crate::local_file::LocalFile;
+use crate::files::LocalFile;
 
 pub(crate) struct InProcess {
     local: Local,
@@ -41,6 +41,10 @@ impl InProcess {
 impl Api for InProcess {
     fn info(&self) -> Info {
         self.router.info()
+    }
+
+    async fn packs(&self) -> Result<Vec<PackView>, Problem> {
+        Ok(self.router.pack_views().to_vec())
     }
 
     async fn provide(&self, file: &LocalFile) -> Result<(), Problem> {

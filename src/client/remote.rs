@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use questline_api::{ErrorCode, Info, Listing, Problem, RunView, Submission};
+use questline_api::{ErrorCode, Info, Listing, PackView, Problem, RunView, Submission};
 use questline_backend::Secret;
 use questline_core::id::{BlobRef, RunId};
 use questline_core::port::{EventFilter, RunFilter, WorkerCard};
@@ -18,7 +18,7 @@ use tokio::sync::Mutex;
 use tokio_util::io::ReaderStream;
 
 use super::api::Api;
-use crate::local_file::LocalFile;
+use crate::files::LocalFile;
 use crate::{Error, Settings};
 
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
@@ -128,6 +128,10 @@ impl Remote {
 impl Api for Remote {
     fn info(&self) -> Info {
         self.info.clone()
+    }
+
+    async fn packs(&self) -> Result<Vec<PackView>, Problem> {
+        self.server.json(self.server.request(Method::GET, &["packs"]), Duration::ZERO).await
     }
 
     async fn provide(&self, file: &LocalFile) -> Result<(), Problem> {

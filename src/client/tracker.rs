@@ -11,7 +11,7 @@ use questline_core::outcome::Cause;
 use tokio::time::{Instant, sleep};
 
 use super::api::Api;
-use crate::local_file::LocalFile;
+use crate::files::LocalFile;
 use crate::{Answer, Error};
 
 const QUIET_WAIT: Duration = Duration::from_secs(10);

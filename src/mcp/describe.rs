@@ -1,5 +1,6 @@
 //! How a tool is shown to an assistant.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rmcp::model::{Tool, ToolAnnotations};
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 pub(super) fn describe(
     name: &'static str,
-    description: &'static str,
+    description: impl Into<Cow<'static, str>>,
     schema: &Value,
     is_destructive: bool,
 ) -> Tool {

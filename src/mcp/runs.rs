@@ -13,8 +13,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::describe::describe;
-use crate::job::JsonJob;
-use crate::{Error, Job, Questline};
+use crate::declarations::Declarations;
+use crate::{Error, Job, Questline, json_job};
 
 /// What one reply holds of a file, so that it fits an assistant's context.
 const PART_BYTES: usize = 60_000;
@@ -37,10 +37,13 @@ struct Part {
     offset: usize,
 }
 
-pub(super) fn tools() -> [Tool; 4] {
-    let run = "Audits a match log, or tests a theory against a game's text, and gives the report. Paths are on this machine.";
+pub(super) fn tools(declarations: &Declarations) -> [Tool; 4] {
+    let mut run = "Answers a question from files, and gives the report. Paths are on this machine. The packs:".to_owned();
+    for pack in declarations.packs() {
+        run += &format!("\n- {}: {}", pack.name, pack.description);
+    }
     [
-        describe("run", run, &of_input::<JsonJob>(), false),
+        describe("run", run, &json_job::schema(declarations), false),
         describe(
             "runs_list",
             "Lists the latest runs.",
@@ -70,13 +73,8 @@ pub(super) async fn call(
     let api = &engine.api;
     Ok(Some(match name {
         "run" => {
-            let answer = engine
-                .run(
-                    typed::<JsonJob>(input)?
-                        .job(Path::new(""), &Job::default())
-                        .map_err(Error::Invalid)?,
-                )
-                .await?;
+            let job = json_job::read(input, Path::new(""), &Job::default(), &engine.declarations)?;
+            let answer = engine.run(job).await?;
             let mut result = CallToolResult::structured(
                 json!({"run": answer.run(), "report": answer.markdown()}),
             );

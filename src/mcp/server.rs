@@ -74,7 +74,8 @@ impl ServerHandler for Server {
         let registered = self.offered().map(|tool| {
             describe(tool.name, tool.description, &tool.input_schema, tool.destructive)
         });
-        Ok(ListToolsResult::with_all_items(runs::tools().into_iter().chain(registered).collect()))
+        let own = runs::tools(&self.engine.declarations);
+        Ok(ListToolsResult::with_all_items(own.into_iter().chain(registered).collect()))
     }
 
     async fn call_tool(

@@ -17,14 +17,17 @@ const OTHER_VARIABLES: [&str; 2] = ["CONFIG", "EVAL_DIR"];
 
 pub(crate) struct Loaded {
     pub(crate) settings: Settings,
-    pub(super) unknown_variables: Vec<String>,
+    pub(crate) unknown_variables: UnknownVariables,
 }
+
+/// Variables that have our prefix and name no setting.
+pub(crate) struct UnknownVariables(pub(super) Vec<String>);
 
 impl Settings {
     /// Reads the environment, and the file that `QUESTLINE_CONFIG` names or `./questline.yaml`.
     pub fn load() -> Result<Self, Error> {
         let loaded = Self::load_from(None)?;
-        loaded.warn();
+        loaded.unknown_variables.warn();
         Ok(loaded.settings)
     }
 
@@ -35,11 +38,11 @@ impl Settings {
     }
 }
 
-impl Loaded {
+impl UnknownVariables {
     /// Not an error: Kubernetes sets such variables for any service whose name starts with `questline`.
     pub(crate) fn warn(&self) {
-        if !self.unknown_variables.is_empty() {
-            let names = self.unknown_variables.join(", ");
+        if !self.0.is_empty() {
+            let names = self.0.join(", ");
             tracing::warn!(names, "these variables name no setting; see `questline config`");
         }
     }
@@ -146,7 +149,10 @@ pub(super) fn load(
         Error::Invalid(format!("{origin}: {}", without_value(error.inner())))
     })?;
     settings.check_counts()?;
-    Ok(Loaded { settings: Settings { names_servers, ..settings }, unknown_variables })
+    Ok(Loaded {
+        settings: Settings { names_servers, ..settings },
+        unknown_variables: UnknownVariables(unknown_variables),
+    })
 }
 
 /// The error without the text that it quotes, since text in the wrong place may be a password.

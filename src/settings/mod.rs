@@ -6,4 +6,4 @@ mod layers;
 mod tests;
 
 pub use self::fields::{Features, Settings};
-pub(crate) use self::layers::{LOCAL_FILE, typed_value};
+pub(crate) use self::layers::{LOCAL_FILE, UnknownVariables, typed_value};

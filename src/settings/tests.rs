@@ -33,7 +33,7 @@ fn variables_beat_their_alias_which_beats_the_file() {
     assert_eq!(settings.tokens(), ["1234"]);
     assert!(!settings.features.cache);
     assert_eq!(settings.packs["matchmaking"]["wait_target_seconds"], 90);
-    assert_eq!(unknown_variables, ["QUESTLINE_NATS_ULR"]);
+    assert_eq!(unknown_variables.0, ["QUESTLINE_NATS_ULR"]);
 }
 
 #[test]
@@ -68,5 +68,5 @@ fn the_shipped_files_list_every_setting_at_its_default() {
     let Loaded { mut settings, unknown_variables } =
         loaded("", &pairs.collect::<Vec<_>>()).unwrap();
     settings.packs.clear();
-    assert_eq!((json!(settings), unknown_variables), (json!(crate::Settings::default()), vec![]));
+    assert_eq!((json!(settings), unknown_variables.0), (json!(crate::Settings::default()), vec![]));
 }

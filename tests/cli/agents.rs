@@ -1,6 +1,6 @@
 //! MCP, through the official SDK's client, and the Markdown skills.
 
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use questline_servers::in_repository;
 use rmcp::ServiceExt;
@@ -9,24 +9,20 @@ use serde_json::{Value, json};
 
 use crate::Workdir;
 
-/// The tools' names, and each call's result. A call's `run_id` is filled in from the first.
-async fn session(
-    workdir: &Workdir,
-    flags: &[&str],
+/// The tools offered, and each call's result. A call's `run_id` is filled in from the first.
+pub(crate) async fn session(
+    command: Command,
     calls: &[(&'static str, Value)],
-) -> (Vec<String>, Vec<Value>) {
-    let mut command = tokio::process::Command::from(workdir.command(&[&["mcp"], flags].concat()));
+) -> (Value, Vec<Value>) {
+    let mut command = tokio::process::Command::from(command);
     let mut server =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
     let client =
         ().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap();
-    let names = client
-        .list_all_tools()
-        .await
-        .unwrap()
-        .into_iter()
-        .map(|tool| tool.name.into_owned())
-        .collect();
+    let mut tools = json!({});
+    for tool in client.list_all_tools().await.unwrap() {
+        tools[&*tool.name] = json!(tool);
+    }
     assert_eq!(client.list_all_prompts().await.unwrap().len(), 2);
     let mut results: Vec<Value> = Vec::new();
     for (name, input) in calls {
@@ -41,7 +37,7 @@ async fn session(
                 .unwrap()
         ));
     }
-    (names, results)
+    (tools, results)
 }
 
 #[tokio::test]
@@ -56,11 +52,8 @@ async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
         ("knowledge_append", entry),
         ("knowledge_query", json!({"keywords": ["zebra"]})),
     ];
-    let (names, results) = session(&workdir, &[], &calls).await;
-    assert!(
-        names.contains(&"cipher_decode".to_owned())
-            && !names.contains(&"knowledge_append".to_owned())
-    );
+    let (tools, results) = session(workdir.command(&["mcp"]), &calls).await;
+    assert!(tools["cipher_decode"].is_object() && tools["knowledge_append"].is_null());
     assert!(results[0]["content"][0]["text"].as_str().unwrap().contains("**Low Match Quality**"));
     assert!(
         results[1]["structuredContent"]["text"].as_str().unwrap().starts_with("player,probability")
@@ -73,7 +66,7 @@ async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
         ]),
         json!([true, true, ["zebra"]])
     );
-    let (_, results) = session(&workdir, &["--allow-writes"], &calls[3..]).await;
+    let (_, results) = session(workdir.command(&["mcp", "--allow-writes"]), &calls[3..]).await;
     assert_eq!(results[1]["structuredContent"]["data"]["citations"][0]["title"], "Zebra");
 }
 

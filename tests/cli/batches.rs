@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::Workdir;
 
-fn summary(workdir: &Workdir, columns: &[&str]) -> Vec<String> {
+pub(crate) fn summary(workdir: &Workdir, columns: &[&str]) -> Vec<String> {
     let mut table = csv::Reader::from_path(workdir.path("out/summary.csv")).unwrap();
     let rows = table.deserialize::<HashMap<String, String>>().map(Result::unwrap);
     rows.map(|row| columns.iter().map(|column| row[*column].as_str()).collect::<Vec<_>>().join("|"))
@@ -80,4 +80,37 @@ fn a_mistyped_flag_leaves_earlier_results_alone() {
         assert_eq!(summary(&workdir, &["id", "ok"]), ["eu|true"]);
         assert!(workdir.path("out/eu/report.json").exists());
     }
+}
+
+#[test]
+fn a_vietnamese_batch_has_a_vietnamese_index() {
+    let workdir = Workdir::new();
+    workdir.write("logs/eu.csv", "winner,loser\nx,y\n");
+    workdir.write("logs/spoilt.csv", "");
+    for _ in 0..2 {
+        workdir.run(&[
+            "batch",
+            "logs",
+            "--out",
+            "out",
+            "--query",
+            "Việc ghép trận có công bằng không?",
+        ]);
+    }
+    let page = workdir.read("out/index.html");
+    let body = page.split_once("<body>").unwrap().1;
+    assert!(page.contains("<html lang=\"vi\">") && body.contains("(chưa thể kết luận)"), "{page}");
+    for english in ["Batch", "Verdict", "unchanged", "bad input", "opsided", "atches<"] {
+        assert!(!body.contains(english), "{english}: {body}");
+    }
+    assert_eq!(summary(&workdir, &["status", "change"]), ["bad-input|unchanged", "ok|unchanged"]);
+}
+
+#[test]
+fn a_row_that_failed_on_a_worker_has_its_run_id_and_no_link() {
+    let workdir = Workdir::new();
+    workdir.write("logs/spoilt.csv", "");
+    workdir.run(&["batch", "logs", "--out", "out"]);
+    assert!(summary(&workdir, &["run_id"])[0].parse::<questline::core::id::RunId>().is_ok());
+    assert!(!workdir.read("out/index.html").contains("report.html"));
 }

@@ -34,5 +34,4 @@ mod tickets;
 mod tools;
 mod verdict;
 
-pub use log::is_log_file_name;
 pub use manifest::register;

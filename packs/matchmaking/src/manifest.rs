@@ -32,6 +32,16 @@ pub fn register(registry: &mut Registry, services: &Services) -> Result<(), Regi
         .register(registry)
 }
 
+fn match_log() -> FileRole {
+    let fields = "match_id played_at team player rank winner loser team_a team_b score_a score_b a_won \
+        rating_before party wait_seconds region mode date_order";
+    FileRole::new(MATCHES, "The match log")
+        .flag(MATCHES)
+        .endings(&["csv", "tsv", "json", "jsonl", "ndjson", "parquet"])
+        .question("Audit the matchmaking in this log")
+        .fields(fields.split_whitespace())
+}
+
 fn manifest() -> Manifest {
     let description = "Audits ratings, match quality, queues and smurfs from a game's match log.";
     let gates = GATES.iter().map(Shows::manifest);
@@ -41,7 +51,7 @@ fn manifest() -> Manifest {
         .analysis_type(Part::Quality.id(), keywords::QUALITY)
         .analysis_type(Part::Queue.id(), keywords::QUEUE)
         .analysis_type(Part::Abuse.id(), keywords::ABUSE)
-        .file(FileRole::new(MATCHES, "The match log").flag(MATCHES))
+        .file(match_log())
         .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS))
         .settings::<Settings>()
         .verdicts(VERDICTS)

@@ -19,11 +19,12 @@ macro_rules! file {
     };
 }
 
-const FILES: [(&str, &str, &str); 11] = [
+const FILES: [(&str, &str, &str); 12] = [
     ("/", "text/html; charset=utf-8", include_str!("../../console/index.html")),
     file!("style.css", "text/css"),
     file!("api.js", "text/javascript"),
     file!("app.js", "text/javascript"),
+    file!("choices.js", "text/javascript"),
     file!("cluster.js", "text/javascript"),
     file!("dom.js", "text/javascript"),
     file!("knowledge.js", "text/javascript"),

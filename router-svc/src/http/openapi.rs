@@ -1,6 +1,6 @@
 //! The OpenAPI document. Its schemas come from the types that the routes use.
 
-use questline_api::{Info, Listing, Problem, RunView};
+use questline_api::{Info, Listing, PackView, Problem, RunView};
 use questline_core::event::Event;
 use questline_core::id::BlobRef;
 use questline_core::port::WorkerCard;
@@ -53,6 +53,11 @@ impl Paths {
     }
 
     fn add_runs(&mut self) {
+        self.get::<Vec<PackView>>(
+            "/v1/packs",
+            "The files, inputs and settings of each pack",
+            Vec::new(),
+        );
         let blob = self.json::<BlobRef>();
         let upload = self.add("post", "/v1/inputs", "Upload a file", Vec::new(), blob);
         upload["requestBody"] = body(json!({"application/octet-stream": {}}));

@@ -77,6 +77,10 @@ pub(super) async fn info(State(router): App) -> Json<Info> {
     Json(router.info())
 }
 
+pub(super) async fn packs(State(router): App) -> Json<Vec<PackView>> {
+    Json(router.pack_views().to_vec())
+}
+
 pub(super) async fn ready(State(router): App) -> Result<&'static str, Refusal> {
     Ok(router.ports.check().await.map(|()| "ready\n")?)
 }

@@ -20,6 +20,7 @@ pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
         tokens.iter().map(|token| blake3::hash(token.as_bytes())).collect();
     axum::Router::new()
         .route("/v1/info", get(routes::info))
+        .route("/v1/packs", get(routes::packs))
         .route("/v1/inputs", post(routes::upload))
         .route("/v1/inputs/{hash}", get(routes::input))
         .route("/v1/runs", post(routes::submit).get(routes::list))

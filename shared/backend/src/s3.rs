@@ -27,26 +27,35 @@ pub(crate) struct S3Blobs {
 impl S3Blobs {
     pub(crate) fn open(settings: &S3Settings, retention: Duration) -> PortResult<Option<Self>> {
         let Some(bucket) = &settings.bucket else { return Ok(None) };
-        let options = [
-            (AmazonS3ConfigKey::Endpoint, settings.endpoint.as_deref()),
-            (AmazonS3ConfigKey::Region, settings.region.as_deref()),
-            (AmazonS3ConfigKey::AccessKeyId, settings.access_key_id.as_deref()),
-            (
-                AmazonS3ConfigKey::SecretAccessKey,
-                settings.secret_access_key.as_ref().map(|key| key.expose()),
-            ),
-        ];
-        let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
-        for (key, value) in options {
-            if let Some(value) = value {
-                builder = builder.with_config(key, value);
-            }
-        }
-        if settings.endpoint.as_ref().is_some_and(|endpoint| endpoint.starts_with("http://")) {
-            builder = builder.with_allow_http(true);
-        }
-        Ok(Some(Self { store: Arc::new(builder.build().map_err(failed)?), retention }))
+        Ok(Some(Self {
+            store: Arc::new(client_for(bucket, settings).build().map_err(failed)?),
+            retention,
+        }))
     }
+}
+
+/// What the settings leave out comes from the `AWS_*` variables.
+pub(crate) fn client_for(bucket: &str, settings: &S3Settings) -> AmazonS3Builder {
+    let options = [
+        (AmazonS3ConfigKey::Endpoint, settings.endpoint.as_deref()),
+        (AmazonS3ConfigKey::Region, settings.region.as_deref()),
+        (AmazonS3ConfigKey::AccessKeyId, settings.access_key_id.as_deref()),
+        (
+            AmazonS3ConfigKey::SecretAccessKey,
+            settings.secret_access_key.as_ref().map(|key| key.expose()),
+        ),
+    ];
+    let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
+    for (key, value) in options {
+        if let Some(value) = value {
+            builder = builder.with_config(key, value);
+        }
+    }
+    let endpoint = builder.get_config_value(&AmazonS3ConfigKey::Endpoint);
+    if endpoint.is_some_and(|endpoint| endpoint.starts_with("http://")) {
+        builder = builder.with_allow_http(true);
+    }
+    builder
 }
 
 fn failed(error: impl std::fmt::Display) -> PortError {

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::request::InputFile;
+
 /// The files and inputs of one pack. Its settings are in its manifest's schema.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -13,6 +15,34 @@ pub struct Intake {
     pub files: Vec<FileRole>,
     /// The values that the pack gives meaning to.
     pub inputs: Vec<Input>,
+}
+
+impl Intake {
+    /// The role with this name.
+    pub fn role(&self, name: &str) -> Option<&FileRole> {
+        self.files.iter().find(|role| role.name == name)
+    }
+
+    /// Refuses files that the pack would not read.
+    pub fn check(&self, files: &[InputFile]) -> Result<(), String> {
+        for file in files {
+            let name = &file.role;
+            let Some(role) = self.role(name) else {
+                let known: Vec<_> = self.files.iter().map(|role| &*role.name).collect();
+                return Err(format!(
+                    "there is no file role named {name:?}; choose from: {}",
+                    known.join(", ")
+                ));
+            };
+            if !role.many && files.iter().filter(|other| other.role == *name).count() > 1 {
+                return Err(format!("the role {name} takes one file, and several are given"));
+            }
+            if !role.folders && file.name.ends_with('/') {
+                return Err(format!("{} is a folder, and the role {name} takes a file", file.name));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A kind of file that a pack reads. Any role can be given as `--file ROLE=PATH`.
@@ -30,6 +60,15 @@ pub struct FileRole {
     pub many: bool,
     /// It may be a folder, which arrives as a tar archive whose name ends in a slash.
     pub folders: bool,
+    /// The endings of its usual file names, in lower case. In a batch's folder, each such file makes a job.
+    #[serde(default)]
+    pub endings: Vec<Cow<'static, str>>,
+    /// The question for such a job, when the user gives none.
+    #[serde(default)]
+    pub question: Option<Cow<'static, str>>,
+    /// The fields whose columns a request's `map` may name.
+    #[serde(default)]
+    pub fields: Vec<Cow<'static, str>>,
 }
 
 impl FileRole {
@@ -51,6 +90,21 @@ impl FileRole {
     /// Lets it be a folder.
     pub fn folders(self) -> Self {
         Self { folders: true, ..self }
+    }
+
+    /// Says how its files' names usually end, as in `csv`.
+    pub fn endings(self, endings: &[&'static str]) -> Self {
+        Self { endings: endings.iter().map(|&ending| ending.into()).collect(), ..self }
+    }
+
+    /// Says which fields can be mapped to its columns.
+    pub fn fields(self, fields: impl IntoIterator<Item = &'static str>) -> Self {
+        Self { fields: fields.into_iter().map(Cow::from).collect(), ..self }
+    }
+
+    /// Gives it a usual question.
+    pub fn question(self, question: &'static str) -> Self {
+        Self { question: Some(question.into()), ..self }
     }
 }
 

@@ -34,6 +34,9 @@ pub struct Report<Output = Value> {
     pub verdict: String,
     /// The same few figures for every report of a pack, most important first.
     pub headline: Vec<Headline>,
+    /// The verdict and the headline's names, as the report's language words them.
+    #[serde(default)]
+    pub labels: BTreeMap<String, String>,
     /// Orders reports with the same verdict. Higher is worse.
     pub concern: Option<f64>,
     /// What the planner chose, and why.

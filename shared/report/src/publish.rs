@@ -1,14 +1,18 @@
 //! The last step of every pack: run the gates, then write the report's three files.
 
+use std::collections::BTreeMap;
+
 use questline_core::budget::ContextMode;
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::gate::{Gate, GateResult, run_gates};
 use questline_core::outcome::{Cause, Failure};
+use questline_messages::{Language, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::document::{Block, Document};
 use crate::draft::Draft;
 use crate::envelope::{Data, Evidence, Headline, Report, StepReport, StepStatus};
 use crate::gates::UNIVERSAL;
@@ -24,6 +28,8 @@ pub struct Summary {
     pub verdict: String,
     /// The key figures.
     pub headline: Vec<Headline>,
+    /// What to call each key figure, by its name.
+    pub labels: &'static [(&'static str, Text)],
     /// Higher is worse.
     pub concern: Option<f64>,
     /// What was read from a match log.
@@ -72,6 +78,7 @@ pub fn publish<'a>(
 
     let summary = summarise(&draft);
     let mut document = draft.document;
+    let labels = labels(&summary, &document, context.language());
     let review = Review {
         verdict: summary.verdict.clone(),
         gates: gates.clone(),
@@ -80,7 +87,7 @@ pub fn publish<'a>(
     };
     let unwritable = |error| Failure::new(Cause::Permanent, error);
     let own_output = serde_json::to_value(&review).map_err(unwritable)?;
-    let report = envelope(context, summary, gates, &own_output);
+    let report = Report { labels, ..envelope(context, summary, gates, &own_output) };
     // These two describe the run, gates included, so they are added once the gates are done.
     document.banner = about::banner(&report.degradation, report.language);
     document.sections.push(about::section(&report));
@@ -89,6 +96,19 @@ pub fn publish<'a>(
     context.attach("report.md", markdown::render(&document));
     context.attach("report.html", html::render(&document));
     Ok(review)
+}
+
+fn labels(summary: &Summary, document: &Document, language: Language) -> BTreeMap<String, String> {
+    let mut labels = BTreeMap::new();
+    if let Some(Block::Verdict(line, _)) =
+        document.blocks().find(|block| matches!(block, Block::Verdict(..)))
+    {
+        labels.insert(summary.verdict.clone(), line.text(language).trim().to_owned());
+    }
+    for (name, label) in summary.labels {
+        labels.insert((*name).to_owned(), label.get(language).to_owned());
+    }
+    labels
 }
 
 fn envelope<'v, 'a: 'v>(
@@ -108,6 +128,7 @@ fn envelope<'v, 'a: 'v>(
         verdict: summary.verdict,
         headline: summary.headline,
         concern: summary.concern,
+        labels: BTreeMap::new(),
         decision: run.spec.decision.clone(),
         degradation: context.degradation(),
         context_mode: run.state.mode,

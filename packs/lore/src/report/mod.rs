@@ -2,6 +2,7 @@
 
 mod clues;
 mod gates;
+mod headlines;
 mod hypotheses;
 mod labels;
 mod opening;

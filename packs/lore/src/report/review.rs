@@ -68,6 +68,7 @@ fn summary(parts: &Parts, document: &Document) -> Summary {
         .map(|(name, value)| Headline { name: name.to_owned(), value: value.map(Into::into) });
     let verdict = conclusion.map_or(Verdict::Undetermined, |shown| shown.conclusion);
     let mut summary = Summary::new(verdict.name(), headline.into());
+    summary.labels = super::headlines::LABELS;
     summary.evidence = Some(evidence);
     summary
 }

@@ -21,6 +21,6 @@ mod warning;
 
 pub(crate) use self::error::ReadError;
 pub(crate) use self::labels::{DROP_REASONS, WARNINGS};
-pub use self::read::is_log_file_name;
+
 pub(crate) use self::read::{read_matches, read_tickets};
 pub(crate) use self::summary::{Format, Layout, ReadSummary, TimeSpelling};

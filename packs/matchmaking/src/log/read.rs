@@ -55,15 +55,6 @@ pub(crate) fn read_tickets(
         .map_err(|fault| ReadError::new(fault, name))
 }
 
-/// Whether a batch over a folder should take this file for a match log.
-pub fn is_log_file_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let extension =
-        name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map(|(_, extension)| extension);
-    !name.starts_with(['.', '~'])
-        && matches!(extension, Some("csv" | "tsv" | "json" | "jsonl" | "ndjson" | "parquet"))
-}
-
 fn read_table<T>(
     file: &File,
     map: &BTreeMap<String, String>,

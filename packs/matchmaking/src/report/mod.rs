@@ -5,6 +5,7 @@ mod compose;
 mod files;
 mod formats;
 mod gates;
+mod headlines;
 mod opening;
 mod outline;
 mod outputs;

@@ -20,6 +20,7 @@ pub(super) fn of(outputs: &Outputs) -> Summary {
         headline("players", &at!(analysis.log.reading.players)),
     ];
     let mut summary = Summary::new(&outputs.verdict_name(), headlines);
+    summary.labels = super::headlines::LABELS;
     summary.concern = lopsided_share.number();
     summary.data = Some(data(analysis));
     summary

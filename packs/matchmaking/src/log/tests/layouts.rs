@@ -184,13 +184,3 @@ fn the_reading_says_how_the_file_was_read() {
     assert_eq!(summary.warnings, [Warning::NoTimes]);
     assert_eq!(log.time_precision, TimePrecision::None);
 }
-
-#[test]
-fn a_batch_takes_only_logs() {
-    for name in ["a.csv", "A.TSV", "a.jsonl.gz", "a.parquet", "a.json"] {
-        assert!(crate::is_log_file_name(name), "{name}");
-    }
-    for name in ["LICENSE", "a.md", ".a.csv", "~$a.csv", "a.gz", "csv"] {
-        assert!(!crate::is_log_file_name(name), "{name}");
-    }
-}
