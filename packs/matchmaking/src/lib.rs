@@ -45,6 +45,5 @@ mod tools;
 mod verdict;
 
 pub use inspect::{Inspection, inspect};
-pub use log::is_log_file_name;
 pub use manifest::register;
 pub use rate::{RateError, Rated, rate};

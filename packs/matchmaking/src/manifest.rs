@@ -19,6 +19,12 @@ messages!(mod keywords = "keywords");
 /// Every report draws on these, so it keeps its sources even when the knowledge step fails.
 const METHOD_TOPICS: &[&str] = &["uncertainty", "population"];
 
+/// The files that a batch over a folder takes for match logs.
+const LOG_ENDINGS: &[&str] = &[
+    "csv", "tsv", "json", "jsonl", "ndjson", "parquet", "pgn", "xlsx", "xlsm", "xlsb", "xls", "ods",
+    "db", "sqlite", "sqlite3", "zip", "tar", "tgz",
+];
+
 /// Adds the pack and its tools. Add the services' tools first.
 pub fn register(registry: &mut Registry, services: &Services) -> Result<(), RegistryError> {
     tools::register(registry)?;
@@ -32,6 +38,18 @@ pub fn register(registry: &mut Registry, services: &Services) -> Result<(), Regi
         .register(registry)
 }
 
+fn match_log() -> FileRole {
+    let fields = "match_id played_at team player rank winner loser team_a team_b score_a score_b a_won \
+        rating_before party wait_seconds region mode date_order";
+    FileRole::new(MATCHES, "The match log")
+        .flag(MATCHES)
+        .many()
+        .folders()
+        .endings(LOG_ENDINGS)
+        .question("Audit the matchmaking in this log")
+        .fields(fields.split_whitespace())
+}
+
 fn manifest() -> Manifest {
     let description = "Audits ratings, match quality, queues and smurfs from a game's match log.";
     let gates = GATES.iter().map(Shows::manifest);
@@ -41,7 +59,7 @@ fn manifest() -> Manifest {
         .analysis_type(Part::Quality.id(), keywords::QUALITY)
         .analysis_type(Part::Queue.id(), keywords::QUEUE)
         .analysis_type(Part::Abuse.id(), keywords::ABUSE)
-        .file(FileRole::new(MATCHES, "The match log").flag(MATCHES).many().folders())
+        .file(match_log())
         .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS).many().folders())
         .file(FileRole::new(PRESET, "A preset that says how to read a source of matches").many())
         .settings::<Settings>()

@@ -3,6 +3,7 @@
 mod clues;
 mod continuity;
 mod gates;
+mod headlines;
 mod hypotheses;
 mod labels;
 mod opening;

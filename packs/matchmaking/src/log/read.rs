@@ -80,16 +80,6 @@ pub(crate) fn read_tickets(
     read().map_err(|fault| ReadError::new(fault, &name))
 }
 
-/// Whether a batch over a folder should take this file for a match log.
-pub fn is_log_file_name(name: &str) -> bool {
-    const COMPRESSED: [&str; 3] = [".gz", ".zst", ".bz2"];
-    const ENDINGS: &str = "csv tsv json jsonl ndjson parquet pgn xlsx xlsm xlsb xls ods db sqlite sqlite3 zip tar tgz";
-    let name = name.to_lowercase();
-    let plain = COMPRESSED.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name);
-    let extension = plain.rsplit_once('.').map(|(_, extension)| extension);
-    !name.starts_with(['.', '~']) && ENDINGS.split(' ').any(|ending| Some(ending) == extension)
-}
-
 /// Reads a table by its columns. The flag says whether the table may well be something else that lay beside the log.
 type ReadTable<T> = fn(&mut Columns<'_>, bool) -> Result<T, Fault>;
 

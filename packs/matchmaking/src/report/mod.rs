@@ -10,6 +10,7 @@ mod formats;
 mod gates;
 mod intervals;
 mod newcomers;
+mod headlines;
 mod opening;
 mod outline;
 mod outputs;

@@ -22,6 +22,7 @@ pub(super) fn of(outputs: &Outputs) -> Summary {
         headline("lobby_spread", &at!(analysis.match_quality.findings.overall.lobby_spread.value)),
     ];
     let mut summary = Summary::new(&outputs.verdict_name(), headlines);
+    summary.labels = super::headlines::LABELS;
     summary.concern = lopsided_share.number();
     summary.quality =
         at!(analysis.match_quality.findings).read().as_ref().and_then(intervals::quality);
