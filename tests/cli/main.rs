@@ -10,6 +10,7 @@ mod llm;
 mod manual;
 mod outside;
 mod promises;
+mod questions;
 mod reports;
 mod stand_in;
 mod traces;

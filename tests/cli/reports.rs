@@ -100,7 +100,7 @@ fn the_intent_and_the_analysis_type_shape_the_report() {
     ] {
         let report = workdir.report(&[question, "--matches", "ladder.csv"]);
         assert_eq!(
-            (report["decision"]["intent"].as_str().unwrap(), &sections(&report)[2..4]),
+            (report["decision"]["intent"].as_str().unwrap(), &sections(&report)[3..5]),
             (intent, &leading[..])
         );
     }

@@ -7,7 +7,10 @@ use crate::abuse::AbuseFindings;
 use crate::comparison::Comparison;
 use crate::competition::Competition;
 use crate::log::ReadSummary;
+use crate::lookups::Lookups;
+use crate::player::PlayerPage;
 use crate::quality::QualityFindings;
+use crate::question::Understanding;
 use crate::queue::QueueFindings;
 use crate::rating::RatingFindings;
 use crate::stated::RulesOfThumb;
@@ -23,6 +26,12 @@ pub(crate) struct Analysis {
     pub smurf_detection: Component<AbuseFindings>,
     /// The two sets of matches that the user asked to compare.
     pub comparison: Option<Comparison>,
+    /// The player that the user asked about.
+    pub player: Option<PlayerPage>,
+    /// `None` without a log.
+    pub lookups: Option<Lookups>,
+    /// How the question and the flags were understood.
+    pub question: Understanding,
     /// Set when the log is a scheduled competition, and not a queue.
     pub competition: Option<Competition>,
     pub scenarios: Scenarios,

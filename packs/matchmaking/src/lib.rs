@@ -8,7 +8,8 @@
 //! questline_matchmaking::register(&mut registry, &services)?;
 //! ```
 //!
-//! Inside, `log` reads a file into a `MatchLog`. `rating`, `quality`, `queue` and `abuse` measure it, and `verdict` applies
+//! Inside, `log` reads a file into a `MatchLog`, and `question` chooses among its matches.
+//! `rating`, `quality`, `queue` and `abuse` measure it, and `verdict` applies
 //! the rule. `skills` runs these as steps. `advice` and `report` word the findings, from the catalogues in `messages/`.
 
 #![warn(missing_docs)]
@@ -17,7 +18,6 @@ mod abuse;
 mod advice;
 #[cfg(test)]
 mod arena;
-#[allow(dead_code, unused_imports)]
 mod comparison;
 mod competition;
 mod estimate;
@@ -25,10 +25,13 @@ mod findings;
 mod hindsight;
 mod labels;
 mod log;
+mod lookups;
 mod manifest;
 mod match_log;
 mod names;
+mod player;
 mod quality;
+mod question;
 mod queue;
 mod rate;
 mod rating;

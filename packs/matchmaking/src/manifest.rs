@@ -7,6 +7,7 @@ use questline_pack::{Manifest, Services, Steps};
 use questline_report::Shows;
 
 use crate::names::{MATCHES, PACK, TICKETS, VERDICTS};
+use crate::question::{COMPARE, FROM, PLAYER, TO, WHERE};
 use crate::report::{self, GATES, Part};
 use crate::settings::Settings;
 use crate::skills::{
@@ -18,12 +19,15 @@ messages!(mod keywords = "keywords");
 
 /// Every report draws on these, so it keeps its sources even when the knowledge step fails.
 const METHOD_TOPICS: &[&str] = &["uncertainty", "population"];
+const WHERE_HELP: &str =
+    "Report on the matches with these values; skills still come from the whole log";
+const COMPARE_HELP: &str = "Compare before and after a day, or two values of a column";
 
 /// Adds the pack and its tools. Add the services' tools first.
 pub fn register(registry: &mut Registry, services: &Services) -> Result<(), RegistryError> {
     tools::register(registry)?;
     Steps::new(manifest(), services)
-        .with(GatherRequirements { manifest: manifest() })?
+        .with(GatherRequirements { manifest: manifest(), llm: services.llm.clone() })?
         .with(EvidenceCollector { manifest: manifest(), services: services.clone() })?
         .with(CoreAnalysis)?
         .with(KnowledgeUpdater { services: services.clone() })?
@@ -43,6 +47,11 @@ fn manifest() -> Manifest {
         .analysis_type(Part::Abuse.id(), keywords::ABUSE)
         .file(FileRole::new(MATCHES, "The match log").flag(MATCHES))
         .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS))
+        .input(Input::new(WHERE, WHERE_HELP).flag("FIELD=VALUE[,VALUE]").many())
+        .input(Input::new(FROM, "Report on the matches from this day on, in UTC").flag("DATE"))
+        .input(Input::new(TO, "Report on the matches up to and including this day").flag("DATE"))
+        .input(Input::new(COMPARE, COMPARE_HELP).flag("DATE|FIELD=A,B"))
+        .input(Input::new(PLAYER, "Add a page on this player").flag("NAME"))
         .settings::<Settings>()
         .verdicts(VERDICTS)
         .gates(gates)

@@ -2,6 +2,7 @@
 
 use questline_core::context::StepContext;
 use questline_core::outcome::{Cause, Failure};
+use questline_core::plan::ModelUse;
 use questline_core::request::Values;
 use questline_core::tool::ToolError;
 use questline_pack::Requirements;
@@ -11,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::abuse::tools::SmurfRisk;
+use crate::question::{PLAN_INPUTS, Proposal};
 use crate::queue::tools::{MatchQuality, QueueWidening};
 use crate::queue::{Basis, Simulation};
 use crate::rating::tools::EloOutput;
@@ -49,6 +51,10 @@ pub(crate) struct AuditRequirements {
     pub standard: Requirements,
     /// The `--input` values. None of them is measured.
     pub stated: Vec<StatedValue>,
+    /// A language model's reading of the question. Core analysis checks it against the log.
+    pub proposal: Option<Proposal>,
+    /// What that reading took.
+    pub llm: Option<ModelUse>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -107,7 +113,7 @@ fn text(value: &Value) -> String {
 pub(crate) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
     let values =
         inputs.iter().map(|(name, value)| StatedValue { name: name.clone(), value: text(value) });
-    let values: Vec<_> = values.collect();
+    let mut values: Vec<_> = values.collect();
     let is_long =
         |value: &StatedValue| value.name.chars().chain(value.value.chars()).count() > MAX_CHARS;
     if values.len() > MAX_VALUES || values.iter().any(is_long) {
@@ -115,6 +121,8 @@ pub(crate) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
             format!("give at most {MAX_VALUES} --input values, of {MAX_CHARS} characters each");
         return Err(Failure::new(Cause::BadInput, problem));
     }
+    // These choose matches, and state nothing about the game.
+    values.retain(|value| !PLAN_INPUTS.contains(&value.name.as_str()));
     Ok(values)
 }
 

@@ -13,8 +13,8 @@ use super::gates::GATES;
 use super::outline::{self, Part, Topic};
 use super::outputs::Outputs;
 use super::{
-    abuse, comparison, competition, files, opening, quality, queue, rating, side_by_side, stated,
-    summary, working,
+    abuse, answer, comparison, competition, files, opening, player, quality, queue, rating,
+    side_by_side, stated, summary, working,
 };
 use crate::findings::Analysis;
 
@@ -30,6 +30,9 @@ pub(crate) fn write(context: &mut StepContext, material: &Material) -> Result<Re
     for topic in outline::topics(&material.run.spec.decision, &outputs) {
         let mut section = topic.heading().over(Vec::new(), language);
         fill(topic, material, &outputs, &mut section);
+        if matches!(topic, Topic::Part(Part::Rating | Part::Abuse)) {
+            section.blocks.extend(answer::whole_log_remark(&outputs.analysis));
+        }
         sections.push(section);
     }
     let kind = if outputs.has_log() { text::AUDIT } else { text::REVIEW };
@@ -41,6 +44,8 @@ pub(crate) fn write(context: &mut StepContext, material: &Material) -> Result<Re
 fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Section) {
     let analysis = &outputs.analysis;
     match topic {
+        Topic::Answer => section.blocks = answer::of(outputs).blocks(),
+        Topic::Player => player::write(&at!(analysis.player), section),
         Topic::Verdict => opening::verdict(outputs, section),
         Topic::Disclosure => opening::disclosure(outputs, section),
         Topic::Actions => opening::actions(outputs, section),

@@ -1,6 +1,7 @@
 //! Composes the audit. Every figure is read from a step's output by its place there.
 
 mod abuse;
+mod answer;
 mod comparison;
 mod competition;
 mod compose;
@@ -14,6 +15,7 @@ mod opening;
 mod outline;
 mod outputs;
 mod over_time;
+mod player;
 mod quality;
 mod queue;
 mod rating;

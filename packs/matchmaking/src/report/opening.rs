@@ -22,6 +22,8 @@ messages! {
     risk: Risk,
 }
 
+pub(super) use self::text::to_settle::LABELS as TO_SETTLE;
+
 pub(super) fn verdict(outputs: &Outputs, section: &mut Section) {
     let analysis = &outputs.analysis;
     let tone = match outputs.verdict {
@@ -64,7 +66,7 @@ fn smurfs_tile(smurfs: &Cursor<Smurfs>) -> Tile {
 fn basis(decision: &Cursor<Decision>) -> Line {
     let basis = decision.say(text::decision::BASIS);
     let to_settle = at!(decision.to_settle);
-    if to_settle.exists() { basis + to_settle.label(text::to_settle::LABELS) } else { basis }
+    if to_settle.exists() { basis + to_settle.label(TO_SETTLE) } else { basis }
 }
 
 fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {

@@ -7,6 +7,7 @@ use questline_report::{Heading, at};
 
 use super::competition;
 use super::outputs::Outputs;
+use super::player;
 
 messages!(mod text = "outline");
 
@@ -51,6 +52,8 @@ impl Part {
 /// What a section is about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
+    Answer,
+    Player,
     Verdict,
     Disclosure,
     Actions,
@@ -68,15 +71,21 @@ pub(super) enum Topic {
 
 pub(super) fn topics(decision: &Decision, outputs: &Outputs) -> Vec<Topic> {
     let Outputs { requirements, analysis, .. } = outputs;
-    let mut topics = vec![Topic::Verdict, Topic::Disclosure];
-    if at!(analysis.comparison).exists() {
-        topics.insert(0, Topic::Comparison);
+    let has_comparison = at!(analysis.comparison).exists();
+    let mut topics = vec![Topic::Answer];
+    if at!(analysis.player).exists() {
+        topics.push(Topic::Player);
     }
+    if has_comparison {
+        topics.push(Topic::Comparison);
+    }
+    topics.extend([Topic::Verdict, Topic::Disclosure]);
     if at!(analysis.competition).exists() {
         topics.push(Topic::Competition);
     }
     topics.extend_from_slice(match decision.intent {
         Intent::Risk => &[Topic::Risks, Topic::Scenarios, Topic::Actions],
+        Intent::Compare if has_comparison => &[Topic::Actions],
         Intent::Compare => &[Topic::SideBySide, Topic::Actions],
         Intent::Explain => &[Topic::Working, Topic::Actions],
         Intent::Standard | Intent::Degraded => &[Topic::Actions],
@@ -98,6 +107,8 @@ pub(super) fn topics(decision: &Decision, outputs: &Outputs) -> Vec<Topic> {
 impl Topic {
     pub(super) fn heading(self) -> Heading {
         match self {
+            Self::Answer => headings::ANSWER,
+            Self::Player => player::HEADING,
             Self::Verdict => headings::VERDICT,
             Self::Disclosure => headings::DISCLOSURE,
             Self::Actions => headings::ACTIONS,

@@ -4,7 +4,7 @@ use questline_report::{Cursor, Data, Headline, Summary, at};
 
 use super::abuse::are_unseen;
 use super::outputs::Outputs;
-use super::{files, intervals};
+use super::{answer, files, intervals};
 use crate::findings::Analysis;
 
 pub(super) fn of(outputs: &Outputs) -> Summary {
@@ -22,6 +22,7 @@ pub(super) fn of(outputs: &Outputs) -> Summary {
         headline("lobby_spread", &at!(analysis.match_quality.findings.overall.lobby_spread.value)),
     ];
     let mut summary = Summary::new(&outputs.verdict_name(), headlines);
+    summary.answer = Some(answer::of(outputs).for_json(analysis.language()));
     summary.concern = lopsided_share.number();
     summary.quality =
         at!(analysis.match_quality.findings).read().as_ref().and_then(intervals::quality);

@@ -10,17 +10,24 @@ use questline_core::outcome::{Cause, Failure};
 use questline_core::skill::Skill;
 use questline_messages::{Language, messages};
 use questline_pack::names::ANALYSIS;
-use questline_pack::{Subject, require};
+use questline_pack::require;
 use questline_report::label_text;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
+use super::chosen::Chosen;
 use super::exports;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
+use crate::comparison::{self, Comparison};
 use crate::competition::{self, Competition};
 use crate::findings::{Analysis, FileRead, Status};
 use crate::log::{ReadError, ReadSummary, WARNINGS, read_matches, read_tickets};
+use crate::lookups::Lookups;
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, TICKETS};
+use crate::player::{self, PlayerPage};
 use crate::quality::{self, QualityFindings, Yardstick};
+use crate::question::{Asked, HERO, Proposal, Settled};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::settings::Settings;
@@ -36,6 +43,13 @@ const MAX_UNUSABLE_SHARE: f64 = 0.25;
 
 pub(crate) struct CoreAnalysis;
 
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Brief {
+    object: String,
+    /// A language model's reading of the question.
+    proposal: Option<Proposal>,
+}
+
 /// Each part is `None` when the files do not allow it.
 #[derive(Default)]
 struct Measured {
@@ -43,11 +57,14 @@ struct Measured {
     quality: Option<QualityFindings>,
     queue: Option<QueueFindings>,
     abuse: Option<AbuseFindings>,
+    comparison: Option<Comparison>,
+    player: Option<PlayerPage>,
+    lookups: Option<Lookups>,
     competition: Option<Competition>,
 }
 
 impl Skill for CoreAnalysis {
-    type Input = Subject;
+    type Input = Brief;
     type Output = Analysis;
 
     const NAME: &'static str = ANALYSIS;
@@ -57,7 +74,7 @@ impl Skill for CoreAnalysis {
         &["elo", "match_quality", "queue_widening", "smurf_detection"];
     const GATE: &'static str = "All five components are present: measured from the log, or with no log marked as unavailable.";
 
-    fn run(&self, context: &mut StepContext, subject: Subject) -> Result<Analysis, Failure> {
+    fn run(&self, context: &mut StepContext, brief: Brief) -> Result<Analysis, Failure> {
         let settings = Settings::of(context)?;
         let mut rules_of_thumb = stated::rules_of_thumb(context, settings.lopsided_above)?;
         let queue_settings = queue_settings(context, &settings)?;
@@ -67,12 +84,18 @@ impl Skill for CoreAnalysis {
             log_read.period = log.as_ref().and_then(period);
         }
 
+        let asked = Asked { proposal: brief.proposal, ..Asked::of(&context.run().spec.request)? };
+        let settled = asked.settle(log.as_ref());
+
         let measured = match (&log, tickets.as_ref()) {
-            (Some(log), tickets) => measure_log(context, log, tickets, &settings, &queue_settings)?,
+            (Some(log), tickets) => {
+                measure_log(context, log, tickets, &settled, &settings, &queue_settings)?
+            }
             (None, Some(tickets)) => measure_tickets(tickets, &queue_settings, context.monitor())?,
             (None, None) => Measured::default(),
         };
-        let Measured { rating, quality, queue, abuse, competition } = measured;
+        let Measured { rating, quality, queue, abuse, comparison, player, lookups, competition } =
+            measured;
         if let Some(simulation) = queue.as_ref().and_then(|queue| queue.simulation.as_ref()) {
             context.attach("flexmatch.json", simulation.flexmatch_rule_set());
             context.attach("widening.csv", simulation.recommendation.policy.widening_table_csv());
@@ -83,12 +106,15 @@ impl Skill for CoreAnalysis {
         let decision =
             verdict::decide(quality.as_ref(), waits.map(Into::into), &settings.thresholds());
         Ok(Analysis {
-            object: subject.object,
+            object: brief.object,
             rating_system: rating.into(),
             match_quality: quality.into(),
             queue_tuning: queue.into(),
             smurf_detection: abuse.into(),
-            comparison: None,
+            comparison,
+            player,
+            lookups,
+            question: settled.understanding,
             competition,
             scenarios: decision.scenarios,
             decision,
@@ -127,6 +153,7 @@ fn measure_log(
     context: &mut StepContext,
     log: &MatchLog,
     tickets: Option<&Tickets>,
+    settled: &Settled,
     settings: &Settings,
     queue_settings: &QueueSettings,
 ) -> Result<Measured, Failure> {
@@ -137,41 +164,44 @@ fn measure_log(
         rayon::join(|| rating::analyse(log, monitor), || Yardstick::fit(log, &thresholds, monitor));
     let ratings = ratings?;
     let yardstick = yardstick?;
-    let selected: Vec<u32> = (0..log.match_count() as u32).collect();
+    let selected = &settled.selection.matches;
+    let chosen = Chosen::of(settled, log, &ratings.history, tickets);
+    let chosen_tickets = chosen.tickets.as_deref();
     let is_scheduled = Stated(&context.run().spec.request.inputs).is_scheduled()?;
     let sign = competition::sign(log, tickets.is_some(), is_scheduled);
-    let competition =
-        sign.map(|sign| competition::describe(sign, log, &ratings, &selected, &thresholds));
-    let lopsided_share = yardstick.balance(&selected).map(|balance| balance.lopsided_share.value);
+    let lopsided_share = yardstick.balance(selected).map(|balance| balance.lopsided_share.value);
     let queue_settings = &QueueSettings { lopsided_share, ..*queue_settings };
-    let on_one_thread = || {
-        let quality = quality::analyse(log, &ratings, &yardstick, &selected, &thresholds, monitor);
-        (
-            quality,
-            exports::predictions(log, &ratings.history.win_probability, ratings.first_held_out),
-        )
+    let analyse_queue = || match sign {
+        Some(_) => Ok(QueueFindings::default()),
+        None => {
+            queue::analyse(&chosen.log, &chosen.history, chosen_tickets, queue_settings, monitor)
+        }
     };
-    let on_another = || {
-        let abuse =
-            abuse::analyse(log, &ratings.history, &ratings.evidence, &abuse_settings, monitor);
-        let queue = match sign {
-            Some(_) => Ok(QueueFindings::default()),
-            None => queue::analyse(log, &ratings.history, tickets, queue_settings, monitor),
-        };
-        (abuse, queue)
-    };
-    let ((quality, predictions), (abuse, queue)) = rayon::join(on_one_thread, on_another);
+    let analyse_abuse =
+        || abuse::analyse(log, &ratings.history, &ratings.evidence, &abuse_settings, monitor);
+    let analyse_quality =
+        || quality::analyse(log, &ratings, &yardstick, selected, &thresholds, monitor);
+    let predict =
+        || exports::predictions(log, &ratings.history.win_probability, ratings.first_held_out);
+    let ((quality, predictions), (abuse, queue)) =
+        rayon::join(|| (analyse_quality(), predict()), || (analyse_abuse(), analyse_queue()));
 
     let abuse = abuse?;
     context.attach("predictions.csv", predictions?);
     exports::attach_ratings(context, log, &ratings)?;
     exports::attach_leads(context, &abuse)?;
+    let compare = |sides| comparison::compare(log, chosen_tickets, &yardstick, &sides);
+    let describe = |sign| competition::describe(sign, log, &ratings, selected, &thresholds);
+    let page = |player| player::page(player, selected, log, &yardstick, &abuse);
     Ok(Measured {
+        competition: sign.map(describe),
+        comparison: settled.sides().and_then(compare),
+        player: settled.selection.player.and_then(page),
+        lookups: Some(Lookups::of(selected, settled.plan.values_of(HERO), log, &ratings, &abuse)),
         rating: Some(ratings.findings),
         quality: Some(quality?),
         queue: Some(queue?),
         abuse: Some(abuse.findings),
-        competition,
     })
 }
 

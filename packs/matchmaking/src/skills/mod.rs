@@ -2,6 +2,7 @@
 
 mod advisor;
 mod analysis;
+mod chosen;
 mod evidence;
 pub(crate) mod exports;
 mod knowledge;

@@ -1,0 +1,104 @@
+//! What a question is about, and which of its words are left over.
+
+use super::interpreter::Interpreter;
+use crate::question::gap::Gap;
+use crate::question::plan::{Grouping, Metric};
+use crate::question::terms::{Meaning, Term};
+use crate::question::vocabulary::{Cue, HERO};
+
+impl Interpreter<'_> {
+    pub(super) fn read_metrics(&mut self) {
+        for term in &self.terms {
+            match &term.meaning {
+                Meaning::Cue(Cue::Metric(metric)) if !self.plan.metrics.contains(metric) => {
+                    self.plan.metrics.push(*metric);
+                }
+                Meaning::Cue(Cue::BySkill) => self.plan.by = Some(Grouping::Skill),
+                Meaning::Cue(Cue::ByHour) => self.plan.by = Some(Grouping::Hour),
+                Meaning::Cue(Cue::ByMonth) => self.plan.by = Some(Grouping::Month),
+                _ => {}
+            }
+        }
+        self.merge_metrics();
+    }
+
+    /// Two metrics are often one question: in "are new players stomped?", the newcomers' own figures say so.
+    fn merge_metrics(&mut self) {
+        use Metric::{
+            BestPlayers, Count, Drift, Effects, Fairness, Newcomers, Premades, Quitting, Rating,
+            Returning, Risks, Sides, Wait,
+        };
+        let is_hero = |term: &Term| match &term.meaning {
+            Meaning::Field(field) | Meaning::Value { field, .. } => field == HERO,
+            _ => false,
+        };
+        let names_hero = self.terms.iter().any(is_hero);
+        let metrics = &mut self.plan.metrics;
+        // These are mere figures of speech beside another: "a smurf problem", "how many players quit".
+        let vague: &[_] = if names_hero { &[Risks, Count] } else { &[Risks, Count, Effects] };
+        for vague in vague {
+            if metrics.len() > 1 {
+                metrics.retain(|metric| metric != vague);
+            }
+        }
+        *metrics = match metrics[..] {
+            [BestPlayers] if names_hero => vec![Effects],
+            [Fairness, group @ (Newcomers | Premades | Sides | Effects)]
+            | [group @ (Newcomers | Premades | Sides | Effects), Fairness] => vec![group],
+            [Rating, Drift] | [Drift, Rating] => vec![Drift],
+            [Newcomers, Returning] | [Returning, Newcomers] => vec![Newcomers],
+            [Fairness, effect @ (Returning | Quitting)] => vec![effect, Fairness],
+            [Premades, Wait] | [Wait, Premades] => {
+                self.plan.by = Some(Grouping::Party);
+                vec![Wait]
+            }
+            _ => return,
+        };
+    }
+
+    pub(super) fn read_the_rest(&mut self) {
+        let unknown = self.typed_as(|meaning| match meaning {
+            Meaning::Cue(Cue::Except) => !self.plan.selects(),
+            Meaning::Cue(Cue::Baseline) => self.plan.compare.is_none(),
+            _ => *meaning == Meaning::Unknown,
+        });
+        let unmeasured = self.typed_as(|meaning| *meaning == Meaning::Cue(Cue::Unmeasured));
+        if !self.is_about_matches(&unknown, &unmeasured) {
+            self.gaps = vec![Gap::NotAboutMatches];
+        }
+        if !unmeasured.is_empty() {
+            self.gaps.push(Gap::NotMeasured { words: unmeasured });
+        }
+        if !unknown.is_empty() {
+            self.gaps.push(Gap::NotUnderstood { words: unknown });
+        }
+    }
+
+    /// Words such as "fair", "risk" and "review" fit any subject, so beside unknown words they need support.
+    fn is_about_matches(&self, unknown: &[String], unmeasured: &[String]) -> bool {
+        let fits_anything = |metric| {
+            matches!(metric, &(Metric::Fairness | Metric::Advice | Metric::Risks | Metric::Count))
+        };
+        if !self.plan.metrics.iter().all(fits_anything) || self.plan.by.is_some() {
+            return true;
+        }
+        if !unmeasured.is_empty() {
+            return self.plan.metrics.contains(&Metric::Fairness);
+        }
+        let is_chosen = !self.plan.flags().is_empty() || !self.gaps.is_empty();
+        let are_titles = unknown.iter().all(|words| words.starts_with(char::is_uppercase));
+        let mut known_opening = self.terms.iter().take_while(|term| !term.is_unknown());
+        let fairness = Meaning::Cue(Cue::Metric(Metric::Fairness));
+        unknown.is_empty()
+            || is_chosen
+            || self.has(Cue::Subject)
+            || (self.has(Cue::Audit) && are_titles)
+            || known_opening.any(|term| term.meaning == fairness)
+    }
+
+    /// The wanted terms as they were typed, with neighbours joined.
+    fn typed_as(&self, is_wanted: impl Fn(&Meaning) -> bool) -> Vec<String> {
+        let runs = self.terms.split(|term| !is_wanted(&term.meaning)).filter(|run| !run.is_empty());
+        runs.map(|run| run.iter().map(|term| term.typed).collect::<Vec<_>>().join(" ")).collect()
+    }
+}

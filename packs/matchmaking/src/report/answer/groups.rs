@@ -1,0 +1,174 @@
+//! Answers that set groups of matches against each other: two sides, or the best and the worst of many.
+
+use std::cmp::Ordering;
+
+use questline_messages::{Text, messages};
+use questline_report::{Cursor, Format, Line, Span, at};
+
+use super::figures::text::supply;
+use super::reply::Reply;
+use crate::comparison::{self, Change, Comparison, Warning};
+use crate::estimate::Estimate;
+use crate::findings::Analysis;
+use crate::labels::GROUPS;
+use crate::quality::{Balance, Dimension, Finding, Group};
+use crate::question::{Grouping, Metric};
+use crate::queue::SegmentKind;
+use crate::report::formats::{PERCENT, WHOLE};
+
+messages! {
+    pub(super) mod text = "answer_groups";
+    date: Comparison,
+    arms: Comparison,
+    change: Change,
+}
+
+/// With more groups than this between the best and the worst, only the section's table lists them.
+const MAX_IN_BETWEEN: usize = 4;
+
+/// Returns false for a metric that a comparison does not have.
+pub(super) fn compare(metric: Metric, place: &Cursor<Comparison>, reply: &mut Reply) -> bool {
+    let Some(comparison) = place.read() else { return false };
+    let metrics = at!(place.metrics);
+    let (name, change, otherwise) = match metric {
+        Metric::Fairness => {
+            reply.found(place.say(comparison::lead(&comparison)));
+            return true;
+        }
+        Metric::LobbySpread => (text::LOBBY_SPREAD, at!(metrics.lobby_spread), supply::MATCHES),
+        Metric::Wait => (text::WAIT, at!(metrics.wait_p90_seconds), supply::WAITS),
+        Metric::Quitting => (text::QUIT_RATE, at!(metrics.quit_rate), supply::QUITS),
+        Metric::Returning => (text::RETURN_RATE, at!(metrics.return_rate), supply::RETURNS),
+        _ => return false,
+    };
+    let Some(direction) = change.read().map(|change| change.direction()) else {
+        reply.lacks(place.say(otherwise));
+        return true;
+    };
+    let finding = match (comparison.date, direction) {
+        (Some(_), Ordering::Greater) => text::date::HIGHER,
+        (Some(_), Ordering::Less) => text::date::LOWER,
+        (Some(_), Ordering::Equal) => text::date::UNCLEAR,
+        (None, Ordering::Greater) => text::arms::HIGHER,
+        (None, Ordering::Less) => text::arms::LOWER,
+        (None, Ordering::Equal) => text::arms::UNCLEAR,
+    };
+    let (figures, detectable) = match metric {
+        Metric::Quitting | Metric::Returning => {
+            (text::change::SHARE, text::change::DETECTABLE_SHARE)
+        }
+        _ => (text::change::WHOLE, text::change::DETECTABLE_WHOLE),
+    };
+    let mut line = place.say(name) + place.say(finding) + change.say(figures);
+    if direction == Ordering::Equal {
+        line = line + change.say(detectable);
+    }
+    reply.found(line);
+    true
+}
+
+/// What a comparison rests on, and why it may mislead.
+pub(super) fn basis(place: &Cursor<Comparison>) -> Line {
+    let mut line = if at!(place.date).exists() {
+        place.say(text::date::SIZES) + place.say(text::NO_EXPERIMENT)
+    } else {
+        place.say(text::arms::SIZES)
+    };
+    let warnings = at!(place.warnings).read().unwrap_or_default();
+    if warnings.iter().any(|warning| *warning != Warning::NoExperiment) {
+        line = line + place.say(text::SEE_WARNINGS);
+    }
+    line
+}
+
+/// A group's name and its figure.
+type Ranked<'a> = (Line, Cursor<'a, Estimate>);
+
+/// Returns false for a metric that is not broken down.
+pub(super) fn rank(
+    metric: Metric,
+    by: Grouping,
+    analysis: &Cursor<Analysis>,
+    reply: &mut Reply,
+) -> bool {
+    let ranked = match metric {
+        Metric::Fairness => {
+            let names = [text::MOST_LOPSIDED, text::LEAST_LOPSIDED];
+            worst_and_best(lopsided_shares(by, analysis), names, PERCENT)
+        }
+        Metric::Wait if !at!(analysis.queue_tuning.findings.waits).exists() => Err(supply::WAITS),
+        Metric::Wait if by != Grouping::Month => {
+            worst_and_best(waits(by, analysis), [text::LONGEST_WAITS, text::SHORTEST_WAITS], WHOLE)
+        }
+        _ => return false,
+    };
+    match ranked {
+        Ok(line) => reply.found(line),
+        Err(supply) => reply.lacks(analysis.say(supply)),
+    }
+    true
+}
+
+fn lopsided_shares<'a>(by: Grouping, analysis: &Cursor<'a, Analysis>) -> Vec<Ranked<'a>> {
+    let dimension = match by {
+        Grouping::Skill => Dimension::SkillBand,
+        Grouping::Hour => Dimension::Hour,
+        Grouping::Month => Dimension::Month,
+        Grouping::Region => Dimension::Region,
+        Grouping::Mode => Dimension::Mode,
+        Grouping::Party => Dimension::Party,
+    };
+    let mut groups = Vec::new();
+    let breakdowns = at!(analysis.match_quality.findings.breakdowns).each();
+    for breakdown in
+        breakdowns.filter(|breakdown| at!(breakdown.dimension).read() == Some(dimension))
+    {
+        for segment in at!(breakdown.segments).variant("measured", Finding::Measured).each() {
+            let group = at!(segment.group);
+            let balance = segment.viewed_as::<Balance>();
+            // What is left over from the named groups is no answer to "which".
+            if !matches!(group.read(), Some(Group::Unknown | Group::Other | Group::EarlierMonths)) {
+                groups.push((group.label(GROUPS), at!(balance.lopsided_share)));
+            }
+        }
+    }
+    groups
+}
+
+fn waits<'a>(by: Grouping, analysis: &Cursor<'a, Analysis>) -> Vec<Ranked<'a>> {
+    let kind = match by {
+        Grouping::Skill => SegmentKind::SkillBand,
+        Grouping::Hour | Grouping::Month => SegmentKind::HourUtc,
+        Grouping::Region => SegmentKind::Region,
+        Grouping::Mode => SegmentKind::Mode,
+        Grouping::Party => SegmentKind::PartySize,
+    };
+    let segments = at!(analysis.queue_tuning.findings.waits.segments).each();
+    let wanted = segments.filter(|segment| at!(segment.kind).read() == Some(kind));
+    wanted.map(|segment| (at!(segment.label).plain(), at!(segment.waits.p90))).collect()
+}
+
+fn worst_and_best(mut groups: Vec<Ranked>, names: [Text; 2], format: Format) -> Result<Line, Text> {
+    let value = |(_, figure): &Ranked| at!(figure.value).number().unwrap_or_default();
+    groups.sort_by(|a, b| value(b).total_cmp(&value(a)));
+    let [(worst_name, worst), between @ .., (best_name, best)] = &groups[..] else {
+        return Err(text::NO_GROUPS);
+    };
+    let entry = |name: &Line, figure: &Cursor<Estimate>| {
+        let mut line = name.clone() + Line::term("—") + figure.show(format);
+        line.0.push(Span::Term(".".into()));
+        line
+    };
+    let mut line = worst.say(names[0]) + entry(worst_name, worst);
+    line = line + best.say(names[1]) + entry(best_name, best);
+    if (1..=MAX_IN_BETWEEN).contains(&between.len()) {
+        line = line + worst.say(text::IN_BETWEEN);
+        for (name, figure) in between {
+            line = line + entry(name, figure);
+        }
+    }
+    if at!(worst.low).number() <= at!(best.high).number() {
+        line = line + worst.say(text::MAY_BE_ALIKE);
+    }
+    Ok(line)
+}
