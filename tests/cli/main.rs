@@ -12,6 +12,7 @@ mod manual;
 mod outside;
 mod own_pack;
 mod promises;
+mod questions;
 mod reports;
 mod sources;
 mod stand_in;
