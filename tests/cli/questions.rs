@@ -71,6 +71,33 @@ fn a_date_or_two_groups_are_compared() {
 }
 
 #[test]
+fn the_values_of_any_column_are_ranked() {
+    let workdir = workdir();
+    let mut log = String::new();
+    for (row, line) in workdir.read("log.csv").lines().enumerate() {
+        let platform = match row {
+            0 => "platform",
+            _ if line.contains(",NA,") => "switch",
+            _ => ["pc", "xbox"][(row - 1) / 4 % 2],
+        };
+        log += &format!("{line},{platform}\n");
+    }
+    workdir.write("log.csv", log);
+    let report = ask(&workdir, &["Which platform waits longest?"]);
+    assert_answer(&report, "answered", "in seconds: switch");
+}
+
+#[test]
+fn a_scheduled_competition_has_upsets_and_no_waits() {
+    let workdir = workdir();
+    let scheduled = |question| ask(&workdir, &[question, "--input", "competition=scheduled"]);
+    assert_answer(&scheduled("How long are waits?"), "cannot", "no matchmaker and no queue");
+    assert_answer(&scheduled("Did waits rise on March 16?"), "partly", "no matchmaker");
+    assert_answer(&scheduled("What were the biggest upsets?"), "answered", "The greatest upset");
+    assert!(!workdir.path("out/flexmatch.json").exists());
+}
+
+#[test]
 fn a_player_gets_a_page() {
     let workdir = workdir();
     let matches = workdir.read("log.csv").matches(",Player7,").count();
@@ -87,6 +114,8 @@ fn what_the_log_cannot_answer_is_said_with_what_to_supply() {
         ("Ghép trận trên điện thoại có công bằng không?", "cannot", "không có cột platform"),
         ("How many players quit?", "cannot", "Add a quit column"),
         ("What is the capital of France?", "cannot", "does not answer the question"),
+        ("Who won?", "cannot", "nothing that an audit measures"),
+        ("Who waits longest?", "partly", "names no column to group by"),
         ("Which region waits longest on weekends?", "partly", "were left out: weekends"),
     ] {
         let report = ask(&workdir, &[question]);
@@ -101,7 +130,7 @@ fn what_the_log_cannot_answer_is_said_with_what_to_supply() {
 fn a_model_fills_the_plan_and_a_cached_analysis_does_not_hide_it() {
     let question = "Are the Yanks twiddling their thumbs in NA?";
     let workdir = workdir();
-    assert_answer(&ask(&workdir, &[question]), "partly", "twiddling");
+    assert_answer(&ask(&workdir, &[question]), "cannot", "twiddling");
 
     let model = StandIn::start(|asked| {
         let groups = json!([{"field": "region", "values": ["NA"]}]);

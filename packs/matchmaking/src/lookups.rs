@@ -5,11 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::abuse::Abuse;
 use crate::estimate::Estimate;
-use crate::match_log::MatchLog;
+use crate::match_log::{Category, MatchLog};
+use crate::quality::{Yardstick, shortened};
+use crate::question::{HERO, Settled};
+use crate::queue;
 use crate::rating::{Effect, EffectField, Ratings};
 
 /// How many players or heroes an answer names.
 const MAX_NAMED: usize = 3;
+/// A value with fewer matches is not ranked.
+const MIN_MATCHES_A_VALUE: usize = 30;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Lookups {
@@ -23,6 +28,20 @@ pub(crate) struct Lookups {
     pub best_players: Vec<BestPlayer>,
     /// The heroes that were asked about, or else the strongest. Their effects come from the whole log.
     pub heroes: Vec<Effect>,
+    /// One for each value of the column whose groups were asked about.
+    #[serde(default)]
+    pub values: Vec<ValueFigures>,
+}
+
+/// The figures of one value of a column. Waits and quitting are those of its players, and the rest of their matches.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct ValueFigures {
+    pub name: String,
+    pub matches: usize,
+    pub lopsided_share: Estimate,
+    pub lobby_spread: Option<Estimate>,
+    pub wait_p90_seconds: Option<Estimate>,
+    pub quit_rate: Option<Estimate>,
 }
 
 /// A player's last rating, as in `ratings.csv`.
@@ -40,22 +59,19 @@ struct Tally {
 }
 
 impl Lookups {
-    /// `heroes` holds those that were asked about, if any.
     pub(crate) fn of(
-        matches: &[u32],
-        heroes: &[String],
+        settled: &Settled,
         log: &MatchLog,
         ratings: &Ratings,
+        yardstick: &Yardstick,
         abuse: &Abuse,
     ) -> Self {
-        let mut tallies = vec![Tally::default(); log.players.len()];
-        for seat in matches.iter().flat_map(|&game| log.seats_of_match(game as usize)) {
-            let tally = &mut tallies[log.seat_player[seat] as usize];
-            tally.seats += 1;
-            tally.quits += log.seats.quit.as_ref().map_or(0, |quit| quit[seat].into());
-        }
+        let matches = &settled.selection.matches;
+        let seats = matches.iter().flat_map(|&game| log.seats_of_match(game as usize));
+        let tallies = tallies(seats, log);
         let present: Vec<_> =
             (0..tallies.len() as u32).filter(|&id| tallies[id as usize].seats > 0).collect();
+        let column = settled.plan.by_column.as_ref().and_then(|name| log.seat_labels(name));
         let flagged: foldhash::HashSet<_> =
             abuse.flagged_smurfs().iter().map(|account| account.player.as_str()).collect();
         Self {
@@ -66,9 +82,58 @@ impl Lookups {
                 .count(),
             quit_rate: log.seats.quit.as_ref().and_then(|_| quit_rate(&tallies)),
             best_players: best_players(present, log, ratings),
-            heroes: strongest_heroes(heroes, &ratings.effects),
+            heroes: strongest_heroes(settled.plan.values_of(HERO), &ratings.effects),
+            values: column.map_or(Vec::new(), |column| by_value(&column, matches, log, yardstick)),
         }
     }
+}
+
+/// By player.
+fn tallies(seats: impl Iterator<Item = usize>, log: &MatchLog) -> Vec<Tally> {
+    let mut tallies = vec![Tally::default(); log.players.len()];
+    for seat in seats {
+        let tally = &mut tallies[log.seat_player[seat] as usize];
+        tally.seats += 1;
+        tally.quits += log.seats.quit.as_ref().map_or(0, |quit| quit[seat].into());
+    }
+    tallies
+}
+
+/// As with `--where`, a match counts for each value that one of its players has.
+fn by_value(
+    column: &Category,
+    matches: &[u32],
+    log: &MatchLog,
+    yardstick: &Yardstick,
+) -> Vec<ValueFigures> {
+    let mut matches_of = vec![Vec::new(); column.names.len()];
+    let mut seats_of = vec![Vec::new(); column.names.len()];
+    for &game in matches {
+        for seat in log.seats_of_match(game as usize) {
+            let id = column.ids[seat];
+            if id != Category::MISSING {
+                matches_of[id as usize].push(game);
+                seats_of[id as usize].push(seat);
+            }
+        }
+    }
+    matches_of.iter_mut().for_each(Vec::dedup);
+    let figures = |id: usize| {
+        let balance = yardstick.balance(&matches_of[id])?;
+        let seats = || seats_of[id].iter().copied();
+        let per_match = seats_of[id].len() as f64 / balance.matches as f64;
+        let long_wait = |waits: &Vec<f32>| queue::p90(seats().map(|seat| waits[seat]), per_match);
+        Some(ValueFigures {
+            name: shortened(column.names.name(id as u32)),
+            matches: balance.matches,
+            lopsided_share: balance.lopsided_share,
+            lobby_spread: balance.lobby_spread,
+            wait_p90_seconds: log.seats.wait_seconds.as_ref().and_then(long_wait),
+            quit_rate: log.seats.quit.as_ref().and_then(|_| quit_rate(&tallies(seats(), log))),
+        })
+    };
+    let ranked = (0..matches_of.len()).filter(|&id| matches_of[id].len() >= MIN_MATCHES_A_VALUE);
+    ranked.filter_map(figures).collect()
 }
 
 /// Quitting is a habit, so seats count for less than independent ones would (Kish's design effect).

@@ -5,5 +5,5 @@ mod schedule;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::findings::{Competition, describe};
+pub(crate) use self::findings::{Competition, Upset, describe};
 pub(crate) use self::schedule::{Sign, sign};

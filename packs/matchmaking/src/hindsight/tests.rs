@@ -128,6 +128,26 @@ fn the_share_is_near_the_truth_from_the_first_period_to_the_last() {
 }
 
 #[test]
+fn a_steady_season_is_as_lopsided_in_its_first_month_as_in_its_last() {
+    let played = Played::of(&Ladder {
+        team_size: 5,
+        matches: 30_000,
+        players: 6000,
+        pairing: Pairing::Random,
+        skill_spread: 300.0,
+        days: 120.0,
+        ..Ladder::default()
+    });
+    let hindsight = fit(&played.log);
+    for month in played.all().chunks(7500) {
+        let share = hindsight.evenness(month).unwrap().lopsided_share.value;
+        let truth = played.truth(month)[0];
+        println!("{share:.3} for {truth:.3}");
+        assert!((share - truth).abs() < 0.03, "{share} for {truth}");
+    }
+}
+
+#[test]
 fn the_interval_holds_what_a_matchmaker_hides() {
     let drafted = Arena {
         team_size: 5,
@@ -241,18 +261,17 @@ fn a_cancelled_fit_stops() {
 mod long {
     use super::*;
 
-    #[test]
-    #[ignore = "takes minutes"]
-    fn intervals_hold_the_truth_in_nine_seeds_of_ten() {
+    /// Prints a row of the manual's table, and gives the games whose intervals miss too often.
+    fn study(games: impl IntoIterator<Item = (&'static str, Game)>) -> Vec<&'static str> {
         let mut failed = Vec::new();
-        for (name, game) in open_games(2).into_iter().chain(hidden_games(2)) {
+        for (name, game) in games {
             let trials: Vec<Trial> =
                 (101..=200).into_par_iter().map(|seed| game.trial(seed)).collect();
             let sum = |value: fn(&Trial) -> f64| trials.iter().map(value).sum::<f64>();
             let held = sum(|trial| trial.share.contains(trial.truth[0]).into());
             let spread_held = sum(|trial| trial.spread.contains(trial.truth[1]).into());
             println!(
-                "{name}: truth {:.3}, bias {:+.3}, within 0.03 in {}, held in {held}, width {:.3}, trend within 0.04 in {}, spread held in {spread_held}",
+                "| {name} | {:.3} | {:+.3} | {} | {held} | {:.3} | {} | {spread_held} |",
                 sum(|trial| trial.truth[0]) / 100.0,
                 sum(|trial| trial.share.value - trial.truth[0]) / 100.0,
                 sum(|trial| ((trial.share.value - trial.truth[0]).abs() < 0.03).into()),
@@ -263,6 +282,18 @@ mod long {
                 failed.push(name);
             }
         }
-        assert_eq!(failed, [""; 0]);
+        failed
+    }
+
+    #[test]
+    #[ignore = "takes minutes"]
+    fn intervals_hold_the_truth_in_nine_seeds_of_ten() {
+        assert_eq!(study(open_games(2)), [""; 0]);
+    }
+
+    #[test]
+    #[ignore = "takes minutes"]
+    fn so_do_those_of_matchmade_logs_with_no_rating() {
+        assert_eq!(study(hidden_games(2)), [""; 0]);
     }
 }

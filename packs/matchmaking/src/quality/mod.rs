@@ -5,6 +5,8 @@ mod blowouts;
 mod breakdown;
 mod drift;
 mod established;
+#[cfg(test)]
+mod evaluation;
 mod findings;
 mod measure;
 mod newcomers;

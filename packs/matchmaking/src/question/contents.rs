@@ -8,7 +8,8 @@ use crate::match_log::{Category, MatchLog, Names, TimePrecision};
 const MAX_VALUES: usize = 500;
 
 /// The fields whose values name kinds of match. Flags may use any other field too.
-const LABEL_FIELDS: [&str; 8] = [MODE, "map", PATCH, REGION, HERO, "role", PLATFORM, ARM];
+pub(super) const LABEL_FIELDS: [&str; 8] =
+    [MODE, "map", PATCH, REGION, HERO, "role", PLATFORM, ARM];
 
 pub(super) struct Contents<'a> {
     /// Those that hold labels.

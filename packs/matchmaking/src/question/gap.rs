@@ -24,8 +24,8 @@ pub(crate) enum Gap {
     AssumedDate { date: String },
     /// It asks for two comparisons at once, so this column's groups were taken together.
     SecondComparison { field: String },
-    /// It asks about a column's groups, and does not name two.
-    NeedsGroups { field: String, known: Vec<String> },
+    /// It asks which group stands out, and names no column to group by.
+    NeedsColumn,
     /// The log has no such column.
     MissingColumn { field: String, known: Vec<String> },
     /// The column has no such value.
@@ -55,6 +55,7 @@ impl Gap {
             self,
             Self::NotUnderstood { .. }
                 | Self::NotMeasured { .. }
+                | Self::NeedsColumn
                 | Self::AssumedDate { .. }
                 | Self::SecondComparison { .. }
         )

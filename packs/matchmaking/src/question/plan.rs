@@ -26,6 +26,8 @@ pub(crate) struct Plan {
     pub metrics: Vec<Metric>,
     /// The groups among which the best and the worst are asked for.
     pub by: Option<Grouping>,
+    /// The column whose values are those groups, if one is.
+    pub by_column: Option<String>,
     /// A match must pass all of them.
     pub filters: Vec<Filter>,
     /// The first day, in UTC.
@@ -66,6 +68,8 @@ pub(crate) enum Metric {
     /// New players' first matches.
     Newcomers,
     BestPlayers,
+    /// Wins against the odds, in a scheduled competition.
+    Upsets,
     /// How many matches and players there are.
     Count,
     /// What to do.
@@ -83,6 +87,8 @@ pub(crate) enum Grouping {
     Region,
     Mode,
     Party,
+    /// Any other column's values.
+    Column,
 }
 
 /// Keeps the matches in which a player has one of these values.
@@ -162,18 +168,19 @@ impl Plan {
         filter.map_or(&[], |filter| &filter.values)
     }
 
-    /// Whether it already filters or compares by this column.
+    /// Whether it already filters, compares or groups by this column.
     pub(super) fn uses(&self, column: &str) -> bool {
         self.columns().any(|field| field.eq_ignore_ascii_case(column))
     }
 
-    /// The columns that it filters or compares by.
+    /// The columns that it filters, compares or groups by.
     pub(super) fn columns(&self) -> impl Iterator<Item = &str> {
         let compared = match &self.compare {
             Some(Split::Groups { field, .. }) => Some(field.as_str()),
             _ => None,
         };
-        self.filters.iter().map(|filter| filter.field.as_str()).chain(compared)
+        let filtered = self.filters.iter().map(|filter| filter.field.as_str());
+        filtered.chain(compared).chain(self.by_column.as_deref())
     }
 }
 

@@ -3,11 +3,11 @@
 use chrono::NaiveDate;
 use questline_messages::language;
 
-use super::contents::Contents;
+use super::contents::{Contents, LABEL_FIELDS};
 use super::dates::DateReader;
 use super::period::Period;
 use super::plan::Metric;
-use super::vocabulary::{Cue, Vocabulary};
+use super::vocabulary::{ARM, Cue, Hint, PATCH, Vocabulary};
 use super::words::Words;
 
 /// A run of words with one meaning.
@@ -64,6 +64,7 @@ pub(super) fn cut<'a>(
     let dates = DateReader { words: &words, vocabulary, log: contents.days.unwrap_or(any_day) };
     let names = names_in(&words, contents);
     let mut cutter = Cutter { words: &words, vocabulary, contents, names, terms: Vec::new() };
+    let mut ends_clause = Vec::new();
     let mut start = 0;
     while start < words.len() {
         let date = dates.read(start).map(|(period, end)| (Meaning::Date(period), end));
@@ -72,9 +73,40 @@ pub(super) fn cut<'a>(
         let longest = readings.into_iter().flatten().max_by_key(|(_, end)| *end);
         let (meaning, end) = cutter.whole_word(start, longest);
         cutter.terms.push(Term { meaning, typed: words.typed(start..end) });
+        ends_clause.push(words.gap_after(end - 1).contains(['.', ',', ';', ':', '\u{2014}']));
         start = end;
     }
-    cutter.terms
+    let mut terms = cutter.terms;
+    for index in 0..terms.len() {
+        if terms[index].meaning == Meaning::Cue(Cue::Acted) {
+            pass_over_description(&mut terms[index..], &ends_clause[index..]);
+        }
+    }
+    terms
+}
+
+/// In "we changed the rating system on March 1", the rating system is what was changed, and not what is asked about.
+fn pass_over_description(terms: &mut [Term], ends_clause: &[bool]) {
+    terms[0].meaning = Meaning::Cue(Cue::Event);
+    let is_date = |term: &Term| matches!(term.meaning, Meaning::Date(_));
+    let Some(last) = (0..terms.len()).find(|&index| ends_clause[index] || is_date(&terms[index]))
+    else {
+        return;
+    };
+    for term in &mut terms[1..=last] {
+        let describes = match &term.meaning {
+            Meaning::Cue(cue) => {
+                matches!(cue, Cue::Metric(_) | Cue::Unmeasured | Cue::BySkill | Cue::Baseline)
+            }
+            Meaning::Field(field) => field != ARM && field != PATCH,
+            // A capital may start the name of a group that the log lacks.
+            Meaning::Unknown => !term.typed.starts_with(char::is_uppercase),
+            _ => false,
+        };
+        if describes {
+            term.meaning = Meaning::Cue(Cue::Ordinary);
+        }
+    }
 }
 
 fn names_in(words: &Words, contents: &Contents) -> Vec<Name> {
@@ -115,7 +147,10 @@ impl Cutter<'_, '_> {
             let found = (Meaning::Field(column.name.clone()), start + name.len());
             self.words.has_form_at(start, &name).then_some(found)
         });
-        [column, known].into_iter().flatten().max_by_key(|(_, end)| *end)
+        // "League" and "tier" mean the log's own column where it has one. Of equal lengths, the last one wins.
+        let is_loose = matches!(known, Some((Meaning::Cue(Cue::Subject | Cue::BySkill), _)));
+        let readings = if is_loose { [known, column] } else { [column, known] };
+        readings.into_iter().flatten().max_by_key(|(_, end)| *end)
     }
 
     /// The log's own name for a well-known value, or else the value as it was typed.
@@ -178,14 +213,23 @@ impl Cutter<'_, '_> {
             return false;
         }
         let is_value = matches!(name.meaning, Meaning::Value { .. });
+        // Among many players, one is sure to be called "night".
+        let follows_article = (self.terms.last())
+            .is_some_and(|term| self.vocabulary.hints(Hint::BeforeNoName, term.typed));
+        if !is_value && follows_article && typed.chars().all(char::is_lowercase) {
+            return false;
+        }
         let is_abbreviation =
             typed.len() > 1 && typed == name.text && typed == typed.to_uppercase();
+        // A mode may be called "normal". Shorter words mostly hold the sentence together.
+        let is_kind_of_match = typed.len() > 3
+            && matches!(&name.meaning, Meaning::Value { field, .. } if LABEL_FIELDS.contains(&field.as_str()));
         match self.vocabulary.cue_at(self.words, start) {
             None => true,
             Some((_, cue_end)) if cue_end < end => true,
             Some((Cue::Usual(_), _)) => true,
             Some((Cue::Subject | Cue::Baseline | Cue::Metric(Metric::Premades), _)) => is_value,
-            Some((Cue::Ordinary, _)) => is_abbreviation,
+            Some((Cue::Ordinary, _)) => is_abbreviation || is_kind_of_match,
             Some(_) => false,
         }
     }

@@ -14,7 +14,7 @@ use crate::match_log::MatchLog;
 
 /// Six duels a day from 2025-01-01 to 2025-04-30. The players of every fifth are on different platforms.
 fn log() -> MatchLog {
-    let players = ["dark_knight", "1042", "Mai Anh", "ok", "Tam", "wait", "Robin"];
+    let players = ["dark_knight", "1042", "Mai Anh", "ok", "Tam", "wait", "night"];
     let mut file = tempfile::tempfile().unwrap();
     let header = "match_id,played_at,team,player,rank,region,mode,platform,map,patch,arm,league";
     writeln!(file, "{header}").unwrap();
@@ -25,7 +25,7 @@ fn log() -> MatchLog {
         let map = ["Dust II", "Inferno", "Nuke"][game / 7 % 3];
         let patch = ["1.0", "1.1", "1.2", "1.3"][game / 180];
         let arm = ["test", "control"][game % 2];
-        let league = ["gold", "silver"][game / 11 % 2];
+        let league = ["gold", "silver", "bronze"][game / 11 % 3];
         for seat in 0..2 {
             let player = players[(game + seat * (1 + game / 7 % 6)) % 7];
             let platform = ["pc", "console"][if game % 5 == 0 { seat } else { game % 5 / 3 }];
@@ -159,7 +159,7 @@ fn a_models_plan_meets_the_same_log_and_may_invent_nothing() {
         in_brief(&helped.settle(Some(&log()))),
         "wait --where region=EU --compare 2025-03-03"
     );
-    assert!(Proposal { player: Some("Robin".into()), ..proposal }.checked(question).is_err());
+    assert!(Proposal { player: Some("Tam".into()), ..proposal }.checked(question).is_err());
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The phrases by which a question is understood. They are all in the catalogue.
 
+use std::cmp::Reverse;
+
 use questline_messages::{Language, Words as Phrases, language, messages};
 
 use super::plan::Metric;
@@ -40,6 +42,8 @@ pub(super) enum Cue {
     Compare,
     /// Something that the studio changed, such as "the update".
     Event,
+    /// Such as "we changed". The words after it say what was changed.
+    Acted,
     /// Such as "improve", which may be a wish as well as a fact.
     Change,
     /// Such as "improved", which is about the past.
@@ -47,6 +51,7 @@ pub(super) enum Cue {
     Trend,
     /// Such as "did".
     Past,
+    Now,
     Except,
     Since,
     After,
@@ -57,6 +62,21 @@ pub(super) enum Cue {
     Unit(Unit),
     /// From 1.
     Month(u32),
+}
+
+/// What a phrase may tell besides its cue.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Hint {
+    /// Such as "longer".
+    Comparative,
+    /// Such as "good", which asks for the verdict when no metric is named.
+    General,
+    /// A name for the matchmaker or its log.
+    Matchmaker,
+    /// Such as "which", which asks for one group among many.
+    Choosing,
+    /// Such as "at", after which a word is not a player's name.
+    BeforeNoName,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,10 +104,12 @@ const CUES: &[(Cue, Phrases)] = &[
     (Cue::Metric(Metric::Effects), list::EFFECTS),
     (Cue::Metric(Metric::Newcomers), list::NEWCOMERS),
     (Cue::Metric(Metric::BestPlayers), list::BEST_PLAYERS),
+    (Cue::Metric(Metric::Upsets), list::UPSETS),
     (Cue::Metric(Metric::Count), list::COUNT),
     (Cue::Metric(Metric::Advice), list::ADVICE),
     (Cue::Metric(Metric::Risks), list::RISKS),
     (Cue::Audit, list::AUDIT),
+    (Cue::Subject, list::MATCHMAKER),
     (Cue::Subject, list::SUBJECT),
     (Cue::Unmeasured, list::UNMEASURED),
     (Cue::BySkill, list::BY_SKILL),
@@ -108,10 +130,12 @@ const CUES: &[(Cue, Phrases)] = &[
     (Cue::Baseline, list::BASELINE),
     (Cue::Compare, list::COMPARE),
     (Cue::Event, list::EVENT),
+    (Cue::Acted, list::ACTED),
     (Cue::Change, list::CHANGE),
     (Cue::Changed, list::CHANGED),
     (Cue::Trend, list::TREND),
     (Cue::Past, list::PAST),
+    (Cue::Now, list::NOW),
     (Cue::Except, list::EXCEPT),
     (Cue::Since, list::SINCE),
     (Cue::After, list::AFTER),
@@ -122,6 +146,7 @@ const CUES: &[(Cue, Phrases)] = &[
     (Cue::Unit(Unit::Month), list::MONTH),
     (Cue::Unit(Unit::Year), list::YEAR),
     (Cue::Ordinary, list::ORDINARY),
+    (Cue::Ordinary, list::GENERAL),
     (Cue::Last, list::LAST),
     (Cue::Of, list::OF),
 ];
@@ -171,7 +196,11 @@ impl Vocabulary {
         let here = wanted.filter(|phrase| {
             words.has_form_at(start, &phrase.words) && words.has_marks_of(start, phrase.text)
         });
-        here.min_by_key(|phrase| std::cmp::Reverse(phrase.words.len()))
+        // A word typed with no diacritics is first taken for the word that has none.
+        here.min_by_key(|phrase| {
+            let typed = words.typed(start..start + phrase.words.len());
+            (Reverse(phrase.words.len()), typed.is_ascii() != phrase.text.is_ascii())
+        })
     }
 
     /// The longest phrase that starts at this word, and the index of the word after it.
@@ -199,8 +228,23 @@ impl Vocabulary {
         self.end_of(Cue::Baseline, &Words::of(value), 0).is_some()
     }
 
-    pub(super) fn is_comparative(&self, word: &str) -> bool {
-        list::COMPARATIVE.of(self.language).contains(&word.to_lowercase().as_str())
+    /// Whether the whole of `typed` is a phrase that gives this hint.
+    pub(super) fn hints(&self, hint: Hint, typed: &str) -> bool {
+        let entries = match hint {
+            Hint::Comparative => list::COMPARATIVE,
+            Hint::General => list::GENERAL,
+            Hint::Matchmaker => list::MATCHMAKER,
+            Hint::Choosing => list::CHOOSING,
+            Hint::BeforeNoName => list::BEFORE_NO_NAME,
+        };
+        let words = Words::of(typed);
+        let entries = entries.of(self.language).iter().chain(entries.of(Language::En));
+        entries.flat_map(|entry| entry.split('|')).any(|text| {
+            let phrase = language::words(text);
+            phrase.len() == words.len()
+                && words.has_form_at(0, &phrase)
+                && words.has_marks_of(0, text)
+        })
     }
 
     /// A small number that is written as a word.

@@ -23,3 +23,4 @@ pub(crate) use analysis::analyse;
 pub(crate) use findings::*;
 pub(crate) use policy::Policy;
 pub(crate) use settings::QueueSettings;
+pub(crate) use waits::p90;

@@ -214,6 +214,12 @@ fn largest_groups(rows: &[Row], key: &dyn Fn(&Row) -> Option<i64>) -> Vec<(i64, 
     groups
 }
 
+/// The 90th percentile of waits that come `per_match` to a match. `None` when there are too few.
+pub(crate) fn p90(waits: impl Iterator<Item = f32>, per_match: f64) -> Option<Estimate> {
+    let figures = figures(waits.filter(|&wait| is_wait(wait)).collect(), per_match)?;
+    (figures.count >= MIN_SEGMENT_WAITS as u64).then_some(figures.p90)
+}
+
 /// The players of one match stop waiting together, so the intervals count each match's worth of waits as one.
 fn figures(mut waits: Vec<f32>, per_match: f64) -> Option<WaitFigures> {
     if waits.is_empty() {

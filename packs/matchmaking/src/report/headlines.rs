@@ -12,4 +12,5 @@ pub(super) const LABELS: &[(&str, Text)] = &[
     ("flagged_smurfs", text::FLAGGED_SMURFS),
     ("matches", text::MATCHES),
     ("players", text::PLAYERS),
+    ("lobby_spread", text::LOBBY_SPREAD),
 ];

@@ -19,12 +19,12 @@ use crate::comparison::{self, Comparison};
 use crate::competition::{self, Competition};
 use crate::findings::{Analysis, FileRead, Status};
 use crate::log::{NamedFile, ReadError, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
+use crate::lookups::Lookups;
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, PRESET, TICKETS};
-use crate::lookups::Lookups;
 use crate::player::{self, PlayerPage};
 use crate::quality::{self, QualityFindings, Yardstick};
-use crate::question::{Asked, HERO, Proposal, Settled};
+use crate::question::{Asked, Proposal, Settled};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::settings::Settings;
@@ -192,7 +192,7 @@ fn measure_log(
         competition: sign.map(describe),
         comparison: settled.sides().and_then(compare),
         player: settled.selection.player.and_then(page),
-        lookups: Some(Lookups::of(selected, settled.plan.values_of(HERO), log, &ratings, &abuse)),
+        lookups: Some(Lookups::of(settled, log, &ratings, &yardstick, &abuse)),
         rating: Some(ratings.findings),
         quality: Some(quality?),
         queue: Some(queue?),

@@ -1,10 +1,10 @@
 //! The players and groups that a question names, and which of them it compares.
 
 use super::interpreter::Interpreter;
-use crate::question::gap::{Gap, listed};
+use crate::question::gap::Gap;
 use crate::question::plan::{Filter, Grouping, Metric, Split};
 use crate::question::terms::{Meaning, Term};
-use crate::question::vocabulary::{ARM, Cue, HERO, MODE, PATCH, REGION};
+use crate::question::vocabulary::{ARM, Cue, HERO, Hint, MODE, PATCH, REGION};
 
 /// The values of one column that a question names.
 struct Named {
@@ -91,22 +91,38 @@ impl Interpreter<'_> {
         }
     }
 
+    /// An experiment's arms say more than the date on which it started.
+    pub(super) fn read_experiment(&mut self) {
+        let is_open = self.plan.compare.is_none() && !self.plan.uses(ARM);
+        let names_no_arm = self.named_values().iter().all(|named| named.filter.field != ARM);
+        if is_open && names_no_arm && self.names_field(ARM) && self.contents.column(ARM).is_some() {
+            self.compare_all(ARM);
+        }
+    }
+
+    /// "Are waits longer in EU?" holds one group against the others, unless it speaks of time.
+    fn asks_contrast(&self) -> bool {
+        let of_time = [Cue::Trend, Cue::Past, Cue::Now, Cue::Since, Cue::After, Cue::Before];
+        let is_timeless = !self.names_event() && !of_time.into_iter().any(|cue| self.has(cue));
+        let is_wish = self.plan.metrics.contains(&Metric::Advice);
+        let is_implied = self.has_hint(Hint::Comparative) && is_timeless && !is_wish;
+        (self.has(Cue::Compare) || is_implied) && !self.has_date() && !self.is_about_ratings()
+    }
+
     fn compare_or_filter(&mut self, filter: Filter, lead: Option<Cue>) {
         let logged = self.contents.values(&filter.field);
         let position = |value| logged.iter().position(|known| known == value);
         let is_since = matches!(lead, Some(Cue::Since | Cue::After | Cue::Before));
         let asks_effect = is_since || self.speaks_of_change() || self.has(Cue::Past);
-        let asks_contrast = self.has(Cue::Compare) && !self.has_date() && !self.is_about_ratings();
+        let asks_contrast = self.asks_contrast();
+        let judges_arm = filter.field == ARM && (asks_effect || self.plan.metrics.is_empty());
         match &filter.values[..] {
             [a, b] => self.compare_groups(&filter.field, a, b),
             [patch] if filter.field == PATCH && asks_effect && position(patch) > Some(0) => {
                 let previous = &logged[position(patch).unwrap_or(1) - 1];
                 self.compare_groups(PATCH, previous, patch);
             }
-            [one]
-                if position(one).is_some()
-                    && (asks_contrast || (filter.field == ARM && asks_effect)) =>
-            {
+            [one] if position(one).is_some() && (asks_contrast || judges_arm) => {
                 self.compare_all(&filter.field);
             }
             [_, _, _, ..] if asks_contrast => {
@@ -136,10 +152,13 @@ impl Interpreter<'_> {
             [] => self.gaps.push(Gap::missing_column(field, &self.contents.column_names)),
             _ if field == HERO && self.plan.metrics.contains(&Metric::Effects) => {}
             [a, b] if self.plan.compare.is_none() => self.compare_groups(field, a, b),
-            _ if field == REGION => self.plan.by = Some(Grouping::Region),
-            _ if field == MODE => self.plan.by = Some(Grouping::Mode),
             _ => {
-                self.gaps.push(Gap::NeedsGroups { field: field.to_owned(), known: listed(&values) })
+                self.plan.by_column = Some(field.to_owned());
+                self.plan.by = Some(match field {
+                    REGION => Grouping::Region,
+                    MODE => Grouping::Mode,
+                    _ => Grouping::Column,
+                });
             }
         }
     }
@@ -161,7 +180,9 @@ impl Interpreter<'_> {
             let is_dated_test = field == ARM
                 && self.contents.column(ARM).is_none()
                 && matches!(self.plan.compare, Some(Split::Date(_)));
-            let is_settled = has_value || self.plan.uses(&field) || field == PATCH;
+            // "The patch" is a change, but "which patch" asks about them all.
+            let is_change = field == PATCH && !self.asks_which();
+            let is_settled = has_value || self.plan.uses(&field) || is_change;
             if !is_settled && !is_dated_test {
                 self.compare_all(&field);
             }

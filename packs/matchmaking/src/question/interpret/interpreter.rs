@@ -4,7 +4,7 @@ use crate::question::contents::Contents;
 use crate::question::gap::Gap;
 use crate::question::plan::{Metric, Plan};
 use crate::question::terms::{Meaning, Term};
-use crate::question::vocabulary::{Cue, PATCH, Vocabulary};
+use crate::question::vocabulary::{Cue, Hint, PATCH, Vocabulary};
 
 pub(super) struct Interpreter<'a> {
     pub terms: Vec<Term<'a>>,
@@ -17,6 +17,16 @@ pub(super) struct Interpreter<'a> {
 impl Interpreter<'_> {
     pub(super) fn has(&self, cue: Cue) -> bool {
         self.terms.iter().any(|term| term.meaning == Meaning::Cue(cue))
+    }
+
+    pub(super) fn has_hint(&self, hint: Hint) -> bool {
+        self.terms.iter().any(|term| self.vocabulary.hints(hint, term.typed))
+    }
+
+    /// Whether it asks which group stands out. In mid-sentence, "who" and "when" ask nothing.
+    pub(super) fn asks_which(&self) -> bool {
+        let mut outer = self.terms.iter().take(2).chain(self.terms.last());
+        outer.any(|term| self.vocabulary.hints(Hint::Choosing, term.typed))
     }
 
     pub(super) fn names_field(&self, name: &str) -> bool {
@@ -35,9 +45,8 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn speaks_of_change(&self) -> bool {
-        let has_comparative =
-            self.terms.iter().any(|term| self.vocabulary.is_comparative(term.typed));
-        has_comparative || self.has(Cue::Change) || self.has(Cue::Changed) || self.has(Cue::Compare)
+        let cues = [Cue::Change, Cue::Changed, Cue::Compare];
+        self.has_hint(Hint::Comparative) || cues.into_iter().any(|cue| self.has(cue))
     }
 
     pub(super) fn is_past_change(&self) -> bool {
@@ -63,6 +72,6 @@ impl Interpreter<'_> {
 
     /// "Compare Elo with Glicko" sets rating systems side by side, not matches.
     pub(super) fn is_about_ratings(&self) -> bool {
-        self.plan.metrics == [Metric::Rating]
+        self.plan.metrics == [Metric::Rating] && !self.names_event()
     }
 }

@@ -20,6 +20,7 @@ pub(in crate::question) fn interpret(
     interpreter.read_metrics();
     interpreter.read_player();
     interpreter.read_values();
+    interpreter.read_experiment();
     interpreter.read_dates();
     interpreter.read_fields();
     interpreter.read_undated_change();

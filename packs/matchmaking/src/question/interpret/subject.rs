@@ -4,7 +4,7 @@ use super::interpreter::Interpreter;
 use crate::question::gap::Gap;
 use crate::question::plan::{Grouping, Metric};
 use crate::question::terms::{Meaning, Term};
-use crate::question::vocabulary::{Cue, HERO};
+use crate::question::vocabulary::{Cue, HERO, Hint};
 
 impl Interpreter<'_> {
     pub(super) fn read_metrics(&mut self) {
@@ -63,8 +63,10 @@ impl Interpreter<'_> {
             _ => *meaning == Meaning::Unknown,
         });
         let unmeasured = self.typed_as(|meaning| *meaning == Meaning::Cue(Cue::Unmeasured));
-        if !self.is_about_matches(&unknown, &unmeasured) {
+        if !self.asks_for_something(&unknown) || !self.is_about_matches(&unknown, &unmeasured) {
             self.gaps = vec![Gap::NotAboutMatches];
+        } else if self.lacks_a_grouping() {
+            self.gaps.push(Gap::NeedsColumn);
         }
         if !unmeasured.is_empty() {
             self.gaps.push(Gap::NotMeasured { words: unmeasured });
@@ -72,6 +74,34 @@ impl Interpreter<'_> {
         if !unknown.is_empty() {
             self.gaps.push(Gap::NotUnderstood { words: unknown });
         }
+    }
+
+    /// "Who won?" and "How long are games?" name no metric, and the verdict does not answer them.
+    fn asks_for_something(&self, unknown: &[String]) -> bool {
+        let is_bare = unknown.is_empty() && !self.has(Cue::Ordinary);
+        !self.plan.metrics.is_empty()
+            || self.singles_out()
+            || !self.gaps.is_empty()
+            || self.has(Cue::Audit)
+            || self.has_hint(Hint::General)
+            || (self.has_hint(Hint::Matchmaker) && are_titles(unknown))
+            || is_bare
+    }
+
+    fn singles_out(&self) -> bool {
+        self.plan.by.is_some() || self.plan.compare.is_some() || self.plan.player.is_some()
+    }
+
+    /// "Who waits longest?" asks for more than the overall figure.
+    fn lacks_a_grouping(&self) -> bool {
+        use Metric::{Fairness, LobbySpread, Quitting, Returning, Wait};
+        let is_rate = |metric: &Metric| {
+            matches!(metric, Fairness | LobbySpread | Wait | Quitting | Returning)
+        };
+        self.asks_which()
+            && !self.singles_out()
+            && self.gaps.is_empty()
+            && self.plan.metrics.iter().all(is_rate)
     }
 
     /// Words such as "fair", "risk" and "review" fit any subject, so beside unknown words they need support.
@@ -86,13 +116,12 @@ impl Interpreter<'_> {
             return self.plan.metrics.contains(&Metric::Fairness);
         }
         let is_chosen = !self.plan.flags().is_empty() || !self.gaps.is_empty();
-        let are_titles = unknown.iter().all(|words| words.starts_with(char::is_uppercase));
         let mut known_opening = self.terms.iter().take_while(|term| !term.is_unknown());
         let fairness = Meaning::Cue(Cue::Metric(Metric::Fairness));
         unknown.is_empty()
             || is_chosen
             || self.has(Cue::Subject)
-            || (self.has(Cue::Audit) && are_titles)
+            || (self.has(Cue::Audit) && are_titles(unknown))
             || known_opening.any(|term| term.meaning == fairness)
     }
 
@@ -101,4 +130,9 @@ impl Interpreter<'_> {
         let runs = self.terms.split(|term| !is_wanted(&term.meaning)).filter(|run| !run.is_empty());
         runs.map(|run| run.iter().map(|term| term.typed).collect::<Vec<_>>().join(" ")).collect()
     }
+}
+
+/// Whether all the unknown words may be the name of a game.
+fn are_titles(unknown: &[String]) -> bool {
+    unknown.iter().all(|words| words.starts_with(char::is_uppercase))
 }

@@ -5,7 +5,7 @@ use crate::question::gap::Gap;
 use crate::question::period::Period;
 use crate::question::plan::{Metric, Split};
 use crate::question::terms::Meaning;
-use crate::question::vocabulary::{ARM, Cue, PATCH};
+use crate::question::vocabulary::{ARM, Cue, Hint, PATCH};
 
 impl Interpreter<'_> {
     pub(super) fn read_dates(&mut self) {
@@ -22,6 +22,10 @@ impl Interpreter<'_> {
             [] => {}
             [_] if asks_change && matches!(self.plan.compare, Some(Split::Date(_))) => {}
             [(period, lead)] if splits => self.split_at(period, lead),
+            // An experiment runs on from the day that it was launched.
+            [(period, _)] if self.names_event() && period.is_one_day() => {
+                self.keep_days(period, Some(Cue::Since));
+            }
             [(period, lead)] => self.keep_days(period, lead),
             [(a, _), (b, _)] if splits => self.split_between(a, b),
             [(a, _), (b, _)] => {
@@ -92,10 +96,13 @@ impl Interpreter<'_> {
             return;
         }
         let speaks_of_time = self.has(Cue::After) || self.has(Cue::Before) || self.has(Cue::Since);
-        let last_cue = self.lead(self.terms.len());
-        if self.names_event() || (last_cue == Some(Cue::Before) && self.speaks_of_change()) {
+        let ends_in_before = self.lead(self.terms.len()) == Some(Cue::Before);
+        let is_better_now =
+            self.has(Cue::Now) && self.has_hint(Hint::Comparative) && self.plan.by.is_none();
+        if self.names_event() || is_better_now || (ends_in_before && self.speaks_of_change()) {
+            let may_be_a_test = !self.names_field(PATCH) && !speaks_of_time && !is_better_now;
             match (self.contents.values(ARM), self.contents.values(PATCH)) {
-                ([_, _], _) if !self.names_field(PATCH) && !speaks_of_time => self.compare_all(ARM),
+                ([_, _], _) if may_be_a_test => self.compare_all(ARM),
                 (_, [.., previous, latest]) if self.names_field(PATCH) => {
                     self.compare_groups(PATCH, previous, latest);
                 }

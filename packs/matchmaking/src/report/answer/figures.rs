@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 
 use super::reply::Reply;
 use crate::abuse::AbuseFindings;
+use crate::advice::UPSETS;
+use crate::competition::{Competition, Upset};
 use crate::findings::Analysis;
 use crate::labels::SYSTEMS;
 use crate::lookups::{BestPlayer, Lookups};
@@ -24,6 +26,7 @@ messages! {
     analysis: Analysis,
     lookups: Lookups,
     standing: BestPlayer,
+    upset: Upset,
     abuse: AbuseFindings,
     rating: RatingFindings,
     score: SystemScore,
@@ -70,6 +73,7 @@ pub(super) fn answer(metric: Metric, outputs: &Outputs, reply: &mut Reply) {
         }
         Metric::Newcomers => newcomers(&quality),
         Metric::BestPlayers => best_players(analysis),
+        Metric::Upsets => upsets(&at!(analysis.competition)),
         Metric::Count => Ok(count(analysis)),
     };
     match worded {
@@ -227,4 +231,14 @@ fn best_players(analysis: &Cursor<Analysis>) -> Worded {
     };
     Ok(analysis.say(text::BEST_PLAYERS)
         + each(&best, text::standing::RATING, text::supply::MATCHES)?)
+}
+
+fn upsets(competition: &Cursor<Competition>) -> Worded {
+    let greatest = at!(competition.upsets).item(0);
+    when(&greatest, text::supply::UPSETS)?;
+    let mut line = greatest.say(text::upset::GREATEST);
+    if at!(competition.upset_share).exists() {
+        line = line + competition.say(UPSETS);
+    }
+    Ok(line)
 }

@@ -11,6 +11,7 @@ use crate::comparison::{self, Change, Comparison, Warning};
 use crate::estimate::Estimate;
 use crate::findings::Analysis;
 use crate::labels::GROUPS;
+use crate::lookups::ValueFigures;
 use crate::quality::{Balance, Dimension, Finding, Group};
 use crate::question::{Grouping, Metric};
 use crate::queue::SegmentKind;
@@ -91,14 +92,34 @@ pub(super) fn rank(
     analysis: &Cursor<Analysis>,
     reply: &mut Reply,
 ) -> bool {
+    let values = at!(analysis.lookups.values);
+    // Regions and modes have breakdowns of their own, in which tickets count too.
+    let is_column = by == Grouping::Column;
+    let has_values = is_column || matches!(by, Grouping::Region | Grouping::Mode);
+    let most_lopsided = [text::MOST_LOPSIDED, text::LEAST_LOPSIDED];
+    let longest_waits = [text::LONGEST_WAITS, text::SHORTEST_WAITS];
     let ranked = match metric {
-        Metric::Fairness => {
-            let names = [text::MOST_LOPSIDED, text::LEAST_LOPSIDED];
-            worst_and_best(lopsided_shares(by, analysis), names, PERCENT)
+        Metric::Fairness if is_column => {
+            let shares = of_values(&values, |value| at!(value.lopsided_share));
+            worst_and_best(shares, most_lopsided, PERCENT)
         }
+        Metric::Fairness => worst_and_best(lopsided_shares(by, analysis), most_lopsided, PERCENT),
         Metric::Wait if !at!(analysis.queue_tuning.findings.waits).exists() => Err(supply::WAITS),
+        Metric::Wait if is_column => {
+            let waits = of_values(&values, |value| at!(value.wait_p90_seconds));
+            worst_and_best(waits, longest_waits, WHOLE)
+        }
         Metric::Wait if by != Grouping::Month => {
-            worst_and_best(waits(by, analysis), [text::LONGEST_WAITS, text::SHORTEST_WAITS], WHOLE)
+            worst_and_best(waits(by, analysis), longest_waits, WHOLE)
+        }
+        Metric::LobbySpread if has_values => {
+            let spreads = of_values(&values, |value| at!(value.lobby_spread));
+            worst_and_best(spreads, [text::WIDEST_LOBBIES, text::NARROWEST_LOBBIES], WHOLE)
+        }
+        Metric::Quitting if !at!(analysis.lookups.quit_rate).exists() => Err(supply::QUITS),
+        Metric::Quitting if has_values => {
+            let rates = of_values(&values, |value| at!(value.quit_rate));
+            worst_and_best(rates, [text::MOST_QUITTING, text::LEAST_QUITTING], PERCENT)
         }
         _ => return false,
     };
@@ -109,6 +130,14 @@ pub(super) fn rank(
     true
 }
 
+fn of_values<'a>(
+    values: &Cursor<'a, Vec<ValueFigures>>,
+    figure: fn(&Cursor<'a, ValueFigures>) -> Cursor<'a, Estimate>,
+) -> Vec<Ranked<'a>> {
+    let named = values.each().map(|value| (at!(value.name).plain(), figure(&value)));
+    named.filter(|(_, figure)| figure.exists()).collect()
+}
+
 fn lopsided_shares<'a>(by: Grouping, analysis: &Cursor<'a, Analysis>) -> Vec<Ranked<'a>> {
     let dimension = match by {
         Grouping::Skill => Dimension::SkillBand,
@@ -117,6 +146,7 @@ fn lopsided_shares<'a>(by: Grouping, analysis: &Cursor<'a, Analysis>) -> Vec<Ran
         Grouping::Region => Dimension::Region,
         Grouping::Mode => Dimension::Mode,
         Grouping::Party => Dimension::Party,
+        Grouping::Column => return Vec::new(),
     };
     let mut groups = Vec::new();
     let breakdowns = at!(analysis.match_quality.findings.breakdowns).each();
@@ -138,10 +168,11 @@ fn lopsided_shares<'a>(by: Grouping, analysis: &Cursor<'a, Analysis>) -> Vec<Ran
 fn waits<'a>(by: Grouping, analysis: &Cursor<'a, Analysis>) -> Vec<Ranked<'a>> {
     let kind = match by {
         Grouping::Skill => SegmentKind::SkillBand,
-        Grouping::Hour | Grouping::Month => SegmentKind::HourUtc,
+        Grouping::Hour => SegmentKind::HourUtc,
         Grouping::Region => SegmentKind::Region,
         Grouping::Mode => SegmentKind::Mode,
         Grouping::Party => SegmentKind::PartySize,
+        Grouping::Month | Grouping::Column => return Vec::new(),
     };
     let segments = at!(analysis.queue_tuning.findings.waits.segments).each();
     let wanted = segments.filter(|segment| at!(segment.kind).read() == Some(kind));
