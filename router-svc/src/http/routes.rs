@@ -14,7 +14,7 @@ use axum::http::header::{
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use futures::{StreamExt, TryStreamExt};
-use questline_api::{ErrorCode, Info, RunView, Submission};
+use questline_api::{ErrorCode, Info, PackView, RunView, Submission};
 use questline_core::Timestamp;
 use questline_core::event::{Event, EventKind};
 use questline_core::id::{BlobRef, ContentHash, RunId};
