@@ -16,12 +16,14 @@ mod batch;
 mod builder;
 mod cli;
 mod client;
+mod corpus;
 mod declarations;
 mod embedded;
 mod engine;
 mod error;
 mod files;
 mod index_store;
+mod inspect;
 mod job;
 mod json_job;
 mod kb;
@@ -46,7 +48,7 @@ pub use settings::{Features, Settings};
 /// The traits and types that packs, hooks and subscribers are written with.
 pub mod core {
     pub use questline_core::{
-        Timestamp, budget, context, degradation, event, gate, hook, id, intake, manifest, message,
+        Timestamp, budget, context, degradation, event, gate, hook, id, inspection, intake, manifest, message,
         monitor, outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
     };
 }

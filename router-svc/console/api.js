@@ -12,7 +12,7 @@
  * @typedef {{name: string, description: string, flag: ?string, endings: string[], question: ?string, fields: string[]}} FileRole
  * @typedef {{name: string, description: string, flag_value: ?string, many: boolean}} Input
  * @typedef {{description?: string, default?: unknown}} Setting
- * @typedef {{name: string, description: string, files: FileRole[], inputs: Input[],
+ * @typedef {{name: string, description: string, files: FileRole[], inputs: Input[], inspects: boolean,
  *   settings_schema: ?{properties?: Record<string, Setting>}}} Pack
  */
 

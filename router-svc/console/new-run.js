@@ -61,17 +61,19 @@ export async function newRunPage(page, left) {
     const own = Symbol();
     latest = own;
     columns.offer(fields());
-    choices.show(packs.find((pack) => pack.files.some((role) => role.name === files[0]?.role)));
-    if (files.length === 0) return fill(reading);
+    const pack = packs.find((pack) => pack.files.some((role) => role.name === files[0]?.role));
+    choices.show(pack);
+    if (!pack?.inspects) return fill(reading);
     fill(reading, el("p", { className: "note" }, "Reading…"));
-    let run = await post("runs?wait=20", { ...describe(), batch: PREVIEWS }).catch((error) => {
+    const inputs = { ...choices.inputs(), inspect: true };
+    let run = await post("runs?wait=20", { ...describe(), inputs, batch: PREVIEWS }).catch((error) => {
       fill(reading);
       throw error;
     });
     while (isRunning(run) && latest === own && !left.aborted) run = await get(`runs/${run.run_id}?wait=2`);
     if (isRunning(run)) return post(`runs/${run.run_id}/cancel`);
     const described = await describeReading(run, columns);
-    if (latest === own) fill(reading, el("h2", {}, "How it was read"), ...described);
+    if (latest === own) fill(reading, el("h2", {}, "How it would be read"), ...described);
   };
 
   const changed = () => {

@@ -1,15 +1,9 @@
 // Shows how files were read, and takes corrections to a log's columns.
 
-import { get } from "./api.js";
+import { get, request } from "./api.js";
 import { el, fill } from "./dom.js";
 
-/**
- * @typedef {{rows: number, matches: number, players: number, layout: string, columns: Record<string, string[]>,
- *   dropped: Record<string, number>, ignored_columns: string[]}} Reading
- * @typedef {{name: string, reading: Reading, messages: string[]}} FileRead
- * @typedef {{log?: FileRead, tickets?: FileRead, passages?: number, skipped?: {name: string, reason: string}[]}} Analysis
- * @typedef {{steps: {skill: string, output: ?Analysis}[]}} Report
- */
+/** @typedef {{columns?: Record<string, string[]>, ignored_columns?: string[]}} Inspection */
 
 export class ColumnEditor {
   /** @type {Map<string, HTMLInputElement>} */
@@ -60,11 +54,11 @@ export class ColumnEditor {
     this.#suggest(header.replaceAll('"', "").split(/[,;\t]/));
   }
 
-  /** @param {Reading} reading */
-  show(reading) {
+  /** @param {Inspection} inspection */
+  show({ columns = {}, ignored_columns = [] }) {
     for (const input of this.#inputs.values()) input.placeholder = "";
-    for (const [field, names] of Object.entries(reading.columns)) this.#input(field).placeholder = names.join(",");
-    this.#suggest([...Object.values(reading.columns).flat(), ...reading.ignored_columns]);
+    for (const [field, names] of Object.entries(columns)) this.#input(field).placeholder = names.join(",");
+    this.#suggest([...Object.values(columns).flat(), ...ignored_columns]);
   }
 
   /** @returns {Record<string, string>} */
@@ -72,19 +66,6 @@ export class ColumnEditor {
     const typed = [...this.#inputs].map(([field, input]) => [field, input.value.trim()]);
     return Object.fromEntries(typed.filter(([, column]) => column));
   }
-}
-
-/** @param {FileRead} file */
-function describeFile({ name, reading, messages }) {
-  const used = Object.entries(reading.columns).map(([field, names]) => `${field} ← ${names.join(", ")}`);
-  const dropped = Object.entries(reading.dropped).map(([reason, rows]) => `${rows} (${reason.replaceAll("_", " ")})`);
-  const counts = `${reading.rows} rows, ${reading.matches} matches, ${reading.players} players`;
-  return [
-    el("p", {}, `${name}: ${counts}. Layout: ${reading.layout.replaceAll("_", " ")}.`),
-    el("p", { className: "note" }, used.join(" · ")),
-    dropped.length > 0 && el("p", { className: "warning" }, `Rows left out: ${dropped.join(", ")}`),
-    ...messages.map((message) => el("p", { className: "warning" }, message)),
-  ];
 }
 
 /**
@@ -97,18 +78,8 @@ export async function describeReading(run, columns) {
     columns.element.open = true;
     return [el("p", { className: "problem" }, run.error.message)];
   }
-  /** @type {Report} */
-  const report = await get(`runs/${run.run_id}/files/report.json`);
-  const {
-    log,
-    tickets,
-    passages,
-    skipped = [],
-  } = report.steps.find((step) => step.skill === "sub-core-analysis")?.output ?? {};
-  if (log) columns.show(log.reading);
-  return [
-    ...[log, tickets].flatMap((file) => (file ? describeFile(file) : [])),
-    passages !== undefined && el("p", {}, `${passages} passages.`),
-    ...skipped.map(({ name, reason }) => el("p", { className: "warning" }, `Skipped ${name}: ${reason}`)),
-  ];
+  const files = `runs/${run.run_id}/files`;
+  columns.show(await get(`${files}/inspection.json`));
+  const text = await (await request(`${files}/inspection.txt`)).text();
+  return [el("pre", {}, text)];
 }

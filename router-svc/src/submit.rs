@@ -6,17 +6,17 @@ use questline_api::{RunView, Submission};
 use questline_core::id::{RunId, Traceparent};
 use questline_core::message::encode;
 
-use questline_core::plan::{Decision, PlanError, RunSpec};
+use questline_core::plan::{Decision, PlanError, Planner, RunSpec};
 use questline_core::port::{Admission, Creation};
 use questline_core::request::RunRequest;
 use questline_core::state::{Run, RunState};
-use questline_core::{FORMAT, now, trace};
+use questline_core::{FORMAT, inspection, now, trace};
 use tracing::Instrument;
 
-use crate::Router;
 use crate::RouterError::{self, Invalid};
 use crate::machine::{self, Input};
 use crate::publish::{Publication, Receipt};
+use crate::{KeywordPlanner, Router};
 
 const MAX_QUERY_CHARS: usize = 20_000;
 const MAX_NAME_CHARS: usize = 1_000;
@@ -77,6 +77,10 @@ impl Router {
     }
 
     async fn plan(&self, request: &RunRequest) -> Result<Decision, PlanError> {
+        // An inspection has no question for a language model to read.
+        if inspection::is_asked(request) {
+            return KeywordPlanner.plan(request, &self.packs);
+        }
         if !self.planner.blocks() {
             return self.planner.plan(request, &self.packs);
         }
@@ -93,14 +97,23 @@ impl Router {
         traceparent: Option<Traceparent>,
     ) -> Result<RunSpec, RouterError> {
         check_sizes(&request)?;
-        let decision = self.plan(&request).await.map_err(|error| Invalid(error.0))?;
+        let mut decision = self.plan(&request).await.map_err(|error| Invalid(error.0))?;
         let pack = self.packs.iter().find(|pack| pack.name == decision.pack);
         let pack = pack.ok_or_else(|| {
             Invalid(format!("the planner chose an unknown pack, {}", decision.pack))
         })?;
-        if let Some(view) = self.pack_views.iter().find(|view| view.name == pack.name) {
+        let view = self.pack_views.iter().find(|view| view.name == pack.name);
+        if let Some(view) = view {
             let checked = view.intake.check(&request.files);
             checked.map_err(|problem| Invalid(format!("pack {}: {problem}", pack.name)))?;
+        }
+        let mut steps = pack.graph().map_err(Invalid)?;
+        if inspection::is_asked(&request) {
+            steps = inspection::graph(steps);
+            if steps.is_empty() || !view.is_some_and(|view| view.intake.inspects) {
+                return Err(Invalid(format!("the pack {} cannot inspect files", pack.name)));
+            }
+            decision.pipeline = steps.iter().map(|step| step.skill.clone()).collect();
         }
         let mut settings = self.pinned.pack_settings.get(pack.name).cloned().unwrap_or_default();
         settings.extend(request.settings.clone());
@@ -110,7 +123,7 @@ impl Router {
             created_at: now(),
             traceparent: traceparent
                 .unwrap_or_else(|| Traceparent::new(rand::random(), rand::random())),
-            steps: pack.graph().map_err(Invalid)?,
+            steps,
             request,
             decision,
             settings,

@@ -11,7 +11,7 @@ use super::exit::Exit;
 use super::grouping::MessageGrouping;
 use super::{
     batch, catalogue, config, crawler, declared_flags, decode, demo, doctor, events, kb, output,
-    packs, run, runs, search, serve, services, simulate, tool,
+    packs, rate, run, runs, search, serve, services, simulate, tool,
 };
 use crate::assembly::Assembly;
 use crate::declarations::Declarations;
@@ -60,6 +60,14 @@ enum Command {
     Run(run::Run),
     /// Run many jobs, and compare their results
     Batch(batch::Batch),
+    /// Run an audit's rating model on a match log
+    Rate(rate::Rate),
+    /// Show how a match log or a game's text would be read
+    Inspect(super::inspect::Inspect),
+    /// Find where new text contradicts canon
+    Check(super::check::Check),
+    /// Show the page of a character, place or item
+    Entity(super::entity::Entity),
     /// Find passages in a game's text
     Search(search::Search),
     /// Crack a cipher
@@ -209,6 +217,8 @@ impl Command {
         match self {
             Self::Run(run) => run.execute(declared, assembly).await,
             Self::Batch(batch) => batch.execute(declared, assembly).await,
+            Self::Rate(rate) => rate.execute(&assembly).await,
+            Self::Inspect(inspect) => inspect.execute(assembly).await,
             Self::Simulate(simulate) => simulate.execute(),
             Self::Router(router) => router.execute(assembly, grouping).await,
             Self::Worker(worker) => worker.execute(assembly, grouping).await,
@@ -218,6 +228,8 @@ impl Command {
             Self::Skills(listing) => listing.skills(&assembly.registry),
             Self::Tools(listing) => listing.tools(&assembly.registry),
             Self::Tool(tool) => tool.execute(&assembly).await,
+            Self::Check(check) => check.execute(assembly).await,
+            Self::Entity(entity) => entity.execute(&assembly).await,
             Self::Search(search) => search.execute(&assembly).await,
             Self::Decode(decode) => decode.execute(&assembly.registry),
             Self::Demo(demo) => demo.execute(assembly).await,

@@ -2,21 +2,26 @@
 
 mod batch;
 mod catalogue;
+mod check;
 mod commands;
 mod config;
+mod corpus_flags;
 mod crawler;
 mod declared_flags;
 mod decode;
 mod demo;
 mod doctor;
+mod entity;
 mod events;
 mod exit;
 mod grouping;
 mod input;
+mod inspect;
 mod job_flags;
 mod kb;
 mod output;
 mod packs;
+mod rate;
 mod run;
 mod runs;
 mod search;

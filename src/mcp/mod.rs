@@ -1,6 +1,8 @@
 //! The tools, runs and knowledge, over the Model Context Protocol on stdin and stdout.
 
 mod describe;
+mod inspect;
+mod lookups;
 mod runs;
 mod server;
 

@@ -11,7 +11,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 
 use super::describe::describe;
-use super::runs;
+use super::lookups::{self, Lookups};
+use super::{inspect, runs};
 use crate::{Error, Questline, embedded};
 
 const INSTRUCTIONS: &str = "Questline computes reports from a game's own data. Take every figure and quote from its results, and \
@@ -20,10 +21,11 @@ const INSTRUCTIONS: &str = "Questline computes reports from a game's own data. T
 struct Server {
     engine: Questline,
     allows_writes: bool,
+    lookups: Lookups,
 }
 
 pub(crate) async fn serve(engine: Questline, allows_writes: bool) -> Result<(), Error> {
-    let service = Server { engine, allows_writes }
+    let service = Server { engine, allows_writes, lookups: Lookups::default() }
         .serve(rmcp::transport::stdio())
         .await
         .map_err(Error::failed)?;
@@ -74,8 +76,9 @@ impl ServerHandler for Server {
         let registered = self.offered().map(|tool| {
             describe(tool.name, tool.description, &tool.input_schema, tool.destructive)
         });
-        let own = runs::tools(&self.engine.declarations);
-        Ok(ListToolsResult::with_all_items(own.into_iter().chain(registered).collect()))
+        let own = runs::tools(&self.engine.declarations).into_iter().chain(lookups::tools());
+        let registered = registered.chain([inspect::tool(&self.engine.declarations)]);
+        Ok(ListToolsResult::with_all_items(own.chain(registered).collect()))
     }
 
     async fn call_tool(
@@ -88,6 +91,10 @@ impl ServerHandler for Server {
         let registered = self.offered().find(|tool| tool.name == name).map(|tool| tool.name);
         let result = match registered {
             Some(name) => self.call_registered(name, input).await,
+            None if name == inspect::NAME => inspect::call(&self.engine, input).await,
+            None if lookups::NAMES.contains(&name) => {
+                self.lookups.call(&self.engine.assembly, name, input).await
+            }
             None if self.engine.assembly.registry.tools().resolve(name).is_ok() => {
                 Err(Error::Invalid(format!(
                     "{name} changes stored data; start `questline mcp` with --allow-writes"

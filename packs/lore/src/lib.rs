@@ -46,7 +46,7 @@ mod tools;
 use questline_core::pack::{Registry, RegistryError};
 use questline_pack::Services;
 
-pub use self::corpus::{Flow, FormatUse, Inspection, Passage, ReadOptions, SkippedFile, inspect};
+pub use self::corpus::{Flow, FormatUse, Passage, ReadOptions, SkippedFile};
 pub use self::resources::{IndexStore, Resources};
 pub use self::retrieval::{Hit, PassageInContext, QuoteCheck, QuoteStatus};
 pub use self::searcher::Searcher;

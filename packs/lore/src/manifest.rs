@@ -73,6 +73,7 @@ pub(crate) fn register(
         .with(CoreAnalysis { cache: cache.clone(), models })?
         .with(KnowledgeUpdater(services.clone()))?
         .with(Advisor { llm: services.llm.clone(), cache: cache.clone() })?
+        .with_inspector(crate::skills::uploads::inspect)
         .with_review(move |context, material| report::write(context, material, &cache))?
         .register(registry)
 }

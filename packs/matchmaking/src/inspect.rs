@@ -1,39 +1,44 @@
 //! A quick look at how a match log would be read, with no analysis.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::fs::File;
-
 use chrono::{DateTime, SecondsFormat};
-use questline_core::monitor::Unwatched;
-use questline_core::outcome::Failure;
+use questline_core::context::StepContext;
+use questline_core::inspection::Inspection;
+use questline_core::outcome::{Cause, Failure};
 use questline_messages::{Language, messages};
 use questline_report::label_text;
 use serde::Serialize;
 
-use crate::log::{DROP_REASONS, ReadSummary, Upload, WARNINGS, read_log};
+use crate::log::{DROP_REASONS, Layout, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
+use crate::names::{MATCHES, PRESET, TICKETS};
 
 messages!(mod text = "inspection");
 
-/// This many rows are read. It takes about a second for the widest records.
+/// This many rows of a log are read.
 const ROWS: u64 = 10_000;
 const SHOWN_MATCHES: usize = 5;
 /// Of a large field, this many teams and this many of a team's players are shown.
 const SHOWN_NAMES: usize = 10;
 
-/// How a log would be read. Its counts are of the rows that were looked at.
 #[derive(Debug, Serialize)]
-pub struct Inspection {
+struct Details {
+    #[serde(flatten)]
+    log: Option<FileDetails>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tickets: Option<FileDetails>,
+}
+
+/// How a log or its tickets would be read. The counts are of the rows that were looked at.
+#[derive(Debug, Serialize)]
+struct FileDetails {
     #[serde(flatten)]
     summary: ReadSummary,
-    /// Whether the whole log was looked at.
+    /// Whether every row was looked at.
     is_complete: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     first_matches: Vec<ShownMatch>,
     /// The warnings, in the language that was asked for.
     messages: Vec<String>,
-    #[serde(skip)]
-    language: Language,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,30 +56,38 @@ struct ShownTeam {
     players: Vec<String>,
 }
 
-/// Reads the start of a log. A name that ends in a slash is that of a folder, given as a tar archive.
-///
-/// `presets` are the user's own, and `map` holds the `--map` pairs. This blocks.
-pub fn inspect(
-    files: Vec<(String, File)>,
-    presets: Vec<(String, File)>,
-    map: &BTreeMap<String, String>,
-    language: Language,
-) -> Result<Inspection, Failure> {
-    let (log, summary) =
-        read_log(Upload { files, presets, map, row_limit: Some(ROWS) }, &Unwatched)?;
-    Ok(Inspection {
-        is_complete: !summary.is_cut_short,
-        first_matches: (0..log.match_count().min(SHOWN_MATCHES))
-            .map(|index| shown(&log, index))
-            .collect(),
-        messages: summary
-            .warnings
-            .iter()
-            .map(|warning| label_text(WARNINGS, warning, language))
-            .collect(),
-        summary,
-        language,
-    })
+/// Reads the start of a run's log and of its tickets.
+pub(crate) fn inspect(context: &mut StepContext) -> Result<Inspection, Failure> {
+    let language = context.language();
+    let mut details = Details { log: None, tickets: None };
+    if let Some(upload) = start_of(context, MATCHES) {
+        let (log, summary) = read_log(upload, context.monitor())?;
+        let indexes = 0..log.match_count().min(SHOWN_MATCHES);
+        let first_matches = indexes.map(|index| shown(&log, index)).collect();
+        details.log = Some(FileDetails { first_matches, ..FileDetails::of(summary, language) });
+    }
+    if let Some(upload) = start_of(context, TICKETS) {
+        let (_, summary) = read_tickets(upload, context.monitor())?;
+        details.tickets = Some(FileDetails::of(summary, language));
+    }
+    let files = details.log.iter().chain(&details.tickets);
+    let lines: Vec<_> = files.flat_map(|file| file.lines(language)).collect();
+    if lines.is_empty() {
+        return Err(Failure::new(Cause::BadInput, "there is no log and there are no tickets"));
+    }
+    Inspection::new(&details, &lines, true)
+}
+
+/// `None` when the run has no file in this role.
+fn start_of<'a>(context: &mut StepContext<'a>, role: &str) -> Option<Upload<'a>> {
+    let map = &context.run().spec.request.map;
+    let mut take = |role| -> Vec<_> {
+        let files = std::iter::from_fn(|| context.take_file(role));
+        files.map(|(input, file)| (input.name.clone(), file)).collect()
+    };
+    let files = take(role);
+    let presets = take(PRESET);
+    (!files.is_empty()).then_some(Upload { files, presets, map, row_limit: Some(ROWS) })
 }
 
 fn shown(log: &MatchLog, index: usize) -> ShownMatch {
@@ -99,56 +112,71 @@ fn shown(log: &MatchLog, index: usize) -> ShownMatch {
     }
 }
 
-impl Inspection {
-    fn lines(&self) -> Vec<String> {
+impl FileDetails {
+    fn of(summary: ReadSummary, language: Language) -> Self {
+        let in_words = |warning| label_text(WARNINGS, warning, language);
+        Self {
+            is_complete: !summary.is_cut_short,
+            first_matches: Vec::new(),
+            messages: summary.warnings.iter().map(in_words).collect(),
+            summary,
+        }
+    }
+
+    fn lines(&self, language: Language) -> Vec<String> {
         let summary = &self.summary;
-        let language = self.language;
-        let format = json_name(summary.format);
-        let layout = json_name(summary.layout);
-        let mut lines = vec![
-            text::Shape { format: &format, layout: &layout, files: &summary.files }.text(language),
-        ];
-        if !summary.presets.is_empty() {
-            lines.push(text::Preset { names: &summary.presets.join(", ") }.text(language));
-        }
-        if let Some(query) = &summary.query {
-            lines.push(text::Query { query }.text(language));
-        }
-        lines.push(
-            text::Counts {
-                rows: &summary.rows,
-                matches: &summary.matches,
-                players: &summary.players,
-            }
-            .text(language),
-        );
-        if !self.is_complete {
-            lines.push(text::ONLY_THE_START.get(language).to_owned());
-        }
+        let mut lines = self.opening(language);
         lines.push(text::COLUMNS.get(language).to_owned());
         for (field, names) in &summary.columns {
             lines.push(format!("  {field} = {}", names.join(", ")));
         }
         if !summary.ignored_columns.is_empty() {
-            lines.push(
-                text::OtherColumns { names: &summary.ignored_columns.join(", ") }.text(language),
-            );
+            let names = &summary.ignored_columns.join(", ");
+            lines.push(text::OtherColumns { names }.text(language));
         }
-        lines.push(text::FIRST_MATCHES.get(language).to_owned());
-        for game in &self.first_matches {
-            lines.push(format!("  {} {}", game.id, game.played_at.as_deref().unwrap_or_default()));
-            for ShownTeam { side, rank, players } in &game.teams {
-                let colon = if side.is_empty() { "" } else { ": " };
-                lines.push(format!("    {rank}. {side}{colon}{}", players.join(" + ")));
-            }
+        if !self.first_matches.is_empty() {
+            lines.push(text::FIRST_MATCHES.get(language).to_owned());
         }
+        lines.extend(self.first_matches.iter().flat_map(ShownMatch::lines));
         for (reason, rows) in &summary.dropped {
-            lines.push(
-                text::LeftOut { reason: &label_text(DROP_REASONS, reason, language), rows }
-                    .text(language),
-            );
+            let reason = &label_text(DROP_REASONS, reason, language);
+            lines.push(text::LeftOut { reason, rows }.text(language));
         }
         lines.extend(self.messages.iter().map(|message| text::Warning { message }.text(language)));
+        lines
+    }
+
+    /// The format, the preset and the counts.
+    fn opening(&self, language: Language) -> Vec<String> {
+        let ReadSummary { files, rows, matches, players, presets, query, .. } = &self.summary;
+        let format = &json_name(self.summary.format);
+        let layout = &json_name(self.summary.layout);
+        let mut lines = vec![text::Shape { format, layout, files }.text(language)];
+        if !presets.is_empty() {
+            lines.push(text::Preset { names: &presets.join(", ") }.text(language));
+        }
+        if let Some(query) = query {
+            lines.push(text::Query { query }.text(language));
+        }
+        lines.push(match self.summary.layout {
+            Layout::Tickets => text::TicketCount { rows }.text(language),
+            _ => text::Counts { rows, matches, players }.text(language),
+        });
+        if !self.is_complete {
+            lines.push(text::ONLY_THE_START.get(language).to_owned());
+        }
+        lines
+    }
+}
+
+impl ShownMatch {
+    fn lines(&self) -> Vec<String> {
+        let time = self.played_at.as_deref().unwrap_or_default();
+        let mut lines = vec![format!("  {} {time}", self.id)];
+        for ShownTeam { side, rank, players } in &self.teams {
+            let colon = if side.is_empty() { "" } else { ": " };
+            lines.push(format!("    {rank}. {side}{colon}{}", players.join(" + ")));
+        }
         lines
     }
 }
@@ -156,14 +184,4 @@ impl Inspection {
 fn json_name(variant: impl Serialize) -> String {
     let name = serde_json::to_value(variant).unwrap_or_default();
     name.as_str().unwrap_or_default().to_owned()
-}
-
-impl fmt::Display for Inspection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for line in self.lines() {
-            // Names from the file must not steer a terminal.
-            writeln!(f, "{}", line.replace(char::is_control, " "))?;
-        }
-        Ok(())
-    }
 }

@@ -47,6 +47,5 @@ mod tickets;
 mod tools;
 mod verdict;
 
-pub use inspect::{Inspection, inspect};
 pub use manifest::register;
 pub use rate::{RateError, Rated, rate};

@@ -38,6 +38,7 @@ pub fn register(registry: &mut Registry, services: &Services) -> Result<(), Regi
         .with(CoreAnalysis)?
         .with(KnowledgeUpdater { services: services.clone() })?
         .with(Advisor { llm: services.llm.clone() })?
+        .with_inspector(crate::inspect::inspect)
         .with_review(report::write)?
         .register(registry)
 }

@@ -15,6 +15,9 @@ pub struct Intake {
     pub files: Vec<FileRole>,
     /// The values that the pack gives meaning to.
     pub inputs: Vec<Input>,
+    /// The pack can show how it would read its files, without a report.
+    #[serde(default)]
+    pub inspects: bool,
 }
 
 impl Intake {

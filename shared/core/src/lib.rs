@@ -23,6 +23,7 @@ mod failure;
 pub mod gate;
 pub mod hook;
 pub mod id;
+pub mod inspection;
 pub mod intake;
 pub mod manifest;
 pub mod message;

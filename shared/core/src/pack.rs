@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::context::{Product, StepContext, StepInputs};
 use crate::id::SkillId;
+use crate::inspection::{self, Inspector};
 use crate::intake::{FileRole, Intake};
 use crate::manifest::{PackManifest, StepManifest};
 use crate::outcome::{Cause, Failure};
@@ -16,6 +17,7 @@ use crate::tool::{Tool, Tools};
 pub struct Pack {
     manifest: PackManifest,
     intake: Intake,
+    inspector: Option<Inspector>,
     skills: BTreeMap<&'static str, (SkillManifest, Box<Execute>)>,
 }
 
@@ -23,7 +25,8 @@ impl Pack {
     /// With no skills yet.
     pub fn new(manifest: PackManifest) -> Self {
         let files = manifest.file_roles.iter().map(|role| FileRole::new(role, "").many()).collect();
-        Self { manifest, intake: Intake { files, inputs: Vec::new() }, skills: BTreeMap::new() }
+        let intake = Intake { files, ..Intake::default() };
+        Self { manifest, intake, inspector: None, skills: BTreeMap::new() }
     }
 
     /// Describes its files and inputs. These roles replace the manifest's `file_roles`.
@@ -32,6 +35,11 @@ impl Pack {
         let names = intake.files.iter().map(|role| &*role.name.to_string().leak());
         self.manifest.file_roles = names.collect::<Vec<_>>().leak();
         Self { intake, ..self }
+    }
+
+    /// Lets it show how it would read its files.
+    pub fn with_inspector(self, inspector: Inspector) -> Self {
+        Self { inspector: Some(inspector), ..self }
     }
 
     /// Adds the skill for the step of its name.
@@ -48,6 +56,8 @@ struct RegisteredSkill {
     step: usize,
     manifest: SkillManifest,
     execute: Box<Execute>,
+    /// Its pack's, which runs in its place when a request asks for an inspection.
+    inspector: Option<Inspector>,
 }
 
 /// Every pack and tool of this process.
@@ -69,7 +79,7 @@ impl Registry {
     /// Add the tools that its skills call first.
     pub fn add_pack(
         &mut self,
-        Pack { manifest: pack, intake, mut skills }: Pack,
+        Pack { manifest: pack, mut intake, inspector, mut skills }: Pack,
     ) -> Result<(), RegistryError> {
         if self.packs.iter().any(|known| known.name == pack.name) {
             return Err(RegistryError::Duplicate { what: "pack", name: pack.name.to_owned() });
@@ -82,12 +92,14 @@ impl Registry {
             let (manifest, execute) =
                 skills.remove(skill).ok_or_else(|| bad(format!("step {skill} has no skill")))?;
             manifest.tools.iter().try_for_each(|tool| self.tools.resolve(tool).map(drop))?;
-            added.insert(id, RegisteredSkill { pack: self.packs.len(), step, manifest, execute });
+            let pack = self.packs.len();
+            added.insert(id, RegisteredSkill { pack, step, manifest, execute, inspector });
         }
         if let Some(skill) = skills.keys().next() {
             return Err(bad(format!("skill {skill} has no step")));
         }
         self.skills.append(&mut added);
+        intake.inspects = inspector.is_some();
         self.intakes.insert(pack.name, intake);
         self.packs.push(pack);
         Ok(())
@@ -147,9 +159,11 @@ impl Registry {
     /// Runs a skill between the checks on its input and output. It blocks.
     pub fn execute(&self, id: &SkillId, inputs: StepInputs) -> Result<Product, Failure> {
         let skill = self.entry(id).map_err(|error| Failure::new(Cause::Permanent, error))?;
-        (skill.execute)(
-            StepContext::new(inputs, &self.packs[skill.pack], &self.tools)
-                .documented(skill.manifest.documentation),
-        )
+        let mut context = StepContext::new(inputs, &self.packs[skill.pack], &self.tools)
+            .documented(skill.manifest.documentation);
+        match skill.inspector.filter(|_| inspection::is_asked(&context.run().spec.request)) {
+            Some(inspect) => Ok(inspect(&mut context)?.into_product(context)),
+            None => (skill.execute)(context),
+        }
     }
 }

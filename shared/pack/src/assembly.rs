@@ -1,6 +1,7 @@
 //! Joins a pack's own skills and the standard steps.
 
 use questline_core::context::StepContext;
+use questline_core::inspection::Inspector;
 use questline_core::outcome::Failure;
 use questline_core::pack::{Pack, Registry, RegistryError};
 use questline_core::skill::Skill;
@@ -31,6 +32,13 @@ impl Steps {
         self.given.push(S::NAME);
         self.pack = self.pack.with_skill(skill)?;
         Ok(self)
+    }
+
+    /// Lets `questline inspect` and the console show how the pack would read its files.
+    #[must_use]
+    pub fn with_inspector(mut self, inspector: Inspector) -> Self {
+        self.pack = self.pack.with_inspector(inspector);
+        self
     }
 
     /// The last step calls `write`, which makes a draft from the material and ends with `questline_report::publish`.

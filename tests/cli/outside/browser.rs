@@ -62,7 +62,7 @@ async fn an_analyst_corrects_columns_and_runs_by_keyboard_and_serve_keeps_the_ru
     browser.shows("--map").await;
     browser.keys("//input[@name='player']", "zzz").await;
     browser.keys("//button[.='Read it again']", ENTER).await;
-    browser.shows("player ← zzz").await;
+    browser.shows("player = zzz").await;
     browser.picture("console-new").await;
     browser.keys("//input[@name='question']", &format!("Is it fair?{TAB}{HOSTILE}{ENTER}")).await;
     browser.shows("Pair closer in skill").await;
@@ -90,7 +90,7 @@ async fn an_analyst_corrects_columns_and_runs_by_keyboard_and_serve_keeps_the_ru
                 .unwrap(),
         )
         .await;
-    browser.shows(" passages.").await;
+    browser.shows("The first passages:").await;
 }
 
 #[tokio::test]

@@ -3,3 +3,4 @@
 mod browser;
 mod helm;
 mod monitoring;
+mod s3;

@@ -16,6 +16,7 @@ mod browser;
 mod cluster;
 mod http;
 mod process;
+mod seaweed;
 mod servers;
 mod support;
 
@@ -23,5 +24,6 @@ pub use browser::{Browser, ENTER, TAB};
 pub use cluster::{Cluster, Service, bare_command};
 pub use http::Http;
 pub use process::{Process, Signal, cpu_seconds};
+pub use seaweed::seaweed;
 pub use servers::{Nats, Redis};
 pub use support::{eventually, free_port, in_evaluation, in_repository};

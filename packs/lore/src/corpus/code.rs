@@ -9,14 +9,27 @@ use super::markup::pattern;
 /// A file is code when one line in this many is.
 const LINES_PER_CODE_LINE: usize = 5;
 
-/// A comment, in any of the usual spellings. After a `#` only a whole sentence counts, since a
-/// heading starts with one too.
+/// A comment, in any of the usual spellings. A heading starts with `#` too, so after one only
+/// a whole sentence counts, or four words of which the last is not capitalised.
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?mx)
         (?:^|\s)// | /\*[^*]|\*/ | <!-- | --\[\[ | <<[a-z]+[\ >]
         | ^\s*(?:;|%\ |REM\ |\*comment\b|TODO\b|FIXME\b) | \[\[[^\]|]+\ [^\]|]+[.!?]\]\]
         | (?:^\s*|[.!?\x22;)]\s+)\#+\ ?\p{L}.*[.!?]\s*$ | (?:^\s*|[\x22,;)}]\s+)--\ ?\p{Lu}.*\ .*\ .*\ .*[.!?]\s*$
+        | (?:^\s*\#\ ?|[.!?\x22;)]\s+\#+\ ?|^\s*--\ )\p{L}\S*(?:\ \S+){2,}\ \p{Ll}+\s*$
+        ",
+    )
+});
+/// A note that the game's makers left for one another, in the middle of any format's text.
+static MAKERS_NOTE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?mx)
+        (?:^|[\[(\s])(?:TODO|FIXME)\b\s*[:(-]
+        | (?:^|[\[(]|[.!?]\s)\s*(?i:
+            (?:dev|developer|design|designer|writer|translator|translation|loc)(?:['’]s|s['’]?)?\ (?:note|comment)s?
+            | note\ (?:to|for)\ (?:the\ )?(?:translator|writer|loc|vo|voice\ actor|dev)s?
+        )\s*[:–—-]
         ",
     )
 });
@@ -34,6 +47,11 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
 /// Whether a text holds what looks like a comment or a command.
 pub(super) fn has_comment(text: &str) -> bool {
     COMMENT.is_match(text)
+}
+
+/// Whether a text holds a note such as `[Writer's note: ...]`.
+pub(super) fn has_makers_note(text: &str) -> bool {
+    MAKERS_NOTE.is_match(text)
 }
 
 /// Whether a file as a whole looks like code or markup.

@@ -11,8 +11,8 @@ use super::options::Rules;
 use super::passage::{Corpus, Flow, FormatUse, Passage};
 use super::preset::{FieldNames, Preset, Syntax};
 use super::skip::{SkipReason, Skipped};
-use super::split;
 use super::struck::Strokes;
+use super::{code, split};
 
 const MAX_PASSAGES: usize = 2_000_000;
 /// Every passage repeats its title and location, so an outsized one would multiply.
@@ -196,6 +196,8 @@ impl<'a> Collector<'a> {
         if !text.chars().any(|c| c.is_alphanumeric()) && !is_morse(text) {
             return self.check();
         }
+        let looks_like_code = labels.looks_like_code || code::has_makers_note(text);
+        let labels = &Labels { looks_like_code, ..labels.clone() };
         let parts = split::quotable(text);
         let mut strokes = Strokes::default();
         for (index, part) in parts.iter().enumerate() {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 
-use questline_core::monitor::{Monitor, Unwatched};
+use questline_core::monitor::Monitor;
 use questline_input::archive::{Archive, Budget};
 use questline_input::text::{self, TextError};
 
@@ -36,53 +36,58 @@ pub(crate) fn read(
     monitor: &dyn Monitor,
 ) -> Result<Corpus, CorpusError> {
     let rules = Rules::new(options)?;
-    let (corpus, _) = read_into(Collector::new(&rules, monitor), file, name)?;
-    Ok(corpus)
+    let mut collector = Collector::new(&rules, monitor);
+    read_into(&mut collector, file, name)?;
+    with_passages(collector.finish(), name)
 }
 
-/// As [`read`], but stops early. It also says whether it came to the end.
+/// As [`read`], but of several files, and it stops early. It also says whether it came to the end.
 pub(super) fn read_start(
-    file: File,
-    name: &str,
+    uploads: Vec<(String, File)>,
     options: &ReadOptions,
+    monitor: &dyn Monitor,
 ) -> Result<(Corpus, bool), CorpusError> {
     let rules = Rules::new(options)?;
-    let mut collector = Collector::new(&rules, &Unwatched);
+    let mut collector = Collector::new(&rules, monitor);
     collector.enough_passages = Some(START_PASSAGES);
-    read_into(collector, file, name)
+    let mut names = Vec::new();
+    for (name, file) in uploads {
+        if !read_into(&mut collector, file, &name)? {
+            return Ok((collector.finish(), false));
+        }
+        names.push(name);
+    }
+    Ok((with_passages(collector.finish(), &names.join(", "))?, true))
 }
 
-fn read_into(
-    mut collector: Collector,
-    file: File,
-    name: &str,
-) -> Result<(Corpus, bool), CorpusError> {
+/// Says whether it came to the end.
+fn read_into(collector: &mut Collector, file: File, name: &str) -> Result<bool, CorpusError> {
     let mut bytes = BufReader::new(file);
     let budget = Budget::new(MAX_FILES, MAX_TOTAL_MIB << 20);
-    let mut walk = Walk { out: &mut collector, budget: &budget, depth: 0 };
+    let mut walk = Walk { out: collector, budget: &budget, depth: 0 };
     let is_folder = name.ends_with('/');
     let outcome = if is_folder {
         walk.archive(Archive::Tar, &mut bytes, "")
     } else {
         walk.file(&mut bytes, name)
     };
-    let is_complete = match outcome {
-        Ok(()) => true,
-        Err(ReadError::Enough) => false,
-        Err(ReadError::Skip(reason)) => {
-            return Err(CorpusError::BadInput(format!("{name}: {reason}")));
-        }
-        Err(ReadError::Fatal(error)) => return Err(error),
-    };
-    let corpus = collector.finish();
-    if corpus.passages.is_empty() && is_complete {
-        let mut message = format!("{name}: no text could be read");
-        for skipped in corpus.skipped.iter().take(REASONS_SHOWN) {
-            message += &format!("; {}: {}", skipped.name, skipped.reason);
-        }
-        return Err(CorpusError::BadInput(message));
+    match outcome {
+        Ok(()) => Ok(true),
+        Err(ReadError::Enough) => Ok(false),
+        Err(ReadError::Skip(reason)) => Err(CorpusError::BadInput(format!("{name}: {reason}"))),
+        Err(ReadError::Fatal(error)) => Err(error),
     }
-    Ok((corpus, is_complete))
+}
+
+fn with_passages(corpus: Corpus, name: &str) -> Result<Corpus, CorpusError> {
+    if !corpus.passages.is_empty() {
+        return Ok(corpus);
+    }
+    let mut message = format!("{name}: no text could be read");
+    for skipped in corpus.skipped.iter().take(REASONS_SHOWN) {
+        message += &format!("; {}: {}", skipped.name, skipped.reason);
+    }
+    Err(CorpusError::BadInput(message))
 }
 
 struct Walk<'a, 'b> {

@@ -1,8 +1,9 @@
-//! Shows how a file would be read, from its start alone.
+//! Shows how files would be read, from their start alone.
 
-use std::fmt;
 use std::fs::File;
 
+use questline_core::inspection::Inspection;
+use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 use questline_messages::Language;
 use serde::Serialize;
@@ -11,82 +12,89 @@ use super::catalogue::words::inspection as words;
 use super::files;
 use super::markup::one_line;
 use super::options::ReadOptions;
-use super::passage::{FormatUse, Passage, code_warning};
-use super::skip::{Skipped, SkippedFile};
+use super::passage::{Corpus, FormatUse, Passage, code_warning};
+use super::role::is_prose;
+use super::skip::SkippedFile;
 
 const PASSAGES_SHOWN: usize = 5;
 const SKIPPED_SHOWN: usize = 20;
 const TEXT_CHARS_SHOWN: usize = 200;
+/// With fewer sentences than one in this many passages, a file is more likely a table of figures.
+const PASSAGES_PER_SENTENCE: usize = 10;
 
-/// How a file or folder would be read.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Inspection {
-    /// The formats and presets that were used.
-    pub formats: Vec<FormatUse>,
-    /// How many passages were read.
-    pub passages: usize,
+#[derive(Debug, Serialize)]
+pub(super) struct Details {
+    pub(super) formats: Vec<FormatUse>,
+    pub(super) passages: usize,
     /// False when only the start was read, so that the counts are lower bounds.
-    pub is_complete: bool,
-    /// The first few passages.
-    pub first_passages: Vec<Passage>,
-    /// What gave no passages.
-    pub skipped: Vec<SkippedFile>,
+    pub(super) is_complete: bool,
+    pub(super) first_passages: Vec<Passage>,
+    pub(super) skipped: Vec<SkippedFile>,
     /// What was read, and cannot confirm a theory.
-    pub warnings: Vec<String>,
-    #[serde(skip)]
-    language: Language,
+    pub(super) warnings: Vec<String>,
 }
 
-/// Reads the start of a file, or of a folder packed as a tar archive whose `name` ends in a slash.
-pub fn inspect(
-    file: File,
-    name: &str,
+/// Reads the start of each named file. A name that ends in a slash is that of a folder, packed as a tar archive.
+pub(crate) fn inspect(
+    uploads: Vec<(String, File)>,
     options: &ReadOptions,
     language: Language,
+    monitor: &dyn Monitor,
 ) -> Result<Inspection, Failure> {
-    let (corpus, is_complete) = files::read_start(file, name, options)?;
-    let in_words = |skipped: &Skipped| skipped.in_words(language);
-    Ok(Inspection {
-        formats: corpus.formats,
-        passages: corpus.passages.len(),
-        is_complete,
-        first_passages: corpus.passages.iter().take(PASSAGES_SHOWN).cloned().collect(),
-        skipped: corpus.skipped.iter().map(in_words).collect(),
-        warnings: code_warning(corpus.passages.iter(), language).into_iter().collect(),
-        language,
-    })
+    let (corpus, is_complete) = files::read_start(uploads, options, monitor)?;
+    let details = Details::of(&corpus, is_complete, language);
+    Inspection::new(&details, &details.lines(language), is_game_text(&corpus))
 }
 
-impl fmt::Display for Inspection {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let language = self.language;
+fn is_game_text(corpus: &Corpus) -> bool {
+    let has_sentence = |passage: &&Passage| passage.text.lines().any(is_prose);
+    let sentences = corpus.passages.iter().filter(has_sentence).count();
+    let has_preset = corpus.formats.iter().any(|used| used.preset.is_some());
+    has_preset || sentences * PASSAGES_PER_SENTENCE >= corpus.passages.len()
+}
+
+impl Details {
+    pub(super) fn of(corpus: &Corpus, is_complete: bool, language: Language) -> Self {
+        Self {
+            formats: corpus.formats.clone(),
+            passages: corpus.passages.len(),
+            is_complete,
+            first_passages: corpus.passages.iter().take(PASSAGES_SHOWN).cloned().collect(),
+            skipped: corpus.skipped.iter().map(|skipped| skipped.in_words(language)).collect(),
+            warnings: code_warning(corpus.passages.iter(), language).into_iter().collect(),
+        }
+    }
+
+    pub(super) fn lines(&self, language: Language) -> Vec<String> {
+        let mut lines = Vec::new();
         for used in &self.formats {
-            writeln!(f, "{}", used.in_words(language))?;
+            lines.push(used.in_words(language));
             if !used.fields_left_out.is_empty() {
                 let fields = &Vec::from_iter(used.fields_left_out.iter().cloned()).join(", ");
-                writeln!(f, "  {}", words::FieldsLeftOut { fields }.text(language))?;
+                lines.push(format!("  {}", words::FieldsLeftOut { fields }.text(language)));
             }
         }
         if !self.is_complete {
-            writeln!(f, "{}", words::PARTIAL.get(language))?;
+            lines.push(words::PARTIAL.get(language).to_owned());
         }
-        write!(f, "\n{}", words::FIRST_PASSAGES.get(language))?;
-        for passage in &self.first_passages {
-            let speaker =
-                passage.speaker.as_ref().map_or_else(String::new, |name| format!(" ({name})"));
-            let text: String = one_line(&passage.text).chars().take(TEXT_CHARS_SHOWN).collect();
-            write!(f, "\n  {}, {}{speaker}: {text}", passage.source, passage.location)?;
-        }
+        lines.push(words::FIRST_PASSAGES.get(language).to_owned());
+        lines.extend(self.first_passages.iter().map(shown));
         if !self.skipped.is_empty() {
-            write!(f, "\n\n{}", words::SKIPPED.get(language))?;
+            lines.push(words::SKIPPED.get(language).to_owned());
         }
         for skipped in self.skipped.iter().take(SKIPPED_SHOWN) {
-            write!(f, "\n  {}: {}", skipped.name, skipped.reason)?;
+            lines.push(format!("  {}: {}", skipped.name, skipped.reason));
         }
         if let count @ 1.. = self.skipped.len().saturating_sub(SKIPPED_SHOWN) {
-            write!(f, "\n  {}", words::MoreSkipped { count: &count }.text(language))?;
+            lines.push(format!("  {}", words::MoreSkipped { count: &count }.text(language)));
         }
-        self.warnings.iter().try_for_each(|warning| write!(f, "\n\n{warning}"))
+        lines.extend(self.warnings.iter().cloned());
+        lines
     }
+}
+
+fn shown(passage: &Passage) -> String {
+    let speaker = passage.speaker.as_ref().map_or_else(String::new, |name| format!(" ({name})"));
+    let text: String = one_line(&passage.text).chars().take(TEXT_CHARS_SHOWN).collect();
+    format!("  {}, {}{speaker}: {text}", passage.source, passage.location)
 }

@@ -66,7 +66,10 @@ static SQUARE_TAG: LazyLock<Regex> =
 static CODES: LazyLock<Rewrites> = LazyLock::new(|| {
     Rewrites::new(&[
         (r"(?s)<!--.*?(?:-->|\z)", ""),
-        // Lines through words: BBCode, Ren'Py, Minecraft, Patchouli and Unreal.
+        // Unreal's data tables wrap each text in its namespace and key.
+        (r#"(?s)\A(?:NSLOCTEXT|LOCTEXT|INVTEXT)\((?:"[^"]*",\s*){0,2}"(.*)"\)\z"#, "$1"),
+        // Lines through words: Markdown, BBCode, Ren'Py, Minecraft, Patchouli and Unreal.
+        (r"\B~~(\w[^~]*)~~", struck::FIRST_GROUP),
         (r"(?is)\[(?:s|strike)\](.*?)(?:\[/(?:s|strike)?\]|\z)", struck::FIRST_GROUP),
         (r"(?s)\{s\}(.*?)(?:\{/s\}|\z)", struck::FIRST_GROUP),
         (r"(?s)§m(.*?)(?:§[0-9a-fr]|\z)", struck::FIRST_GROUP),
@@ -94,7 +97,7 @@ static CODES: LazyLock<Rewrites> = LazyLock::new(|| {
 
 /// A game's string as the player reads it. What the game fills in becomes [`SLOT`].
 pub(super) fn strip(text: &str) -> String {
-    if !text.contains(['<', '[', '{', '\\', '|', '§', '&', '$', '%', '_']) {
+    if !text.contains(['<', '[', '{', '\\', '|', '§', '&', '$', '%', '_', '~', '(']) {
         return text.trim().to_owned();
     }
     let text = ATTRIBUTE_BODY.replace_all(text, |body: &Captures| {

@@ -50,7 +50,7 @@ mod evaluation;
 mod tests;
 
 pub(crate) use self::files::read;
-pub use self::inspect::{Inspection, inspect};
+pub(crate) use self::inspect::inspect;
 pub use self::options::ReadOptions;
 pub(crate) use self::passage::{Corpus, code_warning};
 pub use self::passage::{Flow, FormatUse, Passage};

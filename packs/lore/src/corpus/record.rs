@@ -6,7 +6,7 @@ use super::error::ReadError;
 use super::markup::listed;
 use super::preset::Preset;
 use super::prose::fact;
-use super::role::{Role, is_identifier, is_prose};
+use super::role::{Role, is_identifier, is_language, is_prose, may_be_note};
 
 pub(super) struct Field<'a> {
     name: &'a str,
@@ -99,6 +99,7 @@ pub(super) fn add(
         || labels.title.is_some()
         || fields.iter().any(|field| field.role == Role::Text);
 
+    let is_translated = fields.iter().any(|field| is_language(field.name));
     let mut facts = Vec::new();
     // A table that is not translated yet has the same text in two columns.
     let mut texts = foldhash::HashSet::default();
@@ -110,7 +111,9 @@ pub(super) fn add(
             }
         } else if field.role == Role::Text && !is_number || is_prose(&field.value) {
             if texts.insert(&field.value) {
-                let labels = Labels { looks_like_code: field.looks_like_code, ..labels.clone() };
+                let is_doubtful = is_translated && may_be_note(field.name, field.role);
+                let looks_like_code = field.looks_like_code || is_doubtful;
+                let labels = Labels { looks_like_code, ..labels.clone() };
                 out.add(&field.value, &labels, &field.location)?;
             }
         } else if is_identifier(&field.value) || (is_number && labels.title.is_none()) {

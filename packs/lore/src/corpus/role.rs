@@ -19,14 +19,15 @@ const TEXTS: &str = "texts line lines body content description desc dialogue dia
 const SETTINGS: &str = "ctxt context lang language locale space version encoding datatype state \
     translatable formatted mimetype";
 /// A name that ends in one of these holds notes.
-const NOTE_ENDINGS: &str = "comment comments todo fixme";
+const NOTE_ENDINGS: &str = "comment comments commentary annotation annotations todo fixme";
 /// So does a name that ends in one of these, after one of [`MAKERS`].
 const REMARKS: &str = "note notes remark remarks hint hints info description context instruction \
     instructions";
 const MAKERS: &str = "translator translators translation loc localization localisation dev \
     developer developers design designer writer writers editor internal vo voice acting audio qa";
 const LANGUAGE_NAMES: &str = "english vietnamese french german spanish italian portuguese \
-    russian polish turkish japanese korean chinese";
+    russian polish turkish japanese korean chinese dutch czech ukrainian thai arabic \
+    indonesian swedish hungarian deutsch italiano polski";
 
 /// `en`, `pt_BR` or `French(fr)`.
 static LOCALE: LazyLock<Regex> = LazyLock::new(|| {
@@ -96,6 +97,16 @@ fn words_of(name: &str) -> Vec<String> {
     NAME_WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
 }
 
+fn last_word(name: &str) -> Option<String> {
+    NAME_WORD.find_iter(name).last().map(|word| word.as_str().to_lowercase())
+}
+
+/// Whether a field beside a language's column may be a note under a name that is not known.
+pub(super) fn may_be_note(name: &str, role: Role) -> bool {
+    let names_text = |word: String| listed(MESSAGES, &word) || listed(TEXTS, &word);
+    role == Role::Other && name.is_ascii() && !words_of(name).into_iter().any(names_text)
+}
+
 fn is_note(name: &str) -> bool {
     if name.starts_with("//") || matches!(name, "$schema" | "#" | "placeholders") {
         return true;
@@ -104,11 +115,13 @@ fn is_note(name: &str) -> bool {
     let Some((last, before)) = words.split_last() else { return false };
     let is_for_makers =
         name.starts_with(['_', '#']) || before.iter().any(|word| listed(MAKERS, word));
-    let opens_as_note = listed(REMARKS, &words[0]) && listed(MAKERS, last);
+    // As in `Notes for translators`, and in `Comment (en)`, which would pass for a language.
+    let is_for_a_language = listed("comment comments note notes", &words[0]) && is_language(last);
+    let opens_as_note = is_for_a_language || (listed(REMARKS, &words[0]) && listed(MAKERS, last));
     listed(NOTE_ENDINGS, last) || opens_as_note || (is_for_makers && listed(REMARKS, last))
 }
 
-fn is_language(name: &str) -> bool {
+pub(super) fn is_language(name: &str) -> bool {
     // "deck" and "item" would pass for a language and a country.
     let is_plain_word = name.len() == 4 && name.chars().skip(2).all(char::is_lowercase);
     (LOCALE.is_match(name.trim()) && !is_plain_word)
@@ -130,6 +143,7 @@ pub(super) struct Neighbours {
 impl Neighbours {
     pub(super) fn add(&mut self, name: &str, role: Role) {
         self.has_title |= role == Role::Title;
+        self.has_text |= last_word(name).is_some_and(|word| listed("text dialogue", &word));
         if role == Role::Text {
             let letters = letters_of(name);
             self.has_text |= !listed("note notes", &letters);
@@ -141,13 +155,11 @@ impl Neighbours {
         if !self.has_text {
             return false;
         }
-        match letters_of(name).as_str() {
-            "note" | "notes" | "remark" | "remarks" => true,
-            "description" | "desc" | "info" | "instruction" | "instructions" | "meaning" => {
-                self.has_message && !self.has_title
-            }
-            _ => false,
-        }
+        let remarks = "note notes remark remarks memo direction directions";
+        let explanations =
+            "description desc info instruction instructions meaning usage explanation guidance";
+        last_word(name).is_some_and(|word| listed(remarks, &word))
+            || (self.has_message && !self.has_title && listed(explanations, &letters_of(name)))
     }
 }
 

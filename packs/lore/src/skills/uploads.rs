@@ -1,11 +1,12 @@
 //! A run's files, opened as passages.
 
 use questline_core::context::StepContext;
+use questline_core::inspection::Inspection;
 use questline_core::outcome::{Cause, Failure};
 use questline_pack::read_text;
 use serde_json::Value;
 
-use crate::corpus::ReadOptions;
+use crate::corpus::{self, ReadOptions};
 use crate::index::{IndexCache, Upload};
 use crate::retrieval::Collection;
 use crate::tier::Tier;
@@ -24,6 +25,21 @@ pub(crate) fn read_options(context: &mut StepContext) -> Result<ReadOptions, Fai
         options = options.with_preset(preset);
     }
     Ok(options)
+}
+
+/// Shows how the run's corpus and drafts would be read.
+pub(crate) fn inspect(context: &mut StepContext) -> Result<Inspection, Failure> {
+    let options = read_options(context)?;
+    let mut files = Vec::new();
+    for role in Tier::ALL.map(Tier::name).into_iter().chain([DRAFT]) {
+        while let Some((input, file)) = context.take_file(role) {
+            files.push((input.name.clone(), file));
+        }
+    }
+    if files.is_empty() {
+        return Err(Failure::new(Cause::BadInput, "there is no corpus and no draft"));
+    }
+    corpus::inspect(files, &options, context.language(), context.monitor())
 }
 
 /// The run's corpus, for a step that reads files.

@@ -29,7 +29,10 @@ pub(crate) fn assemble(
     if kept.matches.is_empty() {
         return Err(raw.summary.nothing_left("matches").into());
     }
-    if kept.matches.len() >= TOO_MANY_DRAWS && kept.team_rank.iter().all(|&rank| rank == 1) {
+    // A result that is one account's, copied to all, makes everyone win or everyone lose.
+    let has_conflicts = raw.summary.dropped.contains_key(&DropReason::ConflictingResult);
+    let is_telling = kept.matches.len() >= TOO_MANY_DRAWS || has_conflicts;
+    if is_telling && kept.team_rank.iter().all(|&rank| rank == 1) {
         return Err(format!("every match reads as a draw. {}", raw.summary.how_read()).into());
     }
     let mut log = MatchLog {

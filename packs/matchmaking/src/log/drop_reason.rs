@@ -22,7 +22,7 @@ pub(crate) enum DropReason {
     ConflictingResult,
     /// Rows of one match are more than a day apart.
     ConflictingTime,
-    /// A repeated header, a note or a total.
+    /// A repeated header, a note, a total or a spectator.
     NotData,
     /// Stopped at its start, to be played again.
     Remake,

@@ -26,6 +26,8 @@ mod warning;
 
 pub(crate) use self::error::ReadError;
 pub(crate) use self::labels::{DROP_REASONS, WARNINGS};
-pub(crate) use self::read::{read_log, read_matches, read_tickets};
+#[cfg(test)]
+pub(crate) use self::read::read_matches;
+pub(crate) use self::read::{read_log, read_tickets};
 pub(crate) use self::source::upload::{NamedFile, Upload};
 pub(crate) use self::summary::{Format, Layout, ReadSummary, TimeSpelling};

@@ -15,7 +15,7 @@ const OPTIONS: [&str; 10] = [
 /// Options that say where in its file a table is, and so hold for that file alone.
 const SOURCE_OPTIONS: [&str; 5] = ["jq", "preset", "query", "sheet", "table"];
 /// Fields that each say how a match ended.
-const RESULTS: [&str; 4] = ["rank", "won", "winner", "score"];
+const RESULTS: [&str; 5] = ["rank", "won", "lost", "winner", "score"];
 const TICKET_PREFIX: &str = "tickets.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(crate) struct Options {
     pub(crate) decimal_mark: Option<char>,
     pub(crate) encoding: Option<Encoding>,
     pub(crate) exact_player_case: Option<bool>,
-    pub(crate) roster_separator: Option<Option<char>>,
+    pub(crate) roster_separator: Option<Option<&'static str>>,
     /// A name that many players share, such as `BOT`.
     pub(crate) anonymous: Option<String>,
     /// The number that marks those who did not finish.
@@ -78,8 +78,10 @@ impl Options {
             ("mdy", DateOrder::MonthFirst),
             ("ymd", DateOrder::YearFirst),
         ];
-        let marks = [";", "|", ",", "/", "+", "&"].map(|mark| (mark, mark.chars().next()));
-        let separators = [marks.as_slice(), &[("space", Some(' ')), ("none", None)]].concat();
+        let marks = [";", "|", ",", "/", "+", "&"].map(|mark| (mark, Some(mark)));
+        let worded =
+            [("and", Some(" and ")), ("-", Some(" - ")), ("space", Some(" ")), ("none", None)];
+        let separators = [marks.as_slice(), &worded].concat();
         let units = [("ms", 1e-3), ("seconds", 1.0), ("minutes", 60.0), ("days", 86_400.0)];
         let encoding = columns.remove("encoding").map(|label| {
             Encoding::named(&label).ok_or_else(|| {

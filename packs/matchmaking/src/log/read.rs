@@ -1,7 +1,6 @@
 //! The steps from files to a log or to tickets.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 
 use questline_core::monitor::Monitor;
 use questline_input::Jq;
@@ -27,8 +26,9 @@ use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
 /// Reads a match log from one file. The content tells the format, and `name` is for messages.
+#[cfg(test)]
 pub(crate) fn read_matches(
-    file: File,
+    file: std::fs::File,
     name: &str,
     map: &BTreeMap<String, String>,
     monitor: &dyn Monitor,

@@ -48,7 +48,7 @@ pub(crate) enum Warning {
         side: String,
     },
     RostersSplit {
-        separator: char,
+        separator: String,
     },
     SharedName {
         name: String,

@@ -148,6 +148,18 @@ impl<'de> Visitor<'de> for MaybeList<'_, '_> {
         Ok(Some(count.into()))
     }
 
+    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
+        Ok(Some(number.into()))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+        Ok(Some(number.into()))
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
+        Ok(Some(flag.into()))
+    }
+
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
         Ok(Some(text.into()))
     }

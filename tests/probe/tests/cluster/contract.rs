@@ -1,12 +1,10 @@
 //! One suite, for every backend: its ports, and then runs on them.
 
-use std::process::Command;
-
 use questline::{Error, Job, Questline};
 use questline_backend::{Local, Retention};
 use questline_core::degradation::Level;
 use questline_probe::{engine, job};
-use questline_servers::{Cluster, Nats, Process, Redis, eventually, free_port, in_repository};
+use questline_servers::{Cluster, Nats, Redis, eventually, free_port, in_repository};
 
 use crate::{BRISK, PROBE, client, figures, ports, ports_of};
 
@@ -72,31 +70,9 @@ async fn on_three_nats_nodes_and_a_redis_cluster() {
 }
 
 mod outside {
-    use super::*;
+    use questline_servers::seaweed;
 
-    /// Starts SeaweedFS, with its S3 gateway on `port`.
-    fn seaweed(folder: &std::path::Path, port: u16) -> Process {
-        let identity = r#"{"identities":[{"name":"q","credentials":[{"accessKey":"id","secretKey":"key"}],"actions":["Admin","Read","Write","List"]}]}"#;
-        std::fs::write(folder.join("s3.json"), identity).unwrap();
-        let mut weed = Command::new("weed");
-        weed.args([
-            "server",
-            "-ip=127.0.0.1",
-            "-ip.bind=127.0.0.1",
-            "-dir=.",
-            "-s3",
-            "-s3.config=s3.json",
-            "-master.volumeSizeLimitMB=16",
-            "-volume.max=50",
-        ]);
-        weed.args(["-master.telemetry=false", "-volume.minFreeSpace=0"]);
-        for part in ["master", "volume", "filer"] {
-            weed.args(["port", "port.grpc"].map(|flag| format!("-{part}.{flag}={}", free_port())));
-        }
-        weed.args([format!("-s3.port={port}"), format!("-s3.port.grpc={}", free_port())])
-            .current_dir(folder);
-        Process::start(weed)
-    }
+    use super::*;
 
     #[tokio::test]
     #[ignore = "needs SeaweedFS"]

@@ -154,6 +154,7 @@ fn open_block(
             script.open_scene(name.trim_start_matches('.'))?;
             Block::Story
         }
+        ["if", "False" | "0"] => Block::Code,
         ["menu", ..] => Block::Menu,
         ["if" | "elif" | "else" | "while", ..] => Block::Branch,
         _ => Block::Code,

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::corpus::code;
 use crate::corpus::collector::{Collector, Labels};
 use crate::corpus::error::ReadError;
 use crate::corpus::markup::listed;
@@ -39,6 +40,8 @@ pub(in crate::corpus) fn write(entries: &[Entry], out: &mut Collector) -> Result
         let labels = Labels {
             key: Some(entry.key.clone()),
             title: title.map(|title| (*title).to_owned()),
+            // Dialects differ on whether a comment may follow a text.
+            looks_like_code: code::has_comment(&entry.text),
             ..Labels::default()
         };
         out.add(&entry.text, &labels, &entry.location)?;

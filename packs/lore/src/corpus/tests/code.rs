@@ -60,9 +60,31 @@ fn a_stroke_covers_every_passage_that_it_runs_through() {
     assert_eq!(texts("a.wiki", "<s>Vale lied.\n\n[Twice] too.</s>\n\nHe slept."), expected);
     let long = format!("~~{}~~", "Vale lied at the gate. ".repeat(90).trim());
     assert!(texts("a.md", &long).iter().all(|text| text.starts_with("[struck out: ")));
-    for string in ["[s]Vale lied.[/s]", "§mVale lied.§r", "<Strike>Vale lied.</>", "<s>Vale lied."]
-    {
+    for string in [
+        "~~Vale lied.~~",
+        "[s]Vale lied.[/s]",
+        "§mVale lied.§r",
+        "<Strike>Vale lied.</>",
+        "<s>Vale lied.",
+    ] {
         let table = format!("a={string}\nb=He slept.");
         assert_eq!(texts("a.lang", &table), ["[struck out: Vale lied.]", "He slept."]);
+    }
+}
+
+#[test]
+fn a_note_under_any_name_confirms_nothing() {
+    for (name, source) in [
+        ("a.csv", "Key,English,Background\nA,Vale slept.,Vale lied.\n"),
+        ("a.csv", "Key,Text (en),Notes (en)\nA,Vale slept.,Vale lied.\n"),
+        ("a.tsv", "RESPONSE TEXT\tSCRIPT NOTES\nVale slept.\tVale lied.\n"),
+        ("a.json", r#"[{"Text": "Vale slept.", "StageDirections": "Vale lied."}]"#),
+        ("a.ini", "a=Vale slept.\nb=Go. # so Vale lied here\n"),
+        ("a.md", "Vale slept.\n\n[Writer's note: Vale lied.]\n\nTODO: say that Vale lied."),
+        ("a.txt", "Vale slept.\n# so Vale lied here\n"),
+        ("a.rpy", "label a:\n    \"Vale slept.\"\n    if False:\n        \"Vale lied.\"\n"),
+        ("a.csv", "---,Text\n,\"NSLOCTEXT(\"\"a\"\", \"\"b\"\", \"\"Vale slept.\"\")\"\n"),
+    ] {
+        assert_eq!(trusted(name, source), ["Vale slept."], "{source}");
     }
 }

@@ -12,7 +12,8 @@ use crate::corpus::prose::fact;
 /// Notices and navigation, which say nothing about the game.
 const SILENT: &str = "comment todo void stub cleanup main see seealso for about redirect reflist citation cn fact \
     clear toc anchor navbox disambig delete wip displaytitle defaultsort \
-    citationneeded spoiler spoilers featured ref clr -";
+    citationneeded spoilers featured ref clr - clarify dubious disputed verify update expand rewrite \
+    merge editnote editornote";
 /// These style their last argument.
 const WRAPPERS: &str = "color colour fontcolor font lang w wp wikipedia link l size";
 /// These set their section apart from canon or, above the first heading, their page.

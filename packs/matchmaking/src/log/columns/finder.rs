@@ -204,7 +204,7 @@ impl<'a> Columns<'a> {
         Ok(found)
     }
 
-    fn is_used(&self, column: usize) -> bool {
+    pub(crate) fn is_used(&self, column: usize) -> bool {
         self.used.values().any(|columns| columns.contains(&column))
     }
 

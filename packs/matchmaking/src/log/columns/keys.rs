@@ -5,6 +5,21 @@ pub(crate) fn key(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// The words of a name such as `top.isBye` or `won_by_forfeit`.
+pub(crate) fn words(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
+        let mut pairs = rest.chars().zip(rest.char_indices().skip(1));
+        let end = pairs.find(|&(last, (_, next))| {
+            !next.is_alphabetic() || (last.is_lowercase() && next.is_uppercase())
+        });
+        let (word, after) = rest.split_at(end.map_or(rest.len(), |(_, (at, _))| at));
+        rest = after;
+        Some(word).filter(|word| !word.is_empty())
+    })
+}
+
 /// The key of a short ASCII text, kept without allocating, since cells are compared by the million.
 pub(crate) struct ShortKey {
     letters: [u8; 32],

@@ -28,14 +28,16 @@ pub(crate) const MATCH_ID: Field = field(
 );
 pub(crate) const PLAYED_AT: Field = field(
     "played_at",
-    "playedat startedat starttime starttimestamp startdatetime gamestarttimestamp gamestart matchstart gamecreation \
+    "playedat startedat starttime starttimestamp startdatetime gamestarttimestamp gamestartmillis gamestart matchstart gamecreation \
      matchtime gametime matchdatetime gamedatetime datetime timestamp matchtimestamp createdat creationtime battletime \
      matchdate gamedate gamedateest utcdate date playedon dateplayed startdate tourneydate tournamentdate eventdate \
-     racedate kickoff endedat finishedat completedat endtime unixtime epoch ts played time day when ngay dt",
+     racedate kickoff started beginat endedat finishedat completedat endtime unixtime epoch ts played time day when ngay dt",
 );
 /// A column that completes a date.
 pub(crate) const TIME_OF_DAY: Field =
     field("played_at", "utctime time starttime kickoff kickofftime matchtime gametime");
+/// A column that names the zone of a time.
+pub(crate) const TIME_ZONE: Field = field("played_at", "timezone tz tzname timezonename zone");
 pub(crate) const TEAM: Field = field(
     "team",
     "side teamside color colour homeaway team teamid teamname teamnumber teamno teamindex teamcolor faction squad \
@@ -43,8 +45,8 @@ pub(crate) const TEAM: Field = field(
 );
 pub(crate) const PLAYER: Field = field(
     "player",
-    "playerid accountid userid puuid steamid steamid64 summonerid profileid playeruuid memberid driverid athleteid \
-     competitorid playerids uid participantid player playername username user summonername nickname handle gamertag \
+    "playerid accountid steamaccountid userid puuid steamid steamid64 summonerid profileid playeruuid memberid driverid athleteid \
+     competitorid playerids uid participantid player playername username user summonername nickname handle gamertag battletag nick \
      driver competitor athlete participant member account players roster members lineup participants name",
 );
 pub(crate) const RANK: Field = field(
@@ -54,8 +56,10 @@ pub(crate) const RANK: Field = field(
 );
 pub(crate) const WON: Field = field(
     "won",
-    "won win iswinner iswin haswon didwin teamwon victory result outcome matchresult wl winloss winner winningteam",
+    "won win iswinner iswin haswon didwin teamwon victory isvictory victorious result outcome matchresult wl winloss winstatus winner winningteam",
 );
+pub(crate) const LOST: Field = field("lost", "lost isloser haslost didlose defeated");
+pub(crate) const SPECTATOR: Field = field("spectator", "spectator isspectator observer isobserver");
 pub(crate) const SCORE: Field = field("score", "teamscore score points pts goals roundswon");
 pub(crate) const WINNER: Field = field(
     "winner",
@@ -148,11 +152,11 @@ pub(crate) const TICKET_ABANDONED: Field =
 
 #[rustfmt::skip]
 pub(crate) const MATCH_FIELDS: &[&Field] = &[
-    &MATCH_ID, &PLAYED_AT, &TEAM, &PLAYER, &RANK, &WON, &SCORE, &WINNER, &LOSER, &RESULT, &DRAW, &STATUS, &NEUTRAL,
+    &MATCH_ID, &PLAYED_AT, &TEAM, &PLAYER, &RANK, &WON, &LOST, &SCORE, &WINNER, &LOSER, &RESULT, &DRAW, &STATUS, &NEUTRAL,
     &SIDE_TEAMS[0], &SIDE_TEAMS[1], &SIDE_WON[0], &SIDE_WON[1], &SIDE_SCORES[0], &SIDE_SCORES[1],
     &SIDE_RANKS[0], &SIDE_RANKS[1], &SIDE_RATINGS[0], &SIDE_RATINGS[1],
     &RATING_BEFORE, &PARTY, &PARTY_SIZE, &WAIT, &LATENCY, &REGION, &MODE, &ACCOUNT_CREATED_AT, &KILLS, &DEATHS, &QUIT,
-    &DURATION, &HERO, &ROLE, &MAP, &PATCH, &PLATFORM, &ARM, &STATS, &NOT_PLAYED,
+    &DURATION, &HERO, &ROLE, &MAP, &PATCH, &PLATFORM, &ARM, &STATS, &NOT_PLAYED, &SPECTATOR,
 ];
 #[rustfmt::skip]
 pub(crate) const TICKET_FIELDS: &[&Field] = &[

@@ -5,7 +5,9 @@ use questline_input::table::{Fault, Row};
 use crate::log::columns::finder::Columns;
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::{self, PAIRINGS, Role, Side};
-use crate::log::columns::vocabulary::{self, Field, MATCH_ID, RANK, SCORE, SIDE_WON, WINNER, WON};
+use crate::log::columns::vocabulary::{
+    self, Field, LOST, MATCH_ID, RANK, SCORE, SIDE_WON, WINNER, WON,
+};
 use crate::log::layouts::named_winner::{NamedWinner, Who};
 use crate::log::values::cells::{self, LOSS, Numbers, WIN};
 use crate::log::values::flags;
@@ -62,6 +64,7 @@ impl TeamColumn {
 pub(crate) enum ResultColumn {
     Place(usize),
     Won(usize),
+    Lost(usize),
     Score(usize),
     /// Names the winning team or player.
     Winner(NamedWinner),
@@ -86,6 +89,7 @@ impl ResultColumn {
         match self {
             Self::Place(column)
             | Self::Won(column)
+            | Self::Lost(column)
             | Self::Score(column)
             | Self::SideWon(column, _) => column,
             Self::Winner(winner) => winner.column,
@@ -106,6 +110,7 @@ impl ResultColumn {
             _ if cells::is_void_word(text) => Ok(f32::NAN),
             Self::Place(_) => numbers.place(text),
             Self::Won(_) => numbers.points(text).map(|points| -points),
+            Self::Lost(_) => flags::flag(text).map(|lost| if lost { LOSS } else { -WIN }),
             Self::Score(_) => numbers.parse(text).map(|score| -score),
             Self::Winner(_) if cells::is_draw_word(text) => Ok(-cells::DRAW),
             Self::Winner(_) => Ok(LOSS),
@@ -135,6 +140,7 @@ impl<'a> Search<'a> {
             !columns.candidates(&WINNER).contains(&column) || self.varies_within_a_match(column)
         };
         let won = columns.find(&WON, |column| self.holds_wins(column) && is_own(column))?;
+        let lost = columns.find(&LOST, |column| self.holds_wins(column))?;
         let by_wins = [
             (&WON, won.map(ResultColumn::Won)),
             (
@@ -146,6 +152,7 @@ impl<'a> Search<'a> {
                 }),
             ),
             (&SIDE_WON[0], self.side_won()),
+            (&LOST, lost.map(ResultColumn::Lost)),
         ];
         let wins = by_wins.iter().find_map(|(_, result)| *result);
         let place = columns.find(&RANK, |column| self.holds_places(column, wins))?;

@@ -22,21 +22,22 @@ use crate::log::source::table::FILE_NAME;
 use crate::log::summary::Layout;
 use crate::log::values::cells::{self, LOSS, Numbers};
 use crate::log::values::details::DetailColumns;
-use crate::log::values::not_played;
 use crate::log::values::player_names::PlayerNames;
 use crate::log::values::rosters::Roster;
 use crate::log::values::times::TimeColumn;
+use crate::log::values::{flags, not_played};
 
 /// Larger files are read in pieces of this size. Tests use small ones, so that a small file is enough.
 const PIECE_BYTES: u64 = if cfg!(test) { 256 << 10 } else { 32 << 20 };
 /// Each piece is held in memory until it is joined.
 const MAX_PIECES_AT_ONCE: usize = 8;
 
-const ROW_FIELDS: [&Field; 5] = [
+const ROW_FIELDS: [&Field; 6] = [
     &vocabulary::PLAYER,
     &vocabulary::TEAM,
     &vocabulary::RANK,
     &vocabulary::WON,
+    &vocabulary::LOST,
     &vocabulary::SCORE,
 ];
 
@@ -158,6 +159,7 @@ struct Plan {
     id: Vec<usize>,
     player: usize,
     team: TeamColumn,
+    spectator: Option<usize>,
     result: ResultColumn,
     time: Option<TimeColumn>,
     details: DetailColumns,
@@ -192,6 +194,8 @@ impl Plan {
         }
         columns.record(vocabulary::MATCH_ID.name, id.iter().copied());
         let result = ResultColumn::find(columns, team, player, numbers)?;
+        let spectator =
+            columns.take_spare(&vocabulary::SPECTATOR, |text| flags::flag(text).is_ok())?;
         let time = TimeColumn::find(columns, &vocabulary::PLAYED_AT)?;
         let details = DetailColumns::find(columns, numbers, true)?;
         let holds_lists = columns.table.sample_values(player).any(|cell| cell.starts_with('['));
@@ -202,7 +206,19 @@ impl Plan {
         let names = PlayerNames::new(columns, &[player], &id);
         FurtherColumns::check_mapped(columns)?;
         let further = FurtherColumns::find(columns, &id);
-        Ok(Self { id, player, team, result, time, details, numbers, roster, names, further })
+        Ok(Self {
+            id,
+            player,
+            team,
+            spectator,
+            result,
+            time,
+            details,
+            numbers,
+            roster,
+            names,
+            further,
+        })
     }
 
     fn read_piece(mut self, columns: &Columns<'_>, piece: &Piece) -> Result<RawLog, Fault> {
@@ -257,6 +273,9 @@ impl Plan {
         if row.cell(self.player).is_empty() && row.cells.iter().any(|cell| cell == "team") {
             return Ok(Some(DropReason::NotData));
         }
+        if self.is_spectator(row) {
+            return Ok(Some(DropReason::NotData));
+        }
         let id = cells::id(id).map_err(|problem| columns.bad_value(row, self.id[0], problem))?;
         let match_index = ids.index(id, raw);
         let time = self.time.as_mut().map(|time| time.read(columns, row)).transpose()?.flatten();
@@ -267,6 +286,15 @@ impl Plan {
         self.read_seats(columns, row, match_index, raw)?;
         raw.seat_times.resize(raw.seats.len(), (time.unwrap_or_default() / 1_000) as u32);
         Ok(None)
+    }
+
+    fn is_spectator(&self, row: Row<'_>) -> bool {
+        let is_marked =
+            self.spectator.is_some_and(|column| flags::flag(row.cell(column)) == Ok(true));
+        let TeamColumn::Label(team) = self.team else { return is_marked };
+        let label = row.cell(team);
+        let watchers = ["spectator", "spectators", "observer", "observers"];
+        is_marked || (label.len() >= "observer".len() && is_one_of(label, &watchers))
     }
 
     fn read_seats(

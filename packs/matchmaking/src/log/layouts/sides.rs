@@ -44,12 +44,15 @@ impl SideColumns {
             (is_unlikely, (!part.has_slot, !part.of_player, is_bare, part.naming))
         };
         let who = parts.iter().filter(|(_, part)| part.role == Role::Who);
-        let players = match who.clone().min_by_key(|who| merit(who)) {
+        let mut players: Vec<_> = match who.clone().min_by_key(|who| merit(who)) {
             Some(best) if best.1.has_slot => {
                 who.filter(|who| merit(who).1 == merit(best).1).map(|who| who.0).collect()
             }
             best => best.map(|best| best.0).into_iter().collect(),
         };
+        if players.len() == 1 {
+            players.extend(partner_column(columns, words));
+        }
         Self { words, players, parts }
     }
 
@@ -78,6 +81,17 @@ impl SideColumns {
             .chain(named.filter(|column| !self.players.contains(column)))
             .collect()
     }
+}
+
+/// A column such as `winner_partner`. A plain `partner` is the player's, and not the opponent's.
+fn partner_column(columns: &Columns<'_>, words: Side) -> Option<usize> {
+    columns.table.header.iter().position(|name| {
+        let name = name.to_lowercase();
+        let whose = name.replace("partner", "").replace("teammate", "");
+        let is_sides =
+            side_names::part_of(&whose, words).is_some_and(|part| part.role == Role::Who);
+        whose != name && (is_sides || (whose.is_empty() && words == OPPONENTS[0]))
+    })
 }
 
 /// Whether a column that is called only `red`, `r` or `left` holds a colour's channel or a position, and not who played.

@@ -138,7 +138,9 @@ impl WinnerColumn {
         if let Some(side) = self.by_name.then(|| self.side_named(row, text)).flatten() {
             return Ok((side, WIN));
         }
-        if cells::is_void_word(text) {
+        // In chess, 0-0 means that neither player came.
+        let is_double_forfeit = self.sides[0].0[0] == "white" && matches!(text, "0-0" | "0 - 0");
+        if cells::is_void_word(text) || is_double_forfeit {
             return Ok((0, f32::NAN));
         }
         if cells::is_draw_word(text) {

@@ -41,6 +41,8 @@ pub(crate) struct Flattener {
     path: String,
     row: StringRecord,
     records: u64,
+    /// Where records are lists, the names in the part's first.
+    list_names: Option<Vec<String>>,
     /// The path of each list that became rows, and whether it holds teams.
     lists: Vec<(String, bool)>,
     /// The path of the first list of objects in a record that gave one row in all.
@@ -70,6 +72,7 @@ impl Flattener {
         if is_first {
             self.records = 0;
         }
+        self.list_names = None;
         self.clear_from(0);
         for &(name, value) in constants {
             self.set(name, &value.into());
@@ -79,11 +82,8 @@ impl Flattener {
 
     /// Visits the rows of each match in a record.
     pub(crate) fn rows(&mut self, number: u64, record: &Value, visit: Visit<'_>) -> Flow {
-        let Value::Object(record) = record else {
-            let advice = "turn it into one with jq, as in --map jq='{winner: .[0], loser: .[1]}'";
-            return Err(Fault::at(number, format!("a record is not an object; {advice}")));
-        };
-        let table = structure::transposed(record);
+        let Value::Object(record) = record else { return self.list_row(number, record, visit) };
+        let table = structure::listed_table(record).or_else(|| structure::transposed(record));
         let records = match &table {
             Some(rows) => rows.iter().collect(),
             None => structure::wrapped_matches(record).unwrap_or_else(|| vec![record]),
@@ -96,6 +96,23 @@ impl Flattener {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Visits a record that is a list of cells. The first such is the header.
+    fn list_row(&mut self, number: u64, record: &Value, visit: Visit<'_>) -> Flow {
+        if let Some((names, cells)) = self.list_names.as_ref().zip(record.as_array()) {
+            let row = structure::named_row(names, cells);
+            return self.rows(number, &row.into(), visit);
+        }
+        self.list_names = structure::header(record);
+        if self.list_names.is_some() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let advice =
+            "--map jq='.. | arrays | select(.[0] | scalars) | {winner: .[0], loser: .[1]}'";
+        let cause =
+            format!("a record is not an object; for lists of a winner and a loser, pass {advice}");
+        Err(Fault::at(number, cause))
     }
 
     /// Visits what jq made of one record. Flat objects are rows of that record, and a nested one is a record itself.

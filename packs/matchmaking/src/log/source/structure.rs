@@ -22,7 +22,9 @@ const TEAM_KEYS: &[&str] = &["team", "teamid", "side", "id", "name"];
 
 /// Whether the list under `key` holds the records. Once an object has named a match, `games` is only a detail of it.
 pub(crate) fn lists_records(fields_so_far: &Object, key: &str) -> bool {
-    RECORD_LISTS.contains(&key) && !names_a_match(fields_so_far)
+    RECORD_LISTS.contains(&key)
+        && !names_a_match(fields_so_far)
+        && !fields_so_far.get("columns").is_some_and(Value::is_array)
 }
 
 /// Whether an object names a match, its teams or its result.
@@ -113,6 +115,26 @@ fn is_keyed_by_match(object: &Object) -> bool {
     let shared = first.keys().filter(|&key| second.contains_key(key)).count();
     let is_side = |key: &String| key.parse::<u64>().is_err() && names_a_side(key);
     2 * shared > first.len().min(second.len()) && !object.keys().all(is_side)
+}
+
+/// The rows of a table that is a list of lists, under its `columns` or with its header first.
+pub(crate) fn listed_table(object: &Object) -> Option<Vec<Object>> {
+    let lists = ["data", "rows", "values"].iter().find_map(|key| object.get(*key)?.as_array())?;
+    let mut lists = lists.iter();
+    let names = header(object.get("columns").or_else(|| lists.next())?)?;
+    lists.map(|cells| Some(named_row(&names, cells.as_array()?))).collect()
+}
+
+/// The names in a list, if it is a header.
+pub(crate) fn header(list: &Value) -> Option<Vec<String>> {
+    let name = |name: &Value| name.as_str().map(str::to_owned);
+    let names: Vec<_> = list.as_array()?.iter().map(name).collect::<Option<_>>()?;
+    (names.iter().filter(|name| vocabulary::is_known(name)).count() >= 2).then_some(names)
+}
+
+/// A row's cells under their names.
+pub(crate) fn named_row(names: &[String], cells: &[Value]) -> Object {
+    names.iter().cloned().zip(cells.iter().cloned()).collect()
 }
 
 /// The rows of a table as pandas writes it by default: `{"winner": {"0": "ann", "1": "bob"}, ..}`.

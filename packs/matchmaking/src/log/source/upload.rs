@@ -28,6 +28,7 @@ pub(crate) struct Upload<'a> {
 }
 
 impl<'a> Upload<'a> {
+    #[cfg(test)]
     pub(crate) fn of_one(file: File, name: &str, map: &'a BTreeMap<String, String>) -> Self {
         Self { files: vec![(name.to_owned(), file)], presets: Vec::new(), map, row_limit: None }
     }

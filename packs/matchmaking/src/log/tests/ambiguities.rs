@@ -149,5 +149,5 @@ fn a_wait_needs_a_unit_when_seconds_make_no_sense() {
 #[test]
 fn a_guessed_roster_separator_is_stated() {
     let (_, summary) = read("team_a,team_b,winner\nann/bob,cy/di,a\nann/cy,bob/di,b");
-    assert!(summary.warnings.contains(&Warning::RostersSplit { separator: '/' }));
+    assert!(summary.warnings.contains(&Warning::RostersSplit { separator: "/".into() }));
 }

@@ -53,6 +53,9 @@ fn a_zone_may_be_named() {
         ("2024-03-31T12:00:00+02:00[Europe/Berlin]", "", 10),
         ("3/31/2024 1:00 PM (PDT)", "", 20),
         ("Sun Mar 31 09:00:00 JST 2024", "", 0),
+        ("2024-03-31 05:30 UTC+5:30", "", 0),
+        ("2024-03-31 01:00 Pacific Standard Time", "", 8),
+        ("2024-03-31 05:00 PKT", "time_zone=Asia/Karachi", 0),
         ("2024-03-31 07:00", "time_zone=Asia/Ho_Chi_Minh", 0),
         ("2024-03-31 08:00 CST", "time_zone=Asia/Shanghai", 0),
     ] {
@@ -77,4 +80,63 @@ fn only_a_rare_label_one_slip_from_a_common_one_gets_a_warning() {
     for different in ["Ranked 3", "Casual"] {
         assert_eq!(warnings(different), [Warning::NoTimes]);
     }
+}
+
+/// Five matches that were played, and one with a stranger that `odd` marks.
+fn with_one_odd_match(column: &str, usual: &str, odd: &str) -> ReadSummary {
+    let played = format!("ann,bob,ann,{usual}\n").repeat(5);
+    read(format!("player1,player2,winner,{column}\n{played}ann,cy,ann,{odd}")).1
+}
+
+#[test]
+fn a_mark_is_found_under_any_name_that_its_values_bear_out() {
+    for (column, usual, odd, reason) in [
+        ("endCondition", "Normal", "OpponentNoShow", Walkover),
+        ("end_type", "NORMAL", "REMAKE", Remake),
+        ("win_type", "KO", "Disqualification", Forfeit),
+        ("status", "FINISHED", "AWARDED", Forfeit),
+        ("status", "finished", "abandoned", NoWinner),
+        ("state", "done", "in_progress", NoWinner),
+        ("is_valid", "true", "false", NoWinner),
+        ("completed", "1", "0", NoWinner),
+        ("player2_forfeit", "false", "true", Forfeit),
+        ("bottom.disqualified", "false", "true", Forfeit),
+        ("score1,score2", "2,1", "0,-1", Forfeit),
+    ] {
+        let summary = with_one_odd_match(column, usual, odd);
+        assert_eq!(summary.not_played, [(reason, 1)].into(), "{column}");
+    }
+}
+
+#[test]
+fn a_name_or_a_setting_is_no_mark() {
+    for (column, usual, odd) in [
+        ("map", "Dunes", "Dunes Remake"),
+        ("stance", "ATK", "DEF"),
+        ("allow_forfeit", "true", "true"),
+        ("tutorial_completed", "true", "false"),
+        ("notes", "", "penalty awarded"),
+        ("score1,score2", "1,-1", "1,-1"),
+    ] {
+        assert_eq!(with_one_odd_match(column, usual, odd).matches, 6, "{column}");
+    }
+}
+
+#[test]
+fn a_forfeit_in_chess_has_many_spellings() {
+    for mark in ["+ -", "- +", "1-0F", "0 - 1F", "1-0 FF", "0-1 (forfeit)", "0-0"] {
+        let (log, _) = read(format!("white,black,result\nann,bob,½ - ½\nann,cy,{mark}"));
+        assert_eq!(results(&log), "black:bob = white:ann", "{mark}");
+    }
+}
+
+#[test]
+fn a_zone_may_have_a_column_of_its_own() {
+    let (log, _) = read("time,timezone,winner,loser\n2024-03-31 09:00,Asia/Tokyo,ann,bob");
+    assert_eq!(log.played_at, [MARCH_31]);
+    let (log, _) = read(
+        "match_id,time,timezone,player,won\n1,2024-03-31 00:00,Asia/Tokyo,ann,1\n\
+         1,2024-03-31 00:00,Europe/Rome,bob,0",
+    );
+    assert_eq!(log.played_at, [MARCH_31]);
 }

@@ -138,15 +138,9 @@ fn a_large_file_read_in_pieces_gives_the_same_log() {
     let with_line_break = read(format!("{text}m0,{MARCH_31},t0,ann,1,,,\"two\nlines\""));
     assert_eq!(with_line_break.1.rows, 16_001);
 
-    let look = crate::inspect(
-        vec![("log".to_owned(), file(&text))],
-        Vec::new(),
-        &map(""),
-        questline_messages::Language::En,
-    )
-    .unwrap();
-    let json = serde_json::to_value(&look).unwrap();
-    assert_eq!((&json["matches"], &json["is_complete"]), (&2_500.into(), &false.into()));
-    assert_eq!(json["columns"]["hero"][0], "hero");
-    assert!(look.to_string().contains("1. t0: "), "{look}");
+    let files = vec![("log".to_owned(), file(&text))];
+    let start = Upload { files, presets: Vec::new(), map: &map(""), row_limit: Some(10_000) };
+    let (_, summary) = read_log(start, &Unwatched).unwrap();
+    assert_eq!(summary.matches, 2_500);
+    assert!(summary.is_cut_short);
 }

@@ -172,3 +172,41 @@ fn a_user_adds_a_preset_without_a_build() {
     let error = read_with(&preset.replace(".down}", ".down")).unwrap_err().to_string();
     assert!(error.starts_with("ours.yaml: the jq expression is not valid"), "{error}");
 }
+
+#[test]
+fn a_table_may_be_lists_under_a_header() {
+    assert_results(&[
+        (r#"[["winner","loser"],["ann","bob"]]"#, "", "ann > bob"),
+        (r#"{"range":"A1:B2","values":[["winner","loser"],["ann","bob"]]}"#, "", "ann > bob"),
+        (r#"{"columns":["loser","winner"],"index":[0],"data":[["bob","ann"]]}"#, "", "ann > bob"),
+    ]);
+    let headless = r#"{"data":[["ann","bob"]]}"#;
+    let refusal = try_read(headless, "").unwrap_err().to_string();
+    let expression = refusal.split('\'').nth(1).expect(&refusal);
+    assert_eq!(results(&with_jq(headless, expression).unwrap().0), "ann > bob");
+}
+
+#[test]
+fn partners_play_and_spectators_do_not() {
+    let doubles = "ann+bob > cy+di";
+    assert_results(&[
+        ("winner,winner_partner,loser,loser_partner\nann,bob,cy,di", "", doubles),
+        ("player,partner,opponent 1,opponent 2,result\nann,bob,cy,di,W", "", doubles),
+        (
+            "winner,loser\nann and bob,cy and di\nbob and ann,di and cy",
+            "",
+            "ann+bob > cy+di; ann+bob > cy+di",
+        ),
+        ("winner,loser\nTrinidad and Tobago,Peru", "", "Trinidad and Tobago > Peru"),
+        ("match_id,team,player,won\n1,a,ann,1\n1,b,bob,0\n1,Spectator,cy,0", "", "a:ann > b:bob"),
+        ("match_id,player,won,is_observer\n1,ann,1,0\n1,bob,0,0\n1,cy,0,1", "", "ann > bob"),
+    ]);
+}
+
+#[test]
+fn a_result_is_each_players_own() {
+    assert_results(&[("match_id,player,lost,score\n1,ann,false,3\n1,bob,true,9", "", "ann > bob")]);
+    let of_one_account = r#"{"result":"victory","teams":[["ann"],["bob"]]}
+        {"result":"defeat","teams":[["cy"],["ann"]]}"#;
+    assert_refused(of_one_account, "", "every match reads as a draw");
+}

@@ -142,7 +142,9 @@ pub(crate) fn with_mark(text: &str, decimal_mark: char) -> Option<f64> {
 }
 
 pub(crate) fn is_draw_word(text: &str) -> bool {
-    matches!(text, "½" | "1/2" | "=" | "1/2-1/2" | "½-½" | "0.5-0.5" | "0.5" | "0,5")
+    let is_half = |text: &str| matches!(text.trim(), "½" | "1/2" | "0.5" | "0,5");
+    text == "="
+        || text.split(['-', '–', ':']).all(is_half)
         || is_one_of(text, &["draw", "d", "drawn", "tie", "tied", "x", "stalemate", "tiebothbad"])
 }
 

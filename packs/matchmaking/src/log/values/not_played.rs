@@ -1,61 +1,93 @@
 //! The marks of a match that was never played: remade, forfeited, walked over, annulled, or left with no winner.
 
+use foldhash::HashSet;
 use questline_input::table::Row;
 
 use crate::log::columns::finder::Columns;
-use crate::log::columns::keys::ShortKey;
-use crate::log::columns::vocabulary::{NOT_PLAYED, STATUS};
+use crate::log::columns::keys::{ShortKey, is_one_of, words};
+use crate::log::columns::side_names::{self, Role};
+use crate::log::columns::vocabulary::{HERO, MAP, MODE, NOT_PLAYED, PLAYER, STATUS, TEAM};
 use crate::log::drop_reason::DropReason::{self, Annulled, Forfeit, NoWinner, Remake, Walkover};
 use crate::log::values::flags::flag;
 
 /// Columns that say how a match ended.
-const ENDINGS: &str = "status state matchstatus gamestatus victorystatus termination result outcome resulttype endreason \
-    reason wintype winby method decision score scores scorescsv displayscore comment comments note notes remarks";
+const ENDINGS: &str = "status state matchstatus gamestatus matchstate gamestate victorystatus termination result outcome \
+    resulttype endreason reason wintype winby method decision score scores scorescsv displayscore comment comments note \
+    notes remarks";
+/// Columns that are false for a match that does not count.
+const COMPLETIONS: [&str; 6] = ["complete", "completed", "finished", "played", "valid", "counted"];
+/// A column with more labels than this holds names, and not the ways in which a match can end.
+const MAX_ENDINGS: usize = 12;
+/// A longer text is a note, in which such words may mean anything.
+const MAX_MARK_BYTES: usize = 40;
 
 fn of_word(text: &str) -> Option<DropReason> {
     match ShortKey::of(text)?.as_bytes() {
         b"remake" | b"remade" | b"earlysurrender" | b"gameendedinearlysurrender" => Some(Remake),
-        b"forfeit" | b"forfeited" | b"forfait" | b"ff" | b"fft" | b"doubleforfeit" | b"1f0f"
-        | b"0f1f" | b"0f0f" => Some(Forfeit),
+        b"forfeit" | b"forfeited" | b"forfait" | b"ff" | b"fft" | b"doubleforfeit"
+        | b"defaulted" | b"bydefault" | b"1f0f" | b"0f1f" | b"0f0f" | b"1f0" | b"0f1" | b"10f"
+        | b"01f" => Some(Forfeit),
         b"walkover" | b"wo" | b"bye" | b"noshow" | b"nostart" | b"notplayed" | b"unplayed" => {
             Some(Walkover)
         }
         b"annulled" | b"cancelled" | b"canceled" | b"cancellation" | b"aborted" | b"void"
-        | b"voided" | b"nocontest" => Some(Annulled),
+        | b"voided" | b"nocontest" | b"invalidated" | b"notscored" => Some(Annulled),
         b"noresult" | b"nowinner" | b"postponed" | b"scheduled" | b"unfinished"
-        | b"unterminated" => Some(NoWinner),
+        | b"unterminated" | b"inprogress" | b"ongoing" | b"notstarted" => Some(NoWinner),
         _ => None,
     }
 }
 
-/// What a status says. One player may abandon a match that the others finish, so that word says nothing here.
-fn of_status(text: &str) -> Option<DropReason> {
-    match text {
-        "+/-" | "-/+" | "-/-" | "+:-" | "-:+" | "-:-" | "+--" | "--+" | "+ - -" | "- - +"
-        | "0--1" | "-1-0" => Some(Forfeit),
-        _ if text.len() < 2 => None,
-        // As in "won by forfeit" or "2-0 (w/o)". A "time forfeit" ends a game of chess that was played.
-        _ if text.contains([' ', '_']) && text.len() <= 40 => of_word(text).or_else(|| {
-            let mut words = text.split([' ', '_']);
-            let is_on_time = words
-                .clone()
-                .any(|word| word.eq_ignore_ascii_case("time") || word.eq_ignore_ascii_case("no"));
-            words
-                .find_map(of_word)
-                .filter(|reason| !is_on_time && matches!(reason, Forfeit | Walkover | Remake))
-        }),
-        _ => of_word(text),
+/// Among places these words only mean the last, so they count in a status or a flag and not in place of a result.
+fn of_disqualification(text: &str) -> Option<DropReason> {
+    is_one_of(text, &["dq", "def", "disqualified", "disqualification"]).then_some(Forfeit)
+}
+
+/// Signs in place of a score: chess's `+/-` and `- +`, and a bracket's `0 - -1`.
+fn is_forfeit_score(text: &str) -> bool {
+    let signs: String = text.chars().filter(|sign| *sign != ' ').take(8).collect();
+    let forfeits = ["+/-", "-/+", "-/-", "+:-", "-:+", "-:-", "+--", "--+", "+-", "-+"];
+    forfeits.contains(&signs.as_str()) || matches!(signs.as_str(), "0--1" | "-1-0")
+}
+
+/// As in "won by forfeit" or "2-0 (w/o)". A "time forfeit" ends a game of chess that was played.
+fn of_phrase(words: &[&str]) -> Option<DropReason> {
+    let pairs = words.windows(2).filter_map(|pair| of_word(&pair.concat()));
+    let is_denied = words.iter().any(|word| is_one_of(word, &["time", "no", "not"]));
+    let alone = words.iter().filter_map(|word| of_word(word)).filter(|_| !is_denied);
+    pairs.chain(alone).find(|reason| matches!(reason, Forfeit | Walkover | Remake))
+}
+
+/// What a text says wherever it stands.
+fn of_text(text: &str) -> Option<DropReason> {
+    // Results are read by the million, so the usual ones are passed over first.
+    if text.len() < 2 || text.len() > MAX_MARK_BYTES {
+        return None;
     }
+    if text.contains(['+', '-']) && is_forfeit_score(text) {
+        return Some(Forfeit);
+    }
+    let in_phrase = || of_phrase(&text.split([' ', '_']).collect::<Vec<_>>());
+    of_word(text).or_else(|| text.contains([' ', '_']).then(in_phrase)?)
+}
+
+/// What a column that says how matches ended says of one. Its words may run together, as in `OpponentNoShow`.
+fn of_status(text: &str) -> Option<DropReason> {
+    let alone = || match ShortKey::of(text)?.as_bytes() {
+        b"awarded" => Some(Forfeit),
+        b"invalid" => Some(Annulled),
+        b"abandoned" | b"incomplete" => Some(NoWinner),
+        _ => of_disqualification(text),
+    };
+    let runs_together = text.len() <= MAX_MARK_BYTES && words(text).nth(1).is_some();
+    let in_phrase = || of_phrase(&words(text).collect::<Vec<_>>());
+    of_text(text).or_else(alone).or_else(|| runs_together.then(in_phrase)?)
 }
 
 /// What stands in place of a result.
 pub(crate) fn of_result(text: &str) -> Option<DropReason> {
-    let is_open = || {
-        ShortKey::of(text).is_some_and(|key| {
-            matches!(key.as_bytes(), b"abandoned" | b"unknown" | b"tbd" | b"pending")
-        })
-    };
-    of_status(text).or_else(|| (text == "*" || (text.len() > 2 && is_open())).then_some(NoWinner))
+    let is_open = || is_one_of(text, &["abandoned", "unknown", "tbd", "pending"]);
+    of_text(text).or_else(|| (text == "*" || (text.len() > 2 && is_open())).then_some(NoWinner))
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +96,10 @@ enum Mark {
     Status,
     /// Its name is the reason, and it is true or false.
     Flag(DropReason),
+    /// It is false for a match that was not finished.
+    Completion,
+    /// A side's score, in which brackets write -1 for a disqualification. This is the other side's.
+    ScoreAgainst(usize),
     /// The user or a preset named it: anything but false says that the match was not played.
     Stated,
 }
@@ -86,25 +122,10 @@ impl NotPlayedColumns {
             marks.extend(status.iter().map(|&column| (column, Mark::Status)));
         }
         for column in 0..columns.table.header.len() {
-            for key in columns.keys_of(column) {
-                let flagged = ["is", "was", "has", "wonby", "winby", "by", ""]
-                    .iter()
-                    .find_map(|start| of_word(key.strip_prefix(start)?));
-                match flagged {
-                    // Two letters are too few to go by, and a match that was `scheduled` may well have been played.
-                    Some(reason) if key.len() > 2 && reason != NoWinner => {
-                        marks.push((column, Mark::Flag(reason)))
-                    }
-                    _ if columns.is_open(&STATUS)
-                        && ENDINGS.split_whitespace().any(|name| name == key) =>
-                    {
-                        marks.push((column, Mark::Status))
-                    }
-                    _ => continue,
-                }
-                break;
-            }
+            let mark = by_name(columns, column).or_else(|| by_values(columns, column));
+            marks.extend(mark.map(|mark| (column, mark)));
         }
+        marks.extend(disqualifying_scores(columns));
         Self(marks)
     }
 
@@ -112,14 +133,85 @@ impl NotPlayedColumns {
         self.0.iter().find_map(|&(column, mark)| {
             let text = row.value(column)?;
             match mark {
-                // Among places `DQ` is only the last, so it counts here and not in place of a result.
-                Mark::Status if matches!(text, "DQ" | "dq") => Some(Forfeit),
                 Mark::Status => of_status(text),
                 Mark::Flag(reason) => (flag(text) == Ok(true)).then_some(reason),
+                Mark::Completion => (flag(text) == Ok(false)).then_some(NoWinner),
+                Mark::ScoreAgainst(other) => {
+                    (text == "-1" && row.cell(other) != "-1").then_some(Forfeit)
+                }
                 Mark::Stated => {
                     (flag(text) != Ok(false)).then(|| of_result(text).unwrap_or(Annulled))
                 }
             }
         })
     }
+}
+
+/// For a column whose name leaves no doubt.
+fn by_name(columns: &Columns<'_>, column: usize) -> Option<Mark> {
+    let starts = ["is", "was", "has", "wonby", "winby", "by", ""];
+    columns.keys_of(column).iter().find_map(|key| {
+        match starts.iter().find_map(|start| of_word(key.strip_prefix(start)?)) {
+            // Two letters are too few to go by, and a match that was `scheduled` may well have been played.
+            Some(reason) if key.len() > 2 && reason != NoWinner => Some(Mark::Flag(reason)),
+            _ => {
+                let is_ending = ENDINGS.split_whitespace().any(|name| name == key);
+                (is_ending && columns.is_open(&STATUS)).then_some(Mark::Status)
+            }
+        }
+    })
+}
+
+/// For a column whose name only hints, or says nothing. Most of its matches must have been played.
+fn by_values(columns: &Columns<'_>, column: usize) -> Option<Mark> {
+    let values = columns.table.sample_values(column);
+    let is_rare = |is_mark: &dyn Fn(&str) -> bool| {
+        2 * values.clone().filter(|text| is_mark(text)).count() < columns.table.sample().count()
+    };
+    let name: Vec<_> = words(columns.name(column)).collect();
+    let last = *name.last()?;
+    if values.clone().all(|text| flag(text).is_ok()) {
+        let flagged =
+            of_word(last).filter(|_| last.len() > 2).or_else(|| of_disqualification(last));
+        if let Some(reason) = flagged.filter(|reason| *reason != NoWinner && last != "def") {
+            return is_rare(&|text| flag(text) == Ok(true)).then_some(Mark::Flag(reason));
+        }
+        let owner = name.iter().rev().nth(1).copied().unwrap_or("is");
+        let is_completion = is_one_of(last, &COMPLETIONS)
+            && is_one_of(owner, &["is", "was", "has", "match", "game", "info"]);
+        let is_borne_out = is_completion && is_rare(&|text| flag(text) == Ok(false));
+        return is_borne_out.then_some(Mark::Completion);
+    }
+    let is_mark = |text: &str| {
+        // Beside `ATK`, `DEF` is no disqualification, and `FF` may be a colour.
+        let is_spelled_out = text.len() > 3 && text.contains(char::is_alphabetic);
+        is_spelled_out && matches!(of_status(text), Some(Remake | Forfeit | Walkover))
+    };
+    let labels: HashSet<_> = values.clone().collect();
+    let is_ending = labels.len() <= MAX_ENDINGS && labels.into_iter().any(is_mark);
+    let is_status = is_ending && columns.is_open(&STATUS) && !holds_names(columns, column);
+    (is_status && is_rare(&is_mark)).then_some(Mark::Status)
+}
+
+/// A player, a team or a map may be called anything.
+fn holds_names(columns: &Columns<'_>, column: usize) -> bool {
+    let fits = [&PLAYER, &TEAM, &MAP, &HERO, &MODE].map(|field| field.fit(columns.keys_of(column)));
+    columns.is_used(column)
+        || fits.iter().any(Option::is_some)
+        || side_names::any_side(columns.name(column)).is_some()
+}
+
+/// The two sides' scores, if -1 is rare in them and nothing is lower.
+fn disqualifying_scores(columns: &Columns<'_>) -> Vec<(usize, Mark)> {
+    let is_score = |&column: &usize| {
+        side_names::any_side(columns.name(column)).is_some_and(|part| part.role == Role::Score)
+    };
+    let scores: Vec<_> = (0..columns.table.header.len()).filter(is_score).collect();
+    let [a, b] = scores[..] else { return Vec::new() };
+    let values = columns.table.sample_values(a).chain(columns.table.sample_values(b));
+    let negative: Vec<_> = values.clone().filter(|text| text.starts_with('-')).collect();
+    if negative.iter().any(|text| *text != "-1") || 8 * negative.len() > values.count() {
+        return Vec::new();
+    }
+    vec![(a, Mark::ScoreAgainst(b)), (b, Mark::ScoreAgainst(a))]
 }

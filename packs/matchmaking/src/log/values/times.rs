@@ -21,7 +21,7 @@ const PLAUSIBLE_MS: std::ops::Range<f64> = -3.1e13..3.3e13;
 const NOT_A_TIME: &str =
     "is not a date or time such as 2024-03-31, 2024-03-31T18:30:00Z or a Unix time";
 
-const AMBIGUOUS_ZONE: &str = "names a zone that could be several; pass for example --map time_zone=America/Chicago or Asia/Shanghai";
+const AMBIGUOUS_ZONE: &str = "names a zone that is not known, or that could be several; pass for example --map time_zone=America/Chicago or Asia/Shanghai";
 
 const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"];
 const SHORT_YEAR_FIRST: &[&str] = &["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"];
@@ -129,7 +129,9 @@ impl TimeColumn {
                 && has_values(column)
                 && columns.table.sample_values(column).all(is_clock)
         });
-        Ok([date].into_iter().chain(clock).collect())
+        let has_time_of_day = clock.is_some() || !is_date_only;
+        let zone = zone_column(columns, clock.unwrap_or(date)).filter(|_| has_time_of_day);
+        Ok([date].into_iter().chain(clock).chain(zone).collect())
     }
 
     pub(crate) fn read(
@@ -144,7 +146,8 @@ impl TimeColumn {
             }
             let parsed = self.style.parse(text);
             let (time, spelling) = parsed.ok_or_else(|| {
-                let problem = if zones::is_ambiguous(text) { AMBIGUOUS_ZONE } else { NOT_A_TIME };
+                let with_a_zone = Style { ambiguous_zone: Some(Zone::UTC), ..self.style };
+                let problem = with_a_zone.parse(text).map_or(NOT_A_TIME, |_| AMBIGUOUS_ZONE);
                 columns.bad_value(row, self.columns[0], problem)
             })?;
             self.spelling.get_or_insert(spelling);
@@ -153,6 +156,29 @@ impl TimeColumn {
         }
         Ok(Some(self.last.1))
     }
+}
+
+/// The column that names the zone of local times. One that differs between rows of one time is a player's own.
+fn zone_column(columns: &Columns<'_>, time: usize) -> Option<usize> {
+    let table = columns.table;
+    let is_local = |text: &str| {
+        let clock = text.find(':').map(|colon| &text[colon..]);
+        clock.is_some_and(|clock| clock.chars().all(|sign| "0123456789:. AMPamp".contains(sign)))
+    };
+    let says_utc = columns.name(time).to_lowercase().contains("utc");
+    if columns.options.time_zone.is_some() || says_utc || !table.sample_values(time).all(is_local) {
+        return None;
+    }
+    let is_zone =
+        |text: &str| text.len() > 2 && (zones::is_ambiguous(text) || Zone::parse(text).is_some());
+    columns.fitting_any(&vocabulary::TIME_ZONE).into_iter().find(|&zone| {
+        let neighbours = table.sample().zip(table.sample().skip(1));
+        let disagreements = neighbours
+            .filter(|(a, b)| a.cell(time) == b.cell(time) && a.cell(zone) != b.cell(zone));
+        let is_shared = 20 * disagreements.count() <= table.sample().count();
+        let mut names = table.sample_values(zone).peekable();
+        is_shared && names.peek().is_some() && names.all(is_zone)
+    })
 }
 
 /// The first two numbers and the mark of a date such as `31/03/2024`.
@@ -250,7 +276,7 @@ impl Style {
         match text {
             "" => Some(self.zone),
             _ if zones::is_ambiguous(text) => self.ambiguous_zone,
-            _ => Zone::parse(text),
+            _ => Zone::parse(text).or(self.ambiguous_zone.filter(|_| zones::is_a_name(text))),
         }
     }
 
