@@ -88,6 +88,28 @@ fn the_values_of_any_column_are_ranked() {
 }
 
 #[test]
+fn in_mixed_matches_a_groups_waits_are_its_own() {
+    let workdir = workdir();
+    let mut log = String::new();
+    for (row, line) in workdir.read("log.csv").lines().enumerate() {
+        let is_mobile = row % 2 == 1 && row % 3 != 0 || row % 12 == 2;
+        let (start, _) = line.rsplit_once(',').unwrap();
+        log += &match (row, is_mobile) {
+            (0, _) => format!("{line},platform\n"),
+            (_, true) => format!("{start},200,mobile\n"),
+            (_, false) => format!("{start},20,pc\n"),
+        };
+    }
+    workdir.write("log.csv", log);
+    assert_answer(&ask(&workdir, &["How long do PC players wait?"]), "answered", "within 20 ");
+    let report = ask(&workdir, &["Compare waits on PC and mobile"]);
+    assert_eq!(
+        report["comparison"]["metrics"]["wait_p90_seconds"]["difference"]["estimate"],
+        180.0
+    );
+}
+
+#[test]
 fn a_scheduled_competition_has_upsets_and_no_waits() {
     let workdir = workdir();
     let scheduled = |question| ask(&workdir, &[question, "--input", "competition=scheduled"]);

@@ -27,12 +27,12 @@ impl Estimate {
         Self { value, low: value - margin, high: value + margin }
     }
 
-    /// A share of `total`, with Wilson's interval. `None` when `total` is zero.
+    /// A share of `total`, with Wilson's interval. `None` when `total` is zero, or is not finite.
     pub(crate) fn share(count: f64, total: f64) -> Option<Self> {
-        if total <= 0.0 {
+        if total <= 0.0 || !total.is_finite() {
             return None;
         }
-        let value = count / total;
+        let value = (count / total).clamp(0.0, 1.0);
         let prior = Z_95 * Z_95 / total;
         let centre = (value + prior / 2.0) / (1.0 + prior);
         let half = (prior * (value * (1.0 - value) + prior / 4.0)).sqrt() / (1.0 + prior);
@@ -140,6 +140,7 @@ mod tests {
             "{share:?}"
         );
         assert_eq!(Estimate::share(0.0, 0.0), None);
+        assert_eq!(Estimate::share(f64::NAN, f64::INFINITY), None);
     }
 
     #[test]

@@ -18,7 +18,7 @@ const MIN_MATCHES_A_VALUE: usize = 30;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Lookups {
-    /// The players in the chosen matches.
+    /// The players of the chosen matches who pass the filters.
     pub players: usize,
     /// Those of them who are flagged as smurfs.
     pub flagged_smurfs: usize,
@@ -66,9 +66,8 @@ impl Lookups {
         yardstick: &Yardstick,
         abuse: &Abuse,
     ) -> Self {
-        let matches = &settled.selection.matches;
-        let seats = matches.iter().flat_map(|&game| log.seats_of_match(game as usize));
-        let tallies = tallies(seats, log);
+        let seats = &settled.selection.seats;
+        let tallies = tallies(seats.iter().map(|&seat| seat as usize), log);
         let present: Vec<_> =
             (0..tallies.len() as u32).filter(|&id| tallies[id as usize].seats > 0).collect();
         let column = settled.plan.by_column.as_ref().and_then(|name| log.seat_labels(name));
@@ -83,7 +82,7 @@ impl Lookups {
             quit_rate: log.seats.quit.as_ref().and_then(|_| quit_rate(&tallies)),
             best_players: best_players(present, log, ratings),
             heroes: strongest_heroes(settled.plan.values_of(HERO), &ratings.effects),
-            values: column.map_or(Vec::new(), |column| by_value(&column, matches, log, yardstick)),
+            values: column.map_or(Vec::new(), |column| by_value(&column, seats, log, yardstick)),
         }
     }
 }
@@ -102,19 +101,17 @@ fn tallies(seats: impl Iterator<Item = usize>, log: &MatchLog) -> Vec<Tally> {
 /// As with `--where`, a match counts for each value that one of its players has.
 fn by_value(
     column: &Category,
-    matches: &[u32],
+    seats: &[u32],
     log: &MatchLog,
     yardstick: &Yardstick,
 ) -> Vec<ValueFigures> {
     let mut matches_of = vec![Vec::new(); column.names.len()];
     let mut seats_of = vec![Vec::new(); column.names.len()];
-    for &game in matches {
-        for seat in log.seats_of_match(game as usize) {
-            let id = column.ids[seat];
-            if id != Category::MISSING {
-                matches_of[id as usize].push(game);
-                seats_of[id as usize].push(seat);
-            }
+    for (game, seat) in log.with_matches(seats) {
+        let id = column.ids[seat];
+        if id != Category::MISSING {
+            matches_of[id as usize].push(game as u32);
+            seats_of[id as usize].push(seat);
         }
     }
     matches_of.iter_mut().for_each(Vec::dedup);

@@ -4,21 +4,42 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+/// A short name, padded with zeros, and its length in the last byte.
+type ShortName = [u8; 24];
+
 /// Distinct strings, numbered in order of first appearance.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Names {
     names: Vec<Box<str>>,
-    ids: HashMap<Box<str>, u32>,
+    /// A key that is held in the table itself saves a slow read of memory for each row of a log.
+    short_ids: HashMap<ShortName, u32>,
+    long_ids: HashMap<Box<str>, u32>,
+}
+
+fn short_name(name: &str) -> Option<ShortName> {
+    let mut short = ShortName::default();
+    let [text @ .., length] = &mut short;
+    text.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+    *length = name.len() as u8;
+    Some(short)
 }
 
 impl Names {
     pub(crate) fn intern(&mut self, name: &str) -> u32 {
-        if let Some(&id) = self.ids.get(name) {
+        let short = short_name(name);
+        let known = match &short {
+            Some(short) => self.short_ids.get(short),
+            None => self.long_ids.get(name),
+        };
+        if let Some(&id) = known {
             return id;
         }
         let id = self.names.len() as u32;
         self.names.push(name.into());
-        self.ids.insert(name.into(), id);
+        match short {
+            Some(short) => self.short_ids.insert(short, id),
+            None => self.long_ids.insert(name.into(), id),
+        };
         id
     }
 
@@ -199,6 +220,17 @@ impl MatchLog {
     pub(crate) fn seats_of_match(&self, match_index: usize) -> Range<usize> {
         let teams = self.teams_of(match_index);
         self.seats_of(teams.start).start..self.seats_of(teams.end - 1).end
+    }
+
+    /// Each of `seats`, which rise, after the index of its match.
+    pub(crate) fn with_matches(&self, seats: &[u32]) -> impl Iterator<Item = (usize, usize)> {
+        let mut match_index = 0;
+        seats.iter().map(move |&seat| {
+            while self.seats_of_match(match_index).end <= seat as usize {
+                match_index += 1;
+            }
+            (match_index, seat as usize)
+        })
     }
 
     pub(crate) fn roster(&self, team_index: usize) -> &[u32] {

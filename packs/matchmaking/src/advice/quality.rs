@@ -112,6 +112,8 @@ fn mend_group(
     let language = place.language();
     let (topic, remedy) = match (worst.dimension, worst.group) {
         (Dimension::Experience, Group::WithNewcomers) => ("cold-start", group::PLACEMENT),
+        // The game has not rated these players yet.
+        (Dimension::SkillBand, Group::Unknown) => ("cold-start", group::PLACEMENT),
         (Dimension::Party, _) => ("premades", group::LIKE_PARTIES),
         _ => ("wait-vs-quality", group::WAIT_LONGER),
     };

@@ -1,12 +1,12 @@
 //! Advice on waits and the widening policy.
 
-use questline_messages::{Message, messages};
+use questline_messages::{Language, Message, messages};
 use questline_report::{Cursor, at};
 
 use super::conclusion::Severity;
 use super::list::{Advice, FIRST, MINOR};
 use crate::findings::{Analysis, Findings};
-use crate::queue::{QueueFindings, Recommendation, Shortfall, Simulation, Waits};
+use crate::queue::{Basis, QueueFindings, Recommendation, Shortfall, Simulation, Waits};
 use crate::verdict::{Decision, Reason};
 
 messages! {
@@ -62,9 +62,9 @@ pub(super) fn advise(advice: &mut Advice, findings: &Findings, analysis: &Cursor
     }
 }
 
-/// Whether the queue's actions include one with a simulated effect on the lopsided share.
+/// Whether the queue's actions include one whose effect on the lopsided share comes from a simulator that fits the log.
 pub(super) fn advises_on_pairing(queue: &QueueFindings) -> bool {
-    let Some(simulation) = queue.simulation.as_ref().filter(|_| queue.waits.is_some()) else {
+    let Some(simulation) = queue.simulation.as_ref().filter(|found| found.reproduces_log) else {
         return false;
     };
     let recommendation = &simulation.recommendation;
@@ -81,18 +81,30 @@ pub(crate) fn shortfall_cause(shortfall: &Shortfall) -> Message<Simulation> {
 }
 
 fn explain_shortfall(advice: &mut Advice, simulation: &Simulation, place: &Cursor<Simulation>) {
-    use text::shortfall::{BUSIER, MERGE, MORE_PLAYERS, RISK};
+    use text::shortfall::{ASSUMED_RATE, BUSIER, MERGE, MORE_PLAYERS, RISK};
     let Some(shortfall) = &simulation.shortfall else { return };
+    let language = place.language();
+    let mut cause = shortfall_cause(shortfall).wording(language).to_owned();
+    if matches!(simulation.inputs.players_per_minute.basis, Basis::Fitted | Basis::Assumed) {
+        cause = format!("{cause} {}", ASSUMED_RATE.wording(language));
+    }
     let mut writer = advice.about("population", place);
-    writer.risk(Severity::High, RISK, shortfall_cause(shortfall));
+    writer.risk(Severity::High, RISK, cause.clone());
     if let Some(busier) = shortfall.busier_queue {
         let today = simulation.current.outcome.lopsided_share.unwrap_or_default();
-        let change = format!(
-            "{} {}",
-            shortfall_cause(shortfall).wording(place.language()),
-            MERGE.wording(place.language())
-        );
-        writer.action(today - busier.lopsided_share, MORE_PLAYERS, change, BUSIER);
+        let (basis, weight) = trust_in(simulation, language);
+        let change = format!("{cause} {}", MERGE.wording(language));
+        let effect = format!("{basis}, {}", BUSIER.wording(language));
+        writer.action((today - busier.lopsided_share) * weight, MORE_PLAYERS, change, effect);
+    }
+}
+
+/// The words that open a simulated effect, and what that effect counts for.
+fn trust_in(simulation: &Simulation, language: Language) -> (&'static str, f64) {
+    if simulation.reproduces_log {
+        (text::widening::SIMULATED.wording(language), 1.0)
+    } else {
+        (text::widening::ROUGH_GUIDE.wording(language), ROUGH_GUIDE)
     }
 }
 
@@ -111,18 +123,17 @@ fn change_policy(
     is_slow: bool,
     place: &Cursor<Recommendation>,
 ) {
-    use text::widening::{self, ACTION, CHANGE, EFFECT, LOPSIDED};
+    use text::widening::{ACTION, CHANGE, EFFECT, LOPSIDED};
     let effect = &simulation.recommendation.effect;
     let fewer_lopsided = effect.lopsided_share.map_or(0.0, |change| -change.value);
     let quicker = if is_slow && effect.p90_wait.high < 0.0 { SLOW_QUEUE } else { 0.0 };
     let gain = (fewer_lopsided - effect.abandoned_share.value + quicker).max(MINOR);
-    let priority = if simulation.reproduces_log { gain } else { gain * ROUGH_GUIDE };
 
     let language = place.language();
-    let basis = if simulation.reproduces_log { widening::SIMULATED } else { widening::ROUGH_GUIDE };
-    let mut wording = format!("{}, {}", basis.wording(language), EFFECT.wording(language));
+    let (basis, weight) = trust_in(simulation, language);
+    let mut wording = format!("{basis}, {}", EFFECT.wording(language));
     if effect.lopsided_share.is_some() {
         wording = format!("{wording} {}", LOPSIDED.wording(language));
     }
-    advice.about("wait-vs-quality", place).action(priority, ACTION, CHANGE, wording);
+    advice.about("wait-vs-quality", place).action(gain * weight, ACTION, CHANGE, wording);
 }

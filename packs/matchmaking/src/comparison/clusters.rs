@@ -14,6 +14,8 @@ use crate::match_log::{MatchLog, TimePrecision};
 pub(super) const MIN_DAYS: usize = 3;
 /// The shorter side is cut into about this many blocks, so that a run of like days mostly falls in one.
 const BLOCKS_A_SIDE: usize = 12;
+/// Errors are summed over runs of this many blocks, and the largest variance is taken.
+const RUN_LENGTHS: [i32; 3] = [1, 2, 3];
 
 /// One match, seat, ticket or player's day.
 pub(super) struct Observation {
@@ -132,8 +134,19 @@ impl Errors {
         self
     }
 
+    /// The sum of squares, with each run of `length` blocks as one cluster.
+    fn of_runs(&self, length: i32) -> f64 {
+        let mut by_run: BTreeMap<i32, f64> = BTreeMap::new();
+        for (block, error) in &self.by_block {
+            *by_run.entry(block.div_euclid(length)).or_default() += error;
+        }
+        by_run.values().map(|error| error * error).sum()
+    }
+
     fn margin(&self) -> f64 {
-        let of_blocks: f64 = self.by_block.values().map(|error| error * error).sum();
+        // A spell of like days may outlast a block, and then longer clusters show more.
+        let of_blocks =
+            RUN_LENGTHS.map(|length| self.of_runs(length)).into_iter().fold(0.0, f64::max);
         let of_players: f64 = self.by_player.iter().map(|error| error * error).sum();
         let of_recurring = (of_players - self.player_squares).max(0.0);
         let quantile = students_95((self.blocks - 1.0).max(1.0));

@@ -19,11 +19,9 @@ pub(super) fn of_seats(
 ) -> [Vec<Observation>; 2] {
     sides.both().map(|side| {
         let mut observations = Vec::new();
-        for &match_index in &side.matches {
-            let block = blocks.of_match(log, match_index as usize);
-            for seat in
-                log.seats_of_match(match_index as usize).filter(|&seat| value(seat).is_finite())
-            {
+        for (match_index, seat) in log.with_matches(&side.seats) {
+            if value(seat).is_finite() {
+                let block = blocks.of_match(log, match_index);
                 let seats = seat as u32..seat as u32 + 1;
                 observations.push(Observation { value: value(seat), block, seats });
             }

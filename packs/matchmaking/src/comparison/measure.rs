@@ -82,7 +82,7 @@ impl Fitted<'_> {
 
 fn summary(log: &MatchLog, yardstick: &Yardstick, side: &Side) -> SideSummary {
     let mut has_played = vec![false; log.players.len()];
-    for seat in side.seats(log) {
+    for seat in side.seats() {
         has_played[log.seat_player[seat] as usize] = true;
     }
     SideSummary {

@@ -26,18 +26,16 @@ pub(super) fn observe(
     sides.both().map(|side| {
         let mut counted_on = vec![i64::MIN; log.players.len()];
         let mut observations = Vec::new();
-        for match_index in side.matches.iter().map(|&match_index| match_index as usize) {
+        for (match_index, seat) in log.with_matches(&side.seats) {
             let today = day(match_index);
             if today + i64::from(window) >= last_day {
                 break;
             }
-            let block = blocks.of_match(log, match_index);
-            for seat in log.seats_of_match(match_index) {
-                let counted_on = &mut counted_on[log.seat_player[seat] as usize];
-                if std::mem::replace(counted_on, today) != today {
-                    let seats = seat as u32..seat as u32 + 1;
-                    observations.push(Observation { value: came_back[seat].into(), block, seats });
-                }
+            let counted_on = &mut counted_on[log.seat_player[seat] as usize];
+            if std::mem::replace(counted_on, today) != today {
+                let block = blocks.of_match(log, match_index);
+                let seats = seat as u32..seat as u32 + 1;
+                observations.push(Observation { value: came_back[seat].into(), block, seats });
             }
         }
         observations

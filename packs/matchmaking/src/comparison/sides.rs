@@ -25,6 +25,8 @@ pub(crate) struct Side {
     pub label: String,
     /// The matches' indexes, rising.
     pub matches: Vec<u32>,
+    /// The seats of the group's own players, rising. Waits, quitting and coming back are theirs, whatever the match.
+    pub seats: Vec<u32>,
 }
 
 impl Sides {
@@ -46,7 +48,7 @@ impl Side {
         (log.time_precision != TimePrecision::None).then(|| days.count())
     }
 
-    pub(super) fn seats<'a>(&'a self, log: &'a MatchLog) -> impl Iterator<Item = usize> + 'a {
-        self.matches.iter().flat_map(|&match_index| log.seats_of_match(match_index as usize))
+    pub(super) fn seats(&self) -> impl Iterator<Item = usize> {
+        self.seats.iter().map(|&seat| seat as usize)
     }
 }

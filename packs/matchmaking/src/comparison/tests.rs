@@ -14,11 +14,14 @@ const MIDDLE: i64 = START + 20 * DAY;
 
 fn sides(log: &MatchLog, by: By, is_b: impl Fn(usize) -> bool) -> Sides {
     let (b, a) = (0..log.match_count() as u32).partition(|&index| is_b(index as usize));
-    Sides {
-        by,
-        a: Side { label: "a".into(), matches: a },
-        b: Side { label: "b".into(), matches: b },
-    }
+    let side = |label: &str, matches: Vec<u32>| Side {
+        label: label.into(),
+        seats: (matches.iter().flat_map(|&index| log.seats_of_match(index as usize)))
+            .map(|seat| seat as u32)
+            .collect(),
+        matches,
+    };
+    Sides { by, a: side("a", a), b: side("b", b) }
 }
 
 fn halves(log: &MatchLog) -> Sides {
@@ -51,9 +54,9 @@ fn changes(comparison: &Comparison) -> [Change; 5] {
     .map(Option::unwrap)
 }
 
-fn tightened(seed: u64) -> Played {
+fn tightened(arena: Arena) -> Played {
     let after = Rules { choice: 6.0, mean_wait: 60.0, quit_rate: 0.015, leave_rate: 0.0 };
-    Arena { seed, rules: [Rules::choosing(2.0), after], ..Arena::default() }.play()
+    Arena { rules: [Rules::choosing(2.0), after], ..arena }.play()
 }
 
 fn true_changes(played: &Played, sides: &Sides) -> [f64; 2] {
@@ -63,7 +66,7 @@ fn true_changes(played: &Played, sides: &Sides) -> [f64; 2] {
 
 #[test]
 fn a_planted_change_is_measured() {
-    let played = tightened(1);
+    let played = tightened(Arena::default());
     let sides = halves(&played.log);
     let comparison = compared(&played.log, &sides);
     let [share, spread, wait, quitting, returning] = changes(&comparison);
@@ -174,6 +177,7 @@ fn tickets_give_the_waits_and_who_gave_up() {
 
 mod long {
     use super::*;
+    use crate::simulate::{Columns, Ladder, Pairing};
 
     fn teams() -> Arena {
         Arena { team_size: 5, players: 1200, spread: 400.0, ..unsteady() }
@@ -216,21 +220,51 @@ mod long {
 
     #[test]
     #[ignore = "takes a minute"]
-    fn a_planted_change_is_measured_within_three_points() {
+    fn nor_is_one_found_in_a_steady_ladder() {
+        let rated = Columns { rating_before: true, ..Columns::default() };
+        let duels =
+            Ladder { matches: 6000, players: 400, pairing_noise: 100.0, ..Ladder::default() };
+        let random = Ladder { team_size: 5, players: 1500, pairing: Pairing::Random, ..duels };
+        for ladder in [Ladder { columns: rated, ..duels }, duels.clone(), random] {
+            let is_alarm = |&seed: &u64| {
+                let log = Played::of(&Ladder { seed, ..ladder.clone() }).log;
+                let middle = log.played_at[3000];
+                let sides = sides(&log, By::Date(middle), |index| index >= 3000);
+                compared(&log, &sides).metrics.lopsided_share.unwrap().direction().is_ne()
+            };
+            let alarms = (100..200).into_par_iter().filter(is_alarm).count();
+            println!("{:?}, rated {}: {alarms}", ladder.pairing, ladder.columns.rating_before);
+            assert!(alarms <= 8);
+        }
+    }
+
+    /// In how many seeds the change is found within 0.03, and in how many its interval holds it.
+    fn measure_tightening(name: &str, arena: Arena) -> [usize; 2] {
         let trial = |seed| {
-            let played = tightened(seed);
+            let played = tightened(Arena { seed, ..arena });
             let sides = halves(&played.log);
-            (
-                changes(&compared(&played.log, &sides))[0].difference,
-                true_changes(&played, &sides)[0],
-            )
+            let found = changes(&compared(&played.log, &sides))[0].difference;
+            (found, true_changes(&played, &sides)[0])
         };
         let trials: Vec<_> = (100..200).into_par_iter().map(trial).collect();
         let near =
             trials.iter().filter(|(found, truth)| (found.value - truth).abs() < 0.03).count();
         let held = trials.iter().filter(|(found, truth)| found.contains(*truth)).count();
         let truth = trials.iter().map(|(_, truth)| truth).sum::<f64>() / 100.0;
-        println!("true change {truth:.3}, within 0.03 in {near}, held in {held}");
-        assert!(near >= 90 && held >= 90);
+        let found = trials.iter().map(|(found, _)| found.value).sum::<f64>() / 100.0;
+        println!(
+            "{name}: true {truth:.3}, found {found:.3}, within 0.03 in {near}, held in {held}"
+        );
+        [near, held]
+    }
+
+    #[test]
+    #[ignore = "takes a minute"]
+    fn a_planted_change_is_measured_within_three_points() {
+        let teams = Arena { team_size: 5, players: 2000, spread: 400.0, ..Arena::default() };
+        let unrated = Arena { logs_rating: false, ..Arena::default() };
+        let [_, held_unrated] = measure_tightening("no rating", unrated);
+        let rated = [measure_tightening("1v1", Arena::default()), measure_tightening("5v5", teams)];
+        assert!(held_unrated >= 90 && rated.concat().iter().all(|&seeds| seeds >= 90));
     }
 }

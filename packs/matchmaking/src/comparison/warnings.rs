@@ -31,7 +31,7 @@ pub(super) fn find(log: &MatchLog, yardstick: &Yardstick, sides: &Sides) -> Vec<
         warnings.push(Warning::FewDays);
     }
     warnings.extend(sizes(sides));
-    warnings.extend(skill(log, yardstick, sides));
+    warnings.extend(skill(yardstick, sides));
     warnings.extend(experience(log, sides));
     for field in ["region", "mode", "platform"] {
         if !matches!(&sides.by, By::Field(compared) if compared.eq_ignore_ascii_case(field)) {
@@ -61,19 +61,18 @@ fn traffic(log: &MatchLog, sides: &Sides) -> Option<Warning> {
 
 fn other_players(log: &MatchLog, sides: &Sides) -> Option<Warning> {
     let mut played_before = vec![false; log.players.len()];
-    for seat in sides.a.seats(log) {
+    for seat in sides.a.seats() {
         played_before[log.seat_player[seat] as usize] = true;
     }
-    let seen =
-        sides.b.seats(log).map(|seat| f64::from(played_before[log.seat_player[seat] as usize]));
+    let seen = sides.b.seats().map(|seat| f64::from(played_before[log.seat_player[seat] as usize]));
     let share = seen.collect::<Mean>().value()?;
     (share < MIN_SHARE_SEEN_BEFORE).then_some(Warning::OtherPlayers { share })
 }
 
-fn skill(log: &MatchLog, yardstick: &Yardstick, sides: &Sides) -> Option<Warning> {
+fn skill(yardstick: &Yardstick, sides: &Sides) -> Option<Warning> {
     let skills = sides
         .both()
-        .map(|side| side.seats(log).map(|seat| yardstick.skill(seat).value).collect::<Mean>());
+        .map(|side| side.seats().map(|seat| yardstick.skill(seat).value).collect::<Mean>());
     let a = skills[0].value()?;
     let b = skills[1].value()?;
     let deviation = skills[0].deviation()?.min(skills[1].deviation()?);
@@ -86,7 +85,7 @@ fn experience(log: &MatchLog, sides: &Sides) -> Option<Warning> {
     let is_early = quality::early_seats(log, quality::FIRST_MATCHES);
     let first_seat = log.seats_of_match(quality::end_of_opening(log)).start;
     let share = |side: &Side| {
-        let seats = side.seats(log).filter(|&seat| seat >= first_seat);
+        let seats = side.seats().filter(|&seat| seat >= first_seat);
         seats.map(|seat| f64::from(is_early[seat])).collect::<Mean>().value()
     };
     let a = share(&sides.a)?;
@@ -99,9 +98,8 @@ fn mix(log: &MatchLog, sides: &Sides, field: &str) -> Option<Warning> {
     let labels = log.seat_labels(field)?;
     let [of_a, of_b] = sides.both().map(|side| {
         let mut shares = vec![0.0; labels.names.len()];
-        let one_seat = 1.0 / side.seats(log).count() as f64;
-        for id in side.seats(log).map(|seat| labels.ids[seat]).filter(|&id| id != Category::MISSING)
-        {
+        let one_seat = 1.0 / side.seats().count() as f64;
+        for id in side.seats().map(|seat| labels.ids[seat]).filter(|&id| id != Category::MISSING) {
             shares[id as usize] += one_seat;
         }
         shares

@@ -18,6 +18,9 @@ const MIN_WINNERS_WHO_PLAY_ON: u32 = 200;
 /// A game that is open only at weekends is active on more of the days than this.
 const FEW_DAYS: f64 = 0.25;
 const MIN_EVENTS: usize = 8;
+/// A fixture is listed by its date alone, or for a time that is a multiple of this.
+const FIXTURE_STEP_SECONDS: i64 = 300;
+const MIN_SHARE_ON_THE_CLOCK: f64 = 0.8;
 
 /// Why a log was taken for a scheduled competition.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -52,7 +55,7 @@ pub(super) fn sign_of_schedule(log: &MatchLog) -> Option<Sign> {
         return None;
     }
     let careers = careers(log);
-    if has_rest_days(&careers) {
+    if has_rest_days(&careers) && starts_on_the_clock(log) {
         Some(Sign::RestDays)
     } else if is_knockout(&careers) {
         Some(Sign::Knockout)
@@ -130,6 +133,12 @@ fn has_rest_days(careers: &[Career]) -> bool {
     matches < MAX_MATCHES_A_DAY * days
         && repeats_by_chance >= MIN_EXPECTED
         && repeats < RARE * repeats_by_chance
+}
+
+/// A queue's matches start at any moment, even where its players seldom play twice in a day.
+fn starts_on_the_clock(log: &MatchLog) -> bool {
+    let on_the_clock = log.played_at.iter().filter(|&&time| time % FIXTURE_STEP_SECONDS == 0);
+    on_the_clock.count() as f64 > MIN_SHARE_ON_THE_CLOCK * log.match_count() as f64
 }
 
 fn is_knockout(careers: &[Career]) -> bool {

@@ -81,9 +81,13 @@ fn leagues_cups_and_yearly_events_are_told_by_their_calendar() {
 
 #[test]
 fn queues_are_not_taken_for_competitions() {
-    for (matches, players, team_size, days) in
-        [(300, 100, 1, 700.0), (4000, 2000, 1, 365.0), (3000, 100, 1, 7.0), (1000, 500, 5, 90.0)]
-    {
+    for (matches, players, team_size, days) in [
+        (300, 100, 1, 700.0),
+        (4000, 2000, 1, 365.0),
+        (5000, 500, 1, 90.0),
+        (3000, 100, 1, 7.0),
+        (1000, 500, 5, 90.0),
+    ] {
         let ladder = Ladder { matches, players, team_size, days, ..Ladder::default() };
         assert_eq!(sign_of_schedule(&ladder.simulate().unwrap().log), None, "{matches} matches");
     }

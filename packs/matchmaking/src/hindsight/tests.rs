@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use super::Hindsight;
 use crate::arena::{Arena, Played, Rating, Rules};
 use crate::estimate::Estimate;
-use crate::match_log::{MatchLog, TimePrecision};
+use crate::match_log::{MatchLog, Stat, TimePrecision};
 use crate::simulate::{Columns, Ladder, Pairing};
 use crate::skill_history::Evidence;
 
@@ -182,7 +182,11 @@ fn draws_sides_fresh_ratings_and_missing_times_are_allowed_for() {
 fn stats_narrow_the_interval_and_keep_it_true() {
     let columns = Columns { kills_and_deaths: true, ..Columns::default() };
     let teams = Ladder { team_size: 5, matches: 4000, players: 2000, columns, ..Ladder::default() };
-    let played = Played::of(&Ladder { pairing: Pairing::Random, skill_spread: 300.0, ..teams });
+    let mut played = Played::of(&Ladder { pairing: Pairing::Random, skill_spread: 300.0, ..teams });
+    let seats = &mut played.log.seats;
+    for (name, values) in [("kills", &seats.kills), ("deaths", &seats.deaths)] {
+        seats.stats.push(Stat { name: name.into(), values: values.clone().unwrap() });
+    }
     let evidence = crate::rating::analyse(&played.log, &Unwatched).unwrap().evidence;
     let informed = Hindsight::fit(&played.log, &evidence, 0.75, &Unwatched).unwrap();
     let [plain, informed] = [fit(&played.log), informed]
@@ -291,9 +295,27 @@ mod long {
         assert_eq!(study(open_games(2)), [""; 0]);
     }
 
+    /// A small log cannot fix the scale of its ratings, so the 0.03 is asked of a large one.
     #[test]
     #[ignore = "takes minutes"]
-    fn so_do_those_of_matchmade_logs_with_no_rating() {
+    fn large_logs_are_within_three_points() {
+        let mut misses = 0;
+        for (name, game) in open_games(8) {
+            let error = |seed| {
+                let Trial { truth, share, .. } = game.trial(seed);
+                (share.value - truth[0]).abs()
+            };
+            let errors: Vec<f64> = (101..=110).into_par_iter().map(error).collect();
+            misses += errors.iter().filter(|&&error| error > 0.03).count();
+            println!("{name}: at worst {:.3}", errors.into_iter().fold(0.0, f64::max));
+        }
+        println!("{misses} of 100 missed");
+        assert!(misses <= 5);
+    }
+
+    #[test]
+    #[ignore = "takes minutes"]
+    fn intervals_hold_the_truth_with_no_logged_rating() {
         assert_eq!(study(hidden_games(2)), [""; 0]);
     }
 }

@@ -144,7 +144,7 @@ fn like_with_like(groups: &[Group], wide_margin: Option<f32>) -> Option<BlowoutA
             squares += share * share / group.losses[kind];
         }
         let worth = 1.0 / squares;
-        Estimate::share(rate.min(1.0) * worth, worth).filter(|_| losses(kind) >= MIN_LOSSES)
+        Estimate::share(rate * worth, worth).filter(|_| losses(kind) >= MIN_LOSSES)
     };
     let rate_otherwise = rate(0)?;
     let rate_in_blowouts = rate(1)?;

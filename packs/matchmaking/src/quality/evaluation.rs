@@ -27,15 +27,21 @@ fn all(log: &MatchLog) -> Vec<u32> {
     (0..log.match_count() as u32).collect()
 }
 
+/// The season opens with ratings that know little, so gaps are taken between those that the players end with.
 #[test]
 #[ignore = "needs QUESTLINE_EVAL_DIR"]
 fn the_week_with_the_widest_rating_gaps_is_the_most_lopsided() {
     let log = read("mcsr_2025");
-    let ratings = log.seats.rating_before.as_ref().unwrap();
+    let mut last_ratings = vec![f32::NAN; log.players.len()];
+    for (&player, &rating) in log.seat_player.iter().zip(log.seats.rating_before.as_ref().unwrap())
+    {
+        last_ratings[player as usize] = rating;
+    }
+    let rating = |seat: usize| last_ratings[log.seat_player[seat] as usize];
     let week = |game: &u32| (log.played_at[*game as usize] - log.played_at[0]) / WEEK;
     let is_wide = |game: &&u32| {
         let seat = log.seats_of_match(**game as usize).start;
-        (ratings[seat] - ratings[seat + 1]).abs() > 191.0
+        (rating(seat) - rating(seat + 1)).abs() > 191.0
     };
     let whole = yardstick(&log);
     let mut weeks = Vec::new();

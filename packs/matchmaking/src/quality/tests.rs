@@ -168,8 +168,8 @@ fn the_end_of_the_log_is_not_taken_for_newcomers_leaving() {
 }
 
 /// New players lose badly more often, and leave more often however they lose. A blowout adds `effect` to that.
-fn leaving_after_blowouts(effect: f64) -> Estimate {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
+fn leaving_after_blowouts(effect: f64, seed: u64) -> Estimate {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut log = MatchLog { team_score: Some(Vec::new()), ..MatchLog::default() };
     let champion = log.players.intern("champion");
     let mut loser = log.players.intern("first");
@@ -196,8 +196,11 @@ fn leaving_after_blowouts(effect: f64) -> Estimate {
 #[test]
 fn inexperience_is_not_taken_for_an_effect_of_blowouts() {
     for effect in [0.0, 0.05] {
-        let found = leaving_after_blowouts(effect);
-        assert!(found.contains(effect) && found.high - found.low < 0.03, "{found:?}");
+        let found: Vec<_> = (1..=40).map(|seed| leaving_after_blowouts(effect, seed)).collect();
+        let mean = found.iter().map(|found| found.value).sum::<f64>() / 40.0;
+        let held = found.iter().filter(|found| found.contains(effect)).count();
+        assert!((mean - effect).abs() < 0.003 && held >= 35, "{mean}, held in {held}");
+        assert!(found.iter().all(|found| found.high - found.low < 0.03));
     }
 }
 

@@ -1,21 +1,22 @@
 //! Checks a plan against the log, and finds the matches that it chooses and compares.
 
-use std::cmp::Ordering;
-
 use chrono::NaiveDate;
 
 use super::contents::{days_of, values_of};
 use super::gap::{Gap, listed};
 use super::period::day_at;
 use super::plan::{Filter, Plan, Split};
+use crate::comparison::Side;
 use crate::match_log::{Category, MatchLog};
 
 /// What a plan comes to in one log. Matches are given by their indexes, in rising order.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Selection {
     pub matches: Vec<u32>,
+    /// The seats of those matches whose players pass the filters.
+    pub seats: Vec<u32>,
     /// The two sides of the comparison, if there is one.
-    pub sides: Option<[Vec<u32>; 2]>,
+    pub sides: Option<[Side; 2]>,
     pub player: Option<u32>,
     /// Whether the players of some match differ in a column that it was chosen or compared by.
     pub has_mixed_matches: bool,
@@ -26,6 +27,7 @@ impl Selection {
     pub(super) fn whole(log: &MatchLog) -> Self {
         Self {
             matches: (0..log.match_count() as u32).collect(),
+            seats: (0..log.seat_player.len() as u32).collect(),
             sides: None,
             player: None,
             has_mixed_matches: false,
@@ -34,14 +36,25 @@ impl Selection {
 
     /// On success, the plan's names are spelt as the log spells them.
     pub(super) fn of(plan: &mut Plan, log: &MatchLog) -> Result<Self, Gap> {
-        let matches = chosen_matches(plan, log)?;
+        let seats = chosen_seats(plan, log)?;
+        let mut matches: Vec<u32> = log.with_matches(&seats).map(|(game, _)| game as u32).collect();
+        matches.dedup();
         let sides = match &mut plan.compare {
             None => None,
-            Some(Split::Date(day)) => Some(before_and_after(*day, &matches, log)?),
+            Some(Split::Date(day)) => Some(before_and_after(*day, &matches, &seats, log)?),
             Some(Split::Groups { field, a, b }) => {
                 let labels = column(field, log)?;
                 let ids = [value_id(a, field, &labels)?, value_id(b, field, &labels)?];
-                Some(by_majority(ids, &labels, &matches, log))
+                let side = |[own, other]: [u32; 2]| Side {
+                    label: labels.names.name(own).to_owned(),
+                    matches: with_majority(own, other, &labels, &matches, log),
+                    seats: seats
+                        .iter()
+                        .copied()
+                        .filter(|&seat| labels.ids[seat as usize] == own)
+                        .collect(),
+                };
+                Some([ids, [ids[1], ids[0]]].map(side))
             }
         };
         let player = plan.player.as_mut().map(|name| player_id(name, log)).transpose()?;
@@ -50,12 +63,13 @@ impl Selection {
             let mut seats = matches.iter().flat_map(|&game| log.seats_of_match(game as usize));
             seats.any(|seat| log.seat_player[seat] == player)
         };
-        let has_empty_side = sides.iter().flatten().any(Vec::is_empty);
+        let has_empty_side =
+            sides.iter().flatten().any(|side| side.matches.is_empty() || side.seats.is_empty());
         if has_empty_side || player.is_some_and(|player| !plays_in(player)) {
             return Err(no_matches(plan, log));
         }
         let has_mixed_matches = plan.columns().any(|field| is_mixed(field, &matches, log));
-        Ok(Self { matches, sides, player, has_mixed_matches })
+        Ok(Self { matches, seats, sides, player, has_mixed_matches })
     }
 }
 
@@ -67,8 +81,8 @@ fn is_mixed(field: &str, matches: &[u32], log: &MatchLog) -> bool {
     })
 }
 
-/// A match is chosen when it is within the dates, and one of its players passes every filter.
-fn chosen_matches(plan: &mut Plan, log: &MatchLog) -> Result<Vec<u32>, Gap> {
+/// The seats within the dates whose players pass every filter.
+fn chosen_seats(plan: &mut Plan, log: &MatchLog) -> Result<Vec<u32>, Gap> {
     let has_dates = plan.from.is_some() || plan.to.is_some();
     if has_dates && days_of(log).is_none() {
         return Err(Gap::NoTimes);
@@ -82,18 +96,15 @@ fn chosen_matches(plan: &mut Plan, log: &MatchLog) -> Result<Vec<u32>, Gap> {
             *passes &= ids.contains(id);
         }
     }
-    let mut matches = Vec::new();
-    for game in 0..log.match_count() {
-        if plan.covers(log.played_at[game])
-            && log.seats_of_match(game).any(|seat| seat_passes[seat])
-        {
-            matches.push(game as u32);
-        }
+    let mut seats = Vec::new();
+    for game in (0..log.match_count()).filter(|&game| plan.covers(log.played_at[game])) {
+        let passing = log.seats_of_match(game).filter(|&seat| seat_passes[seat]);
+        seats.extend(passing.map(|seat| seat as u32));
     }
-    if matches.is_empty() && plan.selects() {
+    if seats.is_empty() && plan.selects() {
         return Err(no_matches(plan, log));
     }
-    Ok(matches)
+    Ok(seats)
 }
 
 fn no_matches(plan: &Plan, log: &MatchLog) -> Gap {
@@ -105,7 +116,12 @@ fn no_matches(plan: &Plan, log: &MatchLog) -> Gap {
     }
 }
 
-fn before_and_after(day: NaiveDate, matches: &[u32], log: &MatchLog) -> Result<[Vec<u32>; 2], Gap> {
+fn before_and_after(
+    day: NaiveDate,
+    matches: &[u32],
+    seats: &[u32],
+    log: &MatchLog,
+) -> Result<[Side; 2], Gap> {
     days_of(log).ok_or(Gap::NoTimes)?;
     let day_of = |game: &u32| day_at(log.played_at[*game as usize]);
     let (before, after) = matches.split_at(matches.partition_point(|game| day_of(game) < day));
@@ -115,22 +131,28 @@ fn before_and_after(day: NaiveDate, matches: &[u32], log: &MatchLog) -> Result<[
         let last = written(matches.last());
         return Err(Gap::DateOutside { date: day.to_string(), first, last });
     }
-    Ok([before.to_vec(), after.to_vec()])
+    let first_seat_after = log.seats_of_match(after[0] as usize).start as u32;
+    let (earlier, later) = seats.split_at(seats.partition_point(|&seat| seat < first_seat_after));
+    Ok([
+        Side { label: "before".into(), matches: before.to_vec(), seats: earlier.to_vec() },
+        Side { label: "after".into(), matches: after.to_vec(), seats: later.to_vec() },
+    ])
 }
 
-/// A match goes to the side that has more of its players, and to neither when they tie.
-fn by_majority(ids: [u32; 2], labels: &Category, matches: &[u32], log: &MatchLog) -> [Vec<u32>; 2] {
-    let mut sides = [Vec::new(), Vec::new()];
-    for &game in matches {
+/// The matches that have more players with the label `own` than with `other`.
+fn with_majority(
+    own: u32,
+    other: u32,
+    labels: &Category,
+    matches: &[u32],
+    log: &MatchLog,
+) -> Vec<u32> {
+    let has_majority = |&game: &u32| {
         let seats = &labels.ids[log.seats_of_match(game as usize)];
-        let [in_a, in_b] = ids.map(|id| seats.iter().filter(|&&label| label == id).count());
-        match in_a.cmp(&in_b) {
-            Ordering::Greater => sides[0].push(game),
-            Ordering::Less => sides[1].push(game),
-            Ordering::Equal => {}
-        }
-    }
-    sides
+        let count = |id| seats.iter().filter(|&&label| label == id).count();
+        count(own) > count(other)
+    };
+    matches.iter().copied().filter(has_majority).collect()
 }
 
 fn column(field: &mut String, log: &MatchLog) -> Result<Category, Gap> {

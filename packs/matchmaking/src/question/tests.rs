@@ -102,13 +102,16 @@ fn flags_go_over_the_questions_words_and_take_the_logs_spelling() {
     let settled = with_flags("Did the March 3 update help in EU?", inputs, &log());
     assert_eq!(in_brief(&settled), "--where region=NA --to 2025-02-02 --compare 2025-02-01");
     // Two matches a day are in each region, and both ends of the dates are included.
-    assert_eq!(settled.selection.sides.unwrap().map(|side| side.len()), [62, 4]);
+    assert_eq!(settled.selection.sides.unwrap().map(|side| side.matches.len()), [62, 4]);
 }
 
 #[test]
 fn a_match_with_as_many_players_of_each_group_is_on_neither_side() {
     let settled = with_flags("Audit", json!({"compare": "platform=pc,console"}), &log());
-    assert_eq!(settled.selection.sides.unwrap().map(|side| side.len()), [288, 288]);
+    let sides = settled.selection.sides.unwrap();
+    assert_eq!(sides.each_ref().map(|side| side.matches.len()), [288, 288]);
+    // Its players still count for their own groups.
+    assert_eq!(sides.each_ref().map(|side| side.seats.len()), [720, 720]);
     assert_eq!(settled.understanding.on_neither_side, 144);
 }
 

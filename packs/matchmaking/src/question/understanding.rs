@@ -15,7 +15,7 @@ use super::proposal::Proposal;
 use super::selection::Selection;
 use super::terms::{self, Term};
 use super::vocabulary::{MODE, REGION, Vocabulary};
-use crate::comparison::{By, Side, Sides};
+use crate::comparison::{By, Sides};
 use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
@@ -66,18 +66,11 @@ impl Settled {
     /// The two sides to compare, if there are any.
     pub(crate) fn sides(&self) -> Option<Sides> {
         let [a, b] = self.selection.sides.clone()?;
-        let (by, [a_label, b_label]) = match self.plan.compare.clone()? {
-            Split::Date(day) => {
-                let midnight = day.and_time(NaiveTime::MIN).and_utc().timestamp();
-                (By::Date(midnight), ["before", "after"].map(str::to_owned))
-            }
-            Split::Groups { field, a, b } => (By::Field(field), [a, b]),
+        let by = match self.plan.compare.clone()? {
+            Split::Date(day) => By::Date(day.and_time(NaiveTime::MIN).and_utc().timestamp()),
+            Split::Groups { field, .. } => By::Field(field),
         };
-        Some(Sides {
-            by,
-            a: Side { label: a_label, matches: a },
-            b: Side { label: b_label, matches: b },
-        })
+        Some(Sides { by, a, b })
     }
 
     /// The tickets that fit the plan. `None` when they lack a column that it filters by, or none fits.
@@ -144,7 +137,8 @@ impl<'a> Asked<'a> {
             }
             None => {}
         }
-        let on_a_side: Option<usize> = selection.sides.as_ref().map(|[a, b]| a.len() + b.len());
+        let on_a_side: Option<usize> =
+            selection.sides.as_ref().map(|[a, b]| a.matches.len() + b.matches.len());
         let understanding = Understanding {
             metrics: plan.metrics.clone(),
             by: plan.by,

@@ -41,6 +41,9 @@ pub(super) fn verdict(outputs: &Outputs, section: &mut Section) {
     section.blocks = vec![Block::Verdict(Line::term(name) + gloss, tone), Block::Claim(reason)];
     if outputs.has_log() {
         section.blocks.push(Block::Claim(basis(&at!(analysis.decision))));
+        if at!(analysis.comparison).exists() {
+            section.blocks.push(Block::Remark(analysis.say(text::BOTH_SIDES)));
+        }
         section.blocks.push(Block::Tiles(tiles(analysis)));
         section.blocks.push(Block::Remark(analysis.say(text::INTERVALS)));
     }

@@ -158,7 +158,11 @@ fn measure_log(
     let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
     let thresholds = settings.thresholds();
     let ratings = rating::analyse(log, monitor)?;
-    let yardstick = Yardstick::fit(log, &ratings.evidence, &thresholds, monitor)?;
+    let fit_yardstick = || Yardstick::fit(log, &ratings.evidence, &thresholds, monitor);
+    let analyse_abuse =
+        || abuse::analyse(log, &ratings.history, &ratings.evidence, &abuse_settings, monitor);
+    let (yardstick, abuse) = rayon::join(fit_yardstick, analyse_abuse);
+    let yardstick = yardstick?;
     let selected = &settled.selection.matches;
     let chosen = Chosen::of(settled, log, &ratings.history, tickets);
     let chosen_tickets = chosen.tickets.as_deref();
@@ -172,14 +176,12 @@ fn measure_log(
             queue::analyse(&chosen.log, &chosen.history, chosen_tickets, queue_settings, monitor)
         }
     };
-    let analyse_abuse =
-        || abuse::analyse(log, &ratings.history, &ratings.evidence, &abuse_settings, monitor);
     let analyse_quality =
         || quality::analyse(log, &ratings, &yardstick, selected, &thresholds, monitor);
     let predict =
         || exports::predictions(log, &ratings.history.win_probability, ratings.first_held_out);
-    let ((quality, predictions), (abuse, queue)) =
-        rayon::join(|| (analyse_quality(), predict()), || (analyse_abuse(), analyse_queue()));
+    let (quality, (predictions, queue)) =
+        rayon::join(analyse_quality, || (predict(), analyse_queue()));
 
     let abuse = abuse?;
     context.attach("predictions.csv", predictions?);

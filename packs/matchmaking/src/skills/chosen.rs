@@ -39,8 +39,16 @@ impl<'a> Chosen<'a> {
             deviation: pick(&history.deviation, &seats),
             win_probability: pick(&history.win_probability, &teams),
         };
+        let mut chosen = log.select(matches);
+        // The waits asked about are those of the players who pass the filters.
+        let mut passing = settled.selection.seats.iter().peekable();
+        for (wait, seat) in chosen.seats.wait_seconds.iter_mut().flatten().zip(&seats) {
+            if passing.next_if_eq(&seat).is_none() {
+                *wait = f32::NAN;
+            }
+        }
         Self {
-            log: Cow::Owned(log.select(matches)),
+            log: Cow::Owned(chosen),
             history: Cow::Owned(history),
             tickets: tickets.and_then(|tickets| settled.tickets(tickets)).map(Cow::Owned),
         }

@@ -112,17 +112,21 @@ impl Interpreter<'_> {
         if !self.plan.metrics.iter().all(fits_anything) || self.plan.by.is_some() {
             return true;
         }
+        let is_known =
+            |term: &&Term| !term.is_unknown() && term.meaning != Meaning::Cue(Cue::Unmeasured);
+        let fairness = Meaning::Cue(Cue::Metric(Metric::Fairness));
+        let opens_with_fairness =
+            self.terms.iter().take_while(is_known).any(|term| term.meaning == fairness);
         if !unmeasured.is_empty() {
-            return self.plan.metrics.contains(&Metric::Fairness);
+            let asks_fairness = self.plan.metrics.contains(&Metric::Fairness);
+            return opens_with_fairness || (asks_fairness && self.has(Cue::Subject));
         }
         let is_chosen = !self.plan.flags().is_empty() || !self.gaps.is_empty();
-        let mut known_opening = self.terms.iter().take_while(|term| !term.is_unknown());
-        let fairness = Meaning::Cue(Cue::Metric(Metric::Fairness));
         unknown.is_empty()
             || is_chosen
             || self.has(Cue::Subject)
             || (self.has(Cue::Audit) && are_titles(unknown))
-            || known_opening.any(|term| term.meaning == fairness)
+            || opens_with_fairness
     }
 
     /// The wanted terms as they were typed, with neighbours joined.

@@ -1,7 +1,7 @@
 //! Answers with one metric's figures, on the chosen matches.
 
 use questline_messages::{Message, Text, messages};
-use questline_report::{Cursor, Line, at};
+use questline_report::{Cursor, Line, Span, at};
 use schemars::JsonSchema;
 
 use super::reply::Reply;
@@ -179,7 +179,7 @@ fn returning(quality: &Cursor<QualityFindings>) -> Worded {
     let leaving = at!(quality.leaving_after_blowouts);
     let leaving = measured(leaving, text::blowouts::LEAVING, text::supply::RETURNS);
     if at!(newcomers.stay).exists() {
-        return Ok(newcomers.say(text::newcomers::STAY) + leaving.unwrap_or_default());
+        return Ok(leaving.unwrap_or_default() + newcomers.say(text::newcomers::STAY));
     }
     leaving
 }
@@ -206,7 +206,9 @@ fn smurfs(analysis: &Cursor<Analysis>) -> Worded {
 fn rating_systems(rating: &Cursor<RatingFindings>) -> Worded {
     let best = at!(rating.systems).item(0);
     when(&at!(best.log_loss), text::supply::MATCHES)?;
-    let mut line = rating.say(text::rating::SCORES);
+    let mut line = rating.say(text::RECOMMENDED) + at!(rating.recommended).label(SYSTEMS);
+    line.0.push(Span::Term(".".into()));
+    line = line + rating.say(text::rating::SCORES);
     for score in at!(rating.systems).each().filter(|score| at!(score.tuned).read() == Some(true)) {
         line = line + at!(score.system).label(SYSTEMS) + score.say(text::score::LOSS);
     }

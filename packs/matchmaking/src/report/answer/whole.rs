@@ -135,7 +135,15 @@ fn naming(lead: Text, metric: Metric, analysis: &Cursor<Analysis>) -> Line {
 
 fn about_matches(question: &Understanding, outputs: &Outputs, reply: &mut Reply) {
     let analysis = &outputs.analysis;
-    for &metric in metrics(question) {
+    // A competition has no matchmaker to judge, so a general question gets its standings and upsets.
+    let has_upsets = !at!(analysis.competition.upsets).is_empty();
+    let is_general = question.metrics.is_empty() && question.by.is_none();
+    let asked = if has_upsets && is_general {
+        &[Metric::BestPlayers, Metric::Upsets]
+    } else {
+        metrics(question)
+    };
+    for &metric in asked {
         match question.by {
             Some(by) if metric != Metric::Advice => {
                 if !groups::rank(metric, by, analysis, reply) {
