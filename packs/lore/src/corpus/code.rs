@@ -54,6 +54,18 @@ pub(super) fn has_makers_note(text: &str) -> bool {
     MAKERS_NOTE.is_match(text)
 }
 
+/// Whether any line has a mark that prose lacks. An unknown extension needs no more to be taken for a markup.
+pub(super) fn has_markup(text: &str) -> bool {
+    let is_marked = |line: &str| {
+        line.starts_with(['#', '=', '@', '%', '\\', '<', '~', '$'])
+            || line.starts_with(".. ")
+            || line.contains("[[")
+    };
+    text.lines()
+        .map(str::trim)
+        .any(|line| is_marked(line) || STATEMENT.is_match(line) || has_comment(line))
+}
+
 /// Whether a file as a whole looks like code or markup.
 pub(super) fn is_code(text: &str) -> bool {
     let mut lines = 0;

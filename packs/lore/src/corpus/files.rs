@@ -155,7 +155,11 @@ impl Walk<'_, '_> {
         if self.depth > 0 && !is_as_named {
             return Err(SkipReason::Unsupported { extension: name.extension.clone() }.into());
         }
-        let format = Format::of_text(name.format().filter(|_| is_as_named), text);
+        let named = name.format().filter(|_| is_as_named);
+        let format = match Format::of_text(named, text) {
+            Format::Plain if named.is_none() && !name.extension.is_empty() => Format::Unknown,
+            format => format,
+        };
         if let Some(namespace) = name.unread_namespace(format) {
             return Err(SkipReason::NotAnArticle { namespace }.into());
         }

@@ -11,7 +11,9 @@ use super::scripts::{ink, renpy, twine, yarn};
 use super::skip::SkipReason;
 use super::strings::key_value::{self, Dialect};
 use super::strings::{fluent, paradox, quoted};
-use super::{discord_log, gettext, html, json, markdown, plain, sheet, subtitles, wiki, xml, yaml};
+use super::{
+    code, discord_log, gettext, html, json, markdown, plain, sheet, subtitles, wiki, xml, yaml,
+};
 
 /// A format is told by this much of the start of a file.
 const OPENING_BYTES: usize = 8192;
@@ -19,6 +21,8 @@ const OPENING_BYTES: usize = 8192;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Plain,
+    /// Text under an extension that is not known.
+    Unknown,
     Markdown,
     Html,
     Wikitext,
@@ -135,7 +139,7 @@ impl Format {
     /// As reports and `inspect` name it.
     pub(super) fn name(self) -> &'static str {
         match self {
-            Self::Plain => "text",
+            Self::Plain | Self::Unknown => "text",
             Self::Markdown => "markdown",
             Self::Html => "html",
             Self::Wikitext => "wikitext",
@@ -169,7 +173,8 @@ impl Format {
         out: &mut Collector,
     ) -> Result<(), ReadError> {
         match self {
-            Self::Plain => plain::read(text, title, out),
+            Self::Plain => plain::read(text, title, code::is_code(text), out),
+            Self::Unknown => plain::read(text, title, code::has_markup(text), out),
             Self::Markdown => markdown::read(text, title, out),
             Self::Html => html::read(text, title, out),
             Self::Wikitext => wiki::read_file(text, title, out),

@@ -43,7 +43,11 @@ fn tokens(source: &str) -> impl Iterator<Item = Token<usize>> {
 fn is_hidden(tag: &StartTag<usize>) -> bool {
     let name = String::from_utf8_lossy(&tag.name);
     let has_content = !tag.self_closing && !listed(VOID, &name);
-    has_content && (listed(UNSHOWN, &name) || has_class(tag, NAVIGATION_CLASSES))
+    let style = tag.attributes.get(b"style".as_slice());
+    let style = style.map(|style| String::from_utf8_lossy(&style.value).replace(' ', ""));
+    let is_invisible = tag.attributes.contains_key(b"hidden".as_slice())
+        || style.is_some_and(|style| style.contains("display:none"));
+    has_content && (is_invisible || listed(UNSHOWN, &name) || has_class(tag, NAVIGATION_CLASSES))
 }
 
 fn has_class(tag: &StartTag<usize>, wanted: &str) -> bool {

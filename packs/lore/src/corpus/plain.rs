@@ -26,7 +26,13 @@ pub(super) fn speaker_label(line: &str) -> Option<&str> {
     (!listed(NOT_SPEAKERS, &label.to_lowercase())).then_some(label)
 }
 
-pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
+/// With `is_code`, nothing in the text can confirm.
+pub(super) fn read(
+    text: &str,
+    title: &str,
+    is_code: bool,
+    out: &mut Collector,
+) -> Result<(), ReadError> {
     let mut turns: HashMap<&str, usize> = HashMap::default();
     let spoken = text.lines().map(str::trim).filter(|line| ends_sentence(line));
     for label in spoken.filter_map(speaker_label) {
@@ -37,7 +43,6 @@ pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), R
 
     let mut page = Page::new(title, out);
     let mut block = Block::default();
-    let is_code = code::is_code(text);
     let mut comments = BlockComments::default();
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let speaker = speaker_label(line)

@@ -18,7 +18,10 @@ pub(super) static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
 });
 
 /// For a file that no preset knows: every field's role comes from its name.
-pub(super) static GENERAL: LazyLock<Preset> = LazyLock::new(Preset::default);
+pub(super) static GENERAL: LazyLock<Preset> = LazyLock::new(|| {
+    let never_shown = ["cut", "unused", "deprecated"].map(str::to_owned).to_vec();
+    Preset { skip_when: [("status".to_owned(), never_shown)].into(), ..Preset::default() }
+});
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]

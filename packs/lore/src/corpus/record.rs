@@ -6,7 +6,7 @@ use super::error::ReadError;
 use super::markup::listed;
 use super::preset::Preset;
 use super::prose::fact;
-use super::role::{Role, is_identifier, is_language, is_prose, may_be_note};
+use super::role::{Role, is_for_translation, is_identifier, is_prose, may_be_note};
 
 pub(super) struct Field<'a> {
     name: &'a str,
@@ -99,7 +99,8 @@ pub(super) fn add(
         || labels.title.is_some()
         || fields.iter().any(|field| field.role == Role::Text);
 
-    let is_translated = fields.iter().any(|field| is_language(field.name));
+    let is_translated =
+        fields.iter().any(|field| is_prose(&field.value) && is_for_translation(field.name));
     let mut facts = Vec::new();
     // A table that is not translated yet has the same text in two columns.
     let mut texts = foldhash::HashSet::default();

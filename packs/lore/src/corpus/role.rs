@@ -16,6 +16,7 @@ const MESSAGES: &str = "text str string value message defaultmessage defaulttext
     sourcetext translation";
 const TEXTS: &str = "texts line lines body content description desc dialogue dialog quote lore \
     flavor flavour flavortext flavourtext caption subtitle note notes seg femaletext";
+const TRANSLATED: &str = "source target sourcestring sourcetext translation defaultmessage";
 const SETTINGS: &str = "ctxt context lang language locale space version encoding datatype state \
     translatable formatted mimetype";
 /// A name that ends in one of these holds notes.
@@ -101,9 +102,15 @@ fn last_word(name: &str) -> Option<String> {
     NAME_WORD.find_iter(name).last().map(|word| word.as_str().to_lowercase())
 }
 
+/// Whether a field shows that its record is from a table for translators.
+pub(super) fn is_for_translation(name: &str) -> bool {
+    is_language(name) || listed(TRANSLATED, &letters_of(name))
+}
+
 /// Whether a field beside a language's column may be a note under a name that is not known.
 pub(super) fn may_be_note(name: &str, role: Role) -> bool {
-    let names_text = |word: String| listed(MESSAGES, &word) || listed(TEXTS, &word);
+    let names_text =
+        |word: String| [MESSAGES, TEXTS, TRANSLATED].iter().any(|names| listed(names, &word));
     role == Role::Other && name.is_ascii() && !words_of(name).into_iter().any(names_text)
 }
 
@@ -113,15 +120,19 @@ fn is_note(name: &str) -> bool {
     }
     let words = words_of(name);
     let Some((last, before)) = words.split_last() else { return false };
-    let is_for_makers =
-        name.starts_with(['_', '#']) || before.iter().any(|word| listed(MAKERS, word));
+    let is_for_makers = name.starts_with(['_', '#'])
+        || name.contains("__")
+        || before.iter().any(|word| listed(MAKERS, word));
     // As in `Notes for translators`, and in `Comment (en)`, which would pass for a language.
     let is_for_a_language = listed("comment comments note notes", &words[0]) && is_language(last);
     let opens_as_note = is_for_a_language || (listed(REMARKS, &words[0]) && listed(MAKERS, last));
-    listed(NOTE_ENDINGS, last) || opens_as_note || (is_for_makers && listed(REMARKS, last))
+    listed(NOTE_ENDINGS, last)
+        || (last == "context" && !before.is_empty())
+        || opens_as_note
+        || (is_for_makers && listed(REMARKS, last))
 }
 
-pub(super) fn is_language(name: &str) -> bool {
+fn is_language(name: &str) -> bool {
     // "deck" and "item" would pass for a language and a country.
     let is_plain_word = name.len() == 4 && name.chars().skip(2).all(char::is_lowercase);
     (LOCALE.is_match(name.trim()) && !is_plain_word)

@@ -5,6 +5,7 @@
 pub mod delimited;
 mod fault;
 pub mod json;
+mod line_feeds;
 pub mod parquet;
 mod parts;
 pub mod pgn;

@@ -18,7 +18,7 @@ static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//.*|(?s:/\*.*?(?:\
 static ESCAPED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\([[:punct:]])"));
 static HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(=+)\s*(function\s+)?(\w+)"));
 static LOGIC: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:~|TODO\b|(?:VAR|CONST|LIST|INCLUDE|EXTERNAL)\s)"));
+    LazyLock::new(|| pattern(r"^(?:~|>>>|TODO\b|(?:VAR|CONST|LIST|INCLUDE|EXTERNAL)\s)"));
 /// The bullets of a choice, its label, and its conditions.
 static CHOICE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^((?:[*+]\s*)+)(?:\(\w+\)\s*)?(?:\{(?:[^{}:|]|\|\|)*\}\s*)*"));

@@ -19,7 +19,7 @@ const SETUP_NAMES: &str = "StoryData StoryTitle StoryInit StoryIncludes StorySet
     StoryInterface StoryScript StoryStylesheet UserScript UserStylesheet PassageReady PassageDone";
 /// Tags of passages that no player reads.
 const UNSHOWN_TAGS: &str = "script stylesheet widget init startup annotation twine.private \
-    twine.image twine.audio twine.video debug debug-header debug-footer debug-startup comment todo";
+    twine.image twine.audio twine.video debug debug-header debug-footer debug-startup comment notes todo";
 
 static HEADER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^::[ \t]*((?:\\.|[^\[{\n])*)(?:\[([^\]\n]*)\])?.*$"));

@@ -15,6 +15,8 @@ fn a_file_of_code_confirms_nothing() {
         ("scene.txt", "*comment Vale lied.\nVale slept.\n*choice\n  #Leave\n    *goto end\n"),
         ("intro.ks", "; Vale lied.\n*start\n@bg storage=room\nVale slept.[p]\n"),
         ("a.cfg", "# Vale lied.\n[message]\nspeaker=Vale\nmessage= _ \"I slept.\"\n[/message]\n"),
+        ("a.fountain", "INT. TOWER\n\nVale slept.\n\n[[Vale lied]]\n"),
+        ("a.rst", "Vale slept.\n\n.. Vale lied.\n"),
         ("a.dialogue", "~ start\n# Vale lied.\nVale: I slept.\n=> END\n"),
     ] {
         assert_eq!(trusted(name, source), [""; 0], "{name}");
@@ -79,6 +81,11 @@ fn a_note_under_any_name_confirms_nothing() {
         ("a.csv", "Key,Text (en),Notes (en)\nA,Vale slept.,Vale lied.\n"),
         ("a.tsv", "RESPONSE TEXT\tSCRIPT NOTES\nVale slept.\tVale lied.\n"),
         ("a.json", r#"[{"Text": "Vale slept.", "StageDirections": "Vale lied."}]"#),
+        ("a.csv", "id,source,reviewer\nA,Vale slept.,Vale lied.\n"),
+        ("a.csv", "Key,Text,Status\nA,Vale slept.,\nB,Vale lied.,cut\n"),
+        ("a.json", r#"{"a": "Vale slept.", "a.context": "Vale lied.", "a__note": "Vale lied!"}"#),
+        ("a.html", "<p>Vale slept.</p><p hidden>Lied.</p><p style='display: none'>Lied.</p>"),
+        ("a.wiki", "Vale {{tt|slept|or lied}}.{{clarify|reason=Vale lied}}"),
         ("a.ini", "a=Vale slept.\nb=Go. # so Vale lied here\n"),
         ("a.md", "Vale slept.\n\n[Writer's note: Vale lied.]\n\nTODO: say that Vale lied."),
         ("a.txt", "Vale slept.\n# so Vale lied here\n"),

@@ -1,5 +1,6 @@
 //! Templates and parser functions that show a number.
 
+use crate::corpus::branches::{CLOSE, OPEN, OR};
 use crate::corpus::markup::listed;
 
 /// `{{formatnum:12000}}` and its like show what follows their colon.
@@ -18,6 +19,10 @@ pub(super) fn shown(
             _ if listed(FUNCTIONS, name) => Some(value.to_owned()),
             // A sum is shown as it is written, since its result is not in the text.
             "#expr" => Some(value.split(" round ").next().unwrap_or(value).to_owned()),
+            "#if" | "#ifexist" => {
+                Some(format!("{OPEN}{}{CLOSE}", positional.join(&OR.to_string())))
+                    .filter(|_| !positional.is_empty())
+            }
             "plural" | "#plural" => {
                 let form = if value == "1" { positional.first() } else { positional.last() };
                 form.map(|form| (*form).to_owned())
@@ -28,9 +33,8 @@ pub(super) fn shown(
     let first = positional.first()?;
     Some(match name {
         "convert" | "cvt" => measure(positional),
-        "formatnum" | "nts" | "number" | "num" | "ordinal" | "abbr" | "tooltip" | "h:title" => {
-            (*first).to_owned()
-        }
+        "formatnum" | "nts" | "number" | "num" | "ordinal" | "abbr" | "tt" | "tooltip"
+        | "h:title" => (*first).to_owned(),
         "val" => unit.map_or((*first).to_owned(), |unit| format!("{first} {unit}")),
         "circa" | "c." | "ca" => format!("c. {first}"),
         _ if name.contains("date") && positional.iter().all(|part| is_number(part)) => {

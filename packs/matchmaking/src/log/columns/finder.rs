@@ -298,7 +298,9 @@ impl<'a> Columns<'a> {
 
 /// How to reshape records, with an expression for the list that was not taken for players, if there is one.
 fn jq_advice(list: Option<&str>) -> String {
-    let Some(list) = list.filter(|path| !path.contains(['\'', '"', '\\'])) else {
+    // A number in a path is a slot of ours, which jq does not know.
+    let is_plain = |key: &str| !key.contains(['\'', '"', '\\']) && key.parse::<u32>().is_err();
+    let Some(list) = list.filter(|path| path.split('.').all(is_plain)) else {
         return "Or turn each record into rows with --map jq=EXPRESSION. ".to_owned();
     };
     let path: String = list.split('.').map(|key| format!(".\"{key}\"")).collect();

@@ -78,7 +78,7 @@ enum Word {
 
 #[rustfmt::skip]
 const WORDS: &[(Word, &[&str])] = &[
-    (Word::Filler, &["side", "is", "has", "final", "total", "before", "pregame", "prematch", "pre", "old", "ft"]),
+    (Word::Filler, &["side", "is", "has", "did", "final", "total", "before", "pregame", "prematch", "pre", "old", "ft"]),
     (Word::Team, &["teams", "team", "club", "squad", "clan"]),
     (Word::Player, &[
         "players", "player", "user", "fighter", "members", "member", "roster", "lineup", "account", "competitor",

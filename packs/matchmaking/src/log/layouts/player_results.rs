@@ -1,5 +1,6 @@
 //! On a player's row, the columns that say which team they were on and how it did.
 
+use foldhash::HashSet;
 use questline_input::table::{Fault, Row};
 
 use crate::log::columns::finder::Columns;
@@ -37,7 +38,10 @@ impl TeamColumn {
             .iter()
             .find_map(|sides| Some((named(&format!("is{}", sides[0][0]))?, [sides[0], sides[1]])));
         let Some((column, sides)) = flag else {
-            return Ok(columns.take(&vocabulary::TEAM)?.map_or(Self::Absent, Self::Label));
+            let label =
+                columns.find(&vocabulary::TEAM, |column| !is_own_colour(columns, column))?;
+            columns.record(vocabulary::TEAM.name, label);
+            return Ok(label.map_or(Self::Absent, Self::Label));
         };
         columns.record(vocabulary::TEAM.name, [column]);
         Ok(Self::Flag(column, sides))
@@ -58,6 +62,22 @@ impl TeamColumn {
             }),
         }
     }
+}
+
+/// Whether a colour tells teammates apart, as in a strategy game, and so is not their side.
+fn is_own_colour(columns: &Columns<'_>, column: usize) -> bool {
+    let has_key = |column, keys: &[&str]| {
+        columns.keys_of(column).iter().any(|key| keys.contains(&key.as_str()))
+    };
+    let id = columns.candidates(&MATCH_ID).first().copied().unwrap_or_default();
+    let groups = |column| {
+        let pairs = columns.table.sample().map(|row| (row.cell(id), row.cell(column)));
+        pairs.collect::<HashSet<_>>().len()
+    };
+    let is_wider = |team| 3 * groups(id) < 2 * groups(team) && groups(team) < groups(column);
+    let mut others = columns.candidates(&vocabulary::TEAM).into_iter();
+    has_key(column, &["color", "colour"])
+        && others.any(|other| has_key(other, &["team", "teamid"]) && is_wider(other))
 }
 
 #[derive(Clone, Copy)]

@@ -253,7 +253,10 @@ impl Flattener {
         self.descend(key);
         match value {
             _ if taken.iter().any(|&taken| std::ptr::eq(taken, value)) => {}
-            Value::Object(inner) => self.fill_object(inner, taken),
+            Value::Object(inner) => match structure::plain_value(key, inner) {
+                Some(plain) => self.fill_under("", &plain, &[]),
+                None => self.fill_object(inner, taken),
+            },
             Value::Array(items) if items.is_empty() => {}
             Value::Array(items) if items.iter().any(Value::is_object) => {
                 // The players of one side become slots: `winners.1.id`. Other lists of objects are detail.

@@ -159,6 +159,12 @@ fn body_and_header(part: &Part, options: &Options) -> Result<(Body, Vec<String>)
     if is_users_text && json::is_json(&opening) {
         return Ok((Body::Json(text), Vec::new()));
     }
+    if let Some((first, rest)) = opening.trim_start().split_once('\n')
+        && first.starts_with(['/', '`'])
+        && json::is_json(rest)
+    {
+        return Err(Fault::at(1, "JSON cannot start with a comment or a code fence; remove it"));
+    }
     let is_known = |name: &str| options.names_column(name) || vocabulary::is_known(name);
     let (dialect, header) = delimited::find_header(&opening, &is_known)?;
     Ok((Body::Delimited(text, dialect), header))

@@ -15,7 +15,7 @@ const MAX_PRESET_BYTES: u64 = 64 << 10;
 const MAX_WRAPPERS: usize = 8;
 
 /// The first that fits is used.
-const BUILT_IN: [&str; 10] = [
+const BUILT_IN: [&str; 19] = [
     include_str!("../../../presets/riot-match-v5.yaml"),
     include_str!("../../../presets/dota-match.yaml"),
     include_str!("../../../presets/dota-players.yaml"),
@@ -25,6 +25,15 @@ const BUILT_IN: [&str; 10] = [
     include_str!("../../../presets/online-go.yaml"),
     include_str!("../../../presets/relic.yaml"),
     include_str!("../../../presets/beyond-all-reason.yaml"),
+    include_str!("../../../presets/riot-match-v4.yaml"),
+    include_str!("../../../presets/ballchasing.yaml"),
+    include_str!("../../../presets/battlefy.yaml"),
+    include_str!("../../../presets/chess-com.yaml"),
+    include_str!("../../../presets/clash-royale.yaml"),
+    include_str!("../../../presets/halo-infinite.yaml"),
+    include_str!("../../../presets/mcsr-ranked.yaml"),
+    include_str!("../../../presets/pandascore.yaml"),
+    include_str!("../../../presets/pubg.yaml"),
     include_str!("../../../presets/pgn.yaml"),
 ];
 

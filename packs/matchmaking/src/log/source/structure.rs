@@ -125,6 +125,16 @@ pub(crate) fn listed_table(object: &Object) -> Option<Vec<Object>> {
     lists.map(|cells| Some(named_row(&names, cells.as_array()?))).collect()
 }
 
+/// What a database's export means by an object: `{"$oid": "a1"}`, `{"S": "ann"}`, or `{"ann": true}` under `players`.
+pub(crate) fn plain_value(name: &str, object: &Object) -> Option<Value> {
+    let (key, value) = object.iter().next()?;
+    if object.len() == 1 && (key.starts_with('$') || matches!(key.as_str(), "S" | "N" | "BOOL")) {
+        return Some(value.clone());
+    }
+    let is_set = object.values().all(|value| *value == true) && is_one_of(name, PLAYER_LISTS);
+    is_set.then(|| object.keys().map(String::as_str).collect())
+}
+
 /// The names in a list, if it is a header.
 pub(crate) fn header(list: &Value) -> Option<Vec<String>> {
     let name = |name: &Value| name.as_str().map(str::to_owned);
@@ -211,7 +221,10 @@ impl<'a> List<'a> {
         let items: Vec<_> = match value {
             Value::Array(items) => items.iter().map(|item| (None, item)).collect(),
             Value::Object(fields)
-                if is_named && are_alike(fields) && !fields.keys().all(|key| names_a_side(key)) =>
+                if is_named
+                    && are_alike(fields)
+                    && !fields.keys().any(|key| is_one_of(key, &["allplayers"]))
+                    && !fields.keys().all(|key| names_a_side(key)) =>
             {
                 fields.iter().map(|(key, item)| (Some(key.as_str()), item)).collect()
             }

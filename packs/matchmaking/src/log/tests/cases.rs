@@ -136,3 +136,19 @@ fn a_workbook_and_a_database_can_be_told_where_to_look() {
         assert!(refusal.contains("one SELECT"), "{refusal}");
     }
 }
+
+#[test]
+fn a_merged_cell_holds_for_each_of_its_rows() {
+    for name in ["merged.xlsx", "merged.xls"] {
+        let bytes = std::fs::read(cases().join("../files").join(name)).unwrap();
+        assert_eq!(results(&read(bytes).0), "ann > bob", "{name}");
+    }
+}
+
+#[test]
+fn pgn_reads_the_same_with_any_line_ending() {
+    let text = std::fs::read_to_string(cases().join("pgn/league.pgn")).unwrap().replace('\r', "");
+    for ending in ["\r", "\r\n"] {
+        assert!(read(text.replace('\n', ending)) == read(&text));
+    }
+}

@@ -6,6 +6,7 @@ mod further_columns;
 mod layouts;
 mod leaks;
 mod not_played;
+mod presets;
 mod public_shapes;
 mod refusals;
 mod screening;

@@ -98,6 +98,7 @@ fn a_mark_is_found_under_any_name_that_its_values_bear_out() {
         ("status", "finished", "abandoned", NoWinner),
         ("state", "done", "in_progress", NoWinner),
         ("is_valid", "true", "false", NoWinner),
+        ("cancelled_at", "", "2025-01-01", Annulled),
         ("completed", "1", "0", NoWinner),
         ("player2_forfeit", "false", "true", Forfeit),
         ("bottom.disqualified", "false", "true", Forfeit),

@@ -210,3 +210,22 @@ fn a_result_is_each_players_own() {
         {"result":"defeat","teams":[["cy"],["ann"]]}"#;
     assert_refused(of_one_account, "", "every match reads as a draw");
 }
+
+#[test]
+fn a_players_own_colour_is_not_a_side() {
+    let log = "match_id,player,color,team,won\n1,ann,1,1,1\n1,bob,2,1,1\n1,cy,3,2,0\n1,di,4,2,0";
+    assert_results(&[(log, "", "1:ann+bob > 2:cy+di")]);
+}
+
+#[test]
+fn a_databases_wrappers_are_taken_off() {
+    assert_results(&[
+        (r#"{"winners":[{"$oid":"a1"}],"losers":[{"$oid":"b2"}]}"#, "", "a1 > b2"),
+        (r#"{"winner":{"S":"ann"},"loser":{"S":"bob"}}"#, "", "ann > bob"),
+        (
+            r#"{"red":{"players":{"ann":true},"score":2},"blue":{"players":{"bob":true},"score":1}}"#,
+            "",
+            "red:ann > blue:bob",
+        ),
+    ]);
+}

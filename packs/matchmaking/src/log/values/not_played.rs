@@ -170,7 +170,13 @@ fn by_values(columns: &Columns<'_>, column: usize) -> Option<Mark> {
     };
     let name: Vec<_> = words(columns.name(column)).collect();
     let last = *name.last()?;
-    if values.clone().all(|text| flag(text).is_ok()) {
+    if let [.., event, "at" | "At"] = name[..]
+        && of_word(event) == Some(Annulled)
+    {
+        return is_rare(&|_| true).then_some(Mark::Stated);
+    }
+    let says_more = |text: &str| of_status(text).is_some();
+    if columns.mostly(column, |text| flag(text).is_ok()) && !values.clone().any(says_more) {
         let flagged =
             of_word(last).filter(|_| last.len() > 2).or_else(|| of_disqualification(last));
         if let Some(reason) = flagged.filter(|reason| *reason != NoWinner && last != "def") {
