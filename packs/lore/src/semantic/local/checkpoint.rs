@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use candle_core::{DType, Device, Tensor};
-use candle_nn::VarBuilder;
+use safetensors::SafeTensors;
 use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
 
 use super::config::{Architecture, Config};
 use super::encoder::{Dense, Encoder};
 use super::hub::{self, Error};
+use super::kernels::{add, gelu};
+use super::matrix::Matrix;
+use super::weights::Weights;
 use crate::semantic::models::Extract;
 
 /// The longest answer, in tokens.
@@ -37,7 +39,7 @@ enum Head {
     /// Scores each token as an answer's first and last. `mean_word` is the mean of the encoder's table of tokens.
     Extractor {
         ends: Dense,
-        mean_word: Tensor,
+        mean_word: Vec<f32>,
     },
 }
 
@@ -50,22 +52,23 @@ impl Checkpoint {
         let truncation =
             TruncationParams { max_length: self.most_tokens, ..TruncationParams::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation))?;
-        let tensors = candle_core::safetensors::load(fetch("model.safetensors")?, &Device::Cpu)?;
-        let weights = VarBuilder::from_tensors(tensors, DType::F32, &Device::Cpu);
+        let bytes = std::fs::read(fetch("model.safetensors")?)?;
+        let file = SafeTensors::deserialize(&bytes)?;
+        let weights = Weights::new(&file);
 
-        let has_classifier = weights.contains_tensor("classifier.weight");
+        let has_classifier = weights.has("classifier.weight");
         let (body, pooler) = match config.model_type {
-            Architecture::Deberta => (weights.pp("deberta"), "pooler.dense"),
-            Architecture::Roberta => (weights.pp("roberta"), ""),
-            Architecture::Bert if has_classifier => (weights.pp("bert"), "bert.pooler.dense"),
+            Architecture::Deberta => (weights.under("deberta"), "pooler.dense"),
+            Architecture::Roberta => (weights.under("roberta"), ""),
+            Architecture::Bert if has_classifier => (weights.under("bert"), "bert.pooler.dense"),
             Architecture::Bert => (weights.clone(), ""),
         };
         let encoder = Encoder::load(&body, &config)?;
-        let dense = |name| Dense::load(&weights.pp(name));
+        let dense = |name| Dense::load(&weights.under(name));
         let head = if has_classifier {
             Head::Classifier { pooler: dense(pooler)?, labels: dense("classifier")? }
-        } else if weights.contains_tensor("qa_outputs.weight") {
-            Head::Extractor { ends: dense("qa_outputs")?, mean_word: mean_row(&encoder.words)? }
+        } else if weights.has("qa_outputs.weight") {
+            Head::Extractor { ends: dense("qa_outputs")?, mean_word: encoder.words.mean_row() }
         } else {
             Head::None
         };
@@ -73,27 +76,22 @@ impl Checkpoint {
     }
 }
 
-/// As a matrix product, which is far quicker than candle's sum down the columns.
-fn mean_row(table: &Tensor) -> candle_core::Result<Tensor> {
-    let rows = table.dim(0)?;
-    Tensor::new(vec![1.0 / rows as f32; rows], &Device::Cpu)?.unsqueeze(0)?.matmul(table)
-}
-
-fn unit_sum(rows: &Tensor) -> Result<Vec<f32>, Error> {
-    let sum = rows.sum(0)?.to_vec1::<f32>()?;
+fn unit_sum(rows: &Matrix) -> Vec<f32> {
+    let mut sum = vec![0.0; rows.width()];
+    rows.rows().for_each(|row| add(&mut sum, row));
     let length = sum.iter().map(|part| part * part).sum::<f32>().sqrt();
-    Ok(sum.into_iter().map(|part| part / length).collect())
+    sum.into_iter().map(|part| part / length).collect()
 }
 
 impl Model {
-    fn encode(&self, input: EncodeInput) -> Result<Tensor, Error> {
+    fn encode(&self, input: EncodeInput) -> Result<Matrix, Error> {
         let tokens = self.tokenizer.encode(input, true)?;
-        Ok(self.encoder.forward(tokens.get_ids(), tokens.get_type_ids())?)
+        Ok(self.encoder.forward(tokens.get_ids(), tokens.get_type_ids(), &self.config))
     }
 
     /// The mean of the tokens' vectors, at unit length.
     pub(super) fn embed(&self, input: EncodeInput) -> Result<Vec<f32>, Error> {
-        unit_sum(&self.encode(input)?)
+        Ok(unit_sum(&self.encode(input)?))
     }
 
     /// A word's vector from the table of tokens alone, which takes no time.
@@ -103,9 +101,11 @@ impl Model {
         };
         // The space makes it a word inside a sentence.
         let tokens = self.tokenizer.encode(format!(" {word}"), false)?;
-        let rows =
-            self.encoder.words.index_select(&Tensor::new(tokens.get_ids(), &Device::Cpu)?, 0)?;
-        unit_sum(&rows.broadcast_sub(mean_word)?)
+        let mut rows = self.encoder.words.look_up(tokens.get_ids().iter().map(|&id| id as usize));
+        for row in rows.rows_mut() {
+            row.iter_mut().zip(mean_word).for_each(|(value, mean)| *value -= mean);
+        }
+        Ok(unit_sum(&rows))
     }
 
     /// The best answer in the second text of a pair.
@@ -114,8 +114,9 @@ impl Model {
             return Err("it is not an extractor".into());
         };
         let tokens = self.tokenizer.encode(input, true)?;
-        let state = self.encoder.forward(tokens.get_ids(), tokens.get_type_ids())?;
-        let scores = ends.forward(&state)?.to_vec2::<f32>()?;
+        let state = self.encoder.forward(tokens.get_ids(), tokens.get_type_ids(), &self.config);
+        let scores = ends.forward(&state);
+        let scores: Vec<_> = scores.rows().collect();
         // The model points at the opening token to say that there is no answer.
         let no_answer = scores[0][0] + scores[0][1];
         let sequences = tokens.get_sequence_ids();
@@ -138,13 +139,11 @@ impl Model {
         let Head::Classifier { pooler, labels } = &self.head else {
             return Err("it is not a classifier".into());
         };
-        let pooled = pooler.forward(&self.encode(input)?.narrow(0, 0, 1)?)?;
-        let pooled = if self.config.model_type == Architecture::Deberta {
-            pooled.gelu_erf()?
-        } else {
-            pooled.tanh()?
-        };
-        Ok(labels.forward(&pooled)?.flatten_all()?.to_vec1()?)
+        let state = self.encode(input)?;
+        let opening = state.part(0..1, 0..state.width());
+        let is_deberta = self.config.model_type == Architecture::Deberta;
+        let pooled = pooler.then(&opening, if is_deberta { gelu } else { libm::tanhf });
+        Ok(labels.forward(&pooled).row(0).to_vec())
     }
 
     pub(super) fn label(&self, name: &str) -> Option<usize> {

@@ -9,7 +9,7 @@ pub(super) struct Config {
     pub model_type: Architecture,
     pub num_hidden_layers: usize,
     pub num_attention_heads: usize,
-    pub layer_norm_eps: f64,
+    pub layer_norm_eps: f32,
     pub max_position_embeddings: usize,
     #[serde(default)]
     pub position_buckets: usize,

@@ -1,40 +1,135 @@
 //! The transformer encoder of BERT, RoBERTa and DeBERTa-v3, for one sequence at a time.
 
-use candle_core::{Device, IndexOp, Result, Tensor};
-use candle_nn::{LayerNorm, Module, VarBuilder};
-
 use super::config::{Architecture, Config};
-use super::kernels::{self, add, map_rows};
-use super::relative::Relative;
+use super::hub::Error;
+use super::kernels::{add, gelu, softmax, sum_of, vectorised};
+use super::matrix::Matrix;
+use super::product::Packed;
+use super::relative::{self, Relative};
+use super::weights::{Table, Weights};
 
 pub(super) struct Dense {
-    /// Inputs by outputs.
-    weight: Tensor,
+    weight: Packed,
     bias: Vec<f32>,
 }
 
 impl Dense {
-    pub(super) fn load(weights: &VarBuilder) -> Result<Self> {
-        Ok(Self {
-            weight: weights.get_unchecked("weight")?.t()?.contiguous()?,
-            bias: weights.get_unchecked("bias")?.to_vec1()?,
-        })
+    pub(super) fn load(weights: &Weights) -> Result<Self, Error> {
+        Ok(Self { weight: Packed::new(&weights.matrix("weight")?), bias: weights.vector("bias")? })
     }
 
-    pub(super) fn forward(&self, input: &Tensor) -> Result<Tensor> {
+    pub(super) fn forward(&self, input: &Matrix) -> Matrix {
         self.then(input, |value| value)
     }
 
-    fn then(&self, input: &Tensor, activation: impl Fn(f32) -> f32) -> Result<Tensor> {
-        map_rows(input.matmul(&self.weight)?, |_, row| {
-            row.iter_mut()
-                .zip(&self.bias)
-                .for_each(|(value, bias)| *value = activation(*value + bias));
+    pub(super) fn then(&self, input: &Matrix, activation: impl Fn(f32) -> f32) -> Matrix {
+        let mut output = self.weight.times(input);
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in output.rows_mut() {
+                    for (value, bias) in row.iter_mut().zip(&self.bias) {
+                        *value = activation(*value + bias);
+                    }
+                }
+            },
+        );
+        output
+    }
+}
+
+struct LayerNorm {
+    weight: Vec<f32>,
+    bias: Vec<f32>,
+    epsilon: f32,
+}
+
+impl LayerNorm {
+    fn load(weights: &Weights, config: &Config) -> Result<Self, Error> {
+        Ok(Self {
+            weight: weights.vector("LayerNorm.weight")?,
+            bias: weights.vector("LayerNorm.bias")?,
+            epsilon: config.layer_norm_eps,
         })
+    }
+
+    fn forward(&self, mut state: Matrix) -> Matrix {
+        let width = state.width() as f32;
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in state.rows_mut() {
+                    let mean = sum_of(row, |value| value) / width;
+                    let variance = sum_of(row, |value| (value - mean) * (value - mean)) / width;
+                    let scale = 1.0 / (variance + self.epsilon).sqrt();
+                    for ((value, weight), bias) in row.iter_mut().zip(&self.weight).zip(&self.bias)
+                    {
+                        *value = (*value - mean) * scale * weight + bias;
+                    }
+                }
+            },
+        );
+        state
+    }
+}
+
+fn plus(mut matrix: Matrix, other: &Matrix) -> Matrix {
+    matrix.rows_mut().zip(other.rows()).for_each(|(row, addends)| add(row, addends));
+    matrix
+}
+
+pub(super) struct Encoder {
+    /// A row for each token of the vocabulary.
+    pub words: Table,
+    /// BERT's position and segment embeddings.
+    absolute: Option<[Table; 2]>,
+    norm: LayerNorm,
+    layers: Vec<Layer>,
+}
+
+impl Encoder {
+    pub(super) fn load(weights: &Weights, config: &Config) -> Result<Self, Error> {
+        let table = |name: &str| weights.table(&format!("embeddings.{name}_embeddings.weight"));
+        let encoder = weights.under("encoder");
+        let mut distances = None;
+        let mut absolute = None;
+        if config.model_type == Architecture::Deberta {
+            let norm = LayerNorm::load(&encoder, config)?;
+            distances = Some(norm.forward(encoder.matrix("rel_embeddings.weight")?));
+        } else {
+            absolute = Some([table("position")?, table("token_type")?]);
+        }
+        let layer = |number: usize| {
+            Layer::load(&encoder.under(&format!("layer.{number}")), distances.as_ref(), config)
+        };
+        Ok(Self {
+            words: table("word")?,
+            absolute,
+            norm: LayerNorm::load(&weights.under("embeddings"), config)?,
+            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// A vector for each token.
+    pub(super) fn forward(&self, tokens: &[u32], segments: &[u32], config: &Config) -> Matrix {
+        let mut state = self.words.look_up(tokens.iter().map(|&token| token as usize));
+        let mut buckets = Vec::new();
+        if let Some([positions, kinds]) = &self.absolute {
+            let is_roberta = config.model_type == Architecture::Roberta;
+            let first = if is_roberta { 2 } else { 0 };
+            let kind = |&segment: &u32| if is_roberta { 0 } else { segment as usize };
+            state = plus(state, &positions.look_up(first..first + tokens.len()));
+            state = plus(state, &kinds.look_up(segments.iter().map(kind)));
+        } else {
+            buckets = relative::buckets(tokens.len(), config);
+        }
+        let next = |state, layer: &Layer| layer.forward(&state, &buckets);
+        self.layers.iter().fold(self.norm.forward(state), next)
     }
 }
 
 struct Layer {
+    heads: usize,
     query: Dense,
     key: Dense,
     value: Dense,
@@ -46,117 +141,64 @@ struct Layer {
     norm: LayerNorm,
 }
 
-pub(super) struct Encoder {
-    /// A row for each token of the vocabulary.
-    pub words: Tensor,
-    /// BERT's position and segment embeddings.
-    absolute: Option<[Tensor; 2]>,
-    norm: LayerNorm,
-    layers: Vec<Layer>,
-    heads: usize,
-}
-
-/// From tokens by width to heads by tokens by a head's width.
-fn by_head(tensor: Tensor, heads: usize) -> Result<Tensor> {
-    tensor.reshape((tensor.dim(0)?, heads, ()))?.transpose(0, 1)?.contiguous()
-}
-
-fn layer_norm(weights: &VarBuilder, config: &Config) -> Result<LayerNorm> {
-    let part = |name| weights.pp("LayerNorm").get_unchecked(name);
-    Ok(LayerNorm::new(part("weight")?, part("bias")?, config.layer_norm_eps))
-}
-
-impl Encoder {
-    pub(super) fn load(weights: &VarBuilder, config: &Config) -> Result<Self> {
-        let norm = |weights| layer_norm(&weights, config);
-        let table = |name: &str| weights.get_unchecked(&format!("{name}_embeddings.weight"));
-        let heads = config.num_attention_heads;
-        let is_relative = config.model_type == Architecture::Deberta;
-        let distances = is_relative
-            .then(|| norm(weights.pp("encoder"))?.forward(&table("encoder.rel")?))
-            .transpose()?;
-        let layer = |number: usize| {
-            Layer::load(&weights.pp("encoder.layer").pp(number), distances.as_ref(), config)
-        };
-        Ok(Self {
-            words: table("embeddings.word")?,
-            absolute: match config.model_type {
-                Architecture::Bert => {
-                    Some([table("embeddings.position")?, table("embeddings.token_type")?])
-                }
-                Architecture::Roberta => Some([
-                    table("embeddings.position")?.i(2..)?,
-                    table("embeddings.token_type")?.repeat((2, 1))?,
-                ]),
-                Architecture::Deberta => None,
-            },
-            norm: norm(weights.pp("embeddings"))?,
-            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
-            heads,
-        })
-    }
-
-    /// A vector for each token.
-    pub(super) fn forward(&self, tokens: &[u32], segments: &[u32]) -> Result<Tensor> {
-        let look_up =
-            |table: &Tensor, rows: &[u32]| table.index_select(&Tensor::new(rows, &Device::Cpu)?, 0);
-        let mut state = look_up(&self.words, tokens)?;
-        if let Some([positions, kinds]) = &self.absolute {
-            state = add(
-                add(state, &positions.narrow(0, 0, tokens.len())?)?,
-                &look_up(kinds, segments)?,
-            )?;
-        }
-        self.layers
-            .iter()
-            .try_fold(self.norm.forward(&state)?, |state, layer| layer.forward(&state, self.heads))
-    }
-}
-
 impl Layer {
     /// `distances` are DeBERTa's embeddings of how far apart two tokens stand.
-    fn load(weights: &VarBuilder, distances: Option<&Tensor>, config: &Config) -> Result<Self> {
-        let dense = |name: &str| Dense::load(&weights.pp(name));
+    fn load(weights: &Weights, distances: Option<&Matrix>, config: &Config) -> Result<Self, Error> {
+        let dense = |name: &str| Dense::load(&weights.under(name));
         let suffix = if distances.is_some() { "_proj" } else { "" };
         let query = dense(&format!("attention.self.query{suffix}"))?;
         let key = dense(&format!("attention.self.key{suffix}"))?;
-        let relative = distances.map(|distances| {
-            let project =
-                |dense: &Dense| by_head(dense.forward(distances)?, config.num_attention_heads);
-            Relative::new(project(&query)?, project(&key)?, config)
-        });
+        let relative =
+            distances.map(|own| Relative { queries: query.forward(own), keys: key.forward(own) });
         Ok(Self {
-            relative: relative.transpose()?,
+            heads: config.num_attention_heads,
+            relative,
             query,
             key,
             value: dense(&format!("attention.self.value{suffix}"))?,
             mix: dense("attention.output.dense")?,
-            mix_norm: layer_norm(&weights.pp("attention.output"), config)?,
+            mix_norm: LayerNorm::load(&weights.under("attention.output"), config)?,
             widen: dense("intermediate.dense")?,
             narrow: dense("output.dense")?,
-            norm: layer_norm(&weights.pp("output"), config)?,
+            norm: LayerNorm::load(&weights.under("output"), config)?,
         })
     }
 
-    fn forward(&self, state: &Tensor, heads: usize) -> Result<Tensor> {
-        let project = |dense: &Dense| by_head(dense.forward(state)?, heads);
-        let queries = project(&self.query)?;
-        let keys = project(&self.key)?;
-        let mut scores = queries.matmul(&keys.t()?)?;
-        let mut terms = 1;
-        if let Some(relative) = &self.relative {
-            scores = relative.add_to(scores, &queries, &keys)?;
-            terms = 3;
+    fn forward(&self, state: &Matrix, buckets: &[usize]) -> Matrix {
+        let gathered = self.attend(state, buckets);
+        let state = self.mix_norm.forward(plus(self.mix.forward(&gathered), state));
+        let widened = self.widen.then(&state, gelu);
+        self.norm.forward(plus(self.narrow.forward(&widened), &state))
+    }
+
+    fn attend(&self, state: &Matrix, buckets: &[usize]) -> Matrix {
+        let length = state.height();
+        let width = state.width() / self.heads;
+        let terms = if self.relative.is_some() { 3 } else { 1 };
+        let scale = 1.0 / ((width * terms) as f32).sqrt();
+        let projected = [&self.query, &self.key, &self.value].map(|dense| dense.forward(state));
+        let mut gathered = Matrix::zeros(length, state.width());
+        for head in 0..self.heads {
+            let columns = head * width..(head + 1) * width;
+            let [queries, keys, values] =
+                projected.each_ref().map(|all| all.part(0..length, columns.clone()));
+            let mut scores = Packed::new(&keys).times(&queries);
+            if let Some(relative) = &self.relative {
+                relative.add_to(&mut scores, [&queries, &keys], &columns, buckets);
+            }
+            vectorised(
+                #[inline(always)]
+                || {
+                    for row in scores.rows_mut() {
+                        softmax(row, scale);
+                    }
+                },
+            );
+            let own = Packed::new(&values.transposed()).times(&scores);
+            for (row, own) in gathered.rows_mut().zip(own.rows()) {
+                row[columns.clone()].copy_from_slice(own);
+            }
         }
-        let scale = 1.0 / ((queries.dim(2)? * terms) as f32).sqrt();
-        let attention = map_rows(scores, |_, row| {
-            row.iter_mut().for_each(|score| *score *= scale);
-            kernels::softmax(row);
-        })?;
-        let gathered =
-            attention.matmul(&project(&self.value)?)?.transpose(0, 1)?.flatten_from(1)?;
-        let state = self.mix_norm.forward(&add(self.mix.forward(&gathered)?, state)?)?;
-        let widened = self.widen.then(&state, kernels::gelu)?;
-        self.norm.forward(&add(self.narrow.forward(&widened)?, &state)?)
+        gathered
     }
 }

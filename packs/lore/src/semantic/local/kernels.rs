@@ -1,49 +1,47 @@
-//! Elementwise work in forms that the compiler vectorises. candle's own calls libm for each number.
+//! Work on one row, in forms that the compiler vectorises.
 
-use candle_core::{CpuStorage, InplaceOp1, Layout, Result, Tensor, bail};
+/// Adding this rounds to a whole number, and leaves that number in the low bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+/// Sums are taken in this many parts on every processor, so that they round alike.
+const PARTS: usize = 16;
 
-struct Rows<F>(F);
-
-impl<F: Fn(usize, &mut [f32])> InplaceOp1 for Rows<F> {
-    fn name(&self) -> &'static str {
-        "rows"
-    }
-
-    fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
-        let CpuStorage::F32(values) = storage else { bail!("rows need an f32 tensor") };
-        let Some((start, end)) = layout.contiguous_offsets() else {
-            bail!("rows need a contiguous tensor")
-        };
-        let Some(&width) = layout.dims().last() else { bail!("a single number has no rows") };
-        values[start..end]
-            .chunks_exact_mut(width)
-            .enumerate()
-            .for_each(|(number, row)| self.0(number, row));
-        Ok(())
-    }
+/// Runs the work with the processor's widest instructions. It must be inlined.
+#[inline(always)]
+pub(super) fn vectorised(work: impl FnOnce()) {
+    pulp::Arch::new().dispatch(work);
 }
 
-/// Changes each numbered row in place. The tensor must share its storage with no other.
-pub(super) fn map_rows(tensor: Tensor, change: impl Fn(usize, &mut [f32])) -> Result<Tensor> {
-    tensor.inplace_op1(&Rows(change))?;
-    Ok(tensor)
+#[inline(always)]
+fn fold(row: &[f32], start: f32, term: impl Fn(f32) -> f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (chunks, rest) = row.as_chunks::<PARTS>();
+    let mut parts = [start; PARTS];
+    for chunk in chunks {
+        for at in 0..PARTS {
+            parts[at] = join(parts[at], term(chunk[at]));
+        }
+    }
+    // Without this, the compiler joins the parts inside the loop, two at a time.
+    let parts = std::hint::black_box(parts);
+    let whole = parts.into_iter().fold(start, &join);
+    rest.iter().fold(whole, |whole, &value| join(whole, term(value)))
 }
 
-/// candle's own sum wakes a spinning thread pool, which costs a sixth of the time on a busy machine.
-pub(super) fn add(tensor: Tensor, other: &Tensor) -> Result<Tensor> {
-    let other = other.flatten_all()?.to_vec1::<f32>()?;
-    map_rows(tensor, |number, row| {
-        let addends = &other[number * row.len()..];
-        row.iter_mut().zip(addends).for_each(|(value, addend)| *value += addend);
-    })
+#[inline(always)]
+pub(super) fn sum_of(row: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    fold(row, 0.0, term, |a, b| a + b)
+}
+
+#[inline(always)]
+pub(super) fn add(row: &mut [f32], addends: &[f32]) {
+    for (value, addend) in row.iter_mut().zip(addends) {
+        *value += addend;
+    }
 }
 
 /// For `x` up to zero.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let x = if x < -80.0 { -80.0 } else { x };
+    let x = if x < -60.0 { -60.0 } else { x };
     let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
     let rest = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
     let series = 1.0
@@ -53,22 +51,29 @@ fn exp(x: f32) -> f32 {
     series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }
 
-/// With Abramowitz and Stegun's formula 7.1.26 for the error function.
+/// With Abramowitz and Stegun's formula 7.1.28 for the error function.
 #[inline(always)]
 pub(super) fn gelu(x: f32) -> f32 {
     let z = x.abs() * std::f32::consts::FRAC_1_SQRT_2;
-    let t = 1.0 / (1.0 + 0.327_591_1 * z);
-    let series = t
-        * (0.254_829_6
-            + t * (-0.284_496_72 + t * (1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4))));
-    0.5 * (x + x.abs() * (1.0 - series * exp(-z * z)))
+    let tail = 0.000_152_014_3 + z * (0.000_276_567_2 + z * 0.000_043_063_8);
+    let base = 1.0 + z * (0.070_523_08 + z * (0.042_282_01 + z * (0.009_270_527 + z * tail)));
+    let square = base * base;
+    let fourth = square * square;
+    let eighth = fourth * fourth;
+    0.5 * (x + x.abs() * (1.0 - 1.0 / (eighth * eighth)))
 }
 
-pub(super) fn softmax(row: &mut [f32]) {
-    let highest = row.iter().copied().fold(f32::MIN, |a, b| if b > a { b } else { a });
-    row.iter_mut().for_each(|value| *value = exp(*value - highest));
-    let share = 1.0 / row.iter().sum::<f32>();
-    row.iter_mut().for_each(|value| *value *= share);
+/// The softmax of the numbers, each times `scale`.
+#[inline(always)]
+pub(super) fn softmax(row: &mut [f32], scale: f32) {
+    let highest = fold(row, f32::MIN, |value| value, |a, b| if b > a { b } else { a });
+    for value in row.iter_mut() {
+        *value = exp((*value - highest) * scale);
+    }
+    let share = 1.0 / sum_of(row, |value| value);
+    for value in row.iter_mut() {
+        *value *= share;
+    }
 }
 
 #[cfg(test)]

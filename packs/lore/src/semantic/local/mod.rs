@@ -5,7 +5,10 @@ mod config;
 mod encoder;
 mod hub;
 mod kernels;
+mod matrix;
+mod product;
 mod relative;
 mod runner;
+mod weights;
 
 pub(crate) use self::runner::models;

@@ -134,7 +134,7 @@ impl Models for LocalModels {
         let inputs = texts.iter().map(|text| (head(text), head(statement)).into());
         self.entailer.each(inputs.collect(), monitor, |model, input| {
             let mut chances = model.classify(input)?;
-            kernels::softmax(&mut chances);
+            kernels::softmax(&mut chances, 1.0);
             let chance = |label| {
                 model
                     .label(label)
