@@ -47,7 +47,7 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-fn language(code: &str) -> Result<Language, String> {
+pub(super) fn language(code: &str) -> Result<Language, String> {
     Language::from_code(code.trim()).ok_or_else(|| {
         let codes: Vec<_> = Language::ALL.iter().map(|language| language.code()).collect();
         format!("choose {}", codes.join(" or "))

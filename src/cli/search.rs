@@ -1,19 +1,15 @@
 //! `questline search`.
 
-use std::fs::File;
-
 use clap::Args;
-use questline_core::monitor::Unwatched;
-use questline_core::outcome::{Cause, Failure};
 use questline_lore::Searcher;
 use serde_json::json;
 
+use super::corpus_flags::CorpusFlags;
 use super::exit::Exit;
 use super::{input, output};
 use crate::Error;
 use crate::assembly::Assembly;
-
-use crate::declarations::Declarations;
+use crate::corpus::{error_of, is_always_semantic};
 
 #[derive(Args)]
 #[command(
@@ -22,9 +18,8 @@ use crate::declarations::Declarations;
 pub(super) struct Search {
     /// With none, each line of stdin is a query
     query: Option<String>,
-    /// A file or folder of the game's text
-    #[arg(long, value_name = "[TIER=]PATH", required = true)]
-    corpus: Vec<String>,
+    #[command(flatten)]
+    corpus: CorpusFlags,
     #[arg(long, value_name = "N", default_value_t = 10)]
     limit: usize,
     /// Add an embedding model and a reranker. They are downloaded on first use
@@ -35,36 +30,14 @@ pub(super) struct Search {
     json: bool,
 }
 
-fn error_of(failure: Failure) -> Error {
-    if failure.cause == Cause::BadInput { Error::invalid(failure) } else { Error::failed(failure) }
-}
-
 impl Search {
     pub(super) async fn execute(self, assembly: &Assembly) -> Result<Exit, Error> {
-        let declarations = Declarations::of(&assembly.registry);
-        let opened = assembly.local_files();
-        let mut files = Vec::new();
-        for corpus in &self.corpus {
-            let given = declarations.file("corpus", corpus)?;
-            let local = opened.open(&given.path).await?;
-            let file = File::open(local.bytes_path())
-                .map_err(|error| Error::in_file(&given.path, error))?;
-            files.push((given.role, local.name.clone(), file, local.blob.hash.clone()));
-        }
-        assembly.indexes.open(&assembly.local_ports());
-        let resources = assembly.lore.clone();
-        let search = move || {
-            self.answer(
-                &Searcher::open(files, self.semantic, &resources, &Unwatched).map_err(error_of)?,
-            )
-        };
-        tokio::task::spawn_blocking(search).await.map_err(Error::failed)?
+        let semantic = self.semantic || is_always_semantic(assembly);
+        let searcher = self.corpus.clone().open(semantic, assembly).await?;
+        tokio::task::spawn_blocking(move || self.answer(&searcher)).await.map_err(Error::failed)?
     }
 
     fn answer(&self, searcher: &Searcher) -> Result<Exit, Error> {
-        for skipped in searcher.skipped() {
-            output::note(format_args!("Skipped {}: {}", skipped.name, skipped.reason));
-        }
         let from_stdin = self.query.is_none().then(input::lines).into_iter().flatten();
         let mut exit = Exit::Ok;
         for query in self.query.clone().map(Ok).into_iter().chain(from_stdin) {

@@ -60,7 +60,7 @@ pub(super) fn tools(declarations: &Declarations) -> [Tool; 4] {
     ]
 }
 
-fn typed<T: DeserializeOwned>(input: Value) -> Result<T, Error> {
+pub(super) fn typed<T: DeserializeOwned>(input: Value) -> Result<T, Error> {
     serde_path_to_error::deserialize(input).map_err(Error::invalid)
 }
 

@@ -164,6 +164,9 @@ impl Answering<'_> {
         {
             return self.with(Status::Cannot, text::NO_CORPUS, []);
         }
+        if check.passages == 0 {
+            return self.with(Status::Cannot, text::NO_DRAFT, []);
+        }
         let found = if check.conflicts.is_empty() { text::NO_CONFLICTS } else { text::CONFLICTS };
         let mut answer = self.with(Status::Answered, found, 0..findings.evidence_trail.len());
         if !findings.semantic {

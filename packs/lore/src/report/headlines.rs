@@ -10,4 +10,5 @@ pub(super) const LABELS: &[(&str, Text)] = &[
     ("evidence_items", text::EVIDENCE_ITEMS),
     ("ciphers_solved", text::CIPHERS_SOLVED),
     ("passages", text::PASSAGES),
+    ("conflicts", text::CONFLICTS),
 ];

@@ -30,7 +30,12 @@ pub(super) fn summary(parts: &Parts, document: &Document) -> Summary {
     let headline = figures
         .map(|(name, value)| Headline { name: name.to_owned(), value: value.map(Into::into) });
     let verdict = conclusion.map_or(Verdict::Undetermined, |shown| shown.conclusion);
-    let mut summary = Summary::new(verdict.name(), headline.into());
+    let mut headline = Vec::from(headline);
+    if let Some(check) = &findings.check {
+        let value = conclusion.map(|_| check.conflicts.len().into());
+        headline.push(Headline { name: "conflicts".to_owned(), value });
+    }
+    let mut summary = Summary::new(verdict.name(), headline);
     summary.labels = super::headlines::LABELS;
     summary.evidence = Some(evidence);
     summary.answer = Some(answer(findings, conclusion, document.language));
