@@ -82,7 +82,7 @@ static CODES: LazyLock<Rewrites> = LazyLock::new(|| {
         (
             r"(?x)
             \[/?(?i:b|i|u|center|right|wave|shake|rainbow)\] | \[/\] | \[img[^\]]*\][^\[]*\[/img\]  # BBCode
-            | \{(?:/\w+|b|i|u|w|nw|fast|done|clear|plain|\w+=[^{}]*|\#[^{}]*)\}   # Ren'Py
+            | \{(?:/\w+|b|i|u|w|nw|fast|done|clear|plain|\w+=[^{}]*|\#\w[^{}]*)\} # Ren'Py
             | \{\\[^}]*\}                                                   # SubStation
             | \\(?:[CcIi]|FS|P[XY])\[\d+\] | \\[.|!^]                       # RPG Maker
             | \|c[0-9A-Fa-f]{8} | \|r\b                                     # Warcraft

@@ -102,10 +102,8 @@ fn a_cancelled_match_has_no_result_whatever_its_score() {
         "match_id,player,score,status\n1,ann,2,done\n1,bob,0,aborted\n2,ann,0,void\n2,cy,0,void",
     ] {
         let (_, summary) = read(file);
-        assert_eq!(
-            (summary.matches, summary.dropped.contains_key(&DropReason::MissingResult)),
-            (1, true)
-        );
+        assert_eq!(summary.matches, 1);
+        assert_eq!(summary.not_played, [(DropReason::Annulled, 1)].into());
     }
 }
 

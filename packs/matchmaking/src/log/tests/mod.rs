@@ -17,7 +17,7 @@ mod tickets;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, Write};
 
 use questline_core::monitor::Unwatched;
 
@@ -32,6 +32,7 @@ const MARCH_31: i64 = 1_711_843_200;
 fn file(content: impl AsRef<[u8]>) -> File {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(content.as_ref()).unwrap();
+    file.rewind().unwrap();
     file
 }
 
