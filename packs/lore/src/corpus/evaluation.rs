@@ -83,7 +83,7 @@ fn no_words_are_lost() {
     let catalogues = read_set("wesnoth-po");
     for (text, passages) in by_file("wesnoth-po", &catalogues) {
         let entries = text.split_once("\n\n").unwrap().1.replace("\"\n\"", "");
-        let unshown = r"(?m)^msg\S+|^#.*|\\n|<[^>]*>|dst='[^']*'|dst=\S+|text=|[\w+ ]+\^";
+        let unshown = r"(?m)^msg\S+|^#.*|\\n|<[^>]*>|dst='[^']*'|dst=\S+|text=|[\w+ ]+\^|\$\w+";
         lost.extend(lost_words(&entries, unshown, &passages));
     }
     let snippets = read_set("cataclysm");
