@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::fs::File;
 
 use questline_core::monitor::Unwatched;
-use questline_messages::Language;
+use questline_messages::{Language, messages};
 use questline_rating::Model;
 use questline_report::label_text;
 
-use crate::log::{WARNINGS, read_matches};
+use crate::log::{DROP_REASONS, ReadSummary, Upload, WARNINGS, read_log};
 use crate::match_log::MatchLog;
 use crate::rating::{PlayerRating, replay_by_name};
 use crate::skills::exports;
+
+messages!(mod text = "rate");
 
 /// What a model made of a log. The tables are laid out as an audit's are.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,31 +38,21 @@ fn refusal(cause: impl std::fmt::Display) -> RateError {
 
 /// Forecasts each match of the log and then learns from it, starting with no player known.
 ///
-/// `model_json` is the text of `rating-model.json`, and `map` holds the `--map` pairs. Nothing is tuned.
+/// `model_json` is the text of `rating-model.json`. `presets` are the user's own, and `map` holds the `--map` pairs.
+/// A file whose name ends in a slash is a folder, given as a tar archive. Nothing is tuned. This blocks.
 pub fn rate(
     model_json: &str,
-    log: File,
-    log_name: &str,
+    files: Vec<(String, File)>,
+    presets: Vec<(String, File)>,
     map: &BTreeMap<String, String>,
+    language: Language,
 ) -> Result<Rated, RateError> {
     let model = Model::from_json(model_json).map_err(refusal)?;
-    let (log, summary) = read_matches(log, log_name, map, &Unwatched).map_err(refusal)?;
-    let mut warnings: Vec<String> = summary
-        .warnings
-        .iter()
-        .map(|warning| label_text(WARNINGS, warning, Language::En))
-        .collect();
-    let dropped: u64 = summary.dropped.values().sum();
-    if dropped > 0 {
-        warnings.push(format!(
-            "{dropped} of the {} rows were left out; `questline inspect` says why.",
-            summary.rows
-        ));
-    }
+    let upload = Upload { files, presets, map, row_limit: None };
+    let (log, summary) = read_log(upload, &Unwatched).map_err(refusal)?;
+    let mut warnings = reading_warnings(&summary, language);
     for column in missing_columns(&model, &log) {
-        warnings.push(format!(
-            "The model reads `{column}`, which this log lacks, so it forecasts without it."
-        ));
+        warnings.push(text::MissingColumn { column: &column }.text(language));
     }
 
     let (chances, ratings) = replay_by_name(&log, &model).map_err(refusal)?;
@@ -83,6 +75,18 @@ pub fn rate(
         ratings_csv: exports::ratings(&log, &players).map_err(refusal)?,
         warnings,
     })
+}
+
+fn reading_warnings(summary: &ReadSummary, language: Language) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for warning in &summary.warnings {
+        warnings.push(label_text(WARNINGS, warning, language));
+    }
+    for (reason, rows) in &summary.dropped {
+        let reason = &label_text(DROP_REASONS, reason, language);
+        warnings.push(text::LeftOut { rows, reason }.text(language));
+    }
+    warnings
 }
 
 fn missing_columns<'a>(model: &'a Model, log: &MatchLog) -> Vec<&'a str> {
@@ -123,7 +127,8 @@ mod tests {
     fn rate_one_duel(model_json: &str) -> Result<Rated, RateError> {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         write!(file, "match_id,team,player,rank\nm1,a,ana,1\nm1,b,bo,2\n").unwrap();
-        rate(model_json, file.reopen().unwrap(), "log.csv", &BTreeMap::new())
+        let files = vec![("log.csv".into(), file.reopen().unwrap())];
+        rate(model_json, files, Vec::new(), &BTreeMap::new(), Language::En)
     }
 
     #[test]
@@ -136,7 +141,7 @@ mod tests {
             rated.ratings_csv.starts_with("player,rating,deviation,matches\nana,15"),
             "{rated:?}"
         );
-        assert!(rated.warnings.iter().any(|warning| warning.contains("`map`")), "{rated:?}");
+        assert!(rated.warnings.iter().any(|warning| warning.contains("column map,")), "{rated:?}");
     }
 
     #[test]
