@@ -34,6 +34,8 @@ pub struct Filter {
     /// By slot. Empty for a kind that is not used.
     pub(crate) offsets: [Vec<Belief>; OFFSET_KINDS],
 
+    /// By seat of the current match: its player, who is put back once the match is learnt from.
+    seated: Vec<Player>,
     /// By seat of the current match: the player's skill with its offsets.
     skills: Vec<Belief>,
     /// By seat of the current match: how much that skill counts in the team's strength.
@@ -67,6 +69,7 @@ impl Filter {
             players: vec![Player::UNSEEN; players],
             styles: vec![style; styles],
             offsets,
+            seated: Vec::new(),
             skills: Vec::new(),
             weights: Vec::new(),
             steps: Vec::new(),
@@ -85,6 +88,12 @@ impl Filter {
     #[inline]
     pub fn players(&self) -> &[Player] {
         &self.players
+    }
+
+    /// By seat of the match last assessed: its player, brought up to the match's time.
+    #[inline]
+    pub fn seated(&self) -> &[Player] {
+        &self.seated
     }
 
     /// By seat of the match last assessed: the player's skill, with the offsets that apply there.
@@ -124,12 +133,15 @@ impl Filter {
 
     /// Brings the players up to the match's time, and pushes each team's strength onto an empty list.
     pub fn assess(&mut self, lineup: &Lineup, strengths: &mut Vec<Belief>) {
-        self.prepare_players(lineup);
+        self.seat_players(lineup);
         self.skills.clear();
-        self.weights.clear();
-        for seat in lineup.seats() {
-            self.skills.push(self.skill_in(lineup, seat));
+        self.skills.extend(self.seated.iter().map(Player::skill));
+        if self.has_offsets {
+            for (place, seat) in lineup.seats().enumerate() {
+                self.skills[place] = self.skill_in(lineup, seat);
+            }
         }
+        self.weights.clear();
         let mut stakes = 1.0;
         if self.settings.size_exponent != 0.0 {
             let team_size = lineup.seats().len() as f64 / lineup.teams.len() as f64;
@@ -163,46 +175,52 @@ impl Filter {
                 self.compare_teammates(lineup, seats.clone(), observed.seat_performance);
             }
         }
+        for (&number, &player) in lineup.players[lineup.seats()].iter().zip(&self.seated) {
+            self.players[number as usize] = player;
+        }
         self.shared.draws.refit();
         self.shared.matches = self.shared.matches.wrapping_add(1);
     }
 
-    fn prepare_players(&mut self, lineup: &Lineup) {
-        let seats = lineup.seats();
-        let mut known = 0;
-        let mut known_total = 0.0;
-        for seat in seats.clone() {
-            let player = &mut self.players[lineup.players[seat] as usize];
-            self.career.advance(player, lineup.played_at);
-            if let Some(scale) = &self.logged
-                && let Some(&rating) = lineup.logged.get(seat)
-                && let Some(rating) = scale.standardised(rating)
-            {
-                self.career.read_logged(player, rating);
-            }
-            if player.is_known() {
-                known += 1;
-                known_total += player.mean;
+    /// Each stage has its own short loop, so that the processor works on several seats at once.
+    fn seat_players(&mut self, lineup: &Lineup) {
+        let numbers = &lineup.players[lineup.seats()];
+        self.seated.clear();
+        self.seated.extend(numbers.iter().map(|&number| self.players[number as usize]));
+        let career = self.career;
+        for player in &mut self.seated {
+            career.advance(player, lineup.played_at);
+        }
+        if let Some(scale) = self.logged
+            && let Some(ratings) = lineup.logged.get(lineup.seats())
+        {
+            for (player, &rating) in self.seated.iter_mut().zip(ratings) {
+                if let Some(rating) = scale.standardised(rating) {
+                    career.read_logged(player, rating);
+                }
             }
         }
-        if known == seats.len() {
-            return;
+        if !self.seated.iter().all(Player::is_known) {
+            self.start_newcomers();
         }
+    }
+
+    fn start_newcomers(&mut self) {
+        let known = || self.seated.iter().filter(|player| player.is_known());
         let usual = self.shared.starting_skill.mean;
-        let lobby = if known == 0 { usual } else { known_total / known as f64 };
+        let lobby = match known().count() {
+            0 => usual,
+            count => known().map(|player| player.mean).sum::<f64>() / count as f64,
+        };
         let start = usual + self.settings.lobby_pull.clamp(-1.0, 1.0) * (lobby - usual);
-        for &player in &lineup.players[seats] {
-            let player = &mut self.players[player as usize];
-            if !player.is_known() {
-                self.career.start(player, start);
-            }
+        for player in self.seated.iter_mut().filter(|player| !player.is_known()) {
+            self.career.start(player, start);
         }
     }
 
     #[inline]
     fn skill_in(&self, lineup: &Lineup, seat: usize) -> Belief {
-        let player = &self.players[lineup.players[seat] as usize];
-        let mut skill = Belief { mean: player.mean, variance: player.variance };
+        let mut skill = self.seated[seat - lineup.teams[0].start].skill();
         if self.has_offsets {
             for (offsets, slots) in self.offsets.iter().zip(lineup.slots) {
                 if let Some(offset) = slots.get(seat).and_then(|&slot| offsets.get(slot as usize)) {
@@ -215,6 +233,9 @@ impl Filter {
     }
 
     fn update_offsets(&mut self, lineup: &Lineup, seat: usize, step: Step) {
+        if !self.has_offsets {
+            return;
+        }
         for (offsets, slots) in self.offsets.iter_mut().zip(lineup.slots) {
             if let Some(offset) = slots.get(seat).and_then(|&slot| offsets.get_mut(slot as usize)) {
                 offset.take(step);
@@ -243,11 +264,11 @@ impl Filter {
             variance: 0.0,
         };
         let tilt = carry / spread;
-        for player in members {
+        self.weights.extend(members.iter().map(|player| {
             let weight = stakes * share * (1.0 + tilt * (player.mean - mean)).max(0.1);
             team.variance += weight * weight * player.variance;
-            self.weights.push(weight);
-        }
+            weight
+        }));
         if self.settings.party_bonus != 0.0 {
             team.mean += self.settings.party_bonus / ELO_PER_LOGIT
                 * premade_share(lineup.party_sizes, seats);
@@ -318,23 +339,24 @@ impl Filter {
         let mut newcomers = Newcomers::default();
         for (team, seats) in lineup.teams.iter().enumerate() {
             let team_step = self.steps[team];
+            let places = seats.start - first_seat..seats.end - first_seat;
+            if self.has_offsets || !self.styles.is_empty() {
+                for (seat, place) in seats.clone().zip(places.clone()) {
+                    let step = team_step.for_part(self.weights[place]);
+                    if let Some(style) = self.styles.get_mut(lineup.players[seat] as usize) {
+                        style.follow(&self.seated[place], step);
+                    }
+                    self.update_offsets(lineup, seat, step);
+                }
+            }
             let mut newcomer_weight = 0.0;
-            for seat in seats.clone() {
-                let weight = self.weights[seat - first_seat];
-                let step = team_step.for_part(weight);
-                let index = lineup.players[seat] as usize;
-                let player = &mut self.players[index];
+            let weights = &self.weights[places.clone()];
+            for (player, &weight) in self.seated[places].iter_mut().zip(weights) {
                 if !player.is_known() {
                     newcomer_weight += weight;
                 }
-                if let Some(style) = self.styles.get_mut(index) {
-                    style.follow(player, step);
-                }
-                player.take(step);
+                player.take(team_step.for_part(weight));
                 player.matches = player.matches.saturating_add(1);
-                if self.has_offsets {
-                    self.update_offsets(lineup, seat, step);
-                }
             }
             newcomers.add_team(team, newcomer_weight, team_step);
         }
@@ -360,10 +382,8 @@ impl Filter {
         }
         for (seat, step) in seats.zip(contrast(&surprises)) {
             let index = lineup.players[seat] as usize;
-            self.styles[index].take_with(&mut self.players[index], step);
-            if self.has_offsets {
-                self.update_offsets(lineup, seat, step);
-            }
+            self.styles[index].take_with(&mut self.seated[seat - lineup.teams[0].start], step);
+            self.update_offsets(lineup, seat, step);
         }
         self.surprises = surprises;
     }

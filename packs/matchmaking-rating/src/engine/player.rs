@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::belief::{ELO_PER_LOGIT, Step};
+use super::belief::{Belief, ELO_PER_LOGIT, Step};
 use crate::settings::Settings;
 
 const DAYS_PER_SECOND: f64 = 1.0 / 86_400.0;
@@ -35,6 +35,10 @@ impl Player {
 
     pub(super) fn is_known(&self) -> bool {
         self.matches > 0 || !self.logged.is_nan()
+    }
+
+    pub(super) fn skill(&self) -> Belief {
+        Belief { mean: self.mean, variance: self.variance }
     }
 
     /// Takes a step on skill alone.

@@ -9,11 +9,12 @@ use super::replay::{Prefix, Rater};
 use super::scoring::{Entry, Scorecard};
 use super::settings::{Knob, Settings};
 use super::tuning::Trial;
+use super::weng_lin::WengLin;
 use super::{elo, glicko2, weng_lin};
 use crate::match_log::MatchLog;
 
 const STAGE: &str = "ratings";
-const STAGE_UNITS: u64 = 10;
+const STAGE_UNITS: u64 = 2;
 /// See [`Trial::favouring_recent`].
 const BASELINE_RECENCY: f64 = 3.0;
 
@@ -22,27 +23,19 @@ pub(crate) fn analyse(log: &MatchLog, monitor: &dyn Monitor) -> Result<Ratings, 
     monitor.advance(STAGE, 0, STAGE_UNITS)?;
     let first_held_out = log.match_count() * 4 / 5;
     let trial = Trial::within_budget(log, first_held_out, monitor);
-    let (mut ratings, fitted) = fitted::fit(log, first_held_out, &trial, monitor)?;
-    monitor.advance(STAGE, 6, STAGE_UNITS)?;
-
-    let trial = trial.favouring_recent(BASELINE_RECENCY);
-    let contest = Contest { log, first_held_out, trial: &trial, fitted: &fitted, monitor };
-    let logged_scale = ratings.fit.logged_scale();
+    let baseline_trial = trial.favouring_recent(BASELINE_RECENCY);
+    let contest = Contest { log, first_held_out, trial: &baseline_trial, monitor };
+    let (fitted, baselines) = rayon::join(
+        || {
+            let fitted = fitted::fit(log, first_held_out, &trial, monitor)?;
+            monitor.advance(STAGE, 1, STAGE_UNITS).map(|()| fitted)
+        },
+        || contest.baselines(),
+    );
+    let (mut ratings, fitted) = fitted?;
     let systems = &mut ratings.findings.systems;
-    systems.extend(contest.enter(System::Elo, &elo::KNOBS, &elo::KNOBS, elo::Elo::new)?);
-    monitor.advance(STAGE, 7, STAGE_UNITS)?;
-    let knobs = &glicko2::KNOBS;
-    systems.extend(contest.enter(System::Glicko2, knobs, knobs, glicko2::Glicko2::new)?);
-    monitor.advance(STAGE, 8, STAGE_UNITS)?;
-    let knobs = &weng_lin::KNOBS;
-    systems.extend(contest.enter(System::WengLin, knobs, knobs, weng_lin::WengLin::new)?);
-    monitor.advance(STAGE, 9, STAGE_UNITS)?;
-    if let Some(scale) = logged_scale
-        && let Some(column) = &log.seats.rating_before
-    {
-        let build = |prefix, settings: &Settings| Logged::new(prefix, column, scale, settings);
-        let knobs = logged::knobs(scale);
-        systems.extend(contest.enter(System::Logged, &logged::FACE_VALUE, &knobs, build)?);
+    for baseline in baselines? {
+        systems.extend(baseline.scores(&fitted));
     }
 
     ratings.findings.recommended = best_validated(systems).unwrap_or(System::Fitted);
@@ -60,16 +53,32 @@ fn best_validated(systems: &[SystemScore]) -> Option<System> {
     Some(system)
 }
 
-/// Scores other systems beside the fitted model.
+/// Tunes and replays the well-known systems.
 struct Contest<'a> {
     log: &'a MatchLog,
     first_held_out: usize,
     trial: &'a Trial<'a>,
-    fitted: &'a Scorecard<'a>,
     monitor: &'a dyn Monitor,
 }
 
 impl<'a> Contest<'a> {
+    fn baselines(&self) -> Result<Vec<Baseline<'a>>, Cancelled> {
+        let weng_lin_knobs = weng_lin::knobs(self.trial.prefix);
+        let mut baselines = vec![
+            self.enter(System::Elo, &elo::KNOBS, &elo::KNOBS, elo::Elo::new)?,
+            self.enter(System::Glicko2, &glicko2::KNOBS, &glicko2::KNOBS, glicko2::Glicko2::new)?,
+            self.enter(System::WengLin, &weng_lin::KNOBS, &weng_lin_knobs, WengLin::new)?,
+        ];
+        if let Some(scale) = logged::learn_scale(Prefix::new(self.log, self.first_held_out))
+            && let Some(column) = &self.log.seats.rating_before
+        {
+            let build = |prefix, settings: &Settings| Logged::new(prefix, column, scale, settings);
+            let knobs = logged::knobs(scale);
+            baselines.push(self.enter(System::Logged, &logged::FACE_VALUE, &knobs, build)?);
+        }
+        Ok(baselines)
+    }
+
     /// Scores a system at the defaults of `published`, and with `knobs` tuned.
     fn enter<R: Rater>(
         &self,
@@ -77,22 +86,42 @@ impl<'a> Contest<'a> {
         published: &[Knob],
         knobs: &[Knob],
         build: impl Fn(Prefix<'a>, &Settings) -> R + Sync,
-    ) -> Result<[SystemScore; 2], Cancelled> {
-        let score = |tuned: bool, settings: Settings| {
+    ) -> Result<Baseline<'a>, Cancelled> {
+        let replay = |settings: Settings| {
             let rater = build(Prefix::whole(self.log), &settings);
             let card = Scorecard::new(self.log, self.first_held_out).fill(rater, self.monitor)?;
-            Ok(card.summary(Entry { system, tuned, knobs, settings }, self.fitted))
+            Ok((settings, card))
         };
         let (tuned, untuned) = rayon::join(
-            || score(true, self.trial.tune(&Settings::defaults(knobs), knobs, &build)?.settings),
-            || score(false, Settings::defaults(published)),
+            || replay(self.trial.tune(&Settings::defaults(knobs), knobs, &build)?.settings),
+            || replay(Settings::defaults(published)),
         );
-        let tuned: SystemScore = tuned?;
-        let untuned: SystemScore = untuned?;
+        Ok(Baseline { system, knobs: knobs.into(), tuned: tuned?, untuned: untuned? })
+    }
+}
+
+/// A well-known system, replayed under two choices of settings.
+struct Baseline<'a> {
+    system: System,
+    knobs: Vec<Knob>,
+    tuned: (Settings, Scorecard<'a>),
+    untuned: (Settings, Scorecard<'a>),
+}
+
+impl Baseline<'_> {
+    /// Tuned, and at the defaults.
+    fn scores(&self, fitted: &Scorecard) -> [SystemScore; 2] {
+        let score = |tuned: bool, (settings, card): &(Settings, Scorecard)| {
+            let entry =
+                Entry { system: self.system, tuned, knobs: &self.knobs, settings: *settings };
+            card.summary(entry, fitted)
+        };
+        let tuned = score(true, &self.tuned);
+        let untuned = score(false, &self.untuned);
         // Settings that lose to the defaults on the latest training matches are not worth recommending.
         if untuned.validation_log_loss < tuned.validation_log_loss {
-            return Ok([SystemScore { tuned: true, ..untuned.clone() }, untuned]);
+            return [SystemScore { tuned: true, ..untuned.clone() }, untuned];
         }
-        Ok([tuned, untuned])
+        [tuned, untuned]
     }
 }

@@ -3,7 +3,6 @@
 use questline_core::monitor::{Cancelled, Monitor};
 use questline_rating::engine::{Column, DrawModel, LoggedScale, PerformanceModel, standings};
 
-use super::effects;
 use super::findings::{Effect, RatingFindings, System, UsedColumn};
 use super::model::{Model, Shape};
 use super::replay::{Belief, ELO_PER_LOGIT, Prefix, Rater, ranks};
@@ -11,6 +10,7 @@ use super::scoring::{Entry, Scorecard};
 use super::settings::{Setting, Settings};
 use super::terms::{self, Chosen};
 use super::tuning::Trial;
+use super::{effects, logged};
 use crate::estimate::Mean;
 use crate::match_log::MatchLog;
 use crate::skill_history::{Evidence, SkillHistory};
@@ -57,11 +57,13 @@ pub(crate) struct Fit {
     pub(super) settings: Settings,
     pub(super) side_advantages: Vec<f64>,
     pub draws: DrawModel,
+    logged_scale: Option<LoggedScale>,
 }
 
 impl Fit {
+    /// Where the game's own ratings lie, whether or not the model reads them.
     pub(crate) fn logged_scale(&self) -> Option<LoggedScale> {
-        self.shape.logged
+        self.logged_scale
     }
 }
 
@@ -82,12 +84,10 @@ pub(super) fn fit<'a>(
     let effects =
         effects::measure(log, &shape.sides, &history.win_probability, &side_lifts, monitor)?;
 
-    // Only gaps in skill are known. The level is set by the training seats, so no held-out result moves it.
-    let level: Mean = history.skill[training.seats()].iter().map(|&skill| skill.into()).collect();
-    let shift = CENTRE - level.value().unwrap_or(0.0);
-    history.skill.iter_mut().for_each(|skill| *skill += shift as f32);
+    let shift = centre(&mut history, training);
     let players = final_ratings(&model, &settings, shift);
 
+    let logged_scale = logged::learn_scale(training);
     let entry = Entry { system: System::Fitted, tuned: true, knobs: &shape.knobs, settings };
     let findings = RatingFindings {
         training_matches: first_held_out,
@@ -99,7 +99,7 @@ pub(super) fn fit<'a>(
         systems: vec![card.summary(entry, &card)],
         recommended: System::Fitted,
         calibration: card.calibration(),
-        placeholder_rating: shape.logged.and_then(|scale| scale.placeholder).map(f64::from),
+        placeholder_rating: logged_scale.and_then(|scale| scale.placeholder).map(f64::from),
         columns: used_columns(&performance),
         unused_columns: unused_columns(log, &performance),
         effects: clearest(&effects, false, MAX_EFFECTS),
@@ -110,11 +110,21 @@ pub(super) fn fit<'a>(
     let evidence = Evidence { seat_offset, ..performances(log, &shape, &undiscounted) };
     let model =
         questline_rating::Model { level: shift, performance, ..shape.model(log, &settings) };
-    let fit = Fit { shape, settings, side_advantages, draws };
+    let fit = Fit { shape, settings, side_advantages, draws, logged_scale };
     Ok((
         Ratings { findings, history, players, first_held_out, evidence, effects, model, fit },
         card,
     ))
+}
+
+/// Moves every skill by one shift, which it returns, so that the training seats' mean is [`CENTRE`].
+///
+/// Only gaps in skill are known. The training seats set the level, so that no held-out result moves it.
+fn centre(history: &mut SkillHistory, training: Prefix) -> f64 {
+    let level: Mean = history.skill[training.seats()].iter().map(|&skill| skill.into()).collect();
+    let shift = CENTRE - level.value().unwrap_or(0.0);
+    history.skill.iter_mut().for_each(|skill| *skill += shift as f32);
+    shift
 }
 
 /// What was believed before each match.
@@ -145,13 +155,11 @@ fn record(
         let without_side = Belief { mean: teams[0].mean - model.side_advantage(), ..teams[0] };
         let chance = history.win_probability[log.teams_of(match_index).start];
         record.side_lifts.push((chance - model.chance(without_side, teams[1])) as f32);
-        let roster = &log.seat_player[log.seats_of_match(match_index)];
-        for (&player, seated) in roster.iter().zip(model.filter.seat_skills()) {
-            let player = &model.filter.players()[player as usize];
+        for (player, skill) in model.filter.seated().iter().zip(model.filter.seat_skills()) {
             history.skill.push((player.mean * ELO_PER_LOGIT) as f32);
             history.deviation.push((player.variance.sqrt() * ELO_PER_LOGIT) as f32);
             if has_offsets {
-                record.seat_offset.push((seated.mean - player.mean) as f32);
+                record.seat_offset.push((skill.mean - player.mean) as f32);
             }
         }
     })?;

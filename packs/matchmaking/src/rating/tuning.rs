@@ -10,6 +10,8 @@ use crate::match_log::MatchLog;
 
 /// The most work that one trial may take, counted in seats. A team costs as much as several seats.
 const TRIAL_BUDGET: usize = 2_000_000;
+/// Past this many matches the settings are known well, and a trial takes only half of the training matches.
+const AMPLE_MATCHES: usize = 45_000;
 const DUEL_TEAM_COST: usize = 4;
 const FIELD_TEAM_COST: usize = 24;
 
@@ -44,14 +46,15 @@ impl<'a> Trial<'a> {
         Self { prefix, results, monitor }
     }
 
-    /// As many of the first `training` matches as the budget allows.
+    /// As many of the first `training` matches as are wanted, and as the budget allows.
     pub(super) fn within_budget(
         log: &'a MatchLog,
         training: usize,
         monitor: &'a dyn Monitor,
     ) -> Self {
+        let wanted = training.min(AMPLE_MATCHES).max(training / 2);
         let mut cost = 0;
-        let affordable = (0..training).take_while(|&match_index| {
+        let affordable = (0..wanted).take_while(|&match_index| {
             let teams = log.teams_of(match_index).len();
             let team_cost = if teams == 2 { DUEL_TEAM_COST } else { FIELD_TEAM_COST };
             cost += log.seats_of_match(match_index).len() + teams * team_cost;

@@ -8,16 +8,23 @@ use super::replay::{Belief, Field, Prefix, Rater, logistic, ranks, score};
 use super::settings::{Knob, Setting, Settings};
 use crate::match_log::MatchLog;
 
-pub(super) const KNOBS: [Knob; 2] = [
-    Knob::positive(Setting::Beta, 25.0 / 6.0, 1.5),
-    Knob::positive(Setting::Tau, 25.0 / 300.0, 1.5),
-];
+const BETA: f64 = 25.0 / 6.0;
+const TAU: Knob = Knob::positive(Setting::Tau, 25.0 / 300.0, 1.5);
+/// The library's defaults.
+pub(super) const KNOBS: [Knob; 2] = [Knob::positive(Setting::Beta, BETA, 1.5), TAU];
 
 const NEWCOMER: Belief = Belief { mean: 25.0, variance: 625.0 / 9.0 };
 /// The least share of a player's variance that survives one match.
 const KAPPA: f64 = 1e-4;
 /// The library reads a result against every opponent. In a larger field, this many stand for them all.
 const MAX_OPPONENTS: usize = 32;
+
+/// Each opponent adds a full update, so a large field overshoots at the default beta, and tuning starts higher.
+pub(super) fn knobs(trial: Prefix) -> [Knob; 2] {
+    let teams = trial.teams().len() as f64 / trial.matches.max(1) as f64;
+    let opponents = (teams - 1.0).max(1.0);
+    [Knob::positive(Setting::Beta, BETA * opponents.sqrt(), 1.5), TAU]
+}
 
 pub(super) struct WengLin<'a> {
     log: &'a MatchLog,

@@ -9,6 +9,9 @@ use crate::rating::replay::Prefix;
 use crate::rating::settings::{Knob, Setting, Settings};
 use crate::rating::sides::Sides;
 
+/// Fewer matches cannot show what a point of the game's rating is worth, and a guess would outweigh their results.
+const MIN_MATCHES_FOR_LOGGED: usize = 20;
+
 #[derive(Debug, Clone, Default)]
 pub(in crate::rating) struct Shape {
     pub sides: Sides,
@@ -45,7 +48,7 @@ impl Shape {
         let smallest = sizes().min().unwrap_or(1);
         let largest = sizes().max().unwrap_or(1);
         let team_size = training.seats().len().max(1) as f64 / teams.max(1) as f64;
-        let logged = learn_scale(training);
+        let logged = learn_scale(training).filter(|_| training.matches >= MIN_MATCHES_FOR_LOGGED);
 
         let mut knobs = vec![
             Knob::positive(Setting::StartingSpread, 200.0 * team_size.sqrt(), 1.0),
@@ -63,12 +66,8 @@ impl Shape {
                 Knob::signed(Setting::Rust, 0.0, 50.0),
             ]);
         }
-        if log
-            .seats
-            .party_size
-            .as_ref()
-            .is_some_and(|sizes| sizes[training.seats()].iter().any(|&size| size > 1))
-        {
+        let party_sizes = log.seats.party_size.as_ref().map(|sizes| &sizes[training.seats()]);
+        if party_sizes.is_some_and(|sizes| sizes.iter().any(|&size| size > 1)) {
             knobs.push(Knob::signed(Setting::PartyBonus, 0.0, 100.0));
         }
         if largest > 1 {

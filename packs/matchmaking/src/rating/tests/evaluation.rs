@@ -104,8 +104,9 @@ fn free_for_all_fields_are_ordered_better_than_chance() {
         let findings = rate(&read(name)).findings;
         for system in [System::Fitted, System::Elo, System::Glicko2, System::WengLin] {
             let accuracy = findings.score(system, true).unwrap().pairwise_accuracy.unwrap();
-            println!("{name}, {system:?}: pairwise accuracy {:.3}", accuracy.value);
-            assert!(accuracy.low > 0.5);
+            let loss = findings.score(system, true).unwrap().log_loss.unwrap().value;
+            println!("{name}, {system:?}: pairwise accuracy {:.3}, loss {loss:.4}", accuracy.value);
+            assert!(accuracy.low > 0.5 && loss < std::f64::consts::LN_2);
         }
     }
 }

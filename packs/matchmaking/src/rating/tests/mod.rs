@@ -134,6 +134,21 @@ fn free_for_all_and_uneven_teams_rank_players_by_their_results() {
 }
 
 #[test]
+fn in_a_handful_of_matches_results_outweigh_a_logged_rating() {
+    let mut log = MatchLog::default();
+    let unbeaten = log.players.intern("unbeaten");
+    let mut logged = Vec::new();
+    for game in 0..6 {
+        let loser = log.players.intern(&format!("p{game}"));
+        log.push_match(&game.to_string(), 0, &[("", 1, &[unbeaten]), ("", 2, &[loser])]);
+        logged.extend([20.0, if game == 5 { 30.0 } else { 15.0 + game as f32 }]);
+    }
+    log.seats.rating_before = Some(logged);
+    let players = rate(&log).players;
+    assert!(players[1..].iter().all(|other| other.rating < players[0].rating), "{players:?}");
+}
+
+#[test]
 fn pairwise_accuracy_skips_ties_and_halves_equal_strengths() {
     let beliefs = [3.0, 1.0, 2.0, 1.0].map(|mean| Belief { mean, variance: 0.0 });
     // Of five pairs with different ranks, three are right, one is wrong and one is even.
