@@ -26,6 +26,8 @@ const FUSION: f32 = 10.0;
 
 /// With more text than this, in megabytes, only a search's own candidates are embedded.
 pub(crate) const EMBEDDED_MEGABYTES: u32 = 3;
+/// A shorter passage counts as this long, since it takes nearly as much time.
+const LEAST_BYTES: usize = 100;
 /// How many candidates those are.
 const EMBEDDED_ON_DEMAND: usize = 60;
 
@@ -50,8 +52,8 @@ impl Hybrid {
         monitor: &dyn Monitor,
     ) -> Result<Self, Failure> {
         let mut batches = Vec::new();
-        let bytes: usize =
-            (0..collection.len()).map(|place| collection.passage(place).text.len()).sum();
+        let cost = |passage: &Passage| passage.text.len().max(LEAST_BYTES);
+        let bytes: usize = collection.passages().map(cost).sum();
         if bytes as u64 > u64::from(most_megabytes) * 1_000_000 {
             return Ok(Self { models, batches });
         }

@@ -57,3 +57,13 @@ fn a_characters_words_are_shown_with_what_takes_them_back() {
         assert_eq!(answer["text"].as_str().unwrap().contains(later), verdict == "Contested");
     }
 }
+
+#[test]
+fn words_with_no_speaker_are_taken_back_only_by_later_ones() {
+    let dead = "Aldric is dead.";
+    let alive = "The gate opens, and Aldric is alive.";
+    for (texts, verdict) in [([dead, alive], "Contested"), ([alive, dead], "Confirmed")] {
+        let report = TestPack::empty().passages("canon", &texts).ask("Aldric is dead");
+        assert_eq!((report.verdict(), report.mended()), (verdict, vec![]), "{texts:?}");
+    }
+}

@@ -50,7 +50,7 @@ impl IndexStore for FolderStore {
 
 pub(super) fn store(semantic: bool) -> Arc<dyn IndexStore> {
     match semantic {
-        true => Arc::new(FolderStore(in_repository("target/lore-indexes"))),
+        true => Arc::new(FolderStore(build_folder().join("lore-indexes"))),
         false => Arc::new(MemoryStore::default()),
     }
 }

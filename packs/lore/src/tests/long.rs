@@ -12,7 +12,7 @@ struct Cached(Arc<dyn Models>);
 
 pub(super) fn models() -> Arc<dyn Models> {
     let store = store(true);
-    Arc::new(Cached(crate::semantic::models(&resources(&in_repository("target"), store))))
+    Arc::new(Cached(crate::semantic::models(&resources(&build_folder(), store))))
 }
 
 fn cached<T: serde::Serialize + serde::de::DeserializeOwned>(
@@ -27,6 +27,11 @@ fn cached<T: serde::Serialize + serde::de::DeserializeOwned>(
     for (text, answer) in new.iter().zip(ask(&new)?) {
         store.save(&key(text), &serde_json::to_vec(&answer).unwrap());
     }
+    for text in texts {
+        if std::env::var("TRACE").is_ok_and(|own| question.starts_with(&own)) {
+            println!("   # {question} <= {} || {}", String::from_utf8(store.load(&key(text)).unwrap()).unwrap(), text.replace('\n', " "));
+        }
+    }
     Ok(texts
         .iter()
         .map(|text| serde_json::from_slice(&store.load(&key(text)).unwrap()).unwrap())
@@ -39,7 +44,7 @@ impl Models for Cached {
     }
 
     fn embed_query(&self, query: &str) -> Result<Vec<f32>, Failure> {
-        self.0.embed_query(query)
+        Ok(cached("embed", &[query.to_owned()], |new| new.iter().map(|own| self.0.embed_query(own)).collect())?.remove(0))
     }
 
     fn embed_passages(
@@ -47,7 +52,7 @@ impl Models for Cached {
         passages: &[String],
         monitor: &dyn Monitor,
     ) -> Result<Vec<Vec<f32>>, Failure> {
-        self.0.embed_passages(passages, monitor)
+        cached("passage", passages, |new| self.0.embed_passages(new, monitor))
     }
 
     fn relevance(
@@ -232,30 +237,30 @@ fn conflicts_in_a_draft() {
     assert!(found >= 10 && falsely_flagged <= 3);
 }
 
-/// The file comes from `scripts/model_references.py`, which runs the same checkpoints in PyTorch.
+/// The file comes from `scripts/model_references.py`, which runs the same checkpoints in PyTorch, in 32-bit floats.
+/// The tolerances allow for our 16-bit products.
 #[test]
 #[ignore = "needs the models"]
 fn the_models_agree_with_their_reference_outputs() {
-    let models = crate::semantic::models(&resources(&in_repository("target"), store(false)));
+    let models = crate::semantic::models(&resources(&build_folder(), store(false)));
     for case in lines::<Value>(in_repository("packs/lore/evaluation/model_references.jsonl")) {
         let query = text(&case["query"]);
         let passages = [text(&case["passage"]).to_owned()];
         let assert_close = |name: &str, own: &[f32], tolerance: f64| {
-            for (own, reference) in own.iter().zip(list(&case[name])) {
-                assert!(
-                    (f64::from(*own) - reference.as_f64().unwrap()).abs() < tolerance,
-                    "{name}: {own}, not {reference}"
-                );
-            }
+            let pairs = own.iter().zip(list(&case[name]));
+            let errors = pairs.map(|(own, other)| f64::from(*own) - other.as_f64().unwrap());
+            let worst = errors.map(f64::abs).fold(0.0, f64::max);
+            println!("{name}: off by at most {worst:.5}");
+            assert!(worst < tolerance, "{name}");
         };
         assert_close("embedding", &models.embed_passages(&passages, &Unwatched).unwrap()[0], 1e-4);
         assert_close("relevance", &models.relevance(query, &passages, &Unwatched).unwrap(), 1e-2);
         let chances =
             models.entailment(text(&case["statement"]), &passages, &Unwatched).unwrap()[0];
-        assert_close("entailment", &[chances.entails, chances.contradicts], 1e-3);
+        assert_close("entailment", &[chances.entails, chances.contradicts], 5e-3);
         let extract = models.extract(query, &passages, &Unwatched).unwrap().remove(0);
         assert_eq!(passages[0][extract.range].trim(), case["answer"]);
-        assert_close("margin", &[extract.margin], 1e-2);
+        assert_close("margin", &[extract.margin], 5e-2);
         assert_close("word", &models.embed_words(&["lighthouse".to_owned()]).unwrap()[0], 1e-4);
     }
 }

@@ -9,6 +9,7 @@ mod gates;
 mod long;
 mod lookups;
 mod models;
+mod scratch;
 mod search;
 
 use std::collections::BTreeMap;
@@ -52,6 +53,11 @@ impl IndexStore for MemoryStore {
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+/// Where the evaluations keep the models and their outputs.
+fn build_folder() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| in_repository("target"), PathBuf::from)
 }
 
 fn resources(data_dir: &Path, store: Arc<dyn IndexStore>) -> Resources {
@@ -153,7 +159,7 @@ impl TestPack {
         Searcher::open(
             self.uploads(),
             semantic,
-            &resources(&in_repository("target"), store),
+            &resources(&build_folder(), store),
             &Unwatched,
         )
         .unwrap()

@@ -133,6 +133,7 @@ fn a_characters_word_does_not_confirm_and_can_be_taken_back() {
     for (texts, verdict) in [
         (&["It was Tobin who doused the lamp."][..], "Confirmed"),
         (&[SAID], "Supported"),
+        (&["I saw it all. It was Tobin who doused the lamp."], "Supported"),
         (
             &[
                 SAID,

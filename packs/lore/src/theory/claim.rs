@@ -39,7 +39,7 @@ impl<'a> Claim<'a> {
 
     /// It only says how two names are related, as "Ilse is Wren's mother" does.
     pub(super) fn is_bare_relation(&self) -> bool {
-        self.names.len() >= 2 && self.content.len() <= 2
+        self.names.len() >= 2 && self.content.len() <= 2 && numbers(self.text).is_empty()
     }
 }
 

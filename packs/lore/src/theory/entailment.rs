@@ -20,10 +20,12 @@ const MOST_JUDGED: usize = 4;
 /// The chance from which an excerpt bears a statement out.
 pub(super) const SURE: f32 = 0.8;
 /// The chance that it takes to confirm.
-const CERTAIN: f32 = 0.95;
-/// The chance from which it rules one out: with a rival statement, and without.
+pub(super) const CERTAIN: f32 = 0.95;
+/// The chance from which it rules one out: with a rival statement that it leaves open, and with no rival.
 const SURE_AGAINST: f32 = 0.95;
 const SURE_WITHOUT_RIVAL: f32 = 0.98;
+/// With this many times less doubt of the statement with its names exchanged, it is that one which the excerpt says.
+const SURER: f32 = 2.0;
 /// Below this chance, it does not rule a statement out.
 const UNLIKELY: f32 = 0.1;
 /// How many of the claim's words are replaced by related ones, to make rivals.
@@ -41,19 +43,24 @@ pub(super) fn judge(
         let stance = if chances.entails >= SURE { Stance::For } else { Stance::Against };
         let is_known =
             judgements.iter().any(|own| own.evidence == excerpt.evidence && own.stance == stance);
-        if is_known || (stance == Stance::Against && chances.contradicts < SURE_AGAINST) {
+        if is_known || (stance == Stance::Against && chances.contradicts < SURE) {
             continue;
         }
         let comparison = Comparison::new(claim, excerpt, reader)?;
+        let mut is_tentative = false;
         let holds = match stance {
-            Stance::For => comparison.supports(&evidence[excerpt.evidence], chances),
             Stance::Against => comparison.denies(chances, reader)?,
+            Stance::For if comparison.supports(&evidence[excerpt.evidence], chances) => {
+                // A model that finds "Ilse saved Wren" as true as "Wren saved Ilse" has not read who did what.
+                let exchanged = comparison.chance_of_exchanged(reader)?;
+                is_tentative = chances.entails < CERTAIN || exchanged >= CERTAIN;
+                1.0 - chances.entails <= SURER * (1.0 - exchanged)
+            }
+            Stance::For => false,
         };
         if holds {
-            let plaintext = excerpt.plaintext.map(str::to_owned);
-            let is_tentative = stance == Stance::For && comparison.is_tentative(chances, reader)?;
             judgements.push(Judgement {
-                plaintext,
+                plaintext: excerpt.plaintext.map(str::to_owned),
                 is_tentative,
                 ..Judgement::new(excerpt.evidence, stance, excerpt.quote, Method::Entailment)
             });
@@ -95,17 +102,14 @@ impl<'a> Comparison<'a> {
                 && self.claim.names.iter().all(is_in_passage))
     }
 
-    /// A model that finds "Ilse saved Wren" as true as "Wren saved Ilse" has not read who did what.
-    fn is_tentative(&self, chances: Entailment, reader: &Reader) -> Result<bool, Failure> {
-        if chances.entails < CERTAIN {
-            return Ok(true);
+    /// The chance that the excerpt bears out the claim with its two names exchanged. It is zero for other claims.
+    fn chance_of_exchanged(&self, reader: &Reader) -> Result<f32, Failure> {
+        let Claim { text, names, .. } = self.claim;
+        let is_pair = names.len() == 2 && !text.contains(&format!("{} and ", names[0]));
+        match rivals::exchanged(text, names).filter(|_| is_pair) {
+            Some(exchanged) => Ok(reader.entailment(&exchanged, &self.excerpt.premise)?.entails),
+            None => Ok(0.0),
         }
-        let Some(exchanged) = rivals::exchanged(self.claim.text, &self.claim.names) else {
-            return Ok(false);
-        };
-        let is_pair = self.claim.names.len() == 2
-            && !self.claim.text.contains(&format!("{} and ", self.claim.names[0]));
-        Ok(is_pair && reader.entailment(&exchanged, &self.excerpt.premise)?.entails >= CERTAIN)
     }
 
     fn denies(&self, chances: Entailment, reader: &Reader) -> Result<bool, Failure> {
@@ -127,8 +131,10 @@ impl<'a> Comparison<'a> {
         for rival in rivals::of(self.claim, self.excerpt, &replacements) {
             let rival = reader.entailment(&rival, &self.excerpt.premise)?;
             // A long claim has details that no passage bears out. It is enough that the change ends the contradiction.
-            let ends_contradiction =
-                rival.contradicts < UNLIKELY && !is_bare && self.is_on_the_matter();
+            let ends_contradiction = chances.contradicts >= SURE_AGAINST
+                && rival.contradicts < UNLIKELY
+                && !is_bare
+                && self.is_on_the_matter();
             if rival.entails >= SURE || ends_contradiction {
                 return Ok(true);
             }

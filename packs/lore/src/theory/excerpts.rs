@@ -16,6 +16,8 @@ use crate::tier::Tier;
 const LEADERS_READ: usize = 8;
 const OTHERS_READ: usize = 3;
 pub(super) const EXCERPT_BYTES: usize = 320;
+/// How far before an excerpt its subject may be named, in bytes.
+const LOOKED_BACK: usize = 200;
 /// Of one passage's excerpts, how many the reranker reads, and how many are kept.
 const RERANKED: usize = 3;
 const KEPT: usize = 2;
@@ -50,12 +52,26 @@ pub(super) fn windows(text: &str, most_bytes: usize) -> Vec<Range<usize>> {
     found
 }
 
+/// Starts at the last sentence that names the claim's subject, if the excerpt may only say "he".
+fn with_subject(claim: &Claim, item: &Evidence, excerpt: Range<usize>) -> Range<usize> {
+    let text = &item.passage;
+    let Some(subject) = claim.names.first() else { return excerpt };
+    if mentions(&item.with_heading(&text[excerpt.clone()]), subject) {
+        return excerpt;
+    }
+    let names_it = |sentence: &Range<usize>| {
+        excerpt.start - sentence.start <= LOOKED_BACK && mentions(&text[sentence.clone()], subject)
+    };
+    let earlier = sentences(&text[..excerpt.start]).into_iter().rfind(names_it);
+    earlier.map_or(excerpt.start, |sentence| sentence.start)..excerpt.end
+}
+
 /// A passage's excerpts that share most words with the claim, and its solved ciphers.
 fn cut<'e>(claim: &Claim, evidence: usize, item: &'e Evidence) -> Vec<Excerpt<'e>> {
     let claimed = terms(claim.text);
     let mut quotes: Vec<_> = windows(&item.passage, EXCERPT_BYTES)
         .into_iter()
-        .map(|range| &item.passage[range])
+        .map(|range| &item.passage[with_subject(claim, item, range)])
         .collect();
     quotes.sort_by_cached_key(|quote| {
         let own = terms(quote);

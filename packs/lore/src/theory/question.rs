@@ -117,6 +117,27 @@ impl Question {
             format!("{name} {deed}")
         })
     }
+
+    /// The question as a statement with this name in it, for the forms of "who", "what" and "where" that allow one.
+    pub(super) fn stated_with(&self, name: &str) -> Option<String> {
+        if self.kind != Kind::Open {
+            return self.answered_by(name);
+        }
+        let (_, asked) = self.sentence.trim_end_matches('?').split_once(' ')?;
+        let (verb, rest) = asked.split_once(' ').filter(|(verb, _)| AUXILIARY.has(verb))?;
+        let is_being = matches!(verb, "is" | "are" | "was" | "were");
+        match (self.asked()?, rest.split_once(" from")) {
+            (Asked::Thing, _) if is_being => {
+                Some(format!("{name} {verb} {}", rest.trim_end_matches(" called")))
+            }
+            (Asked::Place, Some((subject, _))) => {
+                Some(format!("{} from {name}", uninvert(verb, subject)))
+            }
+            (Asked::Place, None) if is_being => Some(format!("{rest} {verb} in {name}")),
+            (Asked::Place, None) => Some(format!("{} in {name}", uninvert(verb, rest))),
+            _ => None,
+        }
+    }
 }
 
 fn unframed(mut text: &str) -> &str {
@@ -224,6 +245,19 @@ mod tests {
         ] {
             let statements = statements.iter().map(|&statement| statement.to_owned()).collect();
             assert_eq!(Question::parse(query).kind, Kind::Theories(statements), "{query}");
+        }
+    }
+
+    #[test]
+    fn an_answer_makes_a_statement_of_its_question() {
+        for (query, statement) in [
+            ("What is the old town called?", Some("Varn is the old town")),
+            ("Where is Ilse from?", Some("Ilse is from Varn")),
+            ("Where is the mill?", Some("the mill is in Varn")),
+            ("Where did Ilse live?", Some("Ilse did live in Varn")),
+            ("Why did Ilse leave?", None),
+        ] {
+            assert_eq!(Question::parse(query).stated_with("Varn").as_deref(), statement);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Looks for the place where a story takes back what a character said.
+//! Looks for the place where a story takes back what it, or a character, said.
 
 use questline_core::outcome::Failure;
 
@@ -24,7 +24,7 @@ const READ: usize = 4;
 /// The chance from which a model's contradiction casts doubt on a character's word.
 const DOUBT: f32 = 0.9;
 
-/// A judgement against a statement that only characters have spoken for, if the text takes it back.
+/// A judgement against a statement that canon is only for, if the text takes it back.
 pub(super) fn find(
     statement: &str,
     judgements: &[Judgement],
@@ -33,19 +33,25 @@ pub(super) fn find(
 ) -> Result<Option<Judgement>, Failure> {
     let official: Vec<_> =
         judgements.iter().filter(|own| trail.items[own.evidence].tier == Tier::Canon).collect();
-    if official.is_empty()
-        || official.iter().any(|own| !own.is_spoken || own.stance == Stance::Against)
-    {
+    if official.is_empty() || official.iter().any(|own| own.stance == Stance::Against) {
         return Ok(None);
     }
     let collection = sources.collection;
-    let mut found = official
-        .iter()
-        .find_map(|own| in_reply(trail.places[own.evidence], &own.quote, collection));
-    if found.is_none() {
-        let said: Vec<_> = official.iter().map(|own| own.quote.as_str()).collect();
-        found = elsewhere(&Claim::new(statement, &trail.items), &said, sources)?;
-    }
+    let claim = Claim::new(statement, &trail.items);
+    let said: Vec<_> = official.iter().map(|own| own.quote.as_str()).collect();
+    let place_of = |own: &&Judgement| trail.places[own.evidence];
+    let Elsewhere { plain, doubtful } = elsewhere(&claim, &said, collection);
+    let found = if official.iter().all(|own| own.is_spoken) {
+        let reply = official.iter().find_map(|own| in_reply(place_of(own), &own.quote, collection));
+        match reply.or(plain.first().copied()) {
+            None => contradicting(&claim, doubtful, sources)?,
+            found => found,
+        }
+    } else {
+        // A string table does not say who speaks. What looks like narration is taken back only later, and plainly.
+        let last = official.iter().map(place_of).max();
+        plain.into_iter().find(|(place, _)| Some(*place) > last)
+    };
     let Some((place, quote)) = found else { return Ok(None) };
     let item = Evidence::new(collection, place, quote, Round::Counter);
     if !framing::stands(&item, quote) {
@@ -76,13 +82,15 @@ fn in_reply<'c>(place: Place, quote: &str, collection: &'c Collection) -> Option
     following.into_iter().take(REPLY_SENTENCES).find(|(_, sentence)| takes_back(sentence))
 }
 
-/// Sentences that name the claim's subject, and either say the opposite or speak of a lie about it.
-fn elsewhere<'c>(
-    claim: &Claim,
-    said: &[&str],
-    sources: &Sources<'c>,
-) -> Result<Option<(Place, &'c str)>, Failure> {
-    let collection = sources.collection;
+/// Sentences that name a claim's subject and may take it back, the closest first.
+struct Elsewhere<'c> {
+    /// They say the opposite, or speak of a lie about it.
+    plain: Vec<(Place, &'c str)>,
+    /// They only have a word with which a story takes something back.
+    doubtful: Vec<(Place, &'c str)>,
+}
+
+fn elsewhere<'c>(claim: &Claim, said: &[&str], collection: &'c Collection) -> Elsewhere<'c> {
     let opposite_terms: Vec<_> = opposites(claim.text).flat_map(terms).collect();
     let claimed_terms = terms(&claim.content.join(" "));
     let mut query = Query::new(claim.text, collection);
@@ -91,7 +99,7 @@ fn elsewhere<'c>(
     }
     opposites(claim.text).for_each(|opposite| query.add(opposite, 1.0, collection));
 
-    let mut doubtful = Vec::new();
+    let mut found = Elsewhere { plain: Vec::new(), doubtful: Vec::new() };
     for (place, _) in collection.closest(&query, SEARCHED) {
         let text = collection.passage(place).text.as_str();
         if collection.tier(place) != Tier::Canon
@@ -112,16 +120,18 @@ fn elsewhere<'c>(
                 && shared * 2 > claimed_terms.len()
                 && (is_named || claim.names.is_empty());
             if is_called_a_lie || (is_named && says_opposite(claim, quote, &opposite_terms)) {
-                return Ok(Some((place, quote)));
-            }
-            let has_reversal =
-                lists::REVERSALS.all().iter().any(|word| spaced(quote).contains(&spaced(word)));
-            if takes_back(quote) || has_reversal {
-                doubtful.push((place, quote));
+                found.plain.push((place, quote));
+            } else if takes_back(quote) || has_reversal(quote) {
+                found.doubtful.push((place, quote));
             }
         }
     }
-    contradicting(claim, doubtful, sources)
+    found
+}
+
+fn has_reversal(text: &str) -> bool {
+    let text = spaced(text);
+    lists::REVERSALS.all().iter().any(|word| text.contains(&spaced(word)))
 }
 
 /// As "Ilse is alive" does of "Ilse is dead": the opposite word comes just after the claim's subject.

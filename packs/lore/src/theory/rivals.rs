@@ -1,6 +1,7 @@
 //! Statements that differ from a claim in one part, and cannot be true together with it.
 //! A passage that bears one of them out denies the claim. A passage that only mentions the same names does not.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use questline_messages::Words;
@@ -12,7 +13,7 @@ use super::excerpts::Excerpt;
 use crate::text::lexicon::{PREPOSITION, lists::LOCATIVE};
 use crate::text::names::capitalised;
 use crate::text::terms::stem;
-use crate::text::{lower, words};
+use crate::text::{lower, word_ranges, words};
 
 /// Each rival costs a call of the entailment model.
 const MOST_RIVALS: usize = 7;
@@ -74,11 +75,23 @@ fn with_other_numbers(claim: &str, quote: &str) -> Vec<String> {
     rivals
 }
 
-/// The excerpt's names that the claim lacks: those in the quote, and then those in its heading.
+/// The excerpt's names that the claim lacks: those in the quote, nearest to the claim's words first, and then those
+/// in its heading.
 fn other_names<'e>(claim: &Claim, excerpt: &'e Excerpt) -> Vec<&'e str> {
     let mut runs = capitalised(excerpt.quote);
+    let quote = excerpt.quote;
+    let claimed: Vec<_> = claim.content.iter().map(|word| stem(word)).collect();
+    let is_claimed = |word: &Range<usize>| {
+        claimed.contains(&stem(&lower(&quote[word.clone()])))
+            || claim.names.iter().any(|name| mentions(&quote[word.clone()], name))
+    };
+    let shared: Vec<_> = word_ranges(quote).filter(is_claimed).map(|word| word.start).collect();
+    let distance = |name: &str| {
+        let places = quote.match_indices(name).map(|(at, _)| at);
+        places.flat_map(|at| shared.iter().map(move |word| word.abs_diff(at))).min()
+    };
     // A capital that opens a sentence may be no name.
-    runs.sort_by_key(|run| run.is_opening && !run.text.contains(' '));
+    runs.sort_by_cached_key(|run| (run.is_opening && !run.text.contains(' '), distance(run.text)));
     let mut names = Vec::new();
     for run in runs.into_iter().chain(capitalised(&excerpt.premise)) {
         if !mentions(claim.text, run.text) && !names.contains(&run.text) {
@@ -131,6 +144,8 @@ mod tests {
             ("Tobin Reed was killed by Ilse Marrow", &["Ilse Marrow"]),
             ("Tobin Reed's mother is Ilse Marrow", &["Ilse Marrow"]),
             ("Ilse Marrow was born in Greywick", &["Greywick"]),
+            ("The Amber League was founded by Ilse Marrow", &["Ilse Marrow"]),
+            ("Ilse Marrow found Tobin Reed", &[]),
             ("Ilse Marrow visited Greywick", &[]),
             ("Ilse Marrow spent a week in Greywick", &[]),
         ] {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::claim::{Claim, content_words, mentions, numbers};
 use super::cues::{FIRST_PERSON, PRONOUN};
+use super::entailment::CERTAIN;
 use super::evidence::{Evidence, Round};
 use super::excerpts::windows;
 use super::question::{Asked, Kind, Question};
@@ -25,10 +26,12 @@ const PASSAGES_READ: usize = 5;
 const WINDOW_BYTES: usize = 1_400;
 /// The log-odds against "the text has no answer" that an answer needs.
 const SURE: f32 = 2.0;
+/// From these log-odds, a name is an answer too if its passage all but certainly bears it out.
+const POSSIBLE: f32 = -12.0;
 /// The reranker's logit that its passage needs.
 const RELEVANT: f32 = -3.5;
 /// The chance that the passage bears out "NAME did it" which an answer to "who" needs.
-const IN_THAT_ROLE: f32 = 0.5;
+const IN_THAT_ROLE: f32 = 0.7;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct ShortAnswer {
@@ -60,14 +63,15 @@ pub(super) fn find(
     candidates.retain(|own| is_of_kind(&own.text, asked, question, evidence));
     // A named place or person beats "a star system" or "the man".
     let wants_name = matches!(asked, Asked::Person | Asked::Place);
-    let rank = |own: &Candidate| (evidence[own.evidence].tier, wants_name && !has_name(&own.text));
+    let rank = |own: &Candidate| {
+        (evidence[own.evidence].tier, own.margin < SURE, wants_name && !has_name(&own.text))
+    };
     candidates.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.margin.total_cmp(&a.margin)));
-    for Candidate { text, evidence: position, quote, premise, .. } in candidates {
-        if let Some(statement) = question.answered_by(&text)
-            && reader.entailment(&statement, &premise)?.entails < IN_THAT_ROLE
-        {
+    for candidate in candidates {
+        if !holds(&candidate, question, reader)? {
             continue;
         }
+        let Candidate { text, evidence: position, quote, .. } = candidate;
         let is_spoken =
             speech::is_spoken(&evidence[position], quote, &format!("{text} {}", question.sentence));
         return Ok(Some(ShortAnswer {
@@ -80,7 +84,19 @@ pub(super) fn find(
     Ok(None)
 }
 
-/// The model's sure answers from the leading official passages that use the question's names.
+/// Whether the passage bears the answer out. The less sure the extractor is, the more that takes.
+fn holds(candidate: &Candidate, question: &Question, reader: &Reader) -> Result<bool, Failure> {
+    let Candidate { text, premise, margin, .. } = candidate;
+    let chance = |statement: String| reader.entailment(&statement, premise).map(|own| own.entails);
+    if *margin >= SURE {
+        let in_role = question.answered_by(text).map(chance).transpose()?;
+        return Ok(in_role.is_none_or(|chance| chance >= IN_THAT_ROLE));
+    }
+    let statement = question.stated_with(text).filter(|_| is_only_name(text));
+    Ok(statement.map(chance).transpose()?.is_some_and(|chance| chance >= CERTAIN))
+}
+
+/// The model's possible answers from the leading official passages that use the question's names.
 fn candidates<'e>(
     question: &Question,
     evidence: &'e [Evidence],
@@ -110,7 +126,7 @@ fn candidates<'e>(
     let mut candidates = Vec::new();
     for (at, (position, part)) in parts.into_iter().enumerate() {
         let item = &evidence[position];
-        if extracts[at].margin >= SURE
+        if extracts[at].margin >= POSSIBLE
             && relevance[at] >= RELEVANT
             && let Some((text, quote)) =
                 locate(item, part, &premises[at], extracts[at].range.clone())
@@ -160,6 +176,10 @@ fn has_name(text: &str) -> bool {
     !capitalised(text).is_empty()
 }
 
+fn is_only_name(text: &str) -> bool {
+    capitalised(text).first().is_some_and(|run| run.text == text)
+}
+
 /// Whether the evidence often has this name after "in", "at" or "on".
 fn is_place(name: &str, evidence: &[Evidence]) -> bool {
     let uses = |phrase: &str| {
@@ -176,14 +196,13 @@ fn is_of_kind(text: &str, asked: Asked, question: &Question, evidence: &[Evidenc
     if !is_news || PRONOUN.has(&lower(text)) {
         return false;
     }
-    let is_only_name = capitalised(text).first().is_some_and(|run| run.text == text);
     match asked {
         Asked::Person if has_name(text) => !is_place(text, evidence),
         Asked::Person => !is_number && !asks_for_a_name(question),
         Asked::Place => !evidence.iter().any(|item| item.speaker.as_deref() == Some(text)),
         Asked::Number => is_number,
-        Asked::Time => is_number || !is_only_name,
-        Asked::Reason => words(text).count() > 1 && !is_only_name,
+        Asked::Time => is_number || !is_only_name(text),
+        Asked::Reason => words(text).count() > 1 && !is_only_name(text),
         Asked::Thing => true,
     }
 }

@@ -35,12 +35,18 @@ pub(super) fn is_spoken(item: &Evidence, quote: &str, statement: &str) -> bool {
     let is_hearsay = has(sentence, &HEDGE) && !has(statement, &HEDGE);
     is_mostly_quoted(before, sentence)
         || opens_with_speaker(&item.passage[line_start..])
+        || is_in_first_person(&item.passage)
         || has(sentence, &FIRST_PERSON)
         || is_hearsay
 }
 
 fn is_quotation_mark(letter: char) -> bool {
     matches!(letter, '"' | '“' | '”' | '«' | '»')
+}
+
+/// An "I" outside quotation marks makes the whole passage someone's word.
+fn is_in_first_person(passage: &str) -> bool {
+    passage.split(is_quotation_mark).step_by(2).any(|told| has(told, &FIRST_PERSON))
 }
 
 fn is_mostly_quoted(before: &str, sentence: &str) -> bool {

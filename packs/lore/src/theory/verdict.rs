@@ -58,6 +58,7 @@ struct Testimony<'a> {
     /// It is the statement's very words, or a model's sure reading of narration.
     can_confirm: bool,
     is_tentative: bool,
+    is_retraction: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +86,7 @@ fn testimonies<'a>(
         Some(Testimony {
             can_confirm: judged.method == Method::Wording || !(is_weak || judged.is_tentative),
             is_tentative: judged.is_tentative,
+            is_retraction: judged.method == Method::Retraction,
             stance: judged.stance,
             authority,
             // Unnamed speakers count as one, and so do the links of one argument.
@@ -142,8 +144,10 @@ fn decide(testimonies: &[Testimony]) -> Verdict {
     let sure: Vec<_> = canon.iter().filter(|own| !own.is_tentative).collect();
     let can_confirm = canon.iter().any(|own| own.can_confirm)
         || sure.iter().any(|own| own.speaker != sure[0].speaker);
+    let is_taken_back = testimonies.iter().any(|testimony| testimony.is_retraction);
     match (sides(Authority::Canon), sides(Authority::Indirect)) {
         ([true, true], _) => Verdict::Contested,
+        ([true, false], [_, true]) if is_taken_back => Verdict::Contested,
         ([true, false], [_, true]) | ([false, true], [true, _]) if !is_narrated => {
             Verdict::Contested
         }

@@ -147,3 +147,10 @@ pub(super) fn result_letter(won: Option<bool>) -> char {
         None => 'D',
     }
 }
+
+/// The value that this share of the values lie below. `None` when there are none.
+pub(super) fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    let place = (share * values.len().checked_sub(1)? as f64).round() as usize;
+    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
+}

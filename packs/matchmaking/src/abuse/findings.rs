@@ -22,7 +22,7 @@ pub(crate) struct AbuseFindings {
     pub deranking: Deranking,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Smurfs {
     pub recognised_by: NewnessSign,
     pub new_accounts: usize,
@@ -68,13 +68,14 @@ pub(crate) struct OtherNewcomers {
 }
 
 /// How new accounts were told from those that played before the log began.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum NewnessSign {
     CreationDate,
     /// Their first `rating_before` is the game's starting rating.
     StartingRating,
     /// They first appear later than their pace of play explains. A returning veteran looks the same.
+    #[default]
     LateArrival,
 }
 

@@ -1,11 +1,11 @@
 //! The honest reasons for which one player keeps beating another: more skill, or a style that suits.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
 use super::careers::Careers;
 use super::discovery::log_mean;
 use super::mixture::density;
-use super::performance::{JUDGED_MATCHES, Performance, posterior};
+use super::performance::{JUDGED_MATCHES, Performance, StatScale, posterior};
 use crate::rating::replay::{LOGIT_PER_POINT, log_odds, logistic};
 
 /// One player cannot hand over a match of larger teams.
@@ -35,9 +35,10 @@ pub(super) fn variance(careers: &Careers, suspects: &[(u32, u32)]) -> f64 {
     let players = careers.players();
     let mut agreement = 0.0;
     let mut weight = PRIOR_WEIGHT;
+    // By opponent: the sums so far of the surprises, and of their variances.
+    let mut earlier: HashMap<u32, (f64, f64)> = HashMap::default();
     for &player in players.iter().step_by(players.len() / MAX_PLAYERS + 1) {
-        // By opponent: the sums so far of the surprises, and of their variances.
-        let mut earlier: BTreeMap<u32, (f64, f64)> = BTreeMap::new();
+        earlier.clear();
         for &team in careers.teams_of(player) {
             let chance = careers.win_chance(team);
             let surprise = f64::from(careers.appearance(team).won == Some(true)) - chance;
@@ -101,6 +102,7 @@ fn skill_against_others(careers: &Careers, player: u32, other: u32, around: u32)
     teams.retain(|&team| !opponents(careers, team).contains(&other));
     teams.sort_by_key(|&team| team.abs_diff(around));
     teams.truncate(JUDGED_MATCHES);
-    let likelihood = Performance::in_teams(careers, player, &teams, MEAN_SKILL).likelihood();
+    let scale = StatScale::of_model(careers);
+    let likelihood = Performance::in_teams(careers, player, &teams, MEAN_SKILL, scale).likelihood();
     posterior(&likelihood, &density(0.0, UNKNOWN_SPREAD, 0.0))
 }

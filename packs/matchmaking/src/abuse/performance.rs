@@ -64,26 +64,51 @@ struct Totals {
     variance: f64,
 }
 
+/// How leads in scores and stats are read.
+#[derive(Clone, Copy)]
+pub(super) struct StatScale {
+    /// A factor on what the rating model takes a lead to be worth.
+    pub stretch: f64,
+    /// The variance of what lasts in a lead and is not skill, in Elo points squared.
+    pub style_variance: f64,
+}
+
+impl StatScale {
+    pub(super) fn of_model(careers: &Careers) -> Self {
+        let style_variance = careers.evidence.style_variance * ELO_PER_LOGIT.powi(2);
+        Self { stretch: 1.0, style_variance }
+    }
+}
+
 pub(super) struct Performance {
     duels: Vec<Duel>,
     /// From scores and stats.
     measurements: Measurements,
+    /// The Elo points that one unit of the rating model's performances stands for.
+    points_a_unit: f64,
     style_variance: f64,
 }
 
 impl Performance {
     /// In the player's first matches. Skills are counted from `centre`.
-    pub(super) fn of(careers: &Careers, player: u32, centre: f64) -> Self {
+    pub(super) fn of(careers: &Careers, player: u32, centre: f64, scale: StatScale) -> Self {
         let teams = careers.teams_of(player);
-        Self::in_teams(careers, player, &teams[..teams.len().min(JUDGED_MATCHES)], centre)
+        Self::in_teams(careers, player, &teams[..teams.len().min(JUDGED_MATCHES)], centre, scale)
     }
 
     /// In the matches that the player played for these teams.
-    pub(super) fn in_teams(careers: &Careers, player: u32, teams: &[u32], centre: f64) -> Self {
+    pub(super) fn in_teams(
+        careers: &Careers,
+        player: u32,
+        teams: &[u32],
+        centre: f64,
+        scale: StatScale,
+    ) -> Self {
         let mut performance = Self {
             duels: Vec::new(),
             measurements: Measurements::default(),
-            style_variance: careers.evidence.style_variance * ELO_PER_LOGIT.powi(2),
+            points_a_unit: scale.stretch * ELO_PER_LOGIT,
+            style_variance: scale.style_variance,
         };
         for &team in teams {
             let seat = careers.seat(team, player);
@@ -122,8 +147,8 @@ impl Performance {
 
             let shown = &careers.evidence.team_performance;
             if !shown.is_empty() {
-                let lead = ELO_PER_LOGIT * f64::from(shown[team] - shown[rival]);
-                let noise = 2.0 * careers.evidence.team_noise * ELO_PER_LOGIT.powi(2);
+                let lead = self.points_a_unit * f64::from(shown[team] - shown[rival]);
+                let noise = 2.0 * careers.evidence.team_noise * self.points_a_unit.powi(2);
                 self.measurements.add(par + size * lead, size * size * (noise + doubt) / weight);
             }
         }
@@ -132,17 +157,10 @@ impl Performance {
     fn compare_with_mates(&mut self, careers: &Careers, team: usize, seat: usize, mates: &Totals) {
         let Some(lead) = careers.lead_over_mates(team, seat) else { return };
         let count = (careers.log.roster(team).len() - 1) as f64;
-        let noise = careers.evidence.seat_noise * ELO_PER_LOGIT.powi(2);
+        let noise = careers.evidence.seat_noise * self.points_a_unit.powi(2);
         let mates_variance = (noise + self.style_variance + mates.variance / count) / count;
-        self.measurements.add(mates.skill / count + ELO_PER_LOGIT * lead, noise + mates_variance);
-    }
-
-    /// Stretches what scores and stats measured by this factor.
-    pub(super) fn stretched(mut self, factor: f64) -> Self {
-        self.measurements.weighted /= factor;
-        self.measurements.precision /= factor * factor;
-        self.style_variance *= factor * factor;
-        self
+        let skill = mates.skill / count + self.points_a_unit * lead;
+        self.measurements.add(skill, noise + mates_variance);
     }
 
     /// The skill that scores and stats point to, and its variance. However many matches there are, style remains.

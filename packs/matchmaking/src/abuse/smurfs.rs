@@ -2,7 +2,7 @@
 
 use questline_core::monitor::{Cancelled, Monitor};
 
-use super::careers::{Careers, map_players, result_letter};
+use super::careers::{Careers, map_players, quantile, result_letter};
 use super::discovery::count_by_probability;
 use super::findings::{NewAccount, NewcomerPopulation, OtherNewcomers, SkillAfter, Smurfs, listed};
 use super::mixture::{Mixture, density};
@@ -31,19 +31,13 @@ pub(super) fn find(
     monitor: &dyn Monitor,
 ) -> Result<(Smurfs, Vec<NewAccount>), Cancelled> {
     let (recognised_by, new_players) = newcomers::find(careers, monitor)?;
+    let evidence = careers.evidence;
     let mut smurfs = Smurfs {
         recognised_by,
         new_accounts: new_players.len(),
-        population: None,
-        flagged: 0,
-        expected_false_flags: 0.0,
-        affected_match_share: 0.0,
-        leads: Vec::new(),
-        detectable_gap: None,
         cannot_be_seen: true,
-        uses_stats: !careers.evidence.seat_performance.is_empty()
-            || !careers.evidence.team_performance.is_empty(),
-        other_newcomers: None,
+        uses_stats: !evidence.seat_performance.is_empty() || !evidence.team_performance.is_empty(),
+        ..Smurfs::default()
     };
     let mut informative = new_players.clone();
     informative.retain(|&player| is_informative(careers, player));
@@ -54,8 +48,8 @@ pub(super) fn find(
     let stride = informative.len().div_ceil(MAX_ACCOUNTS);
     let sample: Vec<u32> = informative.into_iter().step_by(stride).collect();
     let (centre, highest_median) = established_skills(careers, &new_players, &sample);
-    let stretch = stat_scale::among(careers, &sample);
-    let performance = |player: u32| Performance::of(careers, player, centre).stretched(stretch);
+    let scale = stat_scale::among(careers, &sample);
+    let performance = |player: u32| Performance::of(careers, player, centre, scale);
     let likelihoods = map_players(&sample, monitor, |player| performance(player).likelihood())?;
     let mixture = Mixture::fit(&likelihoods, highest_median, monitor)?;
     let population = population(&mixture, centre);
@@ -131,12 +125,6 @@ fn follow(skill_after: impl Fn(usize) -> Option<f64>) -> Vec<SkillAfter> {
 fn skill_before(careers: &Careers, player: u32, nth: usize) -> Option<f64> {
     let team = *careers.teams_of(player).get(nth)?;
     Some(careers.skill_in_its_era(careers.seat(team, player)).round())
-}
-
-fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<f64> = values.collect();
-    let place = (share * values.len().checked_sub(1)? as f64).round() as usize;
-    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
 }
 
 fn is_informative(careers: &Careers, player: u32) -> bool {

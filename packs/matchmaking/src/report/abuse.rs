@@ -59,9 +59,6 @@ fn smurf_count(smurfs: &Cursor<Smurfs>) -> Line {
     if at!(smurfs.detectable_gap).exists() {
         count = count + smurfs.say(text::smurfs::REACH);
     }
-    if at!(smurfs.raised_rate).exists() {
-        count = count + smurfs.say(text::smurfs::RAISED_RATE);
-    }
     count
 }
 

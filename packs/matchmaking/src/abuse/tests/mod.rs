@@ -207,8 +207,7 @@ fn stats_show_smurfs_in_teams_and_results_alone_are_said_not_to() {
     let mut simulated = team_ladder(1, 25, Pairing::LiveElo, true);
     let abuse = audit(&simulated.log);
     let (right, wrong) = smurf_hits(&simulated, &abuse);
-    // One ladder's recall swings by 0.15, so `long::teams_with_stats` holds ten of them to the target.
-    assert!(right >= 12 && wrong <= 2, "{right} right, {wrong} wrong");
+    assert!(right >= 15 && 100 * right >= 85 * (right + wrong), "{right} right, {wrong} wrong");
     let likeliest = abuse.new_accounts[..20].iter().map(|account| &account.player);
     assert!(hits(&simulated, Role::Smurf, likeliest).0 >= 17);
     let smurfs = &abuse.findings.smurfs;

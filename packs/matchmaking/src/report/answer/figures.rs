@@ -68,9 +68,7 @@ pub(super) fn answer(metric: Metric, outputs: &Outputs, reply: &mut Reply) {
             let sides = at!(quality.side_advantages).variant("measured", Finding::Measured);
             each(&sides, text::side::EDGE, text::supply::SIDES)
         }
-        Metric::Effects => {
-            each(&at!(analysis.lookups.heroes), text::effect::HERO, text::supply::HEROES)
-        }
+        Metric::Effects => heroes(&at!(analysis.lookups.heroes)),
         Metric::Newcomers => newcomers(&quality),
         Metric::BestPlayers => best_players(analysis),
         Metric::Upsets => upsets(&at!(analysis.competition)),
@@ -201,6 +199,16 @@ fn smurfs(analysis: &Cursor<Analysis>) -> Worded {
         return Ok(at!(analysis.lookups).say(text::lookups::SMURFS) + whole_log);
     }
     Ok(whole_log)
+}
+
+fn heroes(heroes: &Cursor<Vec<Effect>>) -> Worded {
+    let effects = each(heroes, text::effect::HERO, text::supply::HEROES)?;
+    let is_unclear =
+        |hero: Cursor<Effect>| at!(hero.points).read().is_none_or(|gain| gain.contains(0.0));
+    if heroes.each().all(is_unclear) {
+        return Ok(heroes.say(text::NO_CLEAR_EFFECT) + effects);
+    }
+    Ok(effects)
 }
 
 fn rating_systems(rating: &Cursor<RatingFindings>) -> Worded {

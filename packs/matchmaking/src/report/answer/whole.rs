@@ -14,7 +14,6 @@ use crate::report::player;
 
 messages! {
     mod text = "answer";
-    understanding: Understanding,
     analysis: Analysis,
     metric: enum Metric,
     gap: enum Gap,
@@ -238,6 +237,7 @@ fn how_understood(question: &Understanding, place: &Cursor<Understanding>) -> Li
     if question.flags.is_empty() {
         line + place.say(text::NO_FLAGS)
     } else {
-        line + place.say(text::understanding::FLAGS)
+        // They are parted by spaces alone, so that they can be pasted.
+        at!(place.flags).each().fold(line + place.say(text::FLAGS), |all, flag| all + flag.plain())
     }
 }
