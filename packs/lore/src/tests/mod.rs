@@ -9,7 +9,6 @@ mod gates;
 mod long;
 mod lookups;
 mod models;
-mod scratch;
 mod search;
 
 use std::collections::BTreeMap;
