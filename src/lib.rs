@@ -48,7 +48,8 @@ pub use settings::{Features, Settings};
 /// The traits and types that packs, hooks and subscribers are written with.
 pub mod core {
     pub use questline_core::{
-        Timestamp, budget, context, degradation, event, gate, hook, id, inspection, intake, manifest, message,
-        monitor, outcome, pack, plan, request, schema, seconds, secret, skill, state, tool,
+        Timestamp, budget, context, degradation, event, gate, hook, id, inspection, intake,
+        manifest, message, monitor, outcome, pack, plan, request, schema, seconds, secret, skill,
+        state, tool,
     };
 }

@@ -25,8 +25,8 @@ const COMPARE_HELP: &str = "Compare before and after a day, or two values of a c
 
 /// The files that a batch over a folder takes for match logs.
 const LOG_ENDINGS: &[&str] = &[
-    "csv", "tsv", "json", "jsonl", "ndjson", "parquet", "pgn", "xlsx", "xlsm", "xlsb", "xls", "ods",
-    "db", "sqlite", "sqlite3", "zip", "tar", "tgz",
+    "csv", "tsv", "json", "jsonl", "ndjson", "parquet", "pgn", "xlsx", "xlsm", "xlsb", "xls",
+    "ods", "db", "sqlite", "sqlite3", "zip", "tar", "tgz",
 ];
 
 /// Adds the pack and its tools. Add the services' tools first.

@@ -27,11 +27,6 @@ fn cached<T: serde::Serialize + serde::de::DeserializeOwned>(
     for (text, answer) in new.iter().zip(ask(&new)?) {
         store.save(&key(text), &serde_json::to_vec(&answer).unwrap());
     }
-    for text in texts {
-        if std::env::var("TRACE").is_ok_and(|own| question.starts_with(&own)) {
-            println!("   # {question} <= {} || {}", String::from_utf8(store.load(&key(text)).unwrap()).unwrap(), text.replace('\n', " "));
-        }
-    }
     Ok(texts
         .iter()
         .map(|text| serde_json::from_slice(&store.load(&key(text)).unwrap()).unwrap())
@@ -44,7 +39,10 @@ impl Models for Cached {
     }
 
     fn embed_query(&self, query: &str) -> Result<Vec<f32>, Failure> {
-        Ok(cached("embed", &[query.to_owned()], |new| new.iter().map(|own| self.0.embed_query(own)).collect())?.remove(0))
+        Ok(cached("embed", &[query.to_owned()], |new| {
+            new.iter().map(|own| self.0.embed_query(own)).collect()
+        })?
+        .remove(0))
     }
 
     fn embed_passages(

@@ -155,13 +155,8 @@ impl TestPack {
     }
 
     fn searcher(&self, semantic: bool, store: Arc<dyn IndexStore>) -> Searcher {
-        Searcher::open(
-            self.uploads(),
-            semantic,
-            &resources(&build_folder(), store),
-            &Unwatched,
-        )
-        .unwrap()
+        Searcher::open(self.uploads(), semantic, &resources(&build_folder(), store), &Unwatched)
+            .unwrap()
     }
 
     fn ask(&self, query: &str) -> Published {
