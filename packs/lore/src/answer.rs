@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::continuity::check::Check;
+use crate::corpus::Flow;
 use crate::findings::Findings;
 use crate::reasons::{Basis, basis};
 use crate::theory::evidence::Round;
@@ -77,12 +78,13 @@ impl Answering<'_> {
             return decoded;
         }
         if let Some(found) = &findings.short_answer {
-            let (status, explanation) =
-                match findings.evidence_trail.get(found.evidence).map(|item| item.tier) {
-                    Some(Tier::Canon) if found.is_spoken => (Status::Answered, text::SAID),
-                    Some(Tier::Canon) => (Status::Answered, text::STATED),
-                    _ => (Status::Partly, text::INDIRECT),
-                };
+            let item = findings.evidence_trail.get(found.evidence);
+            let (status, explanation) = match item.map(|item| (item.tier, item.flow)) {
+                Some((Tier::Canon, _)) if found.is_spoken => (Status::Answered, text::SAID),
+                Some((Tier::Canon, Flow::Branch)) => (Status::Partly, text::BRANCH),
+                Some((Tier::Canon, _)) => (Status::Answered, text::STATED),
+                _ => (Status::Partly, text::INDIRECT),
+            };
             return Answer {
                 short: Some(found.text.clone()),
                 ..self.with(status, explanation, [found.evidence])
@@ -118,10 +120,12 @@ impl Answering<'_> {
         let (status, explanation) = match (lead.verdict, basis(lead, trail)) {
             (Verdict::Contested | Verdict::Undetermined, _) => (Status::Partly, text::DISPUTED),
             (Verdict::Contradicted, Basis::OneCharacter) => (Status::Partly, text::DENIED),
+            (Verdict::Contradicted, Basis::Branch) => (Status::Partly, text::BRANCH_NO),
             (Verdict::Contradicted, Basis::Joined) => (Status::Answered, text::JOINED_NO),
             (Verdict::Contradicted, _) => (Status::Answered, text::NO),
             (_, Basis::OneCharacter) if short.is_some() => (Status::Answered, text::SAID),
             (_, Basis::OneCharacter) => (Status::Partly, text::SAID),
+            (_, Basis::Branch) => (Status::Partly, text::BRANCH),
             (_, Basis::Joined) => (Status::Answered, text::JOINED_YES),
             (_, Basis::Tentative) => (Status::Partly, text::TENTATIVE),
             (_, Basis::Indirect) => (Status::Partly, text::INDIRECT),

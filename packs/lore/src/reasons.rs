@@ -3,9 +3,11 @@
 use questline_messages::{Text, messages};
 
 use crate::continuity::check::Check;
+use crate::corpus::Flow;
 use crate::theory::evidence::Evidence;
 use crate::theory::hypothesis::{Hypothesis, Origin};
 use crate::theory::judgement::Method;
+use crate::theory::speech::is_one_speaker;
 use crate::theory::verdict::Verdict;
 use crate::tier::Tier;
 
@@ -19,6 +21,8 @@ pub(crate) enum Basis {
     /// Canon's narration, or several characters.
     Canon,
     OneCharacter,
+    /// Lines that only some players reach.
+    Branch,
     Joined,
     /// A model's unsure reading of canon.
     Tentative,
@@ -31,14 +35,15 @@ pub(crate) fn basis(hypothesis: &Hypothesis, trail: &[Evidence]) -> Basis {
         hypothesis.judgements.iter().filter_map(|own| Some((own, trail.get(own.evidence)?)));
     let canon: Vec<_> =
         judged.filter(|(own, item)| item.tier == Tier::Canon && own.plaintext.is_none()).collect();
+    let is_said_by = |speaker| {
+        let mut all = canon.iter();
+        all.all(|(own, item)| own.is_spoken && is_one_speaker(item.speaker.as_deref(), speaker))
+    };
     match canon.first() {
         None => Basis::Indirect,
         Some((first, _)) if first.method == Method::Joined => Basis::Joined,
-        Some((_, first))
-            if canon.iter().all(|(own, item)| own.is_spoken && item.speaker == first.speaker) =>
-        {
-            Basis::OneCharacter
-        }
+        Some((_, first)) if is_said_by(first.speaker.as_deref()) => Basis::OneCharacter,
+        Some(_) if canon.iter().all(|(_, item)| item.flow == Flow::Branch) => Basis::Branch,
         Some(_) if hypothesis.verdict == Verdict::Supported => Basis::Tentative,
         Some(_) => Basis::Canon,
     }
@@ -55,6 +60,7 @@ pub(crate) fn reason(lead: Option<&Hypothesis>, trail: &[Evidence], is_answered:
         Verdict::Confirmed | Verdict::Supported if basis == Some(Basis::OneCharacter) => {
             text::SPOKEN
         }
+        Verdict::Confirmed | Verdict::Contradicted if basis == Some(Basis::Branch) => text::BRANCH,
         Verdict::Supported if basis == Some(Basis::Tentative) => text::TENTATIVE,
         Verdict::Supported if basis == Some(Basis::Joined) => text::JOINED,
         Verdict::Contradicted if basis == Some(Basis::Joined) => text::JOINED_AGAINST,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::{self, Difference};
 use super::clauses::{self, Clause};
 use super::conflict::{Conflict, Kind};
-use super::{deaths, figures};
+use super::{deaths, figures, swaps};
 use crate::corpus::Passage;
 use crate::retrieval::{Collection, Place};
 use crate::theory::claim::Claim;
@@ -150,7 +150,8 @@ impl Checker<'_> {
             return Ok(None);
         }
         if judgements.is_empty() {
-            judgements.extend(figures::differing(&claim, &found.items));
+            let by_number = figures::differing(&claim, &found.items);
+            judgements.extend(by_number.or_else(|| swaps::differing(&claim, &found.items)));
         }
         let Some(first) = judgements.first() else {
             let death = deaths::find(&claim, &mut self.trail, self.sources)?;

@@ -6,4 +6,5 @@ mod clauses;
 pub(crate) mod conflict;
 mod deaths;
 mod figures;
+mod swaps;
 mod words;

@@ -1,11 +1,16 @@
 //! HTML pages, without their scripts, menus and footers.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use regex::{Captures, Regex};
 
 use super::code;
 use super::collector::Collector;
 use super::error::ReadError;
-use super::markup::{STRIKE_TAGS, listed, one_line, spell_out_styles, tidy};
+use super::markup::{STRIKE_TAGS, blank_out, listed, one_line, pattern, spell_out_styles, tidy};
 use super::prose::{Page, fact};
 use super::skip::SkipReason;
 use super::split::{LineSpan, Lines};
@@ -22,6 +27,13 @@ const NAVIGATION_CLASSES: &str = "mw-editsection toc navbox reference mw-jump-li
 const VOID: &str = "area base br col embed hr img input link meta source track wbr";
 const BLOCKS: &str = "p div section article aside main header footer blockquote pre ul ol dl li \
     dt dd figure figcaption caption details summary address hr body center form";
+
+/// A comment in an export from Google Docs, and its mark in the text.
+static MARGIN_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r##"(?s)<div[^<>]*>\s*<p[^<>]*>\s*<a href="#cmnt_ref\d.*?</div>|<a href="#cmnt\d.*?</a>"##,
+    )
+});
 
 fn tokens(source: &str) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
@@ -76,8 +88,24 @@ pub(super) fn text_of(fragment: &str) -> String {
     tidy(&pieces.collect::<String>())
 }
 
+/// Google Docs strikes text out by a class of its style sheet, and not in the tag.
+fn with_struck_classes_inline(source: &str) -> Cow<'_, str> {
+    static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.([\w-]+)\s*\{[^{}]*line-through"));
+    static CLASSES: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\sclass="([^"]*)""#));
+    let struck: HashSet<_> =
+        RULE.captures_iter(source).map(|rule| rule.extract::<1>().1[0]).collect();
+    if struck.is_empty() {
+        return source.into();
+    }
+    CLASSES.replace_all(source, |found: &Captures| {
+        let is_struck = found[1].split(' ').any(|class| struck.contains(class));
+        format!("{}{}", &found[0], if is_struck { " data-line-through" } else { "" })
+    })
+}
+
 pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
-    let source = &spell_out_styles(source);
+    let source = blank_out(&MARGIN_COMMENT, source);
+    let source = &spell_out_styles(&with_struck_classes_inline(&source));
     let lines = Lines::of(source);
     let mut reader = Reader { page: Page::new(title, out), state: State::default() };
     for token in tokens(source) {

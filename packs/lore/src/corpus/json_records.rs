@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::collector::{Collector, Labels};
 use super::error::ReadError;
+use super::passage::Flow;
 use super::preset::{FieldNames, Preset, Syntax};
 use super::record::{self, Field};
 use super::role::{Role, is_identifier, is_prose};
@@ -130,7 +131,10 @@ impl Walk<'_, '_> {
     ) -> Result<(), ReadError> {
         let value_at = |path: &str| match path.split_once('/') {
             Some((child, name)) => scalar(&record.get(child)?[name]),
-            None => scalar(record.get(path)?),
+            None => match record.get(path)? {
+                Value::Bool(flag) => Some(flag.to_string().into()),
+                value => scalar(value),
+            },
         };
         if self.preset.skips(value_at) {
             self.out.skip_record();
@@ -149,9 +153,21 @@ impl Walk<'_, '_> {
         }
         let labels = record::add(&fields, outer, path, self.out)?;
         for (value, holder, location) in nested {
-            self.value(value, holder, &location, &labels)?;
+            let flow = flow_within(holder.name, value, labels.flow);
+            self.value(value, holder, &location, &Labels { flow, ..labels.clone() })?;
         }
         Ok(())
+    }
+}
+
+/// A list of options is offered to the player, and what an option holds in turn follows from choosing it.
+fn flow_within(name: &str, value: &Value, outer: Flow) -> Flow {
+    if value.is_array() && markup::listed("choices options", &name.to_lowercase()) {
+        Flow::Choice
+    } else if outer == Flow::Choice {
+        Flow::Branch
+    } else {
+        outer
     }
 }
 

@@ -23,9 +23,12 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_YAML_STYLE_METADATA_BLOCKS)
     .union(Options::ENABLE_WIKILINKS);
 
-/// The comments of HTML, Obsidian and CriticMarkup, and CriticMarkup's deletions.
-static UNSHOWN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?s)<!--.*?-->|%%.*?%%|\{>>.*?<<\}|\{--.*?--\}"));
+/// The comments of HTML, Obsidian and CriticMarkup, CriticMarkup's deletions, and callouts among writers.
+static UNSHOWN: LazyLock<Regex> = LazyLock::new(|| {
+    let comments = r"(?s:<!--.*?-->|%%.*?%%|\{>>.*?<<\}|\{--.*?--\})";
+    let callouts = r"(?mi:^> ?\[!(?:todo|comment|question|bug|fixme)\].*(?:\n>.*)*)";
+    pattern(&format!("{comments}|{callouts}"))
+});
 
 pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let source = &blank_out(&UNSHOWN, source);
@@ -157,7 +160,11 @@ impl Reader<'_, '_> {
             if name == "title" || name.starts_with('#') || Role::of(name) == Role::Note {
                 continue;
             }
-            self.page.item(entry, LineSpan::one(number))?;
+            // A sentence up here is seldom shown to players.
+            match ends_sentence(entry.trim_end_matches(['"', '\''])) {
+                true => self.page.code(entry, LineSpan::one(number))?,
+                false => self.page.item(entry, LineSpan::one(number))?,
+            }
         }
         self.page.flush()
     }

@@ -133,9 +133,14 @@ impl Preset {
         &self,
         value_of: impl Fn(&str) -> Option<std::borrow::Cow<'v, str>>,
     ) -> bool {
-        self.skip_when.iter().any(|(path, values)| {
+        let is_set = |name| {
+            value_of(name).is_some_and(|own| markup::listed("true yes y x", &own.to_lowercase()))
+        };
+        let is_cut = || ["cut", "unused", "deprecated", "obsolete"].into_iter().any(is_set);
+        let is_listed = self.skip_when.iter().any(|(path, values)| {
             value_of(path).is_some_and(|own| values.iter().any(|value| fits(value, &own)))
-        })
+        });
+        is_listed || (!self.is_named() && is_cut())
     }
 
     /// A value as the player reads it.

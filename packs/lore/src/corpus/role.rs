@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 
 use super::markup::{listed, pattern};
@@ -26,6 +27,8 @@ const REMARKS: &str = "note notes remark remarks hint hints info description con
     instructions";
 const MAKERS: &str = "translator translators translation loc localization localisation dev \
     developer developers design designer writer writers editor internal vo voice acting audio qa";
+/// Beside a text, a name that starts with one of these holds notes, as `Writer intent` does.
+const AUTHORS: &str = "writer writers translator translators dev designer editor internal qa";
 const LANGUAGE_NAMES: &str = "english vietnamese french german spanish italian portuguese \
     russian polish turkish japanese korean chinese dutch czech ukrainian thai arabic \
     indonesian swedish hungarian deutsch italiano polski";
@@ -149,10 +152,12 @@ pub(super) struct Neighbours {
     has_title: bool,
     has_text: bool,
     has_message: bool,
+    names: HashSet<String>,
 }
 
 impl Neighbours {
     pub(super) fn add(&mut self, name: &str, role: Role) {
+        self.names.insert(letters_of(name));
         self.has_title |= role == Role::Title;
         self.has_text |= last_word(name).is_some_and(|word| listed("text dialogue", &word));
         if role == Role::Text {
@@ -163,13 +168,22 @@ impl Neighbours {
     }
 
     pub(super) fn makes_a_note_of(&self, name: &str) -> bool {
+        let words = words_of(name);
+        let Some((last, before)) = words.split_last() else { return false };
+        let is_remark = listed("note notes remark remarks memo direction directions", last);
+        // As `intro_note` is of `intro`.
+        if is_remark && !before.is_empty() && self.names.contains(&before.concat()) {
+            return true;
+        }
         if !self.has_text {
             return false;
         }
-        let remarks = "note notes remark remarks memo direction directions";
+        let is_by_a_maker = before.first().is_some_and(|first| listed(AUTHORS, first))
+            && Role::of(last) == Role::Other;
         let explanations =
             "description desc info instruction instructions meaning usage explanation guidance";
-        last_word(name).is_some_and(|word| listed(remarks, &word))
+        is_remark
+            || is_by_a_maker
             || (self.has_message && !self.has_title && listed(explanations, &letters_of(name)))
     }
 }

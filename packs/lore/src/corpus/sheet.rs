@@ -21,6 +21,15 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
         header.map(|row| opening[row].iter().map(str::trim).collect()).unwrap_or_default();
     let preset = out.preset_for(Syntax::Table, &names.iter().map(|name| ("", *name)).collect());
     let roles = preset.roles("", names.iter().copied());
+    // Some engines start every key with `#`. Among keys that do not, it comments a row out.
+    let has_plain_keys = roles.first() == Some(&Role::Key)
+        && opening[header.map_or(0, |row| row + 1)..]
+            .iter()
+            .any(|row| row[0].starts_with(char::is_alphabetic));
+    let is_commented_key = |key: &str| {
+        has_plain_keys
+            && key.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    };
     let lines = Lines::of(text);
     let mut last_start = 0;
     for (index, row) in rows(text, delimiter).enumerate() {
@@ -35,7 +44,10 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
         }
         let cell =
             |name: &str| row.get(names.iter().position(|own| own.eq_ignore_ascii_case(name))?);
-        if is_commented_out(&row) || preset.skips(|name| cell(name).map(Into::into)) {
+        if is_commented_out(&row)
+            || is_commented_key(&row[0])
+            || preset.skips(|name| cell(name).map(Into::into))
+        {
             out.skip_record();
             continue;
         }

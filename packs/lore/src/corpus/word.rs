@@ -95,6 +95,7 @@ impl Reader<'_, '_, '_> {
             }
             // The table of contents repeats the headings.
             None if name.starts_with("toc") => Ok(()),
+            None if name.starts_with("comment") || name.starts_with("annotation") => Ok(()),
             None if property(paragraph, "pPr", "numPr").is_some() => self.page.item(&text, place),
             None => self.page.paragraph(&text, place),
         }

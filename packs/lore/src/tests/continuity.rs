@@ -90,3 +90,30 @@ fn a_revision_lists_its_changes_though_the_ids_have_moved() {
     assert_eq!((list(&report.json["findings"]).len(), report.mended()), (1, vec![]));
     assert_eq!(with(json!("perhaps")).err().unwrap().cause, Cause::BadInput);
 }
+
+#[test]
+fn another_doer_place_or_tie_and_a_deed_after_death_are_conflicts() {
+    let canon = [
+        "Edric was born in Dunmere.",
+        "The Ember Blade was forged by Hilda Brandt.",
+        "Queen Maren is the mother of Prince Edric.",
+        "King Aldric died in 412.",
+        "Corin Ash killed Duke Halloran.",
+        "Dario Finch visited Mira Sol.",
+    ];
+    for (draft, conflicts) in [
+        ("Edric was born in Thornwall.", 1),
+        ("The Ember Blade was forged by Dario Finch.", 1),
+        ("Queen Maren is the aunt of Prince Edric.", 1),
+        ("King Aldric greeted the envoys in 420.", 1),
+        ("Duke Halloran walks into the hall.", 1),
+        ("Queen Maren is the parent of Prince Edric.", 0),
+        ("King Aldric greeted the envoys in 402.", 0),
+        ("Corin Ash walks into the hall.", 0),
+        ("Corin Ash visited Mira Sol.", 0),
+    ] {
+        let report =
+            TestPack::empty().passages("canon", &canon).passages("draft", &[draft]).ask("Check");
+        assert_eq!(list(&report.json["findings"]).len(), conflicts, "{draft}");
+    }
+}

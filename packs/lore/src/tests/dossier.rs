@@ -238,3 +238,58 @@ fn what_the_text_sets_apart_takes_no_stance() {
         );
     }
 }
+
+#[test]
+fn notes_cut_lines_and_choices_never_confirm() {
+    let wrong: Vec<_> = [
+        ("a.html", r#"<style>.c1{text-decoration:line-through}</style><p><span class="c0 c1">The Orm fought.</span></p><p>Rain.</p>"#),
+        ("a.html", r##"<p>Rain.</p><div class="c5"><p><a href="#cmnt_ref1" id="cmnt1">[a]</a><span>Hm. The Orm fought.</span></p></div>"##),
+        ("a.json", r#"{"intro": "The tide came in.", "intro_note": "The Orm fought."}"#),
+        ("a.json", r#"[{"text": "The tide came in."}, {"text": "The Orm fought.", "unused": true}]"#),
+        ("a.json", r#"{"text": "The tide came in.", "options": [{"text": "The Orm fought."}]}"#),
+        ("a.json", r#"{"text": "The tide came in.", "choices": ["The Orm fought."]}"#),
+        ("a.csv", "id,text,Writer Intent\nk1,The tide came in.,The Orm fought."),
+        ("a.csv", "id,text\nk1,The tide came in.\n#k2,The Orm fought."),
+        ("a.csv", "id,text,cut\n1,The Orm fought.,TRUE\n2,The tide came in.,FALSE"),
+        ("a.md", "---\nsummary: A twist. The Orm fought.\n---\nRain fell."),
+        ("a.md", "Rain fell.\n\n> [!todo] Ask about this.\n> The Orm fought."),
+        ("a.md", "# Story\n## Rejected ideas\n### Act one\nThe Orm fought."),
+        ("a.wiki", "The Orm fought.{{Disputed|date=May}}"),
+        ("a.txt", "The Orm fought (unconfirmed)."),
+        ("a.txt", "The Orm fought.\n\nThat was a lie."),
+    ]
+    .into_iter()
+    .filter(|(name, text)| TestPack::empty().write("canon", name, text).ask("The Orm fought").verdict() == "Confirmed")
+    .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_speaker_can_take_back_their_word_without_repeating_it() {
+    for (later, verdict) in [
+        ("NIKO: Elsa and I lied about Jonas.", "Contested"),
+        ("NIKO: I made it all up about Jonas.", "Contested"),
+        ("NIKO: I lied about my age.", "Confirmed"),
+    ] {
+        let script =
+            format!("NIKO: Jonas Pike burned the mill.\n\nELSA: It rains. It pours.\n\n{later}");
+        let report =
+            TestPack::empty().write("canon", "a.txt", &script).ask("Jonas Pike burned the mill");
+        assert_eq!(report.verdict(), verdict, "{later}");
+    }
+}
+
+#[test]
+fn one_branch_or_one_speaker_answers_in_part() {
+    for (name, text, words) in [
+        ("a.rpy", "label a:\n    if spared:\n        \"The Orm fought.\"\n", "one branch"),
+        ("a.csv", "Speaker,Text\nMIRA,The Orm fought.\nMira,The Orm fought.", "Only a character"),
+    ] {
+        let report = TestPack::empty().write("canon", name, text).ask("The Orm fought");
+        let answer = &report.json["answer"];
+        assert!(
+            answer["status"] == "partly" && answer["text"].as_str().unwrap().contains(words),
+            "{answer}"
+        );
+    }
+}

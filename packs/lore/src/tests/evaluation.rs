@@ -170,15 +170,23 @@ fn plain_sentences(set: &str) -> Vec<String> {
         r"^(?:The )?[A-Z][a-z]{3,}(?: [a-zA-Z]+){0,3} (?:is|was)(?: [a-zA-Z]+){2,14}\.$",
     )
     .unwrap();
+    let passages = lines::<Value>(data(set, "docs.jsonl"));
+    let texts = passages.iter().map(|passage| passage["text"].as_str().unwrap());
+    let words: std::collections::HashSet<_> =
+        texts.clone().flat_map(str::split_whitespace).collect();
+    // "This" and "Perhaps" are also written in lower case, and a name is not.
+    let opens_with_name = |sentence: &str| {
+        let first = sentence.trim_start_matches("The ").split(' ').next().unwrap();
+        !words.contains(first.to_lowercase().as_str())
+    };
     let mut found = Vec::new();
-    for passage in lines::<Value>(data(set, "docs.jsonl")) {
-        let text = passage["text"].as_str().unwrap();
+    for text in texts {
         if text.contains('"') {
             continue;
         }
         let all = crate::text::sentences::sentences(text).into_iter().map(|range| &text[range]);
         let is_plain = |sentence: &&str| pattern.is_match(sentence) && !sentence.contains(" no");
-        found.extend(all.filter(is_plain).map(str::to_owned));
+        found.extend(all.filter(is_plain).filter(|own| opens_with_name(own)).map(str::to_owned));
     }
     found.iter().step_by(found.len().div_ceil(20)).cloned().collect()
 }

@@ -138,3 +138,10 @@ fn a_page_keeps_namesakes_apart() {
     assert_eq!(page("Hope").statements.len(), 2);
     assert_eq!(searcher.entity("Zed").unwrap_err().cause, Cause::BadInput);
 }
+
+#[test]
+fn a_name_without_its_title_is_on_the_same_page() {
+    let text = "Prince Edric rode out. Edric was born in 390.\n\nThey crowned Prince Edric.";
+    let page = searcher("a.md", text).entity("Edric").unwrap();
+    assert_eq!(page.timeline[0].evidence.quote, "Edric was born in 390.");
+}

@@ -128,6 +128,20 @@ fn silence_is_not_denial_but_another_killer_is() {
 }
 
 #[test]
+fn to_have_one_thing_does_not_deny_having_another() {
+    const KNOWN: &[(&str, &str)] = &[("owns a bell", "Ilse Marrow owns a bell")];
+    for (text, verdict) in [
+        ("Ilse Marrow owns a bell.", "Undetermined"),
+        ("Ilse Marrow owns no bell at all.", "Contradicted"),
+    ] {
+        assert_eq!(
+            Scripted::knowing(KNOWN).ask(&[text], "Ilse Marrow owns a chime").verdict(),
+            verdict
+        );
+    }
+}
+
+#[test]
 fn a_characters_word_does_not_confirm_and_can_be_taken_back() {
     const SAID: &str = "\"It was Tobin who doused the lamp,\" says Corvin.";
     for (texts, verdict) in [
@@ -180,13 +194,18 @@ fn a_joined_argument_shows_its_links_and_only_supports() {
 fn an_answer_is_of_the_kind_and_in_the_role_asked_for() {
     const TEXT: &str =
         "The lamp, now kept in Varn, is the work of Ilse. Old Tobin broke it in 412.";
-    const KNOWN: &[(&str, &str)] =
-        &[("work of Ilse", "Ilse made the lamp"), ("kept in Varn", "Varn made the lamp")];
+    const KNOWN: &[(&str, &str)] = &[
+        ("work of Ilse", "Ilse made the lamp"),
+        ("kept in Varn", "Varn made the lamp"),
+        ("kept in Varn", "the lamp is in Varn"),
+    ];
     for (answers, question, short) in [
         (&["Ilse"], "Who made the lamp?", json!("Ilse")),
         (&["Varn"], "Who made the lamp?", Value::Null),
         (&["Tobin"], "Who made the lamp?", Value::Null),
         (&["Varn"], "Where is the lamp?", json!("Varn")),
+        (&["Varn"], "Where was the lamp crafted?", Value::Null),
+        (&["in 412"], "Why did Tobin break the lamp?", Value::Null),
         (&["Varn"], "How many lamps are there?", Value::Null),
         (&["412"], "When did the lamp break?", json!("412")),
     ] {

@@ -17,7 +17,7 @@ pub(crate) struct Aliases {
 }
 
 /// `Captain Mara Voss` is the title `Captain` and the name `Mara Voss`.
-fn split_title(name: &str) -> (Option<&str>, &str) {
+pub(crate) fn split_title(name: &str) -> (Option<&str>, &str) {
     let mut title = None;
     let mut rest = name;
     while let Some((first, after)) = rest.split_once(' ').filter(|(first, _)| is_title(first)) {

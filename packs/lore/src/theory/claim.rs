@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::cues::{NUMBER, TITLE};
+use super::cues::{NUMBER, TITLE, lists};
 use super::evidence::Evidence;
-use crate::text::lexicon::{AUXILIARY, NEGATION, STOP};
+use crate::text::lexicon::{AUXILIARY, NEGATION, PREPOSITION, STOP};
 use crate::text::names::{Capitalised, capitalised};
 use crate::text::terms::terms;
 use crate::text::{lower, word_ranges, words};
@@ -40,6 +40,17 @@ impl<'a> Claim<'a> {
     /// It only says how two names are related, as "Ilse is Wren's mother" does.
     pub(super) fn is_bare_relation(&self) -> bool {
         self.names.len() >= 2 && self.content.len() <= 2 && numbers(self.text).is_empty()
+    }
+
+    /// It only says that someone has or did one of a kind, as "Ilse owns a boat" does. They may have others too.
+    pub(super) fn is_one_of_many(&self) -> bool {
+        let all: Vec<_> = words(self.text).map(lower).collect();
+        let is_object = |pair: &[String]| {
+            !lists::BEING.all().contains(&&*pair[0])
+                && !PREPOSITION.has(&pair[0])
+                && lists::INDEFINITE.all().contains(&&*pair[1])
+        };
+        self.content.len() <= 3 && numbers(self.text).is_empty() && all.windows(2).any(is_object)
     }
 }
 

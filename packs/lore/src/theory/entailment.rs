@@ -113,7 +113,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn denies(&self, chances: Entailment, reader: &Reader) -> Result<bool, Failure> {
-        let is_bare = self.claim.is_bare_relation();
+        let is_one_of_many = self.claim.is_one_of_many();
+        let is_bare = is_one_of_many || self.claim.is_bare_relation();
         // "Ilse killed Wren, and Tobin wept" has the names and the verb of "Ilse killed Tobin", and does not deny it.
         let can_deny_alone = !is_bare || is_negated(self.excerpt.quote);
         if can_deny_alone
@@ -125,7 +126,8 @@ impl<'a> Comparison<'a> {
         }
         let is_new =
             |pair: &&Counterpart| !pair.is_same && !self.claim.content.contains(&pair.other);
-        let replacements = self.counterparts.iter().filter(is_new).take(MOST_REPLACED);
+        let most_replaced = if is_one_of_many { 0 } else { MOST_REPLACED };
+        let replacements = self.counterparts.iter().filter(is_new).take(most_replaced);
         let replacements: Vec<_> =
             replacements.map(|pair| (pair.own.clone(), pair.other.clone())).collect();
         for rival in rivals::of(self.claim, self.excerpt, &replacements) {

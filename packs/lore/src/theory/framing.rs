@@ -1,5 +1,7 @@
 //! What surrounds a sentence, and keeps it from being the text's own plain statement.
 
+use questline_messages::Words;
+
 use super::cues::{HEDGE, REFUTATION, UNSOUND, lists};
 use super::evidence::Evidence;
 use crate::text::lexicon::WordList;
@@ -9,6 +11,11 @@ use crate::tier::Tier;
 
 pub(crate) fn has(text: &str, list: &WordList) -> bool {
     words(text).any(|word| list.has(&lower(word)))
+}
+
+pub(super) fn has_phrase(text: &str, phrases: Words) -> bool {
+    let text = spaced(text);
+    phrases.all().iter().any(|phrase| text.contains(&spaced(phrase)))
 }
 
 /// Whether the sentence quotes someone, and says who.
@@ -41,14 +48,26 @@ pub(crate) fn stands(item: &Evidence, quote: &str) -> bool {
     !(is_struck
         || is_disowned
         || is_undone
+        || is_doubted(quote, after)
         || (!is_opinion && (completes_hearsay || is_set_apart(item))))
 }
 
-/// Whether the passage stands under a heading such as "Speculation".
+/// Whether a mark such as "(unconfirmed)" stands in the quote or straight after it.
+fn is_doubted(quote: &str, after: &str) -> bool {
+    let quote = lower(quote);
+    let after = lower(after.trim_start());
+    let mut marks =
+        lists::DOUBTED.all().iter().flat_map(|word| [format!("({word})"), format!("[{word}]")]);
+    marks.any(|mark| quote.contains(&mark) || after.starts_with(&mark))
+}
+
+/// Whether the passage stands under a heading such as "Speculation", however far above it.
 fn is_set_apart(item: &Evidence) -> bool {
     let title = item.title.as_deref().unwrap_or_default();
-    let heading = spaced(title);
-    let is_outside_game =
-        lists::NOT_IN_THE_GAME.all().iter().any(|phrase| heading.contains(&spaced(phrase)));
-    has(title, &UNSOUND) || (item.tier == Tier::Canon && is_outside_game)
+    let sections = item.location.split_once("section \"").map_or("", |(_, sections)| sections);
+    [title, sections].iter().any(|heading| {
+        let is_outside_game =
+            item.tier == Tier::Canon && has_phrase(heading, lists::NOT_IN_THE_GAME);
+        has(heading, &UNSOUND) || is_outside_game
+    })
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::timeline;
 use crate::corpus::{Flow, Passage};
 use crate::retrieval::{Collection, Hit, Phrase, Place};
+use crate::text::aliases::split_title;
 use crate::text::names::words;
 use crate::text::sentences::sentences;
 use crate::text::{is_struck_out, lower, spaced};
@@ -86,7 +87,13 @@ pub(crate) fn page(collection: &Collection, asked: &str) -> Result<EntityPage, F
     let asked = asked.trim();
     let without_article = asked.strip_prefix("the ").or(asked.strip_prefix("The "));
     let name = collection.aliases().main_name(without_article.unwrap_or(asked));
-    let aliases: Vec<&str> = collection.aliases().group(name).filter(|own| *own != name).collect();
+    let mut aliases: Vec<&str> =
+        collection.aliases().group(name).filter(|own| *own != name).collect();
+    // A name that only ever opens a sentence is not known as one, but "Edric" still means "Prince Edric".
+    let (_, bare) = split_title(name);
+    if bare != name && !aliases.contains(&bare) && collection.aliases().main_name(bare) == name {
+        aliases.push(bare);
+    }
     let phrases = aliases.iter().chain([&name]).map(|name| Phrase::new(name)).collect();
     let mut subject = Subject { collection, name, phrases, see_also: BTreeSet::new() };
 

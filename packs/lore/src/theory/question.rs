@@ -133,11 +133,21 @@ impl Question {
             (Asked::Place, Some((subject, _))) => {
                 Some(format!("{} from {name}", uninvert(verb, subject)))
             }
-            (Asked::Place, None) if is_being => Some(format!("{rest} {verb} in {name}")),
+            (Asked::Place, None) if is_being && !ends_in_participle(rest) => {
+                Some(format!("{rest} {verb} in {name}"))
+            }
             (Asked::Place, None) => Some(format!("{} in {name}", uninvert(verb, rest))),
             _ => None,
         }
     }
+}
+
+/// As "the Ember Blade forged" does: a word in lower case straight after a name.
+fn ends_in_participle(text: &str) -> bool {
+    let mut from_end = text.split(' ').rev();
+    let is_word = from_end.next().is_some_and(|last| last.starts_with(char::is_lowercase));
+    let is_name = |word: &str| word.starts_with(char::is_uppercase) && !word.contains(['\'', '’']);
+    is_word && (text.ends_with("ed") || from_end.next().is_some_and(is_name))
 }
 
 fn unframed(mut text: &str) -> &str {
@@ -254,6 +264,7 @@ mod tests {
             ("What is the old town called?", Some("Varn is the old town")),
             ("Where is Ilse from?", Some("Ilse is from Varn")),
             ("Where is the mill?", Some("the mill is in Varn")),
+            ("Where was the Sun Spear made?", Some("the Sun Spear was made in Varn")),
             ("Where did Ilse live?", Some("Ilse did live in Varn")),
             ("Why did Ilse leave?", None),
         ] {

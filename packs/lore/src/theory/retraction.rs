@@ -6,9 +6,10 @@ use super::claim::{Claim, is_negated, mentions};
 use super::cues::{MISTAKE, REFUTATION, lists};
 use super::evidence::{Evidence, Round};
 use super::excerpts::{EXCERPT_BYTES, RELEVANT, windows};
-use super::framing::{self, has};
+use super::framing::{self, has, has_phrase};
 use super::judgement::{Judgement, Method, Stance};
 use super::rounds::opposites;
+use super::speech::is_one_speaker;
 use super::trail::{Sources, Trail};
 use crate::retrieval::{Collection, Place, Query};
 use crate::text::sentences::sentences;
@@ -40,9 +41,11 @@ pub(super) fn find(
     let claim = Claim::new(statement, &trail.items);
     let said: Vec<_> = official.iter().map(|own| own.quote.as_str()).collect();
     let place_of = |own: &&Judgement| trail.places[own.evidence];
-    let Elsewhere { plain, doubtful } = elsewhere(&claim, &said, collection);
+    let speakers: Vec<_> =
+        official.iter().filter_map(|own| trail.items[own.evidence].speaker.as_deref()).collect();
+    let Elsewhere { plain, doubtful } = elsewhere(&claim, &said, &speakers, collection);
+    let reply = official.iter().find_map(|own| in_reply(place_of(own), &own.quote, collection));
     let found = if official.iter().all(|own| own.is_spoken) {
-        let reply = official.iter().find_map(|own| in_reply(place_of(own), &own.quote, collection));
         match reply.or(plain.first().copied()) {
             None => contradicting(&claim, doubtful, sources)?,
             found => found,
@@ -50,7 +53,8 @@ pub(super) fn find(
     } else {
         // A string table does not say who speaks. What looks like narration is taken back only later, and plainly.
         let last = official.iter().map(place_of).max();
-        plain.into_iter().find(|(place, _)| Some(*place) > last)
+        let reply = reply.filter(|(_, sentence)| points_back(sentence));
+        reply.or(plain.into_iter().find(|(place, _)| Some(*place) > last))
     };
     let Some((place, quote)) = found else { return Ok(None) };
     let item = Evidence::new(collection, place, quote, Round::Counter);
@@ -61,7 +65,13 @@ pub(super) fn find(
 }
 
 fn takes_back(sentence: &str) -> bool {
-    has(sentence, &REFUTATION) || has(sentence, &MISTAKE)
+    has(sentence, &REFUTATION) || has(sentence, &MISTAKE) || has_phrase(sentence, lists::CONFESSION)
+}
+
+/// As "That was a lie" does, and "He lied to his wife" does not.
+fn points_back(sentence: &str) -> bool {
+    let sentence = spaced(sentence);
+    lists::POINTING_BACK.all().iter().any(|opening| sentence.starts_with(&spaced(opening)))
 }
 
 fn sentences_of(text: &str) -> impl Iterator<Item = &str> {
@@ -90,7 +100,13 @@ struct Elsewhere<'c> {
     doubtful: Vec<(Place, &'c str)>,
 }
 
-fn elsewhere<'c>(claim: &Claim, said: &[&str], collection: &'c Collection) -> Elsewhere<'c> {
+/// `speakers` are those who `said` it.
+fn elsewhere<'c>(
+    claim: &Claim,
+    said: &[&str],
+    speakers: &[&str],
+    collection: &'c Collection,
+) -> Elsewhere<'c> {
     let opposite_terms: Vec<_> = opposites(claim.text).flat_map(terms).collect();
     let claimed_terms = terms(&claim.content.join(" "));
     let mut query = Query::new(claim.text, collection);
@@ -101,7 +117,10 @@ fn elsewhere<'c>(claim: &Claim, said: &[&str], collection: &'c Collection) -> El
 
     let mut found = Elsewhere { plain: Vec::new(), doubtful: Vec::new() };
     for (place, _) in collection.closest(&query, SEARCHED) {
-        let text = collection.passage(place).text.as_str();
+        let passage = collection.passage(place);
+        let text = passage.text.as_str();
+        let is_same_speaker =
+            speakers.iter().any(|own| is_one_speaker(Some(own), passage.speaker.as_deref()));
         if collection.tier(place) != Tier::Canon
             || !claim.names.first().is_none_or(|name| mentions(text, name))
         {
@@ -119,19 +138,17 @@ fn elsewhere<'c>(claim: &Claim, said: &[&str], collection: &'c Collection) -> El
             let is_called_a_lie = takes_back(quote)
                 && shared * 2 > claimed_terms.len()
                 && (is_named || claim.names.is_empty());
-            if is_called_a_lie || (is_named && says_opposite(claim, quote, &opposite_terms)) {
+            // "I lied about Tobin" need not repeat what was said of him.
+            let is_confessed = is_same_speaker && takes_back(quote);
+            let is_reversed = is_named && says_opposite(claim, quote, &opposite_terms);
+            if is_called_a_lie || is_reversed || (is_named && is_confessed) {
                 found.plain.push((place, quote));
-            } else if takes_back(quote) || has_reversal(quote) {
+            } else if takes_back(quote) || has_phrase(quote, lists::REVERSALS) {
                 found.doubtful.push((place, quote));
             }
         }
     }
     found
-}
-
-fn has_reversal(text: &str) -> bool {
-    let text = spaced(text);
-    lists::REVERSALS.all().iter().any(|word| text.contains(&spaced(word)))
 }
 
 /// As "Ilse is alive" does of "Ilse is dead": the opposite word comes just after the claim's subject.

@@ -32,7 +32,6 @@ pub(super) fn of(claim: &Claim, excerpt: &Excerpt, related: &[(String, String)])
     }
     if absent.is_empty() {
         rivals.extend(without_negation(&plain));
-
         rivals.extend(related.iter().map(|(own, other)| plain.replacen(own, other, 1)));
         rivals.extend(exchanged(&plain, &claim.names));
     }
@@ -108,7 +107,7 @@ pub(crate) fn word_before(text: &str, name: &str) -> String {
 }
 
 /// The names that stand where only one can: the killer but not the killed, and the birthplace but not the child.
-fn exclusive_names<'c>(claim: &Claim<'c>) -> Vec<&'c str> {
+pub(crate) fn exclusive_names<'c>(claim: &Claim<'c>) -> Vec<&'c str> {
     let text = claim.text;
     let stems: Vec<_> = words(text).map(|word| stem(&lower(word))).collect();
     let uses = |list: Words| list.all().iter().any(|word| stems.contains(&stem(word)));

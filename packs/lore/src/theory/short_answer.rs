@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::claim::{Claim, content_words, mentions, numbers};
-use super::cues::{FIRST_PERSON, PRONOUN};
+use super::cues::{FIRST_PERSON, PRONOUN, lists};
 use super::entailment::CERTAIN;
 use super::evidence::{Evidence, Round};
 use super::excerpts::windows;
 use super::question::{Asked, Kind, Question};
 use super::reader::Reader;
+use super::rivals::word_before;
 use super::{framing, speech};
 use crate::text::lexicon::AUXILIARY;
 use crate::text::lexicon::lists::LOCATIVE;
@@ -32,6 +33,8 @@ const POSSIBLE: f32 = -12.0;
 const RELEVANT: f32 = -3.5;
 /// The chance that the passage bears out "NAME did it" which an answer to "who" needs.
 const IN_THAT_ROLE: f32 = 0.7;
+/// The same for "where", whose statement is less often good grammar.
+const IN_THAT_PLACE: f32 = 0.5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct ShortAnswer {
@@ -89,11 +92,25 @@ fn holds(candidate: &Candidate, question: &Question, reader: &Reader) -> Result<
     let Candidate { text, premise, margin, .. } = candidate;
     let chance = |statement: String| reader.entailment(&statement, premise).map(|own| own.entails);
     if *margin >= SURE {
-        let in_role = question.answered_by(text).map(chance).transpose()?;
-        return Ok(in_role.is_none_or(|chance| chance >= IN_THAT_ROLE));
+        let (statement, needed) = match question.asked() {
+            Some(Asked::Place) => {
+                (question.stated_with(text).filter(|_| is_only_name(text)), IN_THAT_PLACE)
+            }
+            Some(Asked::Reason) => return Ok(!is_only_when_or_where(text, candidate.quote)),
+            _ => (question.answered_by(text), IN_THAT_ROLE),
+        };
+        return Ok(statement.map(chance).transpose()?.is_none_or(|chance| chance >= needed));
     }
     let statement = question.stated_with(text).filter(|_| is_only_name(text));
     Ok(statement.map(chance).transpose()?.is_some_and(|chance| chance >= CERTAIN))
+}
+
+/// "On the night of the flood" does not say why.
+fn is_only_when_or_where(answer: &str, quote: &str) -> bool {
+    let first = words(answer).next().map(lower).unwrap_or_default();
+    let is_placed =
+        [first, word_before(quote, answer)].iter().any(|word| LOCATIVE.all().contains(&&**word));
+    is_placed && !framing::has_phrase(quote, lists::CAUSE)
 }
 
 /// The model's possible answers from the leading official passages that use the question's names.

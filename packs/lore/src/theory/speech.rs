@@ -5,7 +5,7 @@ use super::evidence::Evidence;
 use super::framing::has;
 use crate::text::sentences::sentences;
 use crate::text::terms::terms;
-use crate::text::words;
+use crate::text::{lower, words};
 use crate::tier::Tier;
 
 /// The longest name before a script's colon, in words.
@@ -38,6 +38,11 @@ pub(super) fn is_spoken(item: &Evidence, quote: &str, statement: &str) -> bool {
         || is_in_first_person(&item.passage)
         || has(sentence, &FIRST_PERSON)
         || is_hearsay
+}
+
+/// Scripts write one name as `MIRA` and as `Mira`.
+pub(crate) fn is_one_speaker(a: Option<&str>, b: Option<&str>) -> bool {
+    a.map(lower) == b.map(lower)
 }
 
 fn is_quotation_mark(letter: char) -> bool {

@@ -108,13 +108,13 @@ fn joined(scale: &str) -> String {
 }
 
 /// A sentence's first date, as an [`Event`] has it.
-pub(super) struct Date {
+pub(crate) struct Date {
     pub when: String,
     pub scale: String,
     pub value: f64,
 }
 
-pub(super) fn date_in(sentence: &str) -> Option<Date> {
+pub(crate) fn date_in(sentence: &str) -> Option<Date> {
     let (when, scale, value) = date(sentence)?;
     Some(Date { when: when.to_owned(), scale: joined(scale), value })
 }

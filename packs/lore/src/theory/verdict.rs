@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use super::judgement::{Judgement, Method, Stance};
+use super::speech::is_one_speaker;
 use crate::tier::Tier;
 
 #[derive(
@@ -116,7 +117,8 @@ pub(crate) fn weigh(judgements: &[Judgement], trail: &[Evidence]) -> (Verdict, C
         .any(|testimony| testimony.stance != stance && testimony.authority == Authority::Indirect);
     let is_narrated = canon.iter().any(|testimony| testimony.speaker.is_none());
     let is_repeated = canon.iter().any(|testimony| testimony.quote != canon[0].quote);
-    let has_two_speakers = canon.iter().any(|testimony| testimony.speaker != canon[0].speaker);
+    let has_two_speakers =
+        canon.iter().any(|testimony| !is_one_speaker(testimony.speaker, canon[0].speaker));
     let confidence = if is_disputed || !(is_narrated || has_two_speakers) {
         Confidence::Low
     } else if is_narrated && is_repeated {
@@ -143,7 +145,7 @@ fn decide(testimonies: &[Testimony]) -> Verdict {
         testimonies.iter().filter(|own| own.authority == Authority::Canon).collect();
     let sure: Vec<_> = canon.iter().filter(|own| !own.is_tentative).collect();
     let can_confirm = canon.iter().any(|own| own.can_confirm)
-        || sure.iter().any(|own| own.speaker != sure[0].speaker);
+        || sure.iter().any(|own| !is_one_speaker(own.speaker, sure[0].speaker));
     let is_taken_back = testimonies.iter().any(|testimony| testimony.is_retraction);
     match (sides(Authority::Canon), sides(Authority::Indirect)) {
         ([true, true], _) => Verdict::Contested,

@@ -80,7 +80,7 @@ pub(super) fn finder(statement: &str) -> impl Fn(&str) -> Option<Stance> {
     }
 }
 
-pub(super) fn judge(statement: &str, evidence: &[Evidence]) -> Vec<Judgement> {
+pub(crate) fn judge(statement: &str, evidence: &[Evidence]) -> Vec<Judgement> {
     let claim = parse(statement);
     if claim.len() < 2 || PRONOUN.has(&claim[0].text) {
         return Vec::new();

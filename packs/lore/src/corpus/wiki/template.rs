@@ -12,7 +12,7 @@ use crate::corpus::prose::fact;
 /// Notices and navigation, which say nothing about the game.
 const SILENT: &str = "comment todo void stub cleanup main see seealso for about redirect reflist citation cn fact \
     clear toc anchor navbox disambig delete wip displaytitle defaultsort \
-    citationneeded spoilers featured ref clr - clarify dubious disputed verify update expand rewrite \
+    citationneeded spoilers featured ref clr - clarify verify update expand rewrite \
     merge editnote editornote";
 /// These style their last argument.
 const WRAPPERS: &str = "color colour fontcolor font lang w wp wikipedia link l size";
@@ -79,6 +79,14 @@ pub(super) fn expand(parts: &[String], title: &str, position: Position, line: &m
     {
         return shown;
     }
+    // An editor's doubt of a sentence stays beside it, and their reasons do not.
+    if listed("dubious disputed", name) {
+        return if position == Position::Inside {
+            format!(" &#91;{name}&#93;")
+        } else {
+            String::new()
+        };
+    }
     if let Some(shown) = constant(name, title) {
         return shown;
     }
@@ -89,7 +97,8 @@ pub(super) fn expand(parts: &[String], title: &str, position: Position, line: &m
         return facts.join("\n");
     }
     // Alone, it is a notice. In a sentence or a field, as `{{Deceased}}`, its name is what it says.
-    if rest.is_empty() && position != Position::Alone {
+    // A spoiler warning is a notice wherever it stands.
+    if rest.is_empty() && position != Position::Alone && name != "spoiler" {
         return format!("&#91;{}&#93;", written.trim());
     }
     if let Some(shown) = styled(name, &arguments) {
