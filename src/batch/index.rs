@@ -68,7 +68,7 @@ impl Index<'_> {
             status => row.status,
             link => row.has_report().then_some(link),
             outcome => self.outcome(row),
-            note => row.error.clone().or(degraded),
+            note => row.error.as_deref().or(row.why_unanswered()).or(degraded.as_deref()),
             change => compared.change.map(|change| self.change(change)),
             was => previous.map(|previous| text::Was { verdict: &self.outcome(previous) }.text(language)),
             figures => figures.collect::<Vec<_>>(),

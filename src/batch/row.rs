@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use questline_core::id::RunId;
 use questline_core::manifest::PackManifest;
 use questline_core::request::Language;
-use questline_report::Headline;
+use questline_report::{AnswerStatus, Headline, ReportAnswer};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub(super) struct Row {
     pub verdict: Option<String>,
     /// The verdict and the headline's names, in the report's language.
     pub labels: BTreeMap<String, String>,
+    /// `None` for a pack that gives none.
+    pub answer: Option<ReportAnswer>,
     pub degradation_level: Option<u8>,
     pub headline: Vec<Headline>,
     pub concern: Option<f64>,
@@ -71,6 +73,7 @@ impl Row {
             language: Some(run.decision.language),
             verdict: run.verdict.clone(),
             labels: report.as_ref().map(|report| report.labels.clone()).unwrap_or_default(),
+            answer: report.as_ref().and_then(|report| report.answer.clone()),
             degradation_level: Some(run.degradation.level.into()),
             concern: report.as_ref().and_then(|report| report.concern),
             headline: report.map(|report| report.headline).unwrap_or_default(),
@@ -88,6 +91,12 @@ impl Row {
 
     pub(super) fn has_report(&self) -> bool {
         matches!(self.status, Status::Ok | Status::NotOk)
+    }
+
+    /// Why its question has no answer. Its verdict and figures are then about something else.
+    pub(super) fn why_unanswered(&self) -> Option<&str> {
+        let answer = self.answer.as_ref()?;
+        (answer.status == AnswerStatus::Cannot).then_some(&answer.text)
     }
 
     pub(super) fn figure(&self, name: &str) -> Option<&serde_json::Number> {

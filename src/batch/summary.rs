@@ -64,6 +64,7 @@ fn csv_of(comparison: &Comparison) -> csv::Result<Vec<u8>> {
         names,
         ["cached", "run_id", "error", "change", "previous_verdict"],
         changes,
+        "answer",
     ))?;
     let text = |text: Option<&str>| text_cell(text.unwrap_or_default()).into_owned();
     for compared in &comparison.rows {
@@ -81,6 +82,7 @@ fn csv_of(comparison: &Comparison) -> csv::Result<Vec<u8>> {
             names.iter().map(|name| row.figure(name)).collect::<Vec<_>>(),
             (row.cached, &row.run_id, text(row.error.as_deref()), change, previous),
             names.iter().map(|name| compared.figure_change(name)).collect::<Vec<_>>(),
+            row.answer.as_ref().map(|answer| answer.status),
         ))?;
     }
     table.into_inner().map_err(|error| error.into_error().into())

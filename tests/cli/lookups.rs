@@ -28,10 +28,11 @@ fn findings_fail_a_check_only_when_asked_to() {
     let finding =
         json!({"draft_id": "draft.txt#1", "kind": "date", "quote": CONFLICT, "evidence": evidence});
     assert_eq!(report["findings"], json!([finding]));
-    for (draft, code) in [("draft.txt", 1), ("sound.txt", 0), ("blank.txt", 1)] {
+    for (draft, code) in [("draft.txt", 1), ("sound.txt", 0)] {
         assert_eq!(check(draft, "--fail-on-findings").code, code, "{draft}");
     }
     assert!(check("draft.txt", "--language=vi").ok().contains(CONFLICT));
+    check("blank.txt", "--fail-on-findings").refused("no text");
     check("absent.txt", "--json").refused("absent.txt");
 }
 

@@ -10,6 +10,11 @@ use crate::agents::session;
 use crate::batches::summary;
 use crate::{Outcome, QUESTLINE, Workdir, execute, output};
 
+/// Built as a test, the example checks each of its messages against its findings.
+#[allow(dead_code)]
+#[path = "../../examples/own_pack.rs"]
+mod source;
+
 /// `cargo test` builds the examples beside the binary.
 fn example(workdir: &Workdir, arguments: &[&str]) -> Command {
     let program = Path::new(QUESTLINE).with_file_name("examples").join("own_pack");

@@ -172,3 +172,25 @@ fn a_model_fills_the_plan_and_a_cached_analysis_does_not_hide_it() {
     let sent = &model.asked("/v1/chat/completions")[0].body;
     assert!(!String::from_utf8_lossy(sent).contains("Player7"));
 }
+
+#[test]
+fn who_wins_is_answered_with_win_rates_and_a_batch_shows_what_was_not_answered() {
+    let workdir = Workdir::new();
+    let mut log = String::from("match_id,player,platform,rank\n");
+    for game in 0..400 {
+        let pc_rank = 1 + usize::from(game % 4 == 0);
+        log += &format!("{game},Pc{},pc,{pc_rank}\n", game % 21);
+        log += &format!("{game},Pad{},console,{}\n", game % 19, 3 - pc_rank);
+    }
+    workdir.write("log.csv", log);
+    // No match has more players of one platform, so there are no two sides of matches to compare.
+    let report = ask(&workdir, &["Which platform wins the most?"]);
+    assert_answer(&report, "answered", "The highest win rate: pc — 75%");
+    assert_answer(&ask(&workdir, &["What is the win rate on console?"]), "answered", "won 25%");
+
+    let job = json!({"id": "a", "query": "Audit", "matches": "log.csv", "where": "platform=vr"});
+    workdir.write("jobs.jsonl", job.to_string());
+    workdir.run(&["batch", "jobs.jsonl", "--out", "batch"]).ok();
+    assert!(workdir.read("batch/summary.csv").ends_with(",cannot\n"));
+    assert!(workdir.read("batch/index.html").contains("has no value"));
+}

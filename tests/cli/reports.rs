@@ -181,7 +181,7 @@ fn bad_input_exits_2_with_the_file_the_row_and_the_cause() {
     refusal.refused("logs/bad.csv");
     workdir.run(&["run", "Audit", "--matches", "empty.csv"]).refused("empty.csv");
     workdir.run(&["run", "Audit", "--matches", "absent.csv"]).refused("absent.csv");
-    workdir.run(&["run", "Audit", "--matches", "logs"]).refused("folder");
+    workdir.run(&["run", "Audit", "--matches", "logs"]).refused("logs/bad.csv");
     workdir
         .run(&["run", "Audit", "--matches", "ladder.csv", "--map", "player=nobody"])
         .refused("nobody");

@@ -37,6 +37,7 @@ mod queue;
 mod rate;
 mod rating;
 mod report;
+mod seat_share;
 mod settings;
 pub mod simulate;
 mod skill_history;

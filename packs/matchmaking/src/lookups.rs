@@ -1,5 +1,6 @@
 //! Figures on the chosen matches that a question may ask for, and that no section of the audit shows.
 
+use questline_rating::engine::standings;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -7,9 +8,9 @@ use crate::abuse::Abuse;
 use crate::estimate::Estimate;
 use crate::match_log::{Category, MatchLog};
 use crate::quality::{Yardstick, shortened};
-use crate::question::{HERO, Settled};
-use crate::queue;
-use crate::rating::{Effect, EffectField, Ratings};
+use crate::question::{HERO, MAP, Metric, PATCH, Settled};
+use crate::rating::{Effect, EffectField, PlayerRating, Ratings};
+use crate::{queue, seat_share};
 
 /// How many players or heroes an answer names.
 const MAX_NAMED: usize = 3;
@@ -24,10 +25,19 @@ pub(crate) struct Lookups {
     pub flagged_smurfs: usize,
     /// The share of seats whose player quit. `None` without a `quit` column.
     pub quit_rate: Option<Estimate>,
+    /// The share of their matches that they won. `None` unless it was asked for.
+    #[serde(default)]
+    pub win_rate: Option<Estimate>,
     /// In order of the low end of their intervals, so that a few lucky matches put nobody first.
     pub best_players: Vec<BestPlayer>,
     /// The heroes that were asked about, or else the strongest. Their effects come from the whole log.
     pub heroes: Vec<Effect>,
+    /// The weakest of the others, when no hero was named.
+    #[serde(default)]
+    pub weakest_heroes: Vec<Effect>,
+    /// One side's advantage on each map that was asked about, the largest first. These too are of the whole log.
+    #[serde(default)]
+    pub maps: Vec<Effect>,
     /// One for each value of the column whose groups were asked about.
     #[serde(default)]
     pub values: Vec<ValueFigures>,
@@ -42,20 +52,22 @@ pub(crate) struct ValueFigures {
     pub lobby_spread: Option<Estimate>,
     pub wait_p90_seconds: Option<Estimate>,
     pub quit_rate: Option<Estimate>,
+    #[serde(default)]
+    pub win_rate: Option<Estimate>,
 }
 
-/// A player's last rating, as in `ratings.csv`.
+/// A player's rating after the last of the chosen matches.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct BestPlayer {
     pub player: String,
     pub rating: Estimate,
 }
 
-/// One player's seats among the chosen ones.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    seats: u32,
-    quits: u32,
+/// Measures sets of seats.
+struct Seats<'a> {
+    log: &'a MatchLog,
+    /// By seat: the share of opponents beaten. `None` unless win rates were asked for.
+    results: Option<Vec<f64>>,
 }
 
 impl Lookups {
@@ -66,88 +78,111 @@ impl Lookups {
         yardstick: &Yardstick,
         abuse: &Abuse,
     ) -> Self {
-        let seats = &settled.selection.seats;
-        let tallies = tallies(seats.iter().map(|&seat| seat as usize), log);
-        let present: Vec<_> =
-            (0..tallies.len() as u32).filter(|&id| tallies[id as usize].seats > 0).collect();
-        let column = settled.plan.by_column.as_ref().and_then(|name| log.seat_labels(name));
+        let Settled { plan, selection, .. } = settled;
+        let results = plan.metrics.contains(&Metric::Winning).then(|| results(log));
+        let measure = Seats { log, results };
+        let present = players_of(&selection.seats, log);
         let flagged: foldhash::HashSet<_> =
             abuse.flagged_smurfs().iter().map(|account| account.player.as_str()).collect();
+        let is_flagged = |&&id: &&u32| flagged.contains(log.players.name(id));
+        let [heroes, weakest_heroes] = heroes(settled, &ratings.effects);
         Self {
             players: present.len(),
-            flagged_smurfs: present
-                .iter()
-                .filter(|&&id| flagged.contains(log.players.name(id)))
-                .count(),
-            quit_rate: log.seats.quit.as_ref().and_then(|_| quit_rate(&tallies)),
-            best_players: best_players(present, log, ratings),
-            heroes: strongest_heroes(settled.plan.values_of(HERO), &ratings.effects),
-            values: column.map_or(Vec::new(), |column| by_value(&column, seats, log, yardstick)),
+            flagged_smurfs: present.iter().filter(is_flagged).count(),
+            quit_rate: measure.quit_rate(&selection.seats),
+            win_rate: measure.win_rate(&selection.seats),
+            best_players: best_players(present, log, &ratings.after(&selection.matches, log)),
+            heroes,
+            weakest_heroes,
+            maps: maps(settled, &ratings.effects),
+            values: measure.by_value(settled, yardstick).unwrap_or_default(),
         }
     }
 }
 
-/// By player.
-fn tallies(seats: impl Iterator<Item = usize>, log: &MatchLog) -> Vec<Tally> {
-    let mut tallies = vec![Tally::default(); log.players.len()];
-    for seat in seats {
-        let tally = &mut tallies[log.seat_player[seat] as usize];
-        tally.seats += 1;
-        tally.quits += log.seats.quit.as_ref().map_or(0, |quit| quit[seat].into());
+fn players_of(seats: &[u32], log: &MatchLog) -> Vec<u32> {
+    let mut is_present = vec![false; log.players.len()];
+    for &seat in seats {
+        is_present[log.seat_player[seat as usize] as usize] = true;
     }
-    tallies
+    (0..is_present.len() as u32).filter(|&id| is_present[id as usize]).collect()
 }
 
-/// As with `--where`, a match counts for each value that one of its players has.
-fn by_value(
-    column: &Category,
-    seats: &[u32],
+/// By seat: the share of its opponents that its team beat. A draw counts half.
+fn results(log: &MatchLog) -> Vec<f64> {
+    let mut results = Vec::with_capacity(log.seat_player.len());
+    for game in 0..log.match_count() {
+        let standings = standings(&log.team_rank[log.teams_of(game)]);
+        for (team, standing) in log.teams_of(game).zip(standings) {
+            results.resize(log.seats_of(team).end, 0.5 + standing / 2.0);
+        }
+    }
+    results
+}
+
+impl Seats<'_> {
+    fn quit_rate(&self, seats: &[u32]) -> Option<Estimate> {
+        let quit = self.log.seats.quit.as_ref()?;
+        seat_share::of(seats, self.log, |seat| quit[seat].into())
+    }
+
+    fn win_rate(&self, seats: &[u32]) -> Option<Estimate> {
+        let results = self.results.as_ref()?;
+        seat_share::of(seats, self.log, |seat| results[seat])
+    }
+
+    /// As with `--where`, a match counts for each value that one of its players has.
+    fn by_value(&self, settled: &Settled, yardstick: &Yardstick) -> Option<Vec<ValueFigures>> {
+        let log = self.log;
+        // A comparison has all the other figures of its two groups.
+        let is_needed = settled.plan.by_column.is_some() || self.results.is_some();
+        let field = settled.plan.grouped_column().filter(|_| is_needed)?;
+        let column = log.seat_labels(field)?;
+        let named = settled.plan.named_values(field);
+        let mut matches_of = vec![Vec::new(); column.names.len()];
+        let mut seats_of = vec![Vec::new(); column.names.len()];
+        for (game, seat) in log.with_matches(&settled.selection.seats) {
+            let id = column.ids[seat];
+            if id != Category::MISSING && is_wanted(&named, column.names.name(id)) {
+                matches_of[id as usize].push(game as u32);
+                seats_of[id as usize].push(seat as u32);
+            }
+        }
+        matches_of.iter_mut().for_each(Vec::dedup);
+        let figures = |id: usize| {
+            let balance = yardstick.balance(&matches_of[id])?;
+            let seats = &seats_of[id];
+            let per_match = seats.len() as f64 / balance.matches as f64;
+            let long_wait = |waits: &Vec<f32>| {
+                queue::p90(seats.iter().map(|&seat| waits[seat as usize]), per_match)
+            };
+            Some(ValueFigures {
+                name: shortened(column.names.name(id as u32)),
+                matches: balance.matches,
+                lopsided_share: balance.lopsided_share,
+                lobby_spread: balance.lobby_spread,
+                wait_p90_seconds: log.seats.wait_seconds.as_ref().and_then(long_wait),
+                quit_rate: self.quit_rate(seats),
+                win_rate: self.win_rate(seats),
+            })
+        };
+        let has_enough = |&id: &usize| matches_of[id].len() >= MIN_MATCHES_A_VALUE;
+        Some((0..matches_of.len()).filter(has_enough).filter_map(figures).collect())
+    }
+}
+
+/// A question that names no value asks about them all.
+fn is_wanted(named: &[&str], value: &str) -> bool {
+    named.is_empty() || named.contains(&value)
+}
+
+fn best_players(
+    mut players: Vec<u32>,
     log: &MatchLog,
-    yardstick: &Yardstick,
-) -> Vec<ValueFigures> {
-    let mut matches_of = vec![Vec::new(); column.names.len()];
-    let mut seats_of = vec![Vec::new(); column.names.len()];
-    for (game, seat) in log.with_matches(seats) {
-        let id = column.ids[seat];
-        if id != Category::MISSING {
-            matches_of[id as usize].push(game as u32);
-            seats_of[id as usize].push(seat);
-        }
-    }
-    matches_of.iter_mut().for_each(Vec::dedup);
-    let figures = |id: usize| {
-        let balance = yardstick.balance(&matches_of[id])?;
-        let seats = || seats_of[id].iter().copied();
-        let per_match = seats_of[id].len() as f64 / balance.matches as f64;
-        let long_wait = |waits: &Vec<f32>| queue::p90(seats().map(|seat| waits[seat]), per_match);
-        Some(ValueFigures {
-            name: shortened(column.names.name(id as u32)),
-            matches: balance.matches,
-            lopsided_share: balance.lopsided_share,
-            lobby_spread: balance.lobby_spread,
-            wait_p90_seconds: log.seats.wait_seconds.as_ref().and_then(long_wait),
-            quit_rate: log.seats.quit.as_ref().and_then(|_| quit_rate(&tallies(seats(), log))),
-        })
-    };
-    let ranked = (0..matches_of.len()).filter(|&id| matches_of[id].len() >= MIN_MATCHES_A_VALUE);
-    ranked.filter_map(figures).collect()
-}
-
-/// Quitting is a habit, so seats count for less than independent ones would (Kish's design effect).
-fn quit_rate(tallies: &[Tally]) -> Option<Estimate> {
-    let seats: f64 = tallies.iter().map(|tally| f64::from(tally.seats)).sum();
-    let quits: f64 = tallies.iter().map(|tally| f64::from(tally.quits)).sum();
-    let rate = quits / seats;
-    let surprise = |tally: &Tally| f64::from(tally.quits) - rate * f64::from(tally.seats);
-    let variance_by_player: f64 = tallies.iter().map(|tally| surprise(tally).powi(2)).sum();
-    // `max` also takes the place of 0 / 0, when nobody or everybody quit.
-    let design_effect = (variance_by_player / (quits * (1.0 - rate))).max(1.0);
-    Estimate::share(quits / design_effect, seats / design_effect)
-}
-
-fn best_players(mut players: Vec<u32>, log: &MatchLog, ratings: &Ratings) -> Vec<BestPlayer> {
+    ratings: &[PlayerRating],
+) -> Vec<BestPlayer> {
     let rating = |id: u32| {
-        let player = ratings.players[id as usize];
+        let player = ratings[id as usize];
         Estimate::normal(player.rating, player.deviation)
     };
     players.sort_by(|&a, &b| rating(b).low.total_cmp(&rating(a).low));
@@ -156,41 +191,42 @@ fn best_players(mut players: Vec<u32>, log: &MatchLog, ratings: &Ratings) -> Vec
     players.iter().take(MAX_NAMED).map(standing).collect()
 }
 
-fn strongest_heroes(asked: &[String], effects: &[Effect]) -> Vec<Effect> {
-    let is_wanted = |effect: &&Effect| {
-        let is_overall = effect.field == EffectField::Hero && effect.patch.is_none();
-        is_overall && (asked.is_empty() || asked.contains(&effect.value))
+/// The effects of the values that the plan names, within the patches that it names or else over the whole log.
+fn asked_effects(
+    settled: &Settled,
+    effects: &[Effect],
+    kind: EffectField,
+    column: &str,
+) -> Vec<Effect> {
+    let values = settled.plan.named_values(column);
+    let patches = settled.plan.named_values(PATCH);
+    let is_asked = |effect: &&Effect| {
+        let in_patch =
+            effect.patch.as_deref().map_or(patches.is_empty(), |own| patches.contains(&own));
+        effect.field == kind && in_patch && is_wanted(&values, &effect.value)
     };
-    let mut heroes: Vec<_> = effects.iter().filter(is_wanted).cloned().collect();
-    heroes.sort_by(|a, b| b.points.low.total_cmp(&a.points.low));
-    heroes.truncate(MAX_NAMED.max(asked.len()));
-    heroes
+    effects.iter().filter(is_asked).cloned().collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-
-    #[test]
-    fn the_quit_rates_interval_holds_when_a_few_players_do_most_of_the_quitting() {
-        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let truth = 0.1 * 0.5 + 0.9 * 0.02;
-        let mut held = 0;
-        for _ in 0..200 {
-            let mut player = || {
-                let habit = if random.random_bool(0.1) { 0.5 } else { 0.02 };
-                let seats = random.random_range(1..60);
-                Tally {
-                    seats,
-                    quits: (0..seats).filter(|_| random.random_bool(habit)).count() as u32,
-                }
-            };
-            let tallies: Vec<_> = (0..300).map(|_| player()).collect();
-            held += usize::from(quit_rate(&tallies).unwrap().contains(truth));
-        }
-        assert!(held >= 180, "{held}");
-        assert_eq!(quit_rate(&[Tally { seats: 9, quits: 0 }]).unwrap().value, 0.0);
+/// The heroes asked about, or else the strongest and the weakest.
+fn heroes(settled: &Settled, effects: &[Effect]) -> [Vec<Effect>; 2] {
+    let mut strongest = asked_effects(settled, effects, EffectField::Hero, HERO);
+    strongest.sort_by(|a, b| b.points.low.total_cmp(&a.points.low));
+    if !settled.plan.named_values(HERO).is_empty() {
+        return [strongest, Vec::new()];
     }
+    let mut weakest = strongest.split_off(MAX_NAMED.min(strongest.len().div_ceil(2)));
+    weakest.sort_by(|a, b| a.points.high.total_cmp(&b.points.high));
+    weakest.truncate(MAX_NAMED);
+    [strongest, weakest]
+}
+
+fn maps(settled: &Settled, effects: &[Effect]) -> Vec<Effect> {
+    if !settled.plan.uses(MAP) {
+        return Vec::new();
+    }
+    let mut maps = asked_effects(settled, effects, EffectField::Map, MAP);
+    maps.sort_by(|a, b| b.points.value.abs().total_cmp(&a.points.value.abs()));
+    maps.truncate(MAX_NAMED.max(settled.plan.named_values(MAP).len()));
+    maps
 }

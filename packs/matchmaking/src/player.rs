@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::abuse::{Abuse, LosingRun, TradingPair};
-use crate::estimate::{Estimate, Mean};
+use crate::estimate::{Estimate, Mean, Z_95};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::quality::Yardstick;
+use crate::rating::Ratings;
 
 /// A career is cut into at most this many stretches.
 const MAX_STRETCHES: usize = 20;
@@ -65,6 +66,7 @@ pub(crate) fn page(
     player: u32,
     matches: &[u32],
     log: &MatchLog,
+    ratings: &Ratings,
     yardstick: &Yardstick,
     abuse: &Abuse,
 ) -> Option<PlayerPage> {
@@ -72,6 +74,9 @@ pub(crate) fn page(
     let career: Vec<_> = matches.iter().filter_map(appear).collect();
     let games: Vec<_> = career.iter().map(|appearance| appearance.game as u32).collect();
     let wins = career.iter().map(|appearance| appearance.score).sum();
+    // The fit takes its own settings for certain, so its interval for one skill can be narrower than the matches allow.
+    let least_margin = Z_95 * ratings.players[player as usize].deviation;
+    let skill = |seat| yardstick.skill(seat).at_least(least_margin);
 
     let name = log.players.name(player);
     let were_judged = abuse.findings.smurfs.population.is_some();
@@ -82,12 +87,12 @@ pub(crate) fn page(
         name: name.to_owned(),
         matches: career.len(),
         win_rate: Estimate::share(wins, career.len() as f64)?,
-        first_skill: yardstick.skill(career.first()?.seat),
-        last_skill: yardstick.skill(career.last()?.seat),
+        first_skill: skill(career.first()?.seat),
+        last_skill: skill(career.last()?.seat),
         own_side: mean(&career, |appearance| appearance.own_side),
         opponents: mean(&career, |appearance| appearance.opponents),
         lopsided_share: yardstick.balance(&games)?.lopsided_share,
-        stretches: stretches(&career, log, yardstick),
+        stretches: stretches(&career, log, skill),
         smurf_probability: account.map(|account| account.probability),
         is_flagged_smurf: abuse.flagged_smurfs().iter().any(|account| account.player == name),
         trading_pairs: pairs.cloned().collect(),
@@ -121,7 +126,11 @@ fn appearance(
     Some(Appearance { game, seat, score: score.value()?, own_side, opponents: opponents.value()? })
 }
 
-fn stretches(career: &[Appearance], log: &MatchLog, yardstick: &Yardstick) -> Vec<Stretch> {
+fn stretches(
+    career: &[Appearance],
+    log: &MatchLog,
+    skill: impl Fn(usize) -> Estimate,
+) -> Vec<Stretch> {
     let has_times = log.time_precision != TimePrecision::None;
     let mut stretches = Vec::new();
     let mut last_match = 0;
@@ -134,7 +143,7 @@ fn stretches(career: &[Appearance], log: &MatchLog, yardstick: &Yardstick) -> Ve
             played_at: has_times.then_some(log.played_at[last.game]),
             matches: run.len(),
             win_rate: mean(run, |appearance| appearance.score),
-            skill: yardstick.skill(last.seat),
+            skill: skill(last.seat),
             opponents: mean(run, |appearance| appearance.opponents),
             logged_rating: logged.filter(|rating| rating.is_finite()),
         });

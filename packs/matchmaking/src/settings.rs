@@ -5,7 +5,6 @@ use questline_core::outcome::{Cause, Failure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::abuse::AbuseSettings;
 use crate::thresholds::Thresholds;
 
 /// The matchmaking pack's settings. They are flat, so that a request can change any one alone.
@@ -35,9 +34,9 @@ pub(crate) struct Settings {
     /// A balanced verdict needs this share of all matches to be among mostly established players.
     #[schemars(range(min = 0, max = 1))]
     pub min_established_share: f64,
-    /// The share of each kind of abuse flag that may be expected to be wrong.
+    /// The share of each kind of abuse flag that may be expected to be wrong. Unset, it is 0.05, or 0.07 for teams with stats.
     #[schemars(range(min = 0, max = 0.5))]
-    pub false_discovery_rate: f64,
+    pub false_discovery_rate: Option<f64>,
 }
 
 impl Default for Settings {
@@ -52,7 +51,7 @@ impl Default for Settings {
             min_established_matches: thresholds.min_established_matches,
             min_established_players: thresholds.min_established_players,
             min_established_share: thresholds.min_established_share,
-            false_discovery_rate: AbuseSettings::default().false_discovery_rate,
+            false_discovery_rate: None,
         }
     }
 }
@@ -62,7 +61,7 @@ impl Settings {
     pub(crate) fn of(context: &StepContext) -> Result<Self, Failure> {
         let settings: Self = context.settings()?;
         settings.thresholds().validate().map_err(|error| Failure::new(Cause::BadInput, error))?;
-        let rate = settings.false_discovery_rate;
+        let rate = settings.false_discovery_rate.unwrap_or_default();
         if !(0.0..=0.5).contains(&rate) {
             let problem = format!("`false_discovery_rate` is {rate}, but must be from 0 to 0.5");
             return Err(Failure::new(Cause::BadInput, problem));

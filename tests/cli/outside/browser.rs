@@ -41,7 +41,7 @@ async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
         browser
             .eval("[...document.querySelectorAll('h2')].slice(0, 3).map(h => h.innerText)")
             .await,
-        json!(["Verdict", "Disclosure", "What to do"])
+        json!(["Answer", "Verdict", "Disclosure"])
     );
     assert_eq!(browser.eval("document.querySelectorAll('figure svg').length").await, 2);
     assert!(

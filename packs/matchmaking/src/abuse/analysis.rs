@@ -11,16 +11,14 @@ use crate::skill_history::{Evidence, SkillHistory};
 
 const STAGE: &str = "abuse";
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct AbuseSettings {
-    /// The share of each kind of flag that may be expected to be wrong.
-    pub false_discovery_rate: f64,
-}
+const USUAL_RATE: f64 = 0.05;
+/// Style blurs what stats say of one player in a team, so few accounts ever get surer than this allows.
+const RATE_WITH_TEAM_STATS: f64 = 0.07;
 
-impl Default for AbuseSettings {
-    fn default() -> Self {
-        Self { false_discovery_rate: 0.05 }
-    }
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct AbuseSettings {
+    /// The share of each kind of flag that may be expected to be wrong. `None` leaves it to the kind of log.
+    pub false_discovery_rate: Option<f64>,
 }
 
 /// The findings, and the full lists behind them, strongest lead first.
@@ -47,7 +45,10 @@ pub(crate) fn analyse(
     settings: &AbuseSettings,
     monitor: &dyn Monitor,
 ) -> Result<Abuse, Cancelled> {
-    let rate = settings.false_discovery_rate;
+    let has_team_stats =
+        !evidence.seat_performance.is_empty() && log.seat_player.len() > log.team_rank.len();
+    let default_rate = if has_team_stats { RATE_WITH_TEAM_STATS } else { USUAL_RATE };
+    let rate = settings.false_discovery_rate.unwrap_or(default_rate);
     let careers = careers::Careers::new(log, history, evidence);
     monitor.advance(STAGE, 1, 4)?;
     let (smurfs, new_accounts) = smurfs::find(&careers, rate, monitor)?;

@@ -17,7 +17,7 @@ const RECENT_PARTS: usize = 10;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Competition {
     pub sign: Sign,
-    /// Established players of the recent matches, best first, on Questline's scale after the log's last match.
+    /// Established players of the recent matches, best first, on Questline's scale after the last match reported on.
     pub strongest: Vec<Standing>,
     /// Decided matches among established players that had a clear favourite beforehand.
     pub with_favourite: usize,
@@ -52,12 +52,13 @@ struct Decided {
     favourite: usize,
 }
 
-/// Reports on the `selected` matches, whose indexes rise.
+/// Reports on the `selected` matches, and ranks the players of the chosen `seats`. The indexes of both rise.
 pub(crate) fn describe(
     sign: Sign,
     log: &MatchLog,
     ratings: &Ratings,
     selected: &[u32],
+    seats: &[u32],
     thresholds: &Thresholds,
 ) -> Competition {
     let chances = &ratings.history.win_probability;
@@ -79,7 +80,7 @@ pub(crate) fn describe(
     };
     Competition {
         sign,
-        strongest: strongest(log, ratings, selected, thresholds.established_after),
+        strongest: strongest(log, ratings, selected, seats, thresholds.established_after),
         with_favourite: with_favourite().count(),
         upset_share: Estimate::share(lost as f64, with_favourite().count() as f64),
         upsets: upsets.into_iter().take(LISTED).map(upset).collect(),
@@ -124,14 +125,17 @@ fn strongest(
     log: &MatchLog,
     ratings: &Ratings,
     selected: &[u32],
+    seats: &[u32],
     established_after: u32,
 ) -> Vec<Standing> {
     let recent = &selected[selected.len() - selected.len().div_ceil(RECENT_PARTS)..];
-    let seats = recent.iter().flat_map(|&index| log.seats_of_match(index as usize));
-    let mut players: Vec<_> = seats.map(|seat| log.seat_player[seat]).collect();
+    let first_seat = recent.first().map_or(0, |&first| log.seats_of_match(first as usize).start);
+    let recent_seats = seats.iter().map(|&seat| seat as usize).filter(|&seat| seat >= first_seat);
+    let mut players: Vec<_> = recent_seats.map(|seat| log.seat_player[seat]).collect();
     players.sort_unstable();
     players.dedup();
-    let of = |player: u32| &ratings.players[player as usize];
+    let beliefs = ratings.after(selected, log);
+    let of = |player: u32| &beliefs[player as usize];
     players.retain(|&player| of(player).matches >= established_after);
     players.sort_by(|&a, &b| of(b).rating.total_cmp(&of(a).rating));
     let standing = |player: u32| Standing {

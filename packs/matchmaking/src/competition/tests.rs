@@ -107,7 +107,9 @@ fn the_strongest_players_and_the_upsets_are_the_true_ones() {
     let log = weekly_league();
     let ratings = crate::rating::analyse(&log, &Unwatched).unwrap();
     let all: Vec<_> = (0..log.match_count() as u32).collect();
-    let competition = describe(Sign::RestDays, &log, &ratings, &all, &Thresholds::default());
+    let seats: Vec<_> = (0..log.seat_player.len() as u32).collect();
+    let competition =
+        describe(Sign::RestDays, &log, &ratings, &all, &seats, &Thresholds::default());
     let strength = |name: &str| name[1..].parse::<u32>().unwrap();
     assert!(strength(&competition.strongest[0].player) >= PLAYERS - 5);
     assert!(competition.upset_share.unwrap().high < 0.25);
@@ -115,4 +117,27 @@ fn the_strongest_players_and_the_upsets_are_the_true_ones() {
     for upset in &competition.upsets {
         assert!(strength(&upset.winner[0]) + 5 < strength(&upset.favourite[0]), "{upset:?}");
     }
+}
+
+#[test]
+fn standings_are_those_of_the_chosen_period_and_players() {
+    let mut log = MatchLog::default();
+    let [early, late, other] = ["early", "late", "other"].map(|name| log.players.intern(name));
+    for game in 0..600 {
+        let order = if game < 300 { [early, other, late] } else { [late, other, early] };
+        let teams = [("", 1, &order[..1]), ("", 2, &order[1..2]), ("", 3, &order[2..])];
+        log.push_match(&game.to_string(), game * 7 * 86_400, &teams);
+    }
+    let ratings = crate::rating::analyse(&log, &Unwatched).unwrap();
+    let best = |matches: u32, left_out: u32| {
+        let selected: Vec<_> = (0..matches).collect();
+        let is_chosen = |&seat: &u32| log.seat_player[seat as usize] != left_out;
+        let seats: Vec<_> = (0..3 * matches).filter(is_chosen).collect();
+        let found =
+            describe(Sign::Stated, &log, &ratings, &selected, &seats, &Thresholds::default());
+        found.strongest[0].player.clone()
+    };
+    assert_eq!(best(290, other), "early");
+    assert_eq!(best(600, other), "late");
+    assert_eq!(best(290, early), "other");
 }

@@ -86,6 +86,15 @@ pub(crate) enum Warning {
         count: u64,
     },
     QuestionMarkIsAName,
+    /// A rare status that is not known to mean "not played".
+    UnknownStatus {
+        column: String,
+        value: String,
+    },
+    /// Nothing but this score says who won.
+    HighestScoreWins {
+        column: String,
+    },
     /// Files or sheets beside the log hold something else. `names` are the first few.
     FilesSkipped {
         files: u64,

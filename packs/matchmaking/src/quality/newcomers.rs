@@ -76,7 +76,10 @@ pub(super) fn measure(
     let mut by_match = Vec::new();
     let mut staying = Staying::default();
     for (round, number) in rounds.iter().zip(1..) {
-        let Some(balance) = yardstick.balance(&round.matches) else { break };
+        // A match is one piece of evidence, however many newcomers it holds.
+        let mut distinct_matches = round.matches.clone();
+        distinct_matches.dedup();
+        let Some(balance) = yardstick.balance(&distinct_matches) else { break };
         let players = round.matches.len();
         let Some(win_rate) = Estimate::share(round.score, players as f64) else { break };
         let lopsided_share = balance.lopsided_share;

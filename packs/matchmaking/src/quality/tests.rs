@@ -84,6 +84,7 @@ fn breakdowns_count_each_match_once_or_say_why_they_cannot() {
     let ladder = Ladder {
         matches: 1500,
         players: 100,
+        newcomers: 20,
         modes: 2,
         columns: Columns { mode: true, ..Columns::default() },
         ..Ladder::default()
@@ -151,6 +152,21 @@ fn a_selection_is_reported_alone_and_in_the_games_own_points() {
     assert!((lopsided as f64 / 4000.0 - share.value).abs() < 0.001);
     let middle = &found.breakdown(Dimension::SkillBand).unwrap().measured().unwrap()[2].group;
     assert!(matches!(middle, Group::RatingBand { from: 13.0..16.0, .. }), "{middle:?}");
+}
+
+#[test]
+fn newcomers_who_share_one_match_say_little_about_first_matches() {
+    let ladder = Ladder { matches: 400, players: 40, ..Ladder::default() };
+    let mut log = ladder.simulate().unwrap().log;
+    let crowd: Vec<u32> =
+        (0..200).map(|number| log.players.intern(&format!("new{number}"))).collect();
+    let played_at = log.played_at[399] + 60;
+    log.seats = Default::default();
+    log.push_match("crowd", played_at, &[("", 1, &crowd[..100]), ("", 2, &crowd[100..])]);
+    let found = quality_of(&log).newcomers.unwrap();
+    let first = &found.measured().unwrap().by_match[0];
+    assert_eq!(first.players, 200);
+    assert!(first.lopsided_share.high - first.lopsided_share.low > 0.5, "{first:?}");
 }
 
 #[test]

@@ -1,15 +1,14 @@
 //! What a log holds that a question can name: its columns and their values, its players and its days.
 
 use super::period::{Period, day_at};
-use super::vocabulary::{ARM, HERO, MODE, PATCH, PLATFORM, REGION};
+use super::vocabulary::{ARM, HERO, MAP, MODE, PATCH, PLATFORM, REGION};
 use crate::match_log::{Category, MatchLog, Names, TimePrecision};
 
 /// A column with more values than this holds ids or measurements, which no question names.
 const MAX_VALUES: usize = 500;
 
 /// The fields whose values name kinds of match. Flags may use any other field too.
-pub(super) const LABEL_FIELDS: [&str; 8] =
-    [MODE, "map", PATCH, REGION, HERO, "role", PLATFORM, ARM];
+pub(super) const LABEL_FIELDS: [&str; 8] = [MODE, MAP, PATCH, REGION, HERO, "role", PLATFORM, ARM];
 
 pub(super) struct Contents<'a> {
     /// Those that hold labels.

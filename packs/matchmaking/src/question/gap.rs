@@ -24,6 +24,12 @@ pub(crate) enum Gap {
     AssumedDate { date: String },
     /// It asks for two comparisons at once, so this column's groups were taken together.
     SecondComparison { field: String },
+    /// It names this player too, and a report has one player's page.
+    SecondPlayer { player: String },
+    /// It leaves out something that no flags can leave out.
+    CannotLeaveOut { words: String },
+    /// It lists periods with other days between them.
+    SeparatePeriods,
     /// It asks which group stands out, and names no column to group by.
     NeedsColumn,
     /// The log has no such column.
@@ -58,6 +64,7 @@ impl Gap {
                 | Self::NeedsColumn
                 | Self::AssumedDate { .. }
                 | Self::SecondComparison { .. }
+                | Self::SecondPlayer { .. }
         )
     }
 }

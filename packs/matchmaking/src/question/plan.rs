@@ -67,6 +67,8 @@ pub(crate) enum Metric {
     Effects,
     /// New players' first matches.
     Newcomers,
+    /// How often a group's players win.
+    Winning,
     BestPlayers,
     /// Wins against the odds, in a scheduled competition.
     Upsets,
@@ -163,24 +165,40 @@ impl Plan {
     }
 
     /// The values that it keeps of one column. Empty when it does not filter by that column.
-    pub(crate) fn values_of(&self, column: &str) -> &[String] {
+    fn values_of(&self, column: &str) -> &[String] {
         let filter = self.filters.iter().find(|filter| filter.field == column);
         filter.map_or(&[], |filter| &filter.values)
     }
 
+    /// The column whose groups it ranks or compares.
+    pub(crate) fn grouped_column(&self) -> Option<&str> {
+        self.by_column.as_deref().or(self.compared_column())
+    }
+
+    fn compared_column(&self) -> Option<&str> {
+        match &self.compare {
+            Some(Split::Groups { field, .. }) => Some(field),
+            _ => None,
+        }
+    }
+
+    /// The values of one column that it keeps or compares. Empty when it names none.
+    pub(crate) fn named_values(&self, column: &str) -> Vec<&str> {
+        match &self.compare {
+            Some(Split::Groups { field, a, b }) if field == column => vec![a, b],
+            _ => self.values_of(column).iter().map(String::as_str).collect(),
+        }
+    }
+
     /// Whether it already filters, compares or groups by this column.
-    pub(super) fn uses(&self, column: &str) -> bool {
+    pub(crate) fn uses(&self, column: &str) -> bool {
         self.columns().any(|field| field.eq_ignore_ascii_case(column))
     }
 
     /// The columns that it filters, compares or groups by.
     pub(super) fn columns(&self) -> impl Iterator<Item = &str> {
-        let compared = match &self.compare {
-            Some(Split::Groups { field, .. }) => Some(field.as_str()),
-            _ => None,
-        };
         let filtered = self.filters.iter().map(|filter| filter.field.as_str());
-        filtered.chain(compared).chain(self.by_column.as_deref())
+        filtered.chain(self.compared_column()).chain(self.by_column.as_deref())
     }
 }
 

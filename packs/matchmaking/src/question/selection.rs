@@ -165,7 +165,9 @@ fn column(field: &mut String, log: &MatchLog) -> Result<Category, Gap> {
 
 fn value_id(value: &mut String, field: &str, labels: &Category) -> Result<u32, Gap> {
     let names: Vec<_> = (0..labels.names.len() as u32).map(|id| labels.names.name(id)).collect();
-    let Some(id) = spelling(value, &names) else {
+    // A column of 0 and 1 is kept as false and true.
+    let as_flag = || spelling(["false", "true"].get(value.parse::<usize>().ok()?)?, &names);
+    let Some(id) = spelling(value, &names).or_else(as_flag) else {
         let known = listed(&values_of(labels));
         return Err(Gap::UnknownValue { field: field.to_owned(), value: value.clone(), known });
     };

@@ -168,7 +168,12 @@ impl Cutter<'_, '_> {
             here.filter(|name| self.is_introduced(name, start) || self.is_distinct(name, start));
         let best = meant.max_by_key(|name| {
             let is_exact = self.words.typed(start..start + name.words.len()) == name.text;
-            (name.words.len(), self.is_introduced(name, start), is_exact)
+            // In a football log, Brazil is a team before it is a value of the column of host countries.
+            let is_main = match &name.meaning {
+                Meaning::Value { field, .. } => LABEL_FIELDS.contains(&field.as_str()),
+                _ => true,
+            };
+            (name.words.len(), self.is_introduced(name, start), is_exact, is_main)
         })?;
         Some((best.meaning.clone(), start + best.words.len()))
     }

@@ -10,10 +10,11 @@ use super::words::Words;
 messages!(mod list = "question_words");
 
 pub(super) const ARM: &str = "arm";
-pub(super) const PATCH: &str = "patch";
+pub(crate) const PATCH: &str = "patch";
 pub(super) const REGION: &str = "region";
 pub(super) const MODE: &str = "mode";
 pub(super) const PLATFORM: &str = "platform";
+pub(crate) const MAP: &str = "map";
 pub(crate) const HERO: &str = "hero";
 
 /// What a phrase tells of the question.
@@ -73,6 +74,8 @@ pub(super) enum Hint {
     General,
     /// A name for the matchmaker or its log.
     Matchmaker,
+    /// Such as "not", which leaves out a group or a date that follows it at once.
+    Negating,
     /// Such as "which", which asks for one group among many.
     Choosing,
     /// Such as "at", after which a word is not a player's name.
@@ -103,6 +106,7 @@ const CUES: &[(Cue, Phrases)] = &[
     (Cue::Metric(Metric::Sides), list::SIDES),
     (Cue::Metric(Metric::Effects), list::EFFECTS),
     (Cue::Metric(Metric::Newcomers), list::NEWCOMERS),
+    (Cue::Metric(Metric::Winning), list::WINNING),
     (Cue::Metric(Metric::BestPlayers), list::BEST_PLAYERS),
     (Cue::Metric(Metric::Upsets), list::UPSETS),
     (Cue::Metric(Metric::Count), list::COUNT),
@@ -121,7 +125,7 @@ const CUES: &[(Cue, Phrases)] = &[
     (Cue::Field(PLATFORM), list::PLATFORM),
     (Cue::Field(PATCH), list::PATCH),
     (Cue::Field(ARM), list::ARM),
-    (Cue::Field("map"), list::MAP),
+    (Cue::Field(MAP), list::MAP),
     (Cue::Field(HERO), list::HERO),
     (Cue::Field("role"), list::ROLE),
     (Cue::Usual(REGION), list::USUAL_REGIONS),
@@ -234,6 +238,7 @@ impl Vocabulary {
             Hint::Comparative => list::COMPARATIVE,
             Hint::General => list::GENERAL,
             Hint::Matchmaker => list::MATCHMAKER,
+            Hint::Negating => list::NEGATING,
             Hint::Choosing => list::CHOOSING,
             Hint::BeforeNoName => list::BEFORE_NO_NAME,
         };

@@ -42,6 +42,22 @@ pub(crate) struct Ratings {
     pub(crate) fit: Fit,
 }
 
+impl Ratings {
+    /// By player: the beliefs once the last of `matches` was played.
+    pub(crate) fn after(&self, matches: &[u32], log: &MatchLog) -> Vec<PlayerRating> {
+        let mut players = self.players.clone();
+        let end = matches.last().map_or(0, |&last| log.seats_of_match(last as usize).end);
+        // Going back from the log's end leaves each player as they were before their next match.
+        for seat in (end..log.seat_player.len()).rev() {
+            let player = &mut players[log.seat_player[seat] as usize];
+            player.rating = self.history.skill[seat].into();
+            player.deviation = self.history.deviation[seat].into();
+            player.matches = player.matches.saturating_sub(1);
+        }
+        players
+    }
+}
+
 /// In Elo points.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct PlayerRating {

@@ -17,15 +17,16 @@ const MAX_ROWS: usize = 15;
 
 pub(super) fn write(rating: &Cursor<RatingFindings>, section: &mut Section) {
     let effects = at!(rating.effects);
-    // Sides alone are in the section on match quality.
-    if effects.each().all(|effect| at!(effect.field).read() == Some(EffectField::Side)) {
+    // A side's advantage over the whole log is in the section on match quality.
+    let is_side = |effect: &Cursor<Effect>| at!(effect.field).read() == Some(EffectField::Side);
+    if effects.each().all(|effect| is_side(&effect)) {
         return;
     }
     let blocks = &mut section.blocks;
     blocks.push(Block::Subheading(rating.say(text::HEADING)));
     blocks.push(Block::Remark(rating.say(text::METHOD)));
-    let mut rows: Vec<Vec<Line>> =
-        effects.each().filter(is_clear).take(MAX_ROWS).map(row).collect();
+    let listed = effects.each().filter(|effect| is_clear(effect) && !is_side(effect));
+    let mut rows: Vec<Vec<Line>> = listed.take(MAX_ROWS).map(row).collect();
     rows.extend(at!(rating.patch_effects).each().filter(is_clear).map(row));
     if rows.is_empty() {
         blocks.push(Block::Remark(rating.say(text::NONE_CLEAR)));

@@ -27,7 +27,12 @@ pub(super) fn write(page: &Cursor<PlayerPage>, section: &mut Section) {
 }
 
 pub(super) fn summary(page: &Cursor<PlayerPage>) -> Line {
-    page.say(text::page::SUMMARY) + page.say(text::page::OPPONENTS)
+    let mut line = page.say(text::page::SUMMARY);
+    let ends = at!(page.first_skill).read().zip(at!(page.last_skill).read());
+    if ends.is_some_and(|(first, last)| first.low <= last.high && last.low <= first.high) {
+        line = line + page.say(text::NO_CLEAR_CHANGE);
+    }
+    line + page.say(text::page::OPPONENTS)
 }
 
 pub(super) fn smurf_flag(page: &Cursor<PlayerPage>) -> Line {

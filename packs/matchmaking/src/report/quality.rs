@@ -44,6 +44,7 @@ pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
         section.blocks.push(Block::Claim(why_unsupported(&at!(quality.newcomers))));
     }
 
+    section.detail.push(Block::Subheading(quality.say(text::BREAKDOWNS)));
     let mut unsupported = Vec::new();
     for breakdown in at!(quality.breakdowns).each() {
         let name = at!(breakdown.dimension).label(DIMENSIONS);

@@ -188,8 +188,9 @@ fn measure_log(
     exports::attach_ratings(context, log, &ratings)?;
     exports::attach_leads(context, &abuse)?;
     let compare = |sides| comparison::compare(log, chosen_tickets, &yardstick, &sides);
-    let describe = |sign| competition::describe(sign, log, &ratings, selected, &thresholds);
-    let page = |player| player::page(player, selected, log, &yardstick, &abuse);
+    let seats = &settled.selection.seats;
+    let describe = |sign| competition::describe(sign, log, &ratings, selected, seats, &thresholds);
+    let page = |player| player::page(player, selected, log, &ratings, &yardstick, &abuse);
     Ok(Measured {
         competition: sign.map(describe),
         comparison: settled.sides().and_then(compare),

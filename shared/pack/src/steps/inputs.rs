@@ -18,6 +18,8 @@ pub struct Question {
 pub struct Subject {
     /// The title, or else the name of a file.
     pub object: String,
+    /// The report's language.
+    pub language: Option<Language>,
 }
 
 /// For a skill's gate.

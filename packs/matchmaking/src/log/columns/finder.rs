@@ -32,6 +32,7 @@ impl<'a> Columns<'a> {
                 keys.extend(flattener.key_by_structure(name));
             }
         }
+        tell_races_apart(table, &mut keys);
         let mut columns = Self {
             table,
             options,
@@ -224,6 +225,10 @@ impl<'a> Columns<'a> {
         (0..self.keys.len()).filter(|column| !kept.contains(&column) && !is_ours(*column)).collect()
     }
 
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
+    }
+
     pub(crate) fn warn_unusable(&mut self, column: usize, test: impl Fn(&str) -> bool) {
         let value = self.table.sample_values(column).find(|value| !test(value)).unwrap_or_default();
         self.warnings.push(Warning::UnusableColumn {
@@ -293,6 +298,25 @@ impl<'a> Columns<'a> {
         let value = shorten(row.cell(column));
         let name = shorten(self.name(column));
         Fault::at(row.number, format!("\"{value}\" in column \"{name}\" {problem}"))
+    }
+}
+
+/// A `race` is a match in motor sport. Where it differs within another id's rows, it is a player's pick.
+fn tell_races_apart(table: &Table<'_>, keys: &mut [Vec<String>]) {
+    let is_race = |keys: &Vec<String>| keys.iter().any(|key| key == "race");
+    let Some(race) = keys.iter().position(is_race) else { return };
+    let is_id = |&column: &usize| {
+        let is_ours = [RECORD_NUMBER, FILE_NAME].contains(&table.header[column].as_str());
+        column != race && !is_ours && vocabulary::MATCH_ID.fit(&keys[column]).is_some()
+    };
+    let holds_several = |id: usize| {
+        let mut neighbours = table.sample().zip(table.sample().skip(1));
+        neighbours.any(|(a, b)| a.cell(id) == b.cell(id) && a.cell(race) != b.cell(race))
+    };
+    if (0..keys.len()).filter(is_id).any(holds_several) {
+        for key in keys[race].iter_mut().filter(|key| *key == "race") {
+            "civilization".clone_into(key);
+        }
     }
 }
 

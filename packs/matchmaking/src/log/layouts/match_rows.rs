@@ -326,7 +326,12 @@ fn draw_column(columns: &mut Columns<'_>, result: &SideResult) -> Result<Option<
 }
 
 fn is_bye(name: &str) -> bool {
+    // Brackets number their byes, as in `Bye 5`.
+    let is_numbered = |(word, number): (&str, &str)| {
+        word.eq_ignore_ascii_case("bye") && number.trim_start_matches('#').parse::<u32>().is_ok()
+    };
     matches!(name, "BYE" | "(bye)" | "(BYE)" | "-bye-")
+        || (name.starts_with(['B', 'b']) && name.split_once(' ').is_some_and(is_numbered))
 }
 
 fn says_draw(status: &str) -> bool {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use questline_input::table::{Fault, Row};
 
-use crate::log::columns::finder::Columns;
+use crate::log::columns::finder::{Columns, shorten};
 use crate::log::columns::keys::is_one_of;
 use crate::log::columns::side_names::{self, PAIRINGS, Role, Side};
 use crate::log::columns::vocabulary::{
@@ -12,6 +12,7 @@ use crate::log::columns::vocabulary::{
 use crate::log::layouts::named_winner::{NamedWinner, Who};
 use crate::log::values::cells::{self, LOSS, Numbers, WIN};
 use crate::log::values::flags;
+use crate::log::warning::Warning;
 
 #[derive(Clone, Copy)]
 pub(crate) enum TeamColumn {
@@ -102,6 +103,11 @@ impl ResultColumn {
         let search = Search { columns, team, player, numbers };
         let (field, result) = search.best()?;
         columns.record(field.name, [result.column()]);
+        if let Self::Score(column) = result
+            && columns.is_open(&SCORE)
+        {
+            columns.warn(Warning::HighestScoreWins { column: shorten(columns.name(column)) });
+        }
         Ok(result)
     }
 

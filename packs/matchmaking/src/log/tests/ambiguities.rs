@@ -149,3 +149,30 @@ fn a_guessed_roster_separator_is_stated() {
     let (_, summary) = read("team_a,team_b,winner\nann/bob,cy/di,a\nann/cy,bob/di,b");
     assert!(summary.warnings.contains(&Warning::RostersSplit { separator: "/".into() }));
 }
+
+#[test]
+fn a_race_is_a_match_or_a_pick() {
+    assert_results(&[
+        (
+            "id,player,race,result\n1,ann,Zerg,Loss\n1,bob,Terran,Win\n2,ann,Zerg,Win\n2,cy,Zerg,Loss",
+            "",
+            "bob > ann; ann > cy",
+        ),
+        ("id,race,driver,position\n1,Monza,ann,2\n2,Monza,bob,1", "", "bob > ann"),
+    ]);
+}
+
+#[test]
+fn a_score_that_alone_decides_is_said_to() {
+    let (_, summary) = read("match_id,player,score\n1,ann,70\n1,bob,72");
+    let expected = crate::log::warning::Warning::HighestScoreWins { column: "score".into() };
+    assert!(summary.warnings.contains(&expected));
+}
+
+#[test]
+fn a_late_date_in_another_order_is_not_guessed() {
+    let rows: String = (0..5000).map(|game| format!("{game},2025-01-01,ann,bob\n")).collect();
+    let log = format!("id,date,winner,loser\n{rows}last,01/02/25,ann,bob");
+    assert_refused(&log, "", "--map date_order=");
+    assert!(try_read(&log, "date_order=dmy").is_ok());
+}

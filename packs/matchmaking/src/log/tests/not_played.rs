@@ -55,6 +55,7 @@ fn a_zone_may_be_named() {
         ("Sun Mar 31 09:00:00 JST 2024", "", 0),
         ("2024-03-31 05:30 UTC+5:30", "", 0),
         ("2024-03-31 01:00 Pacific Standard Time", "", 8),
+        ("31/03/2024 01:00 CH", "", 13),
         ("2024-03-31 05:00 PKT", "time_zone=Asia/Karachi", 0),
         ("2024-03-31 07:00", "time_zone=Asia/Ho_Chi_Minh", 0),
         ("2024-03-31 08:00 CST", "time_zone=Asia/Shanghai", 0),
@@ -95,6 +96,9 @@ fn a_mark_is_found_under_any_name_that_its_values_bear_out() {
         ("end_type", "NORMAL", "REMAKE", Remake),
         ("win_type", "KO", "Disqualification", Forfeit),
         ("status", "FINISHED", "AWARDED", Forfeit),
+        ("status", "FT", "AWD", Forfeit),
+        ("result_type", "played", "default", Forfeit),
+        ("notes", "", "cy did not show up; forfeit", Forfeit),
         ("status", "finished", "abandoned", NoWinner),
         ("state", "done", "in_progress", NoWinner),
         ("is_valid", "true", "false", NoWinner),
@@ -117,6 +121,8 @@ fn a_name_or_a_setting_is_no_mark() {
         ("allow_forfeit", "true", "true"),
         ("tutorial_completed", "true", "false"),
         ("notes", "", "penalty awarded"),
+        ("notes", "", "not a forfeit"),
+        ("loadout", "custom", "default"),
         ("score1,score2", "1,-1", "1,-1"),
     ] {
         assert_eq!(with_one_odd_match(column, usual, odd).matches, 6, "{column}");
@@ -140,4 +146,26 @@ fn a_zone_may_have_a_column_of_its_own() {
          1,2024-03-31 00:00,Europe/Rome,bob,0",
     );
     assert_eq!(log.played_at, [MARCH_31]);
+}
+
+#[test]
+fn a_heading_may_name_the_zone() {
+    let (log, _) = read("Time (JST),winner,loser\n2024-03-31 09:00,ann,bob");
+    assert_eq!(log.played_at, [MARCH_31]);
+    assert_refused("Time (CST),winner,loser\n2024-03-31 09:00,ann,bob", "", "--map time_zone=");
+}
+
+#[test]
+fn a_rare_status_that_is_not_known_gets_a_warning() {
+    let warnings = with_one_odd_match("status", "Hoàn thành", "Bỏ cuộc").warnings;
+    let expected = Warning::UnknownStatus { column: "status".into(), value: "Bỏ cuộc".into() };
+    assert!(warnings.contains(&expected), "{warnings:?}");
+    assert_eq!(with_one_odd_match("status", "done", "done").warnings.len(), warnings.len() - 1);
+}
+
+#[test]
+fn a_numbered_bye_is_no_player() {
+    let (log, summary) = read("winner,loser\nann,Bye 5\nann,Bye");
+    assert_eq!(results(&log), "ann > Bye");
+    assert_eq!(summary.not_played, [(Walkover, 1)].into());
 }

@@ -3,12 +3,14 @@
 use foldhash::HashSet;
 use questline_input::table::Row;
 
-use crate::log::columns::finder::Columns;
+use crate::log::columns::finder::{Columns, shorten};
 use crate::log::columns::keys::{ShortKey, is_one_of, words};
 use crate::log::columns::side_names::{self, Role};
 use crate::log::columns::vocabulary::{HERO, MAP, MODE, NOT_PLAYED, PLAYER, STATUS, TEAM};
 use crate::log::drop_reason::DropReason::{self, Annulled, Forfeit, NoWinner, Remake, Walkover};
+use crate::log::values::cells;
 use crate::log::values::flags::flag;
+use crate::log::warning::Warning;
 
 /// Columns that say how a match ended.
 const ENDINGS: &str = "status state matchstatus gamestatus matchstate gamestate victorystatus termination result outcome \
@@ -53,8 +55,12 @@ fn is_forfeit_score(text: &str) -> bool {
 /// As in "won by forfeit" or "2-0 (w/o)". A "time forfeit" ends a game of chess that was played.
 fn of_phrase(words: &[&str]) -> Option<DropReason> {
     let pairs = words.windows(2).filter_map(|pair| of_word(&pair.concat()));
-    let is_denied = words.iter().any(|word| is_one_of(word, &["time", "no", "not"]));
-    let alone = words.iter().filter_map(|word| of_word(word)).filter(|_| !is_denied);
+    let is_on_time = words.iter().any(|word| is_one_of(word, &["time"]));
+    let is_denied = |at: usize| {
+        let mut before = words[..at].iter().rev().take(2);
+        is_on_time || before.any(|word| is_one_of(word, &["no", "not"]))
+    };
+    let alone = (0..words.len()).filter(|&at| !is_denied(at)).filter_map(|at| of_word(words[at]));
     pairs.chain(alone).find(|reason| matches!(reason, Forfeit | Walkover | Remake))
 }
 
@@ -74,7 +80,7 @@ fn of_text(text: &str) -> Option<DropReason> {
 /// What a column that says how matches ended says of one. Its words may run together, as in `OpponentNoShow`.
 fn of_status(text: &str) -> Option<DropReason> {
     let alone = || match ShortKey::of(text)?.as_bytes() {
-        b"awarded" => Some(Forfeit),
+        b"awarded" | b"awd" | b"default" => Some(Forfeit),
         b"invalid" => Some(Annulled),
         b"abandoned" | b"incomplete" => Some(NoWinner),
         _ => of_disqualification(text),
@@ -126,6 +132,9 @@ impl NotPlayedColumns {
             marks.extend(mark.map(|mark| (column, mark)));
         }
         marks.extend(disqualifying_scores(columns));
+        if let Some(warning) = status.first().and_then(|&column| unknown_status(columns, column)) {
+            columns.warn(warning);
+        }
         Self(marks)
     }
 
@@ -145,6 +154,19 @@ impl NotPlayedColumns {
             }
         })
     }
+}
+
+/// Where nearly all matches end one way, a rare status that we do not know may mean that one was not played.
+fn unknown_status(columns: &Columns<'_>, column: usize) -> Option<Warning> {
+    let values = columns.table.sample_values(column);
+    let mut unknown = values.filter(|text| of_status(text).is_none() && !cells::is_draw_word(text));
+    let count = |label: &str| unknown.clone().filter(|text| *text == label).count();
+    let usual = unknown.clone().take(MAX_ENDINGS).max_by_key(|label| count(label))?;
+    if 5 * count(usual) < 4 * unknown.clone().count() {
+        return None;
+    }
+    let rare = unknown.find(|text| *text != usual)?;
+    Some(Warning::UnknownStatus { column: shorten(columns.name(column)), value: shorten(rare) })
 }
 
 /// For a column whose name leaves no doubt.
@@ -191,7 +213,10 @@ fn by_values(columns: &Columns<'_>, column: usize) -> Option<Mark> {
     let is_mark = |text: &str| {
         // Beside `ATK`, `DEF` is no disqualification, and `FF` may be a colour.
         let is_spelled_out = text.len() > 3 && text.contains(char::is_alphabetic);
-        is_spelled_out && matches!(of_status(text), Some(Remake | Forfeit | Walkover))
+        // Any setting may have its `default`.
+        is_spelled_out
+            && !is_one_of(text, &["default"])
+            && matches!(of_status(text), Some(Remake | Forfeit | Walkover))
     };
     let labels: HashSet<_> = values.clone().collect();
     let is_ending = labels.len() <= MAX_ENDINGS && labels.into_iter().any(is_mark);

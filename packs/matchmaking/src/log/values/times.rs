@@ -22,6 +22,8 @@ const NOT_A_TIME: &str =
     "is not a date or time such as 2024-03-31, 2024-03-31T18:30:00Z or a Unix time";
 
 const AMBIGUOUS_ZONE: &str = "names a zone that is not known, or that could be several; pass for example --map time_zone=America/Chicago or Asia/Shanghai";
+const UNSETTLED_ORDER: &str =
+    "is not written as the first dates are; pass --map date_order=dmy or --map date_order=mdy";
 
 const YEAR_FIRST: &[&str] = &["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%b-%d", "%Y年%m月%d日"];
 const SHORT_YEAR_FIRST: &[&str] = &["%y/%m/%d", "%y-%m-%d", "%y.%m.%d"];
@@ -38,6 +40,8 @@ const MONTH_NAME_THEN_DAY: &[&str] = &["%B %d, %Y", "%B %d %Y", "%b. %d, %Y", "%
 pub(crate) struct TimeColumn {
     columns: Vec<usize>,
     style: Style,
+    /// Whether the order of day and month was given or looked for.
+    has_order: bool,
     pub(crate) spelling: Option<TimeSpelling>,
     joined: String,
     /// The rows of a match share their time, so it is parsed once.
@@ -70,7 +74,12 @@ impl TimeColumn {
         };
         let counts_days = columns.table.sample_values(first).all(is_day_count);
         let order = columns.options.date_order.map_or_else(|| date_order(columns, first), Ok)?;
-        let zone = columns.options.time_zone;
+        let has_order = columns.options.date_order.is_some()
+            || columns.table.sample_values(first).any(|text| short_date(text).is_some());
+        let zone = match columns.options.time_zone {
+            None => zone_in_heading(columns, &found)?,
+            given => given,
+        };
         let mut sampled =
             columns.table.sample_values(first).filter(|text| zones::is_ambiguous(text));
         let is_central = sampled.all(|text| text.contains("CST"));
@@ -85,6 +94,7 @@ impl TimeColumn {
         Ok(Some(Self {
             columns: found,
             style,
+            has_order,
             spelling: None,
             joined: String::new(),
             last: (String::new(), 0),
@@ -144,6 +154,9 @@ impl TimeColumn {
             if text.contains("??") || text.starts_with("0000-00-00") {
                 return Ok(None);
             }
+            if !self.has_order && short_date(text).is_some() {
+                return Err(columns.bad_value(row, self.columns[0], UNSETTLED_ORDER));
+            }
             let parsed = self.style.parse(text);
             let (time, spelling) = parsed.ok_or_else(|| {
                 let with_a_zone = Style { ambiguous_zone: Some(Zone::UTC), ..self.style };
@@ -156,6 +169,21 @@ impl TimeColumn {
         }
         Ok(Some(self.last.1))
     }
+}
+
+/// The zone that a heading such as `Time (PST)` names.
+fn zone_in_heading(columns: &Columns<'_>, times: &[usize]) -> Result<Option<Zone>, Fault> {
+    for &column in times {
+        let heading = columns.name(column);
+        let Some((_, name)) = heading.split_once(['(', '[']) else { continue };
+        if zones::is_ambiguous(name) {
+            return Err(format!("the heading \"{}\" {AMBIGUOUS_ZONE}", shorten(heading)).into());
+        }
+        if let Some(zone) = Zone::parse(name).filter(|_| name.starts_with(char::is_uppercase)) {
+            return Ok(Some(zone));
+        }
+    }
+    Ok(None)
 }
 
 /// The column that names the zone of local times. One that differs between rows of one time is a player's own.
@@ -316,6 +344,12 @@ impl Style {
 
 /// A time of day, and the text after it.
 fn time_of_day(text: &str) -> Option<(NaiveTime, &str)> {
+    // Windows in Vietnamese writes SA and CH for AM and PM.
+    for (vietnamese, english) in [(" SA", "AM"), (" CH", "PM")] {
+        if let Some(clock) = text.strip_suffix(vietnamese) {
+            return time_of_day(&format!("{clock} {english}")).map(|(time, _)| (time, ""));
+        }
+    }
     let formats: &[&str] = match text.contains(':') {
         true if text.contains(['M', 'm']) => {
             &["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"]

@@ -9,7 +9,7 @@ use crate::question::vocabulary::{ARM, Cue, HERO, Hint, MODE, PATCH, REGION};
 /// The values of one column that a question names.
 struct Named {
     filter: Filter,
-    /// The word before the first of them, such as "except" or "since".
+    /// The word before the first of them, such as "since".
     lead: Option<Cue>,
 }
 
@@ -33,13 +33,13 @@ impl Interpreter<'_> {
         }
     }
 
-    /// A page is for one player, so any other is left as not understood.
+    /// A page is for one player.
     pub(super) fn read_player(&mut self) {
-        for term in &mut self.terms {
+        for term in &self.terms {
             if let Meaning::Player(name) = &term.meaning {
                 let chosen = self.plan.player.get_or_insert_with(|| name.clone());
                 if !chosen.eq_ignore_ascii_case(name) {
-                    term.meaning = Meaning::Unknown;
+                    self.gaps.push(Gap::SecondPlayer { player: name.clone() });
                 }
             }
         }
@@ -62,7 +62,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn read_values(&mut self) {
-        for Named { mut filter, lead } in self.named_values() {
+        for Named { filter, lead } in self.named_values() {
             let logged = self.contents.values(&filter.field);
             // With a date for it, a patch needs no column.
             let is_dated = self.has_date() || self.plan.compare.is_some();
@@ -71,12 +71,7 @@ impl Interpreter<'_> {
             {
                 continue;
             }
-            if lead == Some(Cue::Except) && filter.values.iter().all(|value| logged.contains(value))
-            {
-                let others = logged.iter().filter(|value| !filter.values.contains(value));
-                filter.values = others.cloned().collect();
-                self.plan.filters.push(filter);
-            } else if filter.field == PATCH && logged.is_empty() {
+            if filter.field == PATCH && logged.is_empty() {
                 self.gaps.push(Gap::NeedsDate);
             } else if self.plan.metrics.contains(&Metric::Effects) {
                 self.plan.filters.push(filter);
@@ -140,6 +135,11 @@ impl Interpreter<'_> {
             values.sort();
         }
         values.sort_by_key(|value| !self.vocabulary.is_baseline(value));
+        // Groups that play against each other have win rates, but no matches of their own to compare.
+        if self.plan.metrics == [Metric::Winning] {
+            self.plan.filters.push(Filter { field: field.to_owned(), values: values.into() });
+            return self.rank_groups(field);
+        }
         let [a, b] = values;
         self.plan.compare = Some(Split::Groups { field: field.to_owned(), a, b });
     }
@@ -152,15 +152,17 @@ impl Interpreter<'_> {
             [] => self.gaps.push(Gap::missing_column(field, &self.contents.column_names)),
             _ if field == HERO && self.plan.metrics.contains(&Metric::Effects) => {}
             [a, b] if self.plan.compare.is_none() => self.compare_groups(field, a, b),
-            _ => {
-                self.plan.by_column = Some(field.to_owned());
-                self.plan.by = Some(match field {
-                    REGION => Grouping::Region,
-                    MODE => Grouping::Mode,
-                    _ => Grouping::Column,
-                });
-            }
+            _ => self.rank_groups(field),
         }
+    }
+
+    fn rank_groups(&mut self, field: &str) {
+        self.plan.by_column = Some(field.to_owned());
+        self.plan.by = Some(match field {
+            REGION => Grouping::Region,
+            MODE => Grouping::Mode,
+            _ => Grouping::Column,
+        });
     }
 
     /// A column that is named without any of its values asks how its groups differ.

@@ -1,5 +1,6 @@
 //! Fills a plan from a question's terms.
 
+mod exclusions;
 mod groups;
 mod interpreter;
 mod order;

@@ -17,6 +17,7 @@ pub(in crate::question) fn interpret(
     let mut interpreter =
         Interpreter { terms, vocabulary, contents, plan: given, gaps: Vec::new() };
     interpreter.name_the_unknown();
+    interpreter.read_exclusions();
     interpreter.read_metrics();
     interpreter.read_player();
     interpreter.read_values();

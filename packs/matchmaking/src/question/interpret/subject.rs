@@ -26,14 +26,19 @@ impl Interpreter<'_> {
     fn merge_metrics(&mut self) {
         use Metric::{
             BestPlayers, Count, Drift, Effects, Fairness, Newcomers, Premades, Quitting, Rating,
-            Returning, Risks, Sides, Wait,
+            Returning, Risks, Sides, Wait, Winning,
         };
         let is_hero = |term: &Term| match &term.meaning {
             Meaning::Field(field) | Meaning::Value { field, .. } => field == HERO,
             _ => false,
         };
         let names_hero = self.terms.iter().any(is_hero);
+        let names_others = !names_hero && self.terms.iter().any(names_players);
         let metrics = &mut self.plan.metrics;
+        // These have figures of their own on who wins.
+        if metrics.iter().any(|metric| matches!(metric, Newcomers | Premades | Sides | Effects)) {
+            metrics.retain(|&metric| metric != Winning);
+        }
         // These are mere figures of speech beside another: "a smurf problem", "how many players quit".
         let vague: &[_] = if names_hero { &[Risks, Count] } else { &[Risks, Count, Effects] };
         for vague in vague {
@@ -42,7 +47,9 @@ impl Interpreter<'_> {
             }
         }
         *metrics = match metrics[..] {
-            [BestPlayers] if names_hero => vec![Effects],
+            [BestPlayers | Winning] if names_hero => vec![Effects],
+            // "Are PC players stronger?" is not about heroes.
+            [Effects] if names_others => vec![Winning],
             [Fairness, group @ (Newcomers | Premades | Sides | Effects)]
             | [group @ (Newcomers | Premades | Sides | Effects), Fairness] => vec![group],
             [Rating, Drift] | [Drift, Rating] => vec![Drift],
@@ -58,7 +65,7 @@ impl Interpreter<'_> {
 
     pub(super) fn read_the_rest(&mut self) {
         let unknown = self.typed_as(|meaning| match meaning {
-            Meaning::Cue(Cue::Except) => !self.plan.selects(),
+            Meaning::Cue(Cue::Except) => true,
             Meaning::Cue(Cue::Baseline) => self.plan.compare.is_none(),
             _ => *meaning == Meaning::Unknown,
         });
@@ -134,6 +141,10 @@ impl Interpreter<'_> {
         let runs = self.terms.split(|term| !is_wanted(&term.meaning)).filter(|run| !run.is_empty());
         runs.map(|run| run.iter().map(|term| term.typed).collect::<Vec<_>>().join(" ")).collect()
     }
+}
+
+fn names_players(term: &Term) -> bool {
+    matches!(term.meaning, Meaning::Cue(Cue::Player) | Meaning::Player(_))
 }
 
 /// Whether all the unknown words may be the name of a game.

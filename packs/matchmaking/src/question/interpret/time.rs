@@ -4,7 +4,7 @@ use super::interpreter::Interpreter;
 use crate::question::gap::Gap;
 use crate::question::period::Period;
 use crate::question::plan::{Metric, Split};
-use crate::question::terms::Meaning;
+use crate::question::terms::{Meaning, Term};
 use crate::question::vocabulary::{ARM, Cue, Hint, PATCH};
 
 impl Interpreter<'_> {
@@ -28,6 +28,15 @@ impl Interpreter<'_> {
             }
             [(period, lead)] => self.keep_days(period, lead),
             [(a, _), (b, _)] if splits => self.split_between(a, b),
+            [(a, Some(Cue::After)), (b, Some(Cue::Before))] => {
+                self.keep_days(a, Some(Cue::After));
+                self.keep_days(b, Some(Cue::Before));
+            }
+            [(a, lead), (b, None)]
+                if lead != Some(Cue::Since) && self.lists_dates() && are_apart(a, b) =>
+            {
+                self.gaps.push(Gap::SeparatePeriods);
+            }
             [(a, _), (b, _)] => {
                 self.keep_days(
                     Period { first: a.first.min(b.first), last: a.last.max(b.last) },
@@ -36,6 +45,12 @@ impl Interpreter<'_> {
             }
             _ => self.gaps.push(Gap::NeedsDate),
         }
+    }
+
+    /// "January and April" is a list, while a dash between them makes a range.
+    fn lists_dates(&self) -> bool {
+        let is_date = |term: &Term| matches!(term.meaning, Meaning::Date(_));
+        !self.terms.windows(2).any(|pair| pair.iter().all(is_date))
     }
 
     fn keep_days(&mut self, period: Period, lead: Option<Cue>) {
@@ -123,4 +138,9 @@ impl Interpreter<'_> {
     fn is_about_a_rate(&self) -> bool {
         self.plan.player.is_none() && !self.plan.metrics.contains(&Metric::Drift)
     }
+}
+
+/// Whether any day lies between two periods.
+fn are_apart(a: Period, b: Period) -> bool {
+    (a.first.max(b.first) - a.last.min(b.last)).num_days() > 1
 }

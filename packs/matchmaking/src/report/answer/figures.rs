@@ -64,11 +64,13 @@ pub(super) fn answer(metric: Metric, outputs: &Outputs, reply: &mut Reply) {
         Metric::Premades => {
             measured(at!(quality.premade_advantage), text::premade::EDGE, text::supply::PARTIES)
         }
+        Metric::Sides if !at!(analysis.lookups.maps).is_empty() => maps(analysis),
         Metric::Sides => {
             let sides = at!(quality.side_advantages).variant("measured", Finding::Measured);
             each(&sides, text::side::EDGE, text::supply::SIDES)
         }
-        Metric::Effects => heroes(&at!(analysis.lookups.heroes)),
+        Metric::Effects => heroes(&at!(analysis.lookups)),
+        Metric::Winning => win_rate(analysis),
         Metric::Newcomers => newcomers(&quality),
         Metric::BestPlayers => best_players(analysis),
         Metric::Upsets => upsets(&at!(analysis.competition)),
@@ -201,14 +203,40 @@ fn smurfs(analysis: &Cursor<Analysis>) -> Worded {
     Ok(whole_log)
 }
 
-fn heroes(heroes: &Cursor<Vec<Effect>>) -> Worded {
-    let effects = each(heroes, text::effect::HERO, text::supply::HEROES)?;
+/// `Err` with `supply` when there are none.
+fn effects(list: &Cursor<Vec<Effect>>, message: Message<Effect>, supply: Text) -> Worded {
+    let word = |effect: Cursor<Effect>| match at!(effect.patch).exists() {
+        true => effect.say(text::effect::IN_PATCH) + effect.say(message),
+        false => effect.say(message),
+    };
+    list.each().map(word).reduce(|all, one| all + one).ok_or(supply)
+}
+
+fn heroes(lookups: &Cursor<Lookups>) -> Worded {
+    let strongest = at!(lookups.heroes);
+    let weakest = at!(lookups.weakest_heroes);
+    let mut line = effects(&strongest, text::effect::HERO, text::supply::HEROES)?;
+    if let Ok(others) = effects(&weakest, text::effect::HERO, text::supply::HEROES) {
+        line = lookups.say(text::STRONGEST) + line + lookups.say(text::WEAKEST) + others;
+    }
     let is_unclear =
         |hero: Cursor<Effect>| at!(hero.points).read().is_none_or(|gain| gain.contains(0.0));
-    if heroes.each().all(is_unclear) {
-        return Ok(heroes.say(text::NO_CLEAR_EFFECT) + effects);
+    if strongest.each().chain(weakest.each()).all(is_unclear) {
+        return Ok(lookups.say(text::NO_CLEAR_EFFECT) + line);
     }
-    Ok(effects)
+    Ok(line)
+}
+
+pub(super) fn maps(analysis: &Cursor<Analysis>) -> Worded {
+    effects(&at!(analysis.lookups.maps), text::effect::MAP, text::supply::SIDES)
+}
+
+/// All players together win half of their matches, so this needs a group.
+fn win_rate(analysis: &Cursor<Analysis>) -> Worded {
+    if !is_selection(analysis) {
+        return Err(text::supply::GROUP);
+    }
+    Ok(at!(analysis.lookups).say(text::lookups::WIN_RATE) + analysis.say(text::RAW_WIN_RATES))
 }
 
 fn rating_systems(rating: &Cursor<RatingFindings>) -> Worded {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use questline_messages::{Text, messages};
 use questline_report::{Cursor, Format, Line, Span, at};
 
-use super::figures::text::supply;
+use super::figures::text::{RAW_WIN_RATES, supply};
 use super::reply::Reply;
 use crate::comparison::{self, Change, Comparison, Warning};
 use crate::estimate::Estimate;
@@ -115,6 +115,11 @@ pub(super) fn rank(
         Metric::LobbySpread if has_values => {
             let spreads = of_values(&values, |value| at!(value.lobby_spread));
             worst_and_best(spreads, [text::WIDEST_LOBBIES, text::NARROWEST_LOBBIES], WHOLE)
+        }
+        Metric::Winning if has_values => {
+            let rates = of_values(&values, |value| at!(value.win_rate));
+            worst_and_best(rates, [text::MOST_WINS, text::FEWEST_WINS], PERCENT)
+                .map(|line| line + analysis.say(RAW_WIN_RATES))
         }
         Metric::Quitting if !at!(analysis.lookups.quit_rate).exists() => Err(supply::QUITS),
         Metric::Quitting if has_values => {

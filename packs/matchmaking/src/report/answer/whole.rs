@@ -7,7 +7,7 @@ use super::reply::Reply;
 use super::{figures, groups};
 use crate::comparison;
 use crate::findings::Analysis;
-use crate::question::{Gap, HERO, Metric, Understanding};
+use crate::question::{Gap, Grouping, HERO, MAP, Metric, PATCH, Understanding};
 use crate::queue::WaitSource;
 use crate::report::outputs::Outputs;
 use crate::report::player;
@@ -99,7 +99,9 @@ fn with_log(question: &Understanding, outputs: &Outputs, reply: &mut Reply) {
             reply.notes.push(analysis.say(text::analysis::WHOLE_LOG));
         }
     }
-    if question.is_selection {
+    let is_whole_log_figure = |&metric: &Metric| comes_from_whole_log(metric);
+    let rests_on_choice = !metrics(question).iter().all(is_whole_log_figure);
+    if question.is_selection && (rests_on_choice || at!(analysis.player).exists()) {
         reply.notes.push(analysis.say(text::analysis::SELECTION));
         let wait_source = at!(analysis.queue_tuning.findings.waits.source).read();
         if at!(analysis.tickets).exists() && wait_source != Some(WaitSource::Tickets) {
@@ -143,22 +145,20 @@ fn about_matches(question: &Understanding, outputs: &Outputs, reply: &mut Reply)
         metrics(question)
     };
     for &metric in asked {
+        let is_by_map = metric == Metric::Sides && !at!(analysis.lookups.maps).is_empty();
         match question.by {
-            Some(by) if metric != Metric::Advice => {
+            Some(by) if metric != Metric::Advice && !is_by_map => {
                 if !groups::rank(metric, by, analysis, reply) {
                     reply.lacks(naming(groups::text::NOT_BY_GROUP, metric, analysis));
                 }
             }
             _ => figures::answer(metric, outputs, reply),
         }
-        let is_from_whole_log = match metric {
-            Metric::Rating | Metric::WinTrading | Metric::Deranking => true,
-            Metric::Premades | Metric::Sides | Metric::Drift => true,
-            // The one flag that names the hero leaves its effect as it is.
-            Metric::Effects => question.flags.iter().any(|flag| !flag.contains(HERO)),
-            _ => false,
-        };
-        if question.is_selection && is_from_whole_log {
+        if metric == Metric::Fairness {
+            // A map can be unfair although its matches are between equals.
+            reply.findings.extend(figures::maps(analysis));
+        }
+        if question.is_selection && ignores_a_flag(metric, is_by_map, question) {
             reply.lacks(analysis.say(figures::text::WHOLE_LOG));
         }
     }
@@ -169,6 +169,26 @@ fn about_matches(question: &Understanding, outputs: &Outputs, reply: &mut Reply)
     if question.metrics.len() == 2 && names_group && names_rate {
         reply.lacks(analysis.say(figures::text::ALL_PLAYERS));
     }
+    if asks(&[Metric::Wait]) && asks(&[Metric::Quitting, Metric::Returning]) {
+        reply.lacks(analysis.say(figures::text::NO_LINK));
+    }
+}
+
+fn comes_from_whole_log(metric: Metric) -> bool {
+    use Metric::{Deranking, Drift, Effects, Premades, Rating, Sides, WinTrading};
+    matches!(metric, Rating | WinTrading | Deranking | Premades | Sides | Drift | Effects)
+}
+
+/// An effect is fitted to the whole log, but there is one for each hero or map, in each patch.
+fn ignores_a_flag(metric: Metric, is_by_map: bool, question: &Understanding) -> bool {
+    let followed: &[&str] = match metric {
+        Metric::Effects => &[HERO, PATCH],
+        _ if is_by_map => &[MAP, PATCH],
+        _ => &[],
+    };
+    let is_followed =
+        |flag: &String| followed.iter().any(|field| flag.contains(&format!("{field}=")));
+    comes_from_whole_log(metric) && !question.flags.iter().all(is_followed)
 }
 
 fn about_sides(question: &Understanding, outputs: &Outputs, reply: &mut Reply) {
@@ -181,7 +201,13 @@ fn about_sides(question: &Understanding, outputs: &Outputs, reply: &mut Reply) {
             }
             _ => metric,
         };
-        if !groups::compare(compared_as, &compared, reply) {
+        let is_answered = match metric {
+            Metric::Winning if !at!(compared.date).exists() => {
+                groups::rank(metric, Grouping::Column, analysis, reply)
+            }
+            _ => groups::compare(compared_as, &compared, reply),
+        };
+        if !is_answered {
             reply.lacks(naming(groups::text::NOT_COMPARED, metric, analysis));
         }
     }
@@ -213,8 +239,11 @@ fn about_player(question: &Understanding, analysis: &Cursor<Analysis>, reply: &m
     }
     reply.found(player::summary(&page));
     for &metric in &question.metrics {
-        use Metric::{Count, Deranking, Drift, Fairness, Rating, Smurfs, WinTrading};
-        if !matches!(metric, Fairness | Smurfs | WinTrading | Deranking | Rating | Drift | Count) {
+        use Metric::{Count, Deranking, Drift, Fairness, Rating, Smurfs, WinTrading, Winning};
+        if !matches!(
+            metric,
+            Fairness | Smurfs | WinTrading | Deranking | Rating | Drift | Count | Winning
+        ) {
             reply.lacks(naming(player::text::NOT_ON_PAGE, metric, analysis));
         }
     }
