@@ -20,7 +20,11 @@ pub(super) static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
 /// For a file that no preset knows: every field's role comes from its name.
 pub(super) static GENERAL: LazyLock<Preset> = LazyLock::new(|| {
     let never_shown = ["cut", "unused", "deprecated"].map(str::to_owned).to_vec();
-    Preset { skip_when: [("status".to_owned(), never_shown)].into(), ..Preset::default() }
+    // Each is a value of `status`, or a column to tick.
+    let ticked = ["true", "yes", "x"].map(str::to_owned).to_vec();
+    let columns = never_shown.iter().map(|name| (name.clone(), ticked.clone()));
+    let skip_when = columns.chain([("status".to_owned(), never_shown.clone())]).collect();
+    Preset { skip_when, ..Preset::default() }
 });
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -133,14 +137,9 @@ impl Preset {
         &self,
         value_of: impl Fn(&str) -> Option<std::borrow::Cow<'v, str>>,
     ) -> bool {
-        let is_set = |name| {
-            value_of(name).is_some_and(|own| markup::listed("true yes y x", &own.to_lowercase()))
-        };
-        let is_cut = || ["cut", "unused", "deprecated", "obsolete"].into_iter().any(is_set);
-        let is_listed = self.skip_when.iter().any(|(path, values)| {
+        self.skip_when.iter().any(|(path, values)| {
             value_of(path).is_some_and(|own| values.iter().any(|value| fits(value, &own)))
-        });
-        is_listed || (!self.is_named() && is_cut())
+        })
     }
 
     /// A value as the player reads it.

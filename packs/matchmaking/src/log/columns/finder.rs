@@ -301,7 +301,7 @@ impl<'a> Columns<'a> {
     }
 }
 
-/// A `race` is a match in motor sport. Where it differs within another id's rows, it is a player's pick.
+/// A `race` is a match in motor sport. Beside another id, one that each player has for themselves is a pick.
 fn tell_races_apart(table: &Table<'_>, keys: &mut [Vec<String>]) {
     let is_race = |keys: &Vec<String>| keys.iter().any(|key| key == "race");
     let Some(race) = keys.iter().position(is_race) else { return };
@@ -313,7 +313,8 @@ fn tell_races_apart(table: &Table<'_>, keys: &mut [Vec<String>]) {
         let mut neighbours = table.sample().zip(table.sample().skip(1));
         neighbours.any(|(a, b)| a.cell(id) == b.cell(id) && a.cell(race) != b.cell(race))
     };
-    if (0..keys.len()).filter(is_id).any(holds_several) {
+    let is_a_players = keys[race].iter().any(|key| key == "playerrace");
+    if (0..keys.len()).filter(is_id).any(|id| is_a_players || holds_several(id)) {
         for key in keys[race].iter_mut().filter(|key| *key == "race") {
             "civilization".clone_into(key);
         }
