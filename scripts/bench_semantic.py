@@ -35,21 +35,43 @@ def main() -> None:
     parser.add_argument("--passages", type=int, default=100_000)
     arguments = parser.parse_args()
     if not {"QUESTLINE_EVAL_DIR", "HF_HOME"} <= os.environ.keys():
-        parser.error("set QUESTLINE_EVAL_DIR to the data's folder, and HF_HOME to one that has the models")
+        parser.error(
+            "set QUESTLINE_EVAL_DIR to the data's folder, and HF_HOME to one that has the models"
+        )
     lore = Path(os.environ["QUESTLINE_EVAL_DIR"], "data", "lore")
     with tempfile.TemporaryDirectory() as folder:
         small = Path(folder, "small.jsonl")
-        lines = (lore / "endless-sky" / "docs.jsonl").read_bytes().splitlines(keepends=True)
+        lines = (
+            (lore / "endless-sky" / "docs.jsonl").read_bytes().splitlines(keepends=True)
+        )
         small.write_bytes(b"".join(lines[: arguments.embedded]))
-        search = [arguments.questline, "search", "--semantic", QUESTION, "--corpus", str(small)]
+        search = [
+            arguments.questline,
+            "search",
+            "--semantic",
+            QUESTION,
+            "--corpus",
+            str(small),
+        ]
         embedding = cpu_seconds(search, folder) - cpu_seconds(search, folder)
         print(f"embedding: {arguments.embedded / embedding:.1f} passages a CPU-second")
 
         large = Path(folder, "large.jsonl")
         write_corpus(lore, large, arguments.passages)
-        run = [arguments.questline, "run", "--semantic", QUESTION, "--corpus", str(large)]
-        print(f"first question on {arguments.passages} passages: {cpu_seconds(run, folder):.1f} s of CPU")
-        print(f"the same again: {cpu_seconds([*run, '--title', 'Again'], folder):.1f} s of CPU")
+        run = [
+            arguments.questline,
+            "run",
+            "--semantic",
+            QUESTION,
+            "--corpus",
+            str(large),
+        ]
+        print(
+            f"first question on {arguments.passages} passages: {cpu_seconds(run, folder):.1f} s of CPU"
+        )
+        print(
+            f"the same again: {cpu_seconds([*run, '--title', 'Again'], folder):.1f} s of CPU"
+        )
 
 
 if __name__ == "__main__":

@@ -45,7 +45,8 @@ export async function newRunPage(page, left) {
     ["en", "English"],
     ["vi", "Tiếng Việt"],
   ]);
-  const fields = () => roles.filter(({ name }) => files.some(({ role }) => role === name)).flatMap((role) => role.fields);
+  const fields = () =>
+    roles.filter(({ name }) => files.some(({ role }) => role === name)).flatMap((role) => role.fields);
   const describe = () => ({
     query: question.value || "How are these files read?",
     title: title.value || undefined,
@@ -97,7 +98,13 @@ export async function newRunPage(page, left) {
   /** @param {File[]} chosen */
   const add = async (chosen) => {
     /** @param {import("./api.js").FileRole} role */
-    const suits = ({ endings }) => chosen.every((file) => file.name.toLowerCase().split(".").some((part) => endings.includes(part)));
+    const suits = ({ endings }) =>
+      chosen.every((file) =>
+        file.name
+          .toLowerCase()
+          .split(".")
+          .some((part) => endings.includes(part)),
+      );
     const role = mainRoles.find(suits) ?? mainRoles.find(({ endings }) => endings.length === 0);
     for (const file of chosen) {
       fill(reading, el("p", { className: "note" }, `Uploading ${file.name}…`));
