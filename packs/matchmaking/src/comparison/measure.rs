@@ -11,6 +11,9 @@ use crate::quality::{Yardstick, periods, shortened};
 use crate::rating::replay::ELO_PER_LOGIT;
 use crate::tickets::Tickets;
 
+/// With no logged rating, results understate a difference by up to about this share of it.
+const UNDERSTATED: f64 = 0.35;
+
 /// `None` when a side has no matches.
 pub(crate) fn compare(
     log: &MatchLog,
@@ -21,7 +24,8 @@ pub(crate) fn compare(
     let a = yardstick.hindsight.evenness(&sides.a.matches)?;
     let b = yardstick.hindsight.evenness(&sides.b.matches)?;
     let blocks = Blocks::new(log, sides);
-    let fitted = Fitted { log, sides, blocks };
+    let understated = if yardstick.hindsight.uses_logged_rating() { 0.0 } else { UNDERSTATED };
+    let fitted = Fitted { log, sides, blocks, understated };
     let lopsided = |index| yardstick.lopsided(index) as f32;
     let spread = |index| yardstick.hindsight.judgement(index).spread * ELO_PER_LOGIT as f32;
     let queue = Queue { log, tickets, sides, blocks };
@@ -59,6 +63,7 @@ struct Fitted<'a> {
     log: &'a MatchLog,
     sides: &'a Sides,
     blocks: Blocks,
+    understated: f64,
 }
 
 impl Fitted<'_> {
@@ -76,7 +81,7 @@ impl Fitted<'_> {
         let (_, margins) = figures::of_means(self.log, &observations);
         let sides =
             [a.estimate().at_least(margins.sides[0]), b.estimate().at_least(margins.sides[1])];
-        Change::new(sides, b.minus(a, margins.difference), most)
+        Change::new(sides, b.minus(a, margins.difference, self.understated), most)
     }
 }
 

@@ -23,14 +23,16 @@ impl Figure {
     }
 
     /// This figure less `other`. The caller gives the 95% `margin` for sampling, since the two sets may share players.
-    pub(crate) fn minus(&self, other: &Self, margin: f64) -> Estimate {
+    /// The true difference may be further from zero by the share `understated`.
+    pub(crate) fn minus(&self, other: &Self, margin: f64, understated: f64) -> Estimate {
         let margin = margin.max(Z_95 * libm::hypot(self.sampling_error, other.sampling_error));
         let method_error = self.method_error - other.method_error;
         let errors = [margin / Z_95, self.own_error, other.own_error, method_error];
         let error = errors.iter().map(|error| error * error).sum::<f64>().sqrt();
         let pairs = self.shifts.iter().zip(&other.shifts);
         let shifts = pairs.map(|(own, other)| [own[0] - other[0], own[1] - other[1]]);
-        with_shifts(self.value - other.value, Z_95 * error, shifts)
+        let difference = self.value - other.value;
+        with_shifts(difference, Z_95 * error, shifts.chain([[0.0, understated * difference]]))
     }
 }
 
