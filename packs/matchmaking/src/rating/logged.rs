@@ -13,6 +13,9 @@ use crate::match_log::MatchLog;
 pub(super) const FACE_VALUE: [Knob; 1] = [Knob::positive(Setting::RatingScale, 400.0, 1.5)];
 
 const MAX_SAMPLE: usize = 200_000;
+/// Opponents this close, as a share of the ratings' spread, show nothing of their scale. A starting rating that is
+/// taken for a real one then stretches the whole fit, so it is also looked for among players' first ratings.
+const TIGHT_RANGE: f64 = 0.05;
 
 /// Where the logged ratings of the training matches lie. `None` when the log has none, or they do not vary.
 pub(super) fn learn_scale(training: Prefix) -> Option<LoggedScale> {
@@ -20,15 +23,11 @@ pub(super) fn learn_scale(training: Prefix) -> Option<LoggedScale> {
     let stride = ratings.len() / MAX_SAMPLE + 1;
     let mut sample: Vec<f32> =
         ratings.iter().step_by(stride).copied().filter(|value| value.is_finite()).collect();
-    sample.sort_by(f32::total_cmp);
-    let mut runs: Vec<&[f32]> = sample.chunk_by(|a, b| a == b).collect();
-    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-    let placeholder = match runs[..] {
-        [first, second, _, ..] if first.len() >= 10 && first.len() >= 3 * second.len() => {
-            Some(first[0])
-        }
-        _ => None,
-    };
+    let placeholder = far_commonest(&mut sample).or_else(|| {
+        let spread = sample.iter().map(|&value| value.into()).collect::<Mean>().deviation()?;
+        let is_tight = mean_range(training, ratings)? < TIGHT_RANGE * spread;
+        far_commonest(&mut first_ratings(training, ratings)).filter(|_| is_tight)
+    });
     let rated: Mean = sample
         .iter()
         .filter(|&&value| Some(value) != placeholder)
@@ -36,6 +35,37 @@ pub(super) fn learn_scale(training: Prefix) -> Option<LoggedScale> {
         .collect();
     let spread = rated.deviation().filter(|&spread| spread > 0.0)?;
     Some(LoggedScale { centre: rated.value()?, spread, placeholder })
+}
+
+/// Sorts the values, and gives one that is far more common than any other.
+fn far_commonest(values: &mut [f32]) -> Option<f32> {
+    values.sort_by(f32::total_cmp);
+    let mut runs: Vec<&[f32]> = values.chunk_by(|a, b| a == b).collect();
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    match runs[..] {
+        [first, second, _, ..] if first.len() >= 10 && first.len() >= 3 * second.len() => {
+            Some(first[0])
+        }
+        _ => None,
+    }
+}
+
+/// From a match's highest rating to its lowest, on average.
+fn mean_range(training: Prefix, ratings: &[f32]) -> Option<f64> {
+    let range = |match_index| {
+        let own = ratings[training.log.seats_of_match(match_index)].iter().copied();
+        f64::from(own.clone().fold(f32::NAN, f32::max) - own.fold(f32::NAN, f32::min))
+    };
+    (0..training.matches).map(range).filter(|range| range.is_finite()).collect::<Mean>().value()
+}
+
+/// Each player's rating at their first match.
+fn first_ratings(training: Prefix, ratings: &[f32]) -> Vec<f32> {
+    let mut is_seen = vec![false; training.log.players.len()];
+    let seats = training.log.seat_player.iter().zip(ratings);
+    let firsts =
+        seats.filter(|&(&player, _)| !std::mem::replace(&mut is_seen[player as usize], true));
+    firsts.map(|(_, &rating)| rating).filter(|rating| rating.is_finite()).collect()
 }
 
 pub(super) fn knobs(scale: LoggedScale) -> [Knob; 1] {

@@ -253,3 +253,12 @@ fn a_cancelled_analysis_stops() {
         Err(Cancelled)
     );
 }
+
+#[test]
+fn a_tight_ladders_starting_rating_is_found_among_whole_numbers() {
+    let stream = Stream { candidates: 100, smurfs: 0, ..Stream::default() };
+    let mut log = stream.simulate().log;
+    log.seats.rating_before.iter_mut().flatten().for_each(|rating| *rating = rating.round());
+    let findings = rating::analyse(&log, &Unwatched).unwrap().findings;
+    assert_eq!(findings.placeholder_rating, Some(1500.0));
+}
