@@ -43,7 +43,7 @@ async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
             .await,
         json!(["Answer", "Verdict", "Disclosure"])
     );
-    assert_eq!(browser.eval("document.querySelectorAll('figure svg').length").await, 2);
+    assert_eq!(browser.eval("document.querySelectorAll('figure svg').length").await, 4);
     assert!(
         browser.devtools("Page.printToPDF", json!({})).await["data"].as_str().unwrap().len()
             > 20_000
