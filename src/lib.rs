@@ -50,6 +50,6 @@ pub mod core {
     pub use questline_core::{
         Timestamp, budget, context, degradation, event, gate, hook, id, inspection, intake,
         manifest, message, monitor, outcome, pack, plan, request, schema, seconds, secret, skill,
-        state, tool,
+        state, tool, watch,
     };
 }

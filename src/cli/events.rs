@@ -21,7 +21,7 @@ pub(super) struct Events {
     #[arg(long, value_name = "ID")]
     run: Option<RunId>,
     /// Only this kind
-    #[arg(long, value_parser = PossibleValuesParser::new(EventKind::NAMES))]
+    #[arg(long, value_parser = PossibleValuesParser::new(EventKind::all_names()))]
     kind: Option<String>,
     /// Start from the oldest event kept
     #[arg(long)]
@@ -33,7 +33,7 @@ pub(super) struct Events {
 
 impl Events {
     pub(super) async fn execute(self, settings: &Settings) -> Result<Exit, Error> {
-        let kind = EventKind::NAMES.into_iter().find(|name| Some(*name) == self.kind.as_deref());
+        let kind = EventKind::all_names().find(|name| Some(*name) == self.kind.as_deref());
         let filter = EventFilter { run: self.run, kind, replay: self.replay };
         let mut lines = match settings.server {
             Some(_) => {

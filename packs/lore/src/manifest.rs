@@ -5,6 +5,7 @@ use std::sync::Arc;
 use questline_core::intake::{FileRole, Input};
 use questline_core::manifest::GateManifest;
 use questline_core::pack::{Registry, RegistryError};
+use questline_core::watch::{Metric, Revision, Watching};
 use questline_messages::messages;
 use questline_pack::{Manifest, Services, Steps};
 
@@ -28,6 +29,19 @@ fn corpus(tier: Tier, description: &'static str) -> FileRole {
     FileRole::new(tier.name(), description).flag("corpus").many().folders()
 }
 
+/// A watched title checks each new version of its text against the last.
+fn watching() -> Watching {
+    let charted = [report::CONFLICTS, report::PASSAGES];
+    let metrics = charted.map(|(name, label)| Metric::new(name, label, ".0"));
+    let revision = Revision {
+        role: DRAFT.into(),
+        input: REVISION.into(),
+        question: "Check the draft against canon".into(),
+        faults: report::CONFLICTS.0.into(),
+    };
+    Watching { remembers: Vec::new(), metrics: metrics.into(), revision: Some(revision) }
+}
+
 fn manifest(parallel_knowledge: bool) -> Manifest {
     let description =
         "Tests theories against a game's own text, with verbatim quotes, and cracks its ciphers.";
@@ -48,6 +62,7 @@ fn manifest(parallel_knowledge: bool) -> Manifest {
         .input(Input::new(REVISION, "With `true`, the draft is a new version of the corpus."))
         .input(Input::new(RIVALS, "A theory to test beside the question's.").many())
         .input(Input::new(CIPHER_CANDIDATES, "A text to decode and search for.").many())
+        .watching(watching())
         .settings::<Settings>()
         .verdicts(&["Contradicted", "Contested", "Undetermined", "Supported", "Confirmed"])
         .gates(gates)

@@ -67,8 +67,12 @@ pub(crate) struct Arena {
     pub draw_share: f64,
     /// The standard deviation of the logarithm of a day's choice, wait and quit rate.
     pub day_effect: f64,
+    /// On two days of seven, choice is divided by this, and waits and quitting are multiplied by it.
+    pub weekend_effect: f64,
     /// The rules of the first half of the season, and of the second.
     pub rules: [Rules; 2],
+    /// The first and the last day of the second rules, when that is not the second half.
+    pub changed_days: Option<[usize; 2]>,
 }
 
 impl Default for Arena {
@@ -88,7 +92,9 @@ impl Default for Arena {
             side_advantage: 0.0,
             draw_share: 0.0,
             day_effect: 0.0,
+            weekend_effect: 1.0,
             rules: [Rules::choosing(3.0); 2],
+            changed_days: None,
         }
     }
 }
@@ -164,11 +170,13 @@ impl Arena {
         let activity = WeightedIndex::new(rates).unwrap();
         let mut season = Season { arena: self, rng, members, activity, played };
         for day in 0..self.days {
-            let mut rules = self.rules[2 * day / self.days];
+            let is_changed = |[first, last]: [usize; 2]| usize::from((first..=last).contains(&day));
+            let mut rules = self.rules[self.changed_days.map_or(2 * day / self.days, is_changed)];
+            let weekend = if day % 7 < 2 { self.weekend_effect } else { 1.0 };
             let mut effect = || libm::exp(self.day_effect * normal(&mut season.rng));
-            rules.choice = 1.0 + (rules.choice - 1.0) * effect();
-            rules.mean_wait *= effect();
-            rules.quit_rate *= effect();
+            rules.choice = 1.0 + (rules.choice - 1.0) * effect() / weekend;
+            rules.mean_wait *= effect() * weekend;
+            rules.quit_rate *= effect() * weekend;
             while season.played.log.match_count() < (day + 1) * self.matches / self.days {
                 season.play_match(rules);
             }

@@ -8,7 +8,7 @@ use questline_messages::{Language, messages};
 use questline_report::label_text;
 use serde::Serialize;
 
-use crate::log::{DROP_REASONS, Layout, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
+use crate::log::{take_files, DROP_REASONS, Layout, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, PRESET, TICKETS};
 
@@ -81,12 +81,8 @@ pub(crate) fn inspect(context: &mut StepContext) -> Result<Inspection, Failure> 
 /// `None` when the run has no file in this role.
 fn start_of<'a>(context: &mut StepContext<'a>, role: &str) -> Option<Upload<'a>> {
     let map = &context.run().spec.request.map;
-    let mut take = |role| -> Vec<_> {
-        let files = std::iter::from_fn(|| context.take_file(role));
-        files.map(|(input, file)| (input.name.clone(), file)).collect()
-    };
-    let files = take(role);
-    let presets = take(PRESET);
+    let files = take_files(context, role);
+    let presets = take_files(context, PRESET);
     (!files.is_empty()).then_some(Upload { files, presets, map, row_limit: Some(ROWS) })
 }
 

@@ -47,6 +47,7 @@ mod thresholds;
 mod tickets;
 mod tools;
 mod verdict;
+mod watch;
 
 pub use manifest::register;
 pub use rate::{RateError, Rated, rate};

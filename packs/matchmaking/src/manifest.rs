@@ -72,6 +72,7 @@ fn manifest() -> Manifest {
         .input(Input::new(TO, "Report on the matches up to and including this day").flag("DATE"))
         .input(Input::new(COMPARE, COMPARE_HELP).flag("DATE|FIELD=A,B"))
         .input(Input::new(PLAYER, "Add a page on this player").flag("NAME"))
+        .watching(crate::watch::watching())
         .settings::<Settings>()
         .verdicts(VERDICTS)
         .gates(gates)

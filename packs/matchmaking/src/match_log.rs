@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 /// A short name, padded with zeros, and its length in the last byte.
 type ShortName = [u8; 24];
@@ -22,6 +23,23 @@ fn short_name(name: &str) -> Option<ShortName> {
     text.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
     *length = name.len() as u8;
     Some(short)
+}
+
+/// Only the names are written, since the tables follow from them.
+impl Serialize for Names {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.names.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut names = Self::default();
+        for name in Vec::<String>::deserialize(deserializer)? {
+            names.intern(&name);
+        }
+        Ok(names)
+    }
 }
 
 impl Names {
@@ -71,7 +89,7 @@ impl Names {
 }
 
 /// A text column, such as the region. An empty cell is `Category::MISSING`.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Category {
     pub names: Names,
     pub ids: Vec<u32>,

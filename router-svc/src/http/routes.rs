@@ -218,9 +218,9 @@ pub(super) async fn follow(
 }
 
 fn event_kind(asked: &str) -> Result<&'static str, RouterError> {
-    let known = EventKind::NAMES.into_iter().find(|name| *name == asked);
+    let known = EventKind::all_names().find(|name| *name == asked);
     known.ok_or_else(|| {
-        let unknown = RegistryError::unknown("event kind", asked, EventKind::NAMES);
+        let unknown = RegistryError::unknown("event kind", asked, EventKind::all_names());
         RouterError::Invalid(unknown.to_string())
     })
 }

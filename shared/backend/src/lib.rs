@@ -14,6 +14,7 @@
 #![warn(missing_docs)]
 
 mod cluster;
+mod kept;
 mod local;
 mod nats;
 mod redis;

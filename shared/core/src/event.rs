@@ -105,10 +105,21 @@ pub enum EventKind {
         /// That language.
         language: Language,
     },
+    /// An alert on a watched title was raised, or has ended.
+    Alert {
+        /// The title's name.
+        title: String,
+        /// The figure concerned, or `data`, `files`, `run` or `verdict`.
+        metric: String,
+        /// What happened, in the title's language.
+        text: String,
+        /// False when it has ended.
+        open: bool,
+    },
 }
 
 impl EventKind {
-    /// Every kind, as subjects and filters name it.
+    /// Every kind that a run has, as subjects and filters name it.
     pub const NAMES: [&str; 11] = [
         "run_start",
         "run_end",
@@ -122,6 +133,11 @@ impl EventKind {
         "tool_call",
         "language_detected",
     ];
+
+    /// Those kinds, and the others that subscribers can get.
+    pub fn all_names() -> impl Iterator<Item = &'static str> + Clone {
+        Self::NAMES.into_iter().chain(["alert"])
+    }
 
     /// This kind, as subjects and filters name it.
     pub fn name(&self) -> &'static str {
@@ -137,6 +153,7 @@ impl EventKind {
             Self::ContextBudget { .. } => "context_budget",
             Self::ToolCall { .. } => "tool_call",
             Self::LanguageDetected { .. } => "language_detected",
+            Self::Alert { .. } => "alert",
         }
     }
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::request::InputFile;
+use crate::watch::{self, Watching};
 
 /// The files and inputs of one pack. Its settings are in its manifest's schema.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +19,9 @@ pub struct Intake {
     /// The pack can show how it would read its files, without a report.
     #[serde(default)]
     pub inspects: bool,
+    /// What it can do for a watched title.
+    #[serde(default)]
+    pub watching: Watching,
 }
 
 impl Intake {
@@ -28,7 +32,7 @@ impl Intake {
 
     /// Refuses files that the pack would not read.
     pub fn check(&self, files: &[InputFile]) -> Result<(), String> {
-        for file in files {
+        for file in files.iter().filter(|file| !watch::is_own_role(&file.role)) {
             let name = &file.role;
             let Some(role) = self.role(name) else {
                 let known: Vec<_> = self.files.iter().map(|role| &*role.name).collect();

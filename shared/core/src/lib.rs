@@ -45,6 +45,7 @@ mod step_graph;
 mod tests;
 pub mod tool;
 pub mod trace;
+pub mod watch;
 
 /// The version of messages and stored runs that this release writes, and the newest that it reads.
 pub const FORMAT: u32 = 1;

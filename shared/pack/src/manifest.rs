@@ -6,6 +6,7 @@ use questline_core::budget::Phase;
 use questline_core::intake::{FileRole, Input, Intake};
 use questline_core::manifest::{AnalysisType, GateManifest, OnFailure, PackManifest, StepManifest};
 use questline_core::schema::{self, Schema};
+use questline_core::watch::Watching;
 use questline_messages::Words;
 use questline_report::universal_gates;
 use schemars::JsonSchema;
@@ -63,6 +64,12 @@ impl Manifest {
     /// The pack takes these settings. A step reads them with `StepContext::settings`.
     pub fn settings<T: JsonSchema>(mut self) -> Self {
         self.pack.settings_schema = Some(Arc::new(Schema::new(schema::of_input::<T>())));
+        self
+    }
+
+    /// What it can do for a watched title, beyond running again.
+    pub fn watching(mut self, watching: Watching) -> Self {
+        self.intake.watching = watching;
         self
     }
 

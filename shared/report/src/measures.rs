@@ -2,19 +2,9 @@
 
 use std::collections::BTreeMap;
 
+pub use questline_core::watch::Interval;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-/// A figure and its 95% interval. A share is a fraction of 1.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Interval {
-    /// The best estimate.
-    pub estimate: f64,
-    /// The interval's lower end.
-    pub low: f64,
-    /// The interval's upper end.
-    pub high: f64,
-}
 
 /// How even the matches were, judged in hindsight.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

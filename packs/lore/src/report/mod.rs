@@ -17,3 +17,4 @@ mod working;
 
 pub(crate) use self::gates::GATES;
 pub(crate) use self::review::write;
+pub(crate) use self::headlines::{CONFLICTS, PASSAGES};

@@ -63,7 +63,7 @@ pub(crate) struct Change {
 
 impl Change {
     /// The figure lies between 0 and `most`.
-    pub(super) fn new([a, b]: [Estimate; 2], difference: Estimate, most: f64) -> Self {
+    pub(crate) fn new([a, b]: [Estimate; 2], difference: Estimate, most: f64) -> Self {
         let detectable = DETECTABLE_MARGINS * (difference.high - difference.low) / 2.0;
         Self {
             a: a.within(0.0, most),

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use questline_input::table::{Fault, Row};
+use serde::{Deserialize, Serialize};
 
 use crate::log::columns::finder::{Columns, shorten};
 use crate::log::columns::keys::key;
@@ -18,7 +19,7 @@ const MAX_LABEL_BYTES: usize = 200;
 /// Numbers under names that end so tell things apart, and measure nothing.
 const NAMING_ENDINGS: [&str; 7] = ["id", "slot", "number", "index", "seed", "timestamp", "year"];
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Values {
     Numbers(Vec<f32>),
     Labels {
@@ -56,7 +57,7 @@ impl Values {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Further {
     name: String,
     column: usize,
@@ -65,7 +66,7 @@ struct Further {
 }
 
 /// The further columns by seat, in file order.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct FurtherColumns {
     columns: Vec<Further>,
     seats: usize,

@@ -1,9 +1,10 @@
 //! Joins the raw logs of several files, or of several pieces of one, in their order.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use questline_input::table::Fault;
 
 use crate::log::checks::repeats::hash;
+use crate::log::drop_reason::DropReason;
 use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat, SeatDetails, append_column, scramble};
 use crate::log::source::table::{MAX_ROWS, too_many_rows};
 use crate::log::values::times::DAY_MS;
@@ -19,6 +20,8 @@ pub(crate) enum SameId {
     IsOneMatch,
     /// Each piece holds whole matches, and screening counts the copy out.
     IsACopy,
+    /// Each piece holds whole matches, and the later one replaces the earlier.
+    IsACorrection,
 }
 
 pub(crate) struct Joiner {
@@ -29,11 +32,23 @@ pub(crate) struct Joiner {
     /// By match, for those that are in `latest`.
     outlines: Vec<Outline>,
     reused_ids: u64,
+    /// For corrections: by a hash of its time and its players, the latest match to have them.
+    latest_alike: HashMap<u64, u32>,
+    /// The matches that a correction replaces.
+    replaced: HashSet<u32>,
 }
 
 impl Joiner {
     pub(crate) fn new(same_id: SameId) -> Self {
-        Self { same_id, log: None, latest: HashMap::default(), outlines: Vec::new(), reused_ids: 0 }
+        Self {
+            same_id,
+            log: None,
+            latest: HashMap::default(),
+            outlines: Vec::new(),
+            reused_ids: 0,
+            latest_alike: HashMap::default(),
+            replaced: HashSet::default(),
+        }
     }
 
     pub(crate) fn rows(&self) -> u64 {
@@ -63,6 +78,14 @@ impl Joiner {
 
     pub(crate) fn finish(self) -> RawLog {
         let mut log = self.log.unwrap_or_default();
+        if !self.replaced.is_empty() {
+            log.not_played.resize(log.seats.len(), None);
+            for (seat, mark) in log.seats.iter().zip(&mut log.not_played) {
+                if self.replaced.contains(&seat.match_index) {
+                    *mark = Some(DropReason::Duplicate);
+                }
+            }
+        }
         if self.reused_ids > 0 {
             log.summary.warnings.push(Warning::ReusedMatchIds { matches: self.reused_ids });
         }
@@ -76,6 +99,23 @@ impl Joiner {
             }
         }
         self.outlines = outlines(first_piece);
+        for (index, game) in first_piece.matches.iter().enumerate() {
+            self.replace_alike(&first_piece.matches[..index], game, self.outlines[index]);
+        }
+    }
+
+    /// A correction may have no id, or one that later days use again. Its time and its players then tell its match.
+    fn replace_alike(&mut self, earlier: &[RawMatch], game: &RawMatch, outline: Outline) {
+        let Some((time, _)) = game.times.filter(|_| self.same_id == SameId::IsACorrection) else {
+            return;
+        };
+        let has_time_of_day = time % DAY_MS != 0;
+        if !has_time_of_day && game.id.is_none() {
+            return;
+        }
+        let looks = hash((time, outline.players, game.id.as_ref().filter(|_| !has_time_of_day)));
+        let alike = self.latest_alike.insert(looks, earlier.len() as u32);
+        self.replaced.extend(alike.filter(|&alike| earlier[alike as usize].part != game.part));
     }
 
     /// Returns the index in `log` of each of the piece's matches.
@@ -104,6 +144,7 @@ impl Joiner {
         outline: Outline,
     ) -> u32 {
         let next = matches.len() as u32;
+        self.replace_alike(matches, &game, outline);
         if let Some(id) = &game.id {
             let latest = self.latest.entry(hash(id)).or_insert(next);
             if let Some(earlier) = matches.get_mut(*latest as usize) {
@@ -117,6 +158,8 @@ impl Joiner {
                 } else if self.same_id == SameId::IsOneMatch {
                     earlier.absorb(&game);
                     return *latest;
+                } else if self.same_id == SameId::IsACorrection {
+                    self.replaced.insert(*latest);
                 }
             }
             *latest = next;

@@ -14,6 +14,7 @@ mod joining;
 mod labels;
 mod layouts;
 mod options;
+mod piece;
 mod raw_log;
 mod read;
 mod source;
@@ -26,8 +27,9 @@ mod warning;
 
 pub(crate) use self::error::ReadError;
 pub(crate) use self::labels::{DROP_REASONS, WARNINGS};
+pub(crate) use self::piece::{Piece, join_logs, join_tickets};
 #[cfg(test)]
 pub(crate) use self::read::read_matches;
 pub(crate) use self::read::{read_log, read_tickets};
-pub(crate) use self::source::upload::{NamedFile, Upload};
+pub(crate) use self::source::upload::{NamedFile, Upload, take_files};
 pub(crate) use self::summary::{Format, Layout, ReadSummary, TimeSpelling};

@@ -1,11 +1,12 @@
 //! A log as its rows come in: unsorted, unchecked, and compact.
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::log::drop_reason::DropReason;
 use crate::log::further_columns::FurtherColumns;
-use crate::log::summary::ReadSummary;
+use crate::log::summary::{ReadSummary, as_json};
 use crate::match_log::{Category, Names, pick};
 
 /// No player, team, region or mode.
@@ -15,7 +16,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 pub(crate) const MATCH_LABELS: usize = 3;
 
 /// Names that are the same in any letter case or Unicode form. Each keeps its first spelling.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Spellings {
     names: Names,
     by_spelling: HashMap<Box<str>, u32>,
@@ -80,7 +81,7 @@ impl Spellings {
 }
 
 /// A text column in file order.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct RawLabels {
     spellings: Spellings,
     ids: Vec<u32>,
@@ -117,6 +118,7 @@ pub(crate) fn folded(name: &str) -> String {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct RawMatch {
     /// With none, the match is numbered in time order.
     pub(crate) id: Option<Box<str>>,
@@ -165,7 +167,7 @@ impl RawMatch {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub(crate) match_index: u32,
     pub(crate) player: u32,
@@ -175,7 +177,7 @@ pub(crate) struct Seat {
 }
 
 /// The optional columns, by seat. One that the file lacks stays empty.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SeatDetails {
     pub(crate) measures: [Vec<f32>; 6],
     /// A hash of the party's id, or `NONE`.
@@ -186,8 +188,9 @@ pub(crate) struct SeatDetails {
     pub(crate) quit: Vec<bool>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct RawLog {
+    #[serde(with = "as_json")]
     pub(crate) summary: ReadSummary,
     pub(crate) players: Spellings,
     pub(crate) teams: Spellings,

@@ -65,19 +65,21 @@ pub(crate) fn read_tickets(
     monitor: &dyn Monitor,
 ) -> Result<(Tickets, ReadSummary), ReadError> {
     let name = upload.name();
-    let read = || {
-        let reader = Reader::new(upload, FileKind::Tickets, monitor)?;
-        let (mut groups, skipped) = reader.each_group(|columns, _| ticket_rows::read(columns))?;
-        if groups.len() > 1 {
-            return Err("files of tickets must share one format and the same columns"
-                .to_owned()
-                .into());
-        }
-        let (tickets, mut summary) = groups.remove(0);
-        reader.describe(&mut summary, &skipped);
-        Ok((tickets, summary))
-    };
-    read().map_err(|fault| ReadError::new(fault, &name))
+    let tickets = Reader::new(upload, FileKind::Tickets, monitor).and_then(|reader| reader.tickets());
+    tickets.map_err(|fault| ReadError::new(fault, &name))
+}
+
+/// The matches of one file of a folder, not yet screened.
+pub(super) fn read_one_log(upload: Upload<'_>, monitor: &dyn Monitor) -> Result<RawLog, Fault> {
+    Reader::new(upload, FileKind::Matches, monitor)?.within_folder().raw_log()
+}
+
+/// The tickets of one file of a folder.
+pub(super) fn read_one_of_tickets(
+    upload: Upload<'_>,
+    monitor: &dyn Monitor,
+) -> Result<(Tickets, ReadSummary), Fault> {
+    Reader::new(upload, FileKind::Tickets, monitor)?.within_folder().tickets()
 }
 
 /// Reads a table by its columns. The flag says whether the table may well be something else that lay beside the log.
@@ -108,16 +110,36 @@ impl<'a> Reader<'a> {
         Ok(Self { map, kind, groups, jq, row_limit, monitor })
     }
 
+    /// Lets the `key=value` folders in a file's name count as its columns.
+    fn within_folder(mut self) -> Self {
+        self.groups.alike.iter_mut().flatten().for_each(|open| open.part.is_inner = true);
+        self
+    }
+
     fn log(&self, keeps_ties: bool) -> Result<(MatchLog, ReadSummary), Fault> {
+        assembly::assemble(RawLog { keeps_ties, ..self.raw_log()? }, self.monitor)
+    }
+
+    fn raw_log(&self) -> Result<RawLog, Fault> {
         let (groups, skipped) = self.each_group(read_raw)?;
         let mut joiner = Joiner::new(SameId::IsACopy);
         for group in groups {
             joiner.add(group)?;
         }
         let mut raw = joiner.finish();
-        raw.keeps_ties = keeps_ties;
         self.describe(&mut raw.summary, &skipped);
-        assembly::assemble(raw, self.monitor)
+        Ok(raw)
+    }
+
+    fn tickets(&self) -> Result<(Tickets, ReadSummary), Fault> {
+        let (mut groups, skipped) = self.each_group(|columns, _| ticket_rows::read(columns))?;
+        if groups.len() > 1 {
+            let problem = "files of tickets must share one format and the same columns";
+            return Err(problem.to_owned().into());
+        }
+        let (tickets, mut summary) = groups.remove(0);
+        self.describe(&mut summary, &skipped);
+        Ok((tickets, summary))
     }
 
     fn describe(&self, summary: &mut ReadSummary, skipped: &[&str]) {

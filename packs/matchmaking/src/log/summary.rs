@@ -166,3 +166,18 @@ fn add_new<T: PartialEq>(items: &mut Vec<T>, more: Vec<T>) {
         }
     }
 }
+
+/// Writes a summary as JSON text, for a format that cannot hold tagged variants.
+pub(crate) mod as_json {
+    use serde::{Deserialize, Deserializer, Serializer, de, ser};
+
+    use super::ReadSummary;
+
+    pub(crate) fn serialize<S: Serializer>(summary: &ReadSummary, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&serde_json::to_string(summary).map_err(ser::Error::custom)?)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<ReadSummary, D::Error> {
+        serde_json::from_str(&String::deserialize(from)?).map_err(de::Error::custom)
+    }
+}

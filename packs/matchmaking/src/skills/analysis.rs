@@ -1,27 +1,23 @@
 //! Step 3: reads the files and measures them. It is the only step that opens one.
 
 use questline_core::context::StepContext;
-use questline_core::degradation::Level;
 use questline_core::monitor::Monitor;
 use questline_core::outcome::Failure;
 use questline_core::skill::Skill;
-use questline_messages::{Language, messages};
 use questline_pack::names::ANALYSIS;
 use questline_pack::require;
-use questline_report::label_text;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::chosen::Chosen;
 use super::exports;
+use super::files::Files;
 use crate::abuse::{self, AbuseFindings, AbuseSettings};
 use crate::comparison::{self, Comparison};
 use crate::competition::{self, Competition};
-use crate::findings::{Analysis, FileRead, Status};
-use crate::log::{NamedFile, ReadError, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
+use crate::findings::{Analysis, Status};
 use crate::lookups::Lookups;
-use crate::match_log::{MatchLog, TimePrecision};
-use crate::names::{MATCHES, PRESET, TICKETS};
+use crate::match_log::MatchLog;
 use crate::player::{self, PlayerPage};
 use crate::quality::{self, QualityFindings, Yardstick};
 use crate::question::{Asked, Proposal, Settled};
@@ -32,11 +28,7 @@ use crate::skill_history::SkillHistory;
 use crate::stated::{self, Stated};
 use crate::tickets::Tickets;
 use crate::verdict;
-
-messages!(mod text = "analysis");
-
-/// Past this, the report opens with a limitation.
-const MAX_UNUSABLE_SHARE: f64 = 0.25;
+use crate::watch::{Audited, Watched};
 
 pub(crate) struct CoreAnalysis;
 
@@ -75,18 +67,13 @@ impl Skill for CoreAnalysis {
         let settings = Settings::of(context)?;
         let mut rules_of_thumb = stated::rules_of_thumb(context, settings.lopsided_above)?;
         let queue_settings = queue_settings(context, &settings)?;
-        let (log, mut log_read) = read(context, MATCHES, read_log)?.unzip();
-        let (tickets, tickets_read) = read(context, TICKETS, read_tickets)?.unzip();
-        if let Some(log_read) = &mut log_read {
-            log_read.period = log.as_ref().and_then(period);
-        }
-
+        let Files { log, log_read, tickets, tickets_read, watched } = Files::read(context)?;
         let asked = Asked { proposal: brief.proposal, ..Asked::of(&context.run().spec.request)? };
         let settled = asked.settle(log.as_ref());
 
         let measured = match (&log, tickets.as_ref()) {
             (Some(log), tickets) => {
-                measure_log(context, log, tickets, &settled, &settings, &queue_settings)?
+                measure_log(context, log, tickets, &settled, (&settings, &queue_settings), watched)?
             }
             (None, Some(tickets)) => measure_tickets(tickets, &queue_settings, context.monitor())?,
             (None, None) => Measured::default(),
@@ -151,8 +138,8 @@ fn measure_log(
     log: &MatchLog,
     tickets: Option<&Tickets>,
     settled: &Settled,
-    settings: &Settings,
-    queue_settings: &QueueSettings,
+    (settings, queue_settings): (&Settings, &QueueSettings),
+    watched: Option<Watched>,
 ) -> Result<Measured, Failure> {
     let monitor = context.monitor();
     let abuse_settings = AbuseSettings { false_discovery_rate: settings.false_discovery_rate };
@@ -187,6 +174,10 @@ fn measure_log(
     context.attach("predictions.csv", predictions?);
     exports::attach_ratings(context, log, &ratings)?;
     exports::attach_leads(context, &abuse)?;
+    if let Some(watched) = watched {
+        let audited = Audited { log, tickets, yardstick: &yardstick, abuse: &abuse, thresholds: &thresholds };
+        watched.finish(context, &audited)?;
+    }
     let compare = |sides| comparison::compare(log, chosen_tickets, &yardstick, &sides);
     let seats = &settled.selection.seats;
     let describe = |sign| competition::describe(sign, log, &ratings, selected, seats, &thresholds);
@@ -215,47 +206,3 @@ fn measure_tickets(
     Ok(Measured { queue: Some(queue), ..Measured::default() })
 }
 
-type Reader<T> = fn(Upload<'_>, &dyn Monitor) -> Result<(T, ReadSummary), ReadError>;
-
-fn take_files(context: &mut StepContext, role: &str) -> Vec<NamedFile> {
-    let files = std::iter::from_fn(|| context.take_file(role));
-    files.map(|(input, file)| (input.name.clone(), file)).collect()
-}
-
-/// `None` when the run has no file in this role.
-fn read<T>(
-    context: &mut StepContext,
-    role: &str,
-    reader: Reader<T>,
-) -> Result<Option<(T, FileRead)>, Failure> {
-    let files = take_files(context, role);
-    if files.is_empty() {
-        return Ok(None);
-    }
-    let presets = take_files(context, PRESET);
-    let upload = Upload { files, presets, map: &context.run().spec.request.map, row_limit: None };
-    let name = upload.name();
-    let (content, reading) = reader(upload, context.monitor())?;
-
-    let unusable = reading.unusable_rows();
-    if unusable as f64 > MAX_UNUSABLE_SHARE * reading.rows as f64 {
-        let limit = text::UnusableRows { unusable: &unusable, rows: &reading.rows, file: &name };
-        context.limit(Level::Partial, limit.text(context.language()));
-    }
-    let in_english = |warning| label_text(WARNINGS, warning, Language::En);
-    let read = FileRead {
-        name,
-        dropped_rows: reading.dropped.values().sum(),
-        messages: reading.warnings.iter().map(in_english).collect(),
-        reading,
-        period: None,
-    };
-    Ok(Some((content, read)))
-}
-
-fn period(log: &MatchLog) -> Option<[i64; 2]> {
-    if log.time_precision == TimePrecision::None {
-        return None;
-    }
-    Some([*log.played_at.first()?, *log.played_at.last()?])
-}

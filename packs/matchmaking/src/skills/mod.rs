@@ -5,6 +5,7 @@ mod analysis;
 mod chosen;
 mod evidence;
 pub(crate) mod exports;
+mod files;
 mod knowledge;
 mod model_summary;
 mod requirements;

@@ -9,5 +9,6 @@ mod key_values;
 mod leases;
 mod ports;
 mod runs;
+mod tables;
 
 pub use ports::Local;

@@ -2,10 +2,12 @@
 
 mod blobs;
 mod connection;
+mod kept;
 mod key_values;
 mod keys;
 mod leases;
 mod runs;
+mod tables;
 
 pub(crate) use blobs::RedisBlobs;
 pub(crate) use connection::{Redis, RedisStore};

@@ -5,6 +5,7 @@ mod bus;
 mod error;
 mod key_values;
 mod store;
+mod tables;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,
     StepLeases,
 };
+pub use tables::{KeptFiles, Tables};
 
 /// One implementation of each port.
 #[derive(Clone)]
@@ -34,6 +36,10 @@ pub struct Ports {
     pub cache: Arc<dyn StepCache>,
     /// Knowledge and the crawler's state.
     pub key_values: Arc<dyn KeyValueStore>,
+    /// Titles, and other records that never expire.
+    pub tables: Arc<dyn Tables>,
+    /// Their files.
+    pub kept: Arc<dyn KeptFiles>,
 }
 
 impl Ports {

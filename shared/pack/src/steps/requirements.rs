@@ -7,6 +7,7 @@ use questline_core::outcome::{Cause, Failure};
 use questline_core::plan::Intent;
 use questline_core::request::RunRequest;
 use questline_core::skill::Skill;
+use questline_core::watch::is_own_role;
 use questline_messages::{Language, Text, language, messages};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -76,7 +77,7 @@ impl Requirements {
             request.files.first().map(|file| file.name.trim_end_matches('/').to_owned());
         let names = [request.title.clone(), stated("game"), first_file];
         let object = names.into_iter().flatten().find(|name| !name.trim().is_empty());
-        let roles = request.files.iter().map(|file| &file.role);
+        let roles = request.files.iter().map(|file| &file.role).filter(|role| !is_own_role(role));
         Ok(Self {
             object: object.unwrap_or_else(|| unstated.object.get(language).to_owned()),
             scope: stated("scope").unwrap_or(question.query),

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use questline_core::context::StepContext;
 use questline_core::monitor::Monitor;
 use questline_input::table::{Fault, Part, Unpacker};
 
@@ -15,6 +16,12 @@ use crate::log::source::presets::{self, Preset};
 
 /// A file and its name. A name that ends in a slash is that of a folder, sent as a tar archive.
 pub(crate) type NamedFile = (String, File);
+
+/// All of a run's files in one role.
+pub(crate) fn take_files(context: &mut StepContext, role: &str) -> Vec<NamedFile> {
+    let files = std::iter::from_fn(|| context.take_file(role));
+    files.map(|(input, file)| (input.name.clone(), file)).collect()
+}
 
 /// What to read, and how.
 pub(crate) struct Upload<'a> {
