@@ -12,18 +12,23 @@ nats:
   credentials_file:
   ca_file: # Turns on TLS, with this certificate authority.
   replicas: 1 # Copies of each stream: 3 on a NATS cluster.
+  max_bytes: # The most that all streams hold, in one copy. Half is for inputs. Lowering it can drop old messages.
 
 redis:
   url: # Default: redis://127.0.0.1:6379. rediss:// is TLS. Any one node of a Redis Cluster will do.
   ca_file:
   require_durable: false # Refuse to start, rather than warn, without AOF and noeviction.
 
-s3: # With a bucket, inputs and large outputs live there.
+s3: # With a bucket, inputs and outputs live there.
   bucket:
   endpoint:
   region:
   access_key_id: # Default: the usual AWS_* variables.
   secret_access_key:
+
+blobs:
+  folder: # Shared by every router and worker. Without s3.bucket, inputs and outputs live there.
+  min_free_bytes: # Kept free there for running work. Default: 512 MiB or a tenth of the disk, whichever is less.
 
 retention:
   runs_seconds: 172800 # From a run's end.
@@ -44,7 +49,7 @@ router:
 worker:
   slots: 64 # Steps at once, for each skill that reads no files.
   file_slots: 2 # The same, for each skill that does.
-  max_input_bytes: 1073741824 # Input that running steps may hold between them.
+  max_input_bytes: 1073741824 # Unpacked input that running steps may hold between them.
   index_cache_bytes: 536870912 # Corpus indexes and embeddings kept in memory.
   lease_seconds: 15 # How long a silent worker keeps its steps. Give routers the same value.
   step_deadline_seconds: 1800

@@ -8,7 +8,8 @@ use questline_api::RunView;
 use questline_report::Report;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, text_file};
+use crate::Error;
+use crate::text_file::{self, WriteError};
 
 /// Lists what was saved in a folder, so that the next save can remove those files and no others.
 const SAVED_LIST: &str = ".questline-files";
@@ -50,30 +51,45 @@ impl Answer {
 
     /// Writes every file into a folder, in place of those that an earlier answer saved there.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let folder = folder.as_ref();
+        Ok(self.try_save(folder.as_ref())?)
+    }
+
+    /// A failure leaves none of the files, since some of them would pass for a whole report.
+    pub(crate) fn try_save(&self, folder: &Path) -> Result<(), WriteError> {
         if let Some(name) = self.files.keys().find(|name| !is_plain_name(name)) {
-            return Err(Error::Failed(format!(
-                "the run has a file named {name:?}, which cannot be saved"
-            )));
+            let problem = format!("the run has a file named {name:?}, which cannot be saved");
+            return Err(WriteError::at(folder)(std::io::Error::other(problem)));
         }
-        std::fs::create_dir_all(folder).map_err(|error| Error::writing(folder, error))?;
-        remove_saved(folder)?;
+        let is_new = !folder.exists();
+        std::fs::create_dir_all(folder).map_err(WriteError::at(folder))?;
+        remove_listed(folder)?;
         let names: Vec<&str> = self.files.keys().map(String::as_str).collect();
-        let list = folder.join(SAVED_LIST);
-        std::fs::write(&list, names.join("\n")).map_err(|error| Error::writing(&list, error))?;
-        self.files
-            .iter()
-            .try_for_each(|(name, content)| text_file::replace(&folder.join(name), content))
+        let write =
+            |name: &str, content: &[u8]| text_file::try_replace(&folder.join(name), content);
+        let saved = write(SAVED_LIST, names.join("\n").as_bytes())
+            .and_then(|()| self.files.iter().try_for_each(|(name, content)| write(name, content)));
+        if saved.is_err() {
+            // The first error is the one to report.
+            let _ = remove_listed(folder);
+            if is_new {
+                let _ = std::fs::remove_dir(folder);
+            }
+        }
+        saved
     }
 }
 
 /// Removes what an earlier answer saved: an old report beside new figures, or in place of a failure, would mislead.
 pub(crate) fn remove_saved(folder: &Path) -> Result<(), Error> {
+    Ok(remove_listed(folder)?)
+}
+
+fn remove_listed(folder: &Path) -> Result<(), WriteError> {
     let Ok(names) = std::fs::read_to_string(folder.join(SAVED_LIST)) else { return Ok(()) };
     for name in names.lines().filter(|name| is_plain_name(name)).chain([SAVED_LIST]) {
         match std::fs::remove_file(folder.join(name)) {
             Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-                return Err(Error::writing(&folder.join(name), error));
+                return Err(WriteError::at(&folder.join(name))(error));
             }
             _ => {}
         }

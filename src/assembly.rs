@@ -92,15 +92,20 @@ impl Assembly {
     }
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {
+        Ok(Worker::new(self.worker_parts(ports, skills))?)
+    }
+
+    pub(crate) fn worker_parts(&self, ports: Ports, skills: Vec<SkillId>) -> WorkerParts {
         self.keep_knowledge_on(&ports.key_values);
         self.indexes.open(&ports);
-        Ok(Worker::new(WorkerParts {
+        WorkerParts {
             ports: (self.wrap_ports)(ports),
             registry: self.registry.clone(),
             skills,
             settings: self.settings.worker.clone(),
             code_version: code_version().filter(|_| self.settings.features.cache),
-        })?)
+            unpacked_bytes: |file, _at_most| file.metadata().map_or(0, |about| about.len()),
+        }
     }
 
     fn all_hooks(&self) -> Hooks {

@@ -73,7 +73,7 @@ impl Questline {
             idempotency_key,
             traceparent: questline_core::trace::traceparent(&span),
         };
-        let outage_limit = self.assembly.settings.patience_seconds.duration();
+        let outage_limit = self.api.patience(self.assembly.settings.patience_seconds.duration());
         let tracker = RunTracker { api: &*self.api, files: &job.files, outage_limit, observer };
         let answer = tracker.run(submission).instrument(span).await?;
         if !self.keeps_runs {

@@ -21,7 +21,7 @@ pub enum Error {
     /// The router wants a token, or another one.
     #[error("{0}")]
     Unauthorized(String),
-    /// A server cannot be reached.
+    /// A server cannot be reached, or has no room.
     #[error("{0}")]
     Unavailable(String),
 }
@@ -49,7 +49,9 @@ impl From<Problem> for Error {
         match problem.code {
             ErrorCode::Invalid | ErrorCode::TooLarge => Self::Invalid(problem.error),
             ErrorCode::Unauthorized => Self::Unauthorized(problem.error),
-            ErrorCode::Unavailable | ErrorCode::Full => Self::Unavailable(problem.error),
+            ErrorCode::Unavailable | ErrorCode::Full | ErrorCode::StorageFull => {
+                Self::Unavailable(problem.error)
+            }
             _ => Self::Failed(problem.error),
         }
     }

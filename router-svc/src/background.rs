@@ -36,6 +36,8 @@ impl Router {
                 self.wake_waiters(),
                 every(SWEEP_TICK, "sweep", || self.sweep()),
                 every(WATCH_TICK, "check the servers", || self.watch_servers()),
+                every(WATCH_TICK, "take new work", || self.measure_storage()),
+                every(tidy_tick, "index older runs", || self.ports.runs.complete_index()),
                 every(tidy_tick, "tidy up", || self.tidy()),
             )
         };
@@ -79,7 +81,7 @@ impl Router {
         match self.advance(&id, Occasion::StepDone).instrument(span).await {
             Ok(_) => delivery.ack().await,
             Err(RouterError::NoSuchRun(_)) => {
-                self.report_missing(&id);
+                self.report_missing(&id).await;
                 delivery.ack().await;
             }
             Err(RouterError::Unreadable(DecodeError::Newer(_))) => {
@@ -93,7 +95,10 @@ impl Router {
         }
     }
 
-    fn report_missing(&self, id: &RunId) {
+    async fn report_missing(&self, id: &RunId) {
+        if self.was_deleted(id).await {
+            return;
+        }
         self.metrics.missing_runs.inc();
         tracing::error!(run_id = %id, "a run's state is missing; check that Redis has AOF on and evicts nothing");
     }
@@ -107,7 +112,7 @@ impl Router {
             match self.advance(&id, Occasion::Sweep).await {
                 Ok(_) => {}
                 Err(RouterError::NoSuchRun(_)) => {
-                    self.report_missing(&id);
+                    self.report_missing(&id).await;
                     // If this fails, the run comes due again.
                     let _ = self.ports.runs.forget(&id).await;
                 }
@@ -144,8 +149,8 @@ impl Router {
     /// Removes the runs and blobs that have expired.
     async fn tidy(&self) -> PortResult<()> {
         self.ports.runs.trim(self.pinned.retention.before(now())).await?;
-        self.ports.inputs.sweep().await?;
-        self.ports.outputs.sweep().await
+        let (inputs, outputs) = tokio::join!(self.ports.inputs.sweep(), self.ports.outputs.sweep());
+        inputs.and(outputs)
     }
 
     async fn wake_waiters(&self) {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use questline_core::event::{Event, EventKind};
 use questline_core::id::{ContentHash, RunId};
 use questline_core::message::{decode, encode};
-use questline_core::port::Change;
+use questline_core::port::{Card, Change};
 use questline_core::state::{Run, StepStatus};
 use questline_core::{Timestamp, now};
 
@@ -71,7 +71,8 @@ impl Router {
                 return Ok(run);
             }
             let is_revived = before.end.is_some() && run.state.end.is_none();
-            let change = Change { is_revived, ..self.change(&run, &actions, now) };
+            let card = (is_revived || run.state.end.is_some()).then(|| Card::of(&run));
+            let change = Change { is_revived, card, ..self.change(&run, &actions, now) };
             if !self.ports.runs.commit(id, version, &change).await? {
                 // Another router changed the run first.
                 continue;
@@ -103,6 +104,7 @@ impl Router {
             has_ended: run.state.end.is_some(),
             is_dead: run.is_dead_letter(),
             is_revived: false,
+            card: None,
         }
     }
 

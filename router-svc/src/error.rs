@@ -3,6 +3,7 @@
 use questline_api::{ErrorCode, Problem};
 use questline_core::id::{ContentHash, RunId};
 use questline_core::message::DecodeError;
+use questline_core::plan::PlanError;
 use questline_core::port::PortError;
 
 /// Why the router refuses a request. Clients see it as a [`Problem`].
@@ -32,7 +33,7 @@ pub enum RouterError {
     /// The stored run is damaged, or from a newer release.
     #[error("the stored run cannot be used: {0}")]
     Unreadable(#[from] DecodeError),
-    /// A server does not answer.
+    /// A server does not answer, or has no room.
     #[error(transparent)]
     Unavailable(#[from] PortError),
 }
@@ -40,6 +41,12 @@ pub enum RouterError {
 impl From<serde_json::Error> for RouterError {
     fn from(error: serde_json::Error) -> Self {
         DecodeError::Malformed(error.to_string()).into()
+    }
+}
+
+impl From<PlanError> for RouterError {
+    fn from(error: PlanError) -> Self {
+        Self::Invalid(error.0)
     }
 }
 
@@ -53,7 +60,7 @@ impl From<RouterError> for Problem {
             RouterError::Conflict(_) => ErrorCode::Conflict,
             RouterError::Full => ErrorCode::Full,
             RouterError::Unreadable(_) => ErrorCode::Unreadable,
-            RouterError::Unavailable(_) => ErrorCode::Unavailable,
+            RouterError::Unavailable(error) => return error.into(),
         };
         Self::new(code, error)
     }

@@ -21,12 +21,20 @@ fn broke_off(problem: impl std::fmt::Display) -> RouterError {
     RouterError::Invalid(format!("the upload broke off: {problem}"))
 }
 
+fn no_spool(error: std::io::Error) -> PortError {
+    PortError::of_disk("the router's temporary folder", &error, &error)
+}
+
+fn new_spool() -> Result<BufWriter<tokio::fs::File>, PortError> {
+    let file = tempfile::tempfile().map_err(no_spool)?;
+    Ok(BufWriter::with_capacity(BUFFER, tokio::fs::File::from_std(file)))
+}
+
 impl Router {
     /// Spools the bytes to disk, since their name is their hash, and then stores them.
     pub async fn upload(&self, mut content: ByteStream) -> Result<BlobRef, RouterError> {
-        let no_spool = |error| PortError::new("the router's temporary folder", error);
-        let file = tempfile::tempfile().map_err(no_spool)?;
-        let mut spool = BufWriter::with_capacity(BUFFER, tokio::fs::File::from_std(file));
+        // A refused upload is still read to its end, or its client would see a broken connection and not the cause.
+        let mut spool = self.storage.check().and_then(|()| new_spool());
         let mut hasher = blake3::Hasher::new();
         let mut size = 0;
         while let Some(chunk) = timeout(LONGEST_SILENCE, content.next()).await.map_err(broke_off)? {
@@ -34,10 +42,17 @@ impl Router {
             size += chunk.len() as u64;
             self.check_upload_size(size)?;
             hasher.update(&chunk);
-            spool.write_all(&chunk).await.map_err(no_spool)?;
+            if let Ok(file) = &mut spool
+                && let Err(error) = file.write_all(&chunk).await
+            {
+                spool = Err(no_spool(error));
+            }
         }
         let blob = BlobRef { hash: hasher.finalize().into(), size };
+        let _turn = self.storing.take(&blob.hash).await;
         if self.held_input(&blob.hash).await?.is_none() {
+            let mut spool = spool?;
+            spool.flush().await.map_err(no_spool)?;
             spool.rewind().await.map_err(no_spool)?;
             let spooled = ReaderStream::with_capacity(spool.into_inner(), BUFFER);
             self.ports.inputs.put(&blob, spooled.boxed()).await?;

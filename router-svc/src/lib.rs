@@ -27,6 +27,7 @@
 #![warn(missing_docs)]
 
 mod background;
+mod deletion;
 mod driver;
 mod error;
 mod files;
@@ -36,14 +37,18 @@ pub mod http;
 mod machine;
 mod metrics;
 mod model_planner;
+mod paid_planning;
 mod planner;
 mod publish;
 mod queues;
 mod router;
 mod run_locks;
 mod runs;
+mod search;
 mod settings;
+mod storage;
 mod submit;
+mod turns;
 mod waiters;
 
 pub use error::RouterError;

@@ -7,11 +7,15 @@ use prometheus_client::registry::Registry;
 use questline_core::event::{Event, EventKind};
 use questline_core::manifest::PackManifest;
 use questline_core::metrics::{self, add};
+use questline_core::port::Room;
 use questline_core::state::Run;
 
 type Counters = Family<[(&'static str, String); 2], Counter>;
 
 type Gauges = Family<[(&'static str, String); 2], Gauge<f64, std::sync::atomic::AtomicU64>>;
+
+type StoreGauges =
+    Family<[(&'static str, &'static str); 1], Gauge<f64, std::sync::atomic::AtomicU64>>;
 
 pub(crate) struct Metrics {
     pub(crate) registry: Registry,
@@ -28,6 +32,10 @@ pub(crate) struct Metrics {
     pub(crate) queue_waiting: Gauges,
     pub(crate) queue_in_progress: Gauges,
     pub(crate) queue_age: Gauges,
+    pub(crate) writable: Gauge,
+    storage_bytes: StoreGauges,
+    storage_ratio: StoreGauges,
+    storage_full: StoreGauges,
 }
 
 impl Default for Metrics {
@@ -71,6 +79,10 @@ impl Default for Metrics {
                 "queue_age_seconds",
                 "How long the first waiting step has waited",
             ),
+            writable: add(&mut registry, "writable", "1 while every store takes writes"),
+            storage_bytes: add(&mut registry, "storage_used_bytes", "What a store holds"),
+            storage_ratio: add(&mut registry, "storage_used_ratio", "Its share of a known limit"),
+            storage_full: add(&mut registry, "storage_full", "1 while it takes no new work"),
             registry,
         }
     }
@@ -91,6 +103,18 @@ impl Metrics {
         for (family, label, values) in families {
             for value in values {
                 counter(family, pack.name, label, value);
+            }
+        }
+    }
+
+    /// A store that did not answer is left out, not left stale.
+    pub(crate) fn show_storage(&self, rooms: &[Room]) {
+        let families = [&self.storage_bytes, &self.storage_ratio, &self.storage_full];
+        families.iter().for_each(|family| family.clear());
+        for room in rooms {
+            let values = [room.used_bytes as f64, room.share(), room.shortage.is_some().into()];
+            for (family, value) in families.iter().zip(values) {
+                family.get_or_create(&[("store", room.store)]).set(value);
             }
         }
     }

@@ -7,7 +7,7 @@ use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId};
 use questline_core::message::{StepMessage, encode};
 use questline_core::port::{Bus, Epoch, PortError};
-use questline_core::state::{Run, StepStatus};
+use questline_core::state::{Ending, Run, StepStatus};
 use questline_core::{FORMAT, trace};
 use serde::{Deserialize, Serialize};
 use tracing::Instrument;
@@ -83,6 +83,17 @@ async fn send_step(
     Ok(SentStep { step, dispatch, resends, sequence })
 }
 
+/// Takes the messages of a run that was cut short off their queues, where they would count as waiting work.
+async fn withdraw_steps(bus: &dyn Bus, id: &RunId, sent: &Receipt) {
+    for SentStep { step, dispatch, resends, sequence } in &sent.steps {
+        // As in `StepMessage::id`.
+        let message_id = format!("{id}-{step}-{dispatch}-{resends}");
+        if let Err(error) = bus.withdraw_step(&message_id, *sequence).await {
+            tracing::debug!(run_id = %id, %error, "left a message for a worker to drop");
+        }
+    }
+}
+
 async fn send_traced(bus: &dyn Bus, mut message: StepMessage) -> Result<u64, PortError> {
     let span = questline_core::span!(
         format_args!("send {}", message.subject()),
@@ -136,6 +147,9 @@ impl Router {
         let epoch = self.epoch();
         let earlier = if earlier.is_of(epoch) { earlier } else { Receipt::default() };
 
+        if run.state.end.as_ref().is_some_and(|end| end.how != Ending::Reported) {
+            withdraw_steps(bus, &run.id, &earlier).await;
+        }
         let last_to_read = if new_events.is_some() { version - 1 } else { version };
         let mut events = self.stored_events(&run.id, earlier.version, last_to_read).await?;
         events.extend(new_events.unwrap_or_default());

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use questline_api::Info;
 use questline_api::PackView;
 use questline_core::hook::Hooks;
-use questline_core::id::SkillId;
+use questline_core::id::{ContentHash, RunId, SkillId};
 use questline_core::manifest::PackManifest;
 use questline_core::metrics::Load;
 use questline_core::plan::Planner;
@@ -15,8 +15,11 @@ use questline_knowledge::KnowledgeBase;
 
 use crate::gaps::FlaggedGaps;
 use crate::metrics::Metrics;
+use crate::paid_planning::Place;
 use crate::run_locks::RunLocks;
 use crate::settings::{Pinned, RouterSettings};
+use crate::storage::Storage;
+use crate::turns::Turns;
 use crate::waiters::Waiters;
 
 /// What a router is made from.
@@ -56,6 +59,11 @@ pub struct Router {
     pub(crate) active: AtomicUsize,
     pub(crate) steps_heard: AtomicU64,
     pub(crate) run_locks: RunLocks,
+    /// The runs for which a paid planner is being asked.
+    pub(crate) planning: Turns<RunId, Place>,
+    /// The uploads that are being stored.
+    pub(crate) storing: Turns<ContentHash>,
+    pub(crate) storage: Storage,
     pub(crate) waiters: Waiters,
     pub(crate) metrics: Metrics,
 }
@@ -87,6 +95,9 @@ impl Router {
             active: AtomicUsize::default(),
             steps_heard: AtomicU64::default(),
             run_locks: RunLocks::default(),
+            planning: Turns::default(),
+            storing: Turns::default(),
+            storage: Storage::default(),
             waiters: Waiters::default(),
             metrics: Metrics::default(),
         };
@@ -94,6 +105,8 @@ impl Router {
             router.metrics.declare(pack);
         }
         router.watch_servers().await?;
+        // A full store is no reason to stop: runs must finish, and be deleted. `run` logs it.
+        let _ = router.measure_storage().await;
         Ok(Arc::new(router))
     }
 

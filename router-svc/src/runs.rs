@@ -51,6 +51,10 @@ impl Router {
             Some(last) => self.ids_after(last, filter).await?,
             None => self.ports.runs.list(filter).await?,
         };
+        self.views(ids).await
+    }
+
+    pub(crate) async fn views(&self, ids: Vec<RunId>) -> Result<Vec<RunView>, RouterError> {
         let view = |id| async move {
             match self.run_view(&id, Duration::ZERO).await {
                 // It expired, and the index has not been trimmed yet.
@@ -97,6 +101,7 @@ impl Router {
             );
             return Err(RouterError::Conflict(problem));
         }
+        self.storage.check()?;
         Ok(RunView::of(&self.advance(id, Occasion::Retry).await?))
     }
 }

@@ -5,10 +5,9 @@ use std::sync::atomic::Ordering;
 use questline_api::{RunView, Submission};
 use questline_core::id::{RunId, Traceparent};
 use questline_core::message::encode;
-
-use questline_core::plan::{Decision, PlanError, Planner, RunSpec};
-use questline_core::port::{Admission, Creation};
-use questline_core::request::RunRequest;
+use questline_core::plan::{Decision, PlannedStep, Planner, RunSpec};
+use questline_core::port::{Admission, Card, Change, Creation};
+use questline_core::request::{RunRequest, Values};
 use questline_core::state::{Run, RunState};
 use questline_core::{FORMAT, inspection, now, trace};
 use tracing::Instrument;
@@ -43,20 +42,46 @@ impl Router {
 
     async fn accept(&self, submission: Submission) -> Result<RunView, RouterError> {
         let Submission { request, idempotency_key, traceparent } = submission;
+        check_sizes(&request)?;
+        let may_be_repeat = idempotency_key.is_some();
         let key = idempotency_key.unwrap_or_else(|| rand::random::<u128>().to_string());
         let id = RunId::for_key(&key, request.batch.as_deref());
-        let spec = self.specify(request, traceparent).await?;
-        self.check_inputs(&spec.request).await?;
+        // An inspection has no question for a language model to read.
+        let planner: &dyn Planner =
+            if inspection::is_asked(&request) { &KeywordPlanner } else { &*self.planner };
+        if planner.blocks() {
+            return self.accept_with_paid_plan(&id, &request, traceparent).await;
+        }
+        let decision = planner.plan(&request, &self.packs)?;
+        let spec = self.specify(&request, decision, traceparent).await?;
+        let has_room = async {
+            self.storage.check()?;
+            self.check_inputs(&request).await?;
+            self.has_room().await
+        };
+        match has_room.await {
+            Ok(has_room) => self.store_run(&id, spec, has_room).await,
+            // What stops a new run is no reason to deny one that was accepted.
+            Err(refusal) if may_be_repeat => self.repeat_of(&id, &request).await?.ok_or(refusal),
+            Err(refusal) => Err(refusal),
+        }
+    }
 
+    pub(crate) async fn store_run(
+        &self,
+        id: &RunId,
+        spec: RunSpec,
+        has_room: bool,
+    ) -> Result<RunView, RouterError> {
         let created_at = spec.created_at;
-        let has_room = self.has_room().await?;
         let admission =
             Admission { created_at, has_room, batch_window: self.settings.batch_window };
         let mut run = Run { id: id.clone(), spec, state: RunState::default() };
         let actions = machine::apply(&mut run, vec![Input::Start], created_at, self.rules());
-        let _lock = self.run_locks.lock(&id).await;
-        let change = self.change(&run, &actions, created_at);
-        match self.ports.runs.create(&id, &encode(&run.spec), &change, admission).await? {
+        let _lock = self.run_locks.lock(id).await;
+        let card = Some(Card::of(&run));
+        let change = Change { card, ..self.change(&run, &actions, created_at) };
+        match self.ports.runs.create(id, &encode(&run.spec), &change, admission).await? {
             Creation::Created => {
                 self.active.fetch_add(1, Ordering::Relaxed);
                 self.metrics.observe(&run, &actions.events);
@@ -66,65 +91,75 @@ impl Router {
                 }
                 Ok(RunView::of(&run))
             }
-            Creation::Exists => match self.load(&id).await?.run {
-                stored if stored.spec.request == run.spec.request => Ok(RunView::of(&stored)),
-                _ => Err(RouterError::Conflict(
-                    "that idempotency key was used for another request".to_owned(),
-                )),
-            },
+            Creation::Exists => {
+                let stored = self.repeat_of(id, &run.spec.request).await?;
+                stored.ok_or_else(|| RouterError::NoSuchRun(id.clone()))
+            }
             Creation::Full => Err(RouterError::Full),
         }
     }
 
-    async fn plan(&self, request: &RunRequest) -> Result<Decision, PlanError> {
-        // An inspection has no question for a language model to read.
-        if inspection::is_asked(request) {
-            return KeywordPlanner.plan(request, &self.packs);
+    /// The run that an earlier use of the same idempotency key started, if there is one.
+    pub(crate) async fn repeat_of(
+        &self,
+        id: &RunId,
+        request: &RunRequest,
+    ) -> Result<Option<RunView>, RouterError> {
+        let stored = match self.load(id).await {
+            Err(RouterError::NoSuchRun(_)) => return Ok(None),
+            loaded => loaded?.run,
+        };
+        if stored.spec.request != *request {
+            let problem = "that idempotency key was used for another request";
+            return Err(RouterError::Conflict(problem.to_owned()));
         }
-        if !self.planner.blocks() {
-            return self.planner.plan(request, &self.packs);
-        }
-        let planner = self.planner.clone();
-        let request = request.clone();
-        let packs = self.packs.clone();
-        let planned = tokio::task::spawn_blocking(move || planner.plan(&request, &packs)).await;
-        planned.map_err(|error| PlanError(error.to_string()))?
+        Ok(Some(RunView::of(&stored)))
     }
 
-    async fn specify(
+    /// The steps and settings with which this pack would run the request, or why it cannot.
+    pub(crate) fn fit(
         &self,
-        request: RunRequest,
-        traceparent: Option<Traceparent>,
-    ) -> Result<RunSpec, RouterError> {
-        check_sizes(&request)?;
-        let mut decision = self.plan(&request).await.map_err(|error| Invalid(error.0))?;
-        let pack = self.packs.iter().find(|pack| pack.name == decision.pack);
-        let pack = pack.ok_or_else(|| {
-            Invalid(format!("the planner chose an unknown pack, {}", decision.pack))
-        })?;
-        let view = self.pack_views.iter().find(|view| view.name == pack.name);
+        request: &RunRequest,
+        name: &str,
+    ) -> Result<(Vec<PlannedStep>, Values), RouterError> {
+        let pack = self.packs.iter().find(|pack| pack.name == name);
+        let pack =
+            pack.ok_or_else(|| Invalid(format!("the planner chose an unknown pack, {name}")))?;
+        let view = self.pack_views.iter().find(|view| view.name == name);
         if let Some(view) = view {
             let checked = view.intake.check(&request.files);
-            checked.map_err(|problem| Invalid(format!("pack {}: {problem}", pack.name)))?;
+            checked.map_err(|problem| Invalid(format!("pack {name}: {problem}")))?;
         }
         let mut steps = pack.graph().map_err(Invalid)?;
-        if inspection::is_asked(&request) {
+        if inspection::is_asked(request) {
             steps = inspection::graph(steps);
             if steps.is_empty() || !view.is_some_and(|view| view.intake.inspects) {
-                return Err(Invalid(format!("the pack {} cannot inspect files", pack.name)));
+                return Err(Invalid(format!("the pack {name} cannot inspect files")));
             }
-            decision.pipeline = steps.iter().map(|step| step.skill.clone()).collect();
         }
-        let mut settings = self.pinned.pack_settings.get(pack.name).cloned().unwrap_or_default();
+        let mut settings = self.pinned.pack_settings.get(name).cloned().unwrap_or_default();
         settings.extend(request.settings.clone());
         pack.check_settings(&settings).map_err(|error| Invalid(error.to_string()))?;
+        Ok((steps, settings))
+    }
+
+    pub(crate) async fn specify(
+        &self,
+        request: &RunRequest,
+        mut decision: Decision,
+        traceparent: Option<Traceparent>,
+    ) -> Result<RunSpec, RouterError> {
+        let (steps, settings) = self.fit(request, &decision.pack)?;
+        if inspection::is_asked(request) {
+            decision.pipeline = steps.iter().map(|step| step.skill.clone()).collect();
+        }
         Ok(RunSpec {
             format: FORMAT,
             created_at: now(),
             traceparent: traceparent
                 .unwrap_or_else(|| Traceparent::new(rand::random(), rand::random())),
             steps,
-            request,
+            request: request.clone(),
             decision,
             settings,
             budget: self.pinned.budget,
@@ -132,7 +167,7 @@ impl Router {
         })
     }
 
-    async fn check_inputs(&self, request: &RunRequest) -> Result<(), RouterError> {
+    pub(crate) async fn check_inputs(&self, request: &RunRequest) -> Result<(), RouterError> {
         for file in &request.files {
             match self.ports.inputs.fresh_size(&file.blob.hash).await? {
                 Some(size) if size == file.blob.size => {}
@@ -151,7 +186,8 @@ impl Router {
     /// The running count misses what other routers ended, so the store is asked before anyone is refused.
     async fn has_room(&self) -> Result<bool, RouterError> {
         let limit = self.settings.max_active_runs;
-        Ok(self.unfinished_runs() < limit || self.count_active().await? < limit)
+        let is_under_limit = self.unfinished_runs() < limit || self.count_active().await? < limit;
+        Ok(is_under_limit && self.reserve_room().await?)
     }
 }
 

@@ -66,7 +66,7 @@ impl Batch {
         self.entries.len()
     }
 
-    /// Stops, ready to resume, only when the servers stay away or refuse the token, or the results cannot be written.
+    /// Stops, ready to resume, only when the servers stay away or refuse the token, or a disk is full.
     pub(crate) async fn run(
         self,
         engine: &Questline,
@@ -127,10 +127,17 @@ impl Batch {
             }
         };
         let row = Row::of_answer(id, &answer);
-        if let Err(error) = answer.save(&folder) {
-            return Ok((Row::of_error(id, row.title, &error), false));
+        match answer.try_save(&folder) {
+            Ok(()) => {}
+            Err(error) if error.is_disk_full() => return Err(error.into()),
+            Err(error) => return Ok((Row::of_error(id, row.title, &error.into()), false)),
         }
-        self.journal.note(fingerprint, &row)?;
+        if let Err(error) = self.journal.note(fingerprint, &row) {
+            // The job will not count as done, so its files must not look as if it did.
+            answer::remove_saved(&folder)?;
+            let _ = std::fs::remove_dir(&folder);
+            return Err(error);
+        }
         Ok((row, false))
     }
 

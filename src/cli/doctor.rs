@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use questline_backend::RedisSettings;
-use questline_core::id::ContentHash;
+use questline_core::port::{PortResult, Ports};
 
 use super::exit::Exit;
 use super::output;
@@ -14,22 +14,18 @@ use crate::{Error, Settings};
 /// What was checked, and what was found or is wrong.
 type Finding = (&'static str, Result<String, String>);
 
+/// Workers may scale from zero, so their absence is only a warning.
+const WORKERS: &str = "workers";
+
 fn found(what: &'static str, result: Result<impl Display, impl Display>) -> Finding {
     (what, result.map(|good| good.to_string()).map_err(|bad| bad.to_string()))
 }
 
 pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
     let settings = &assembly.settings;
-    let folder = settings.data_folder();
-    let writable = std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder));
     let mut findings = vec![
         found("settings", check_settings(settings)),
-        found(
-            "data folder",
-            writable
-                .map(|_| folder.display())
-                .map_err(|error| format!("{}: {error}", folder.display())),
-        ),
+        found("data folder", data_folder(assembly).await),
     ];
     if settings.server.is_some() {
         findings.extend(router(assembly).await);
@@ -43,13 +39,21 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         findings.push(found("knowledge", knowledge(assembly).await));
     }
     for (what, result) in &findings {
-        let (Ok(text) | Err(text)) = result;
-        output::line(format_args!(
-            "{}  {what:12} {text}",
-            if result.is_ok() { "ok  " } else { "FAIL" }
-        ))?;
+        let (mark, text) = match result {
+            Ok(text) => ("ok  ", text),
+            Err(text) if *what == WORKERS => ("warn", text),
+            Err(text) => ("FAIL", text),
+        };
+        output::line(format_args!("{mark}  {what:12} {text}"))?;
     }
-    Ok(Exit::ok_if(findings.iter().all(|(_, result)| result.is_ok())))
+    Ok(Exit::ok_if(findings.iter().all(|(what, result)| result.is_ok() || *what == WORKERS)))
+}
+
+async fn data_folder(assembly: &Assembly) -> PortResult<String> {
+    let outputs = assembly.local_ports().outputs;
+    outputs.check().await?;
+    outputs.room().await?.and_then(|room| room.refusal()).map_or(Ok(()), Err)?;
+    Ok(assembly.settings.data_folder().display().to_string())
 }
 
 async fn knowledge(assembly: &Assembly) -> Result<String, Error> {
@@ -98,7 +102,7 @@ async fn router(assembly: &Assembly) -> Vec<Finding> {
     });
     let ready =
         router.ready().await.map(|()| format!("version {}, and ready", router.info().version));
-    vec![found("router", ready), ("workers", workers)]
+    vec![found("router", ready), (WORKERS, workers)]
 }
 
 async fn servers(settings: &Settings) -> Vec<Finding> {
@@ -117,20 +121,30 @@ async fn servers(settings: &Settings) -> Vec<Finding> {
             redis.map(|_| format!("{} has AOF on, and evicts nothing", settings.redis.url)),
         ),
     ];
-    if let Some(bucket) =
-        settings.s3.bucket.as_ref().filter(|_| findings.iter().all(|(_, result)| result.is_ok()))
-    {
-        let look = async {
-            questline_backend::connect(settings.cluster())
-                .await?
-                .inputs
-                .fresh_size(&ContentHash::of(b""))
-                .await
-        };
-        findings.push(found(
-            "S3",
-            look.await.map(|_| format!("the server of bucket {bucket} answers")),
-        ));
+    if findings.iter().all(|(_, result)| result.is_ok()) {
+        match questline_backend::connect(settings.cluster()).await {
+            Ok(ports) => findings.extend(storage(settings, &ports).await),
+            Err(error) => findings.push(("storage", Err(error.to_string()))),
+        }
+    }
+    findings
+}
+
+/// Whether the stores take writes, and how full each is.
+async fn storage(settings: &Settings, ports: &Ports) -> Vec<Finding> {
+    let mut findings = vec![found("writes", ports.runs.check().await.map(|()| "Redis takes them"))];
+    let place = match (&settings.s3.bucket, &settings.blobs.folder) {
+        (Some(bucket), _) => Some(("S3", format!("bucket {bucket}"))),
+        (None, Some(folder)) => Some(("blob folder", folder.display().to_string())),
+        (None, None) => None,
+    };
+    if let Some((what, place)) = place {
+        findings.push(found(what, ports.outputs.check().await.map(|()| place + " takes writes")));
+    }
+    for room in ports.rooms().await {
+        let limit = room.limit_bytes.map(|limit| format!(" of {limit}")).unwrap_or_default();
+        let used = format!("{}: {}{limit} bytes are used", room.store, room.used_bytes);
+        findings.push(found("storage", room.refusal().map_or(Ok(used), Err)));
     }
     findings
 }

@@ -30,6 +30,11 @@ pub(crate) trait Api: Send + Sync {
 
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem>;
 
+    /// How long an outage is waited out, when the settings allow this much.
+    fn patience(&self, allowed: Duration) -> Duration {
+        allowed
+    }
+
     /// The client has all that it wants from this run.
     fn release(&self, _id: &RunId) {}
 }

@@ -1,16 +1,18 @@
 //! The same router and worker as on a cluster, on in-process ports.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures::TryStreamExt;
+use futures::{FutureExt, TryStreamExt};
 use questline_api::{Info, PackView, Problem, RunView, Submission};
 use questline_backend::Local;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
 use questline_router::Router;
+use questline_worker::{Worker, WorkerParts};
+use tokio::task::JoinError;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::api::Api;
@@ -18,9 +20,15 @@ use crate::Error;
 use crate::assembly::Assembly;
 use crate::files::LocalFile;
 
+/// Each stop leaves the threads of hung steps behind, so a worker cannot be replaced for ever.
+const MOST_RESTARTS: usize = 8;
+const WATCH_PAUSE: Duration = Duration::from_millis(100);
+
 pub(crate) struct InProcess {
     local: Local,
     router: Arc<Router>,
+    /// Why the router or the worker stopped for good.
+    stopped: Arc<OnceLock<String>>,
     _stop_on_drop: DropGuard,
 }
 
@@ -29,12 +37,52 @@ impl InProcess {
         let local = Local::new(&assembly.settings.data_folder(), &assembly.settings.retention);
         let router = assembly.router(local.ports()).await?;
         let stop = CancellationToken::new();
-        tokio::spawn(assembly.worker(local.ports(), Vec::new())?.run(stop.clone()));
+        let parts = assembly.worker_parts(local.ports(), Vec::new());
+        let mut working = tokio::spawn(keep_working(parts, stop.clone()));
         let running = router.clone();
         let router_stop = stop.clone();
-        tokio::spawn(async move { running.run(router_stop).await });
-        Ok(Self { local, router, _stop_on_drop: stop.drop_guard() })
+        let mut routing = tokio::spawn(async move { running.run(router_stop).await });
+        let stopped = Arc::new(OnceLock::new());
+        let cause = stopped.clone();
+        tokio::spawn(async move {
+            let why = tokio::select! {
+                Ok(Err(why)) | Err(why) = (&mut working).map(as_text) => format!("the worker stopped: {why}"),
+                Err(panic) = &mut routing => format!("the router stopped: {panic}"),
+                else => return,
+            };
+            cause.get_or_init(|| why);
+        });
+        Ok(Self { local, router, stopped, _stop_on_drop: stop.drop_guard() })
     }
+
+    /// Resolves when no run can go on.
+    async fn halted(&self) -> Problem {
+        loop {
+            if let Some(why) = self.stopped.get() {
+                return Problem::unavailable(why);
+            }
+            if let Some(refusal) = self.local.refused_write() {
+                return refusal.into();
+            }
+            tokio::time::sleep(WATCH_PAUSE).await;
+        }
+    }
+}
+
+fn as_text<T>(joined: Result<T, JoinError>) -> Result<T, String> {
+    joined.map_err(|panic| panic.to_string())
+}
+
+/// Replaces a worker that stops by itself, as a cluster's orchestrator would.
+async fn keep_working(parts: WorkerParts, stop: CancellationToken) -> Result<(), String> {
+    for _ in 0..=MOST_RESTARTS {
+        let worker = Worker::new(parts.clone()).map_err(|error| error.to_string())?;
+        if worker.run(stop.clone()).await.is_ok() {
+            return Ok(());
+        }
+        tracing::warn!("the worker stopped, because too many steps ignored cancellation");
+    }
+    Err(format!("steps still ignored cancellation after {MOST_RESTARTS} restarts"))
 }
 
 #[async_trait]
@@ -57,7 +105,11 @@ impl Api for InProcess {
     }
 
     async fn view(&self, id: &RunId, wait: Duration) -> Result<RunView, Problem> {
-        Ok(self.router.run_view(id, wait).await?)
+        tokio::select! {
+            biased;
+            view = self.router.run_view(id, wait) => Ok(view?),
+            problem = self.halted() => Err(problem),
+        }
     }
 
     async fn file(&self, id: &RunId, name: &str) -> Result<Bytes, Problem> {
@@ -79,6 +131,11 @@ impl Api for InProcess {
 
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
         Ok(self.router.cancel(id).await?)
+    }
+
+    /// Nothing here comes back by itself.
+    fn patience(&self, _allowed: Duration) -> Duration {
+        Duration::ZERO
     }
 
     fn release(&self, id: &RunId) {

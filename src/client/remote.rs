@@ -108,6 +108,12 @@ impl Remote {
                 self.info.max_upload_bytes
             )));
         }
+        // A router refuses an upload only once it has read all of it.
+        if file.blob.size > UPLOAD_BUFFER as u64
+            && let Err(problem @ Problem { code: ErrorCode::StorageFull, .. }) = self.ready().await
+        {
+            return Err(problem);
+        }
         let content =
             tokio::fs::File::open(file.bytes_path()).await.map_err(|error| invalid(&error))?;
         let changed = || invalid(&"it changed while it was being read");

@@ -1,7 +1,7 @@
 //! Follows one run until its files are fetched, across outages and lost data.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use futures::future::try_join_all;
@@ -19,6 +19,7 @@ const OBSERVED_WAIT: Duration = Duration::from_millis(200);
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 /// What a full router's Retry-After asks for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(30);
 /// How often a run may be submitted again because the servers lost it or its files.
 const MAX_LOSSES: u32 = 8;
 
@@ -147,6 +148,16 @@ impl RunTracker<'_> {
         }
     }
 
+    /// The jobs of a batch wait together, so they share one warning.
+    fn show_wait(&self, problem: &Problem) {
+        static LAST_SHOWN: Mutex<Option<Instant>> = Mutex::new(None);
+        let mut last_shown = LAST_SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        if last_shown.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
+            *last_shown = Some(Instant::now());
+            tracing::warn!("{problem}; trying on for up to {} s", self.outage_limit.as_secs());
+        }
+    }
+
     /// A full router is waited for without limit: it is working, and will have room.
     async fn with_retries<T, Call: Future<Output = Result<T, Problem>>>(
         &self,
@@ -161,11 +172,15 @@ impl RunTracker<'_> {
                     pause = LONGEST_PAUSE;
                 }
                 Err(problem)
-                    if problem.code == ErrorCode::Unavailable
+                    if matches!(problem.code, ErrorCode::Unavailable | ErrorCode::StorageFull)
                         && outage_start.get_or_insert_with(Instant::now).elapsed()
                             < self.outage_limit =>
                 {
                     tracing::debug!(%problem, "waiting for the router");
+                    // An outage that passes within a few attempts is not worth a warning.
+                    if problem.code == ErrorCode::StorageFull || pause == LONGEST_PAUSE {
+                        self.show_wait(&problem);
+                    }
                 }
                 result => return result,
             }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use questline_backend::telemetry::LogSettings;
-use questline_backend::{Cluster, NatsSettings, RedisSettings, Retention, S3Settings, Secret};
+use questline_backend::{
+    BlobSettings, Cluster, NatsSettings, RedisSettings, Retention, S3Settings, Secret,
+};
 use questline_core::budget::Budget;
 use questline_core::manifest::PackManifest;
 use questline_core::pack::RegistryError;
@@ -39,6 +41,8 @@ pub struct Settings {
     pub redis: RedisSettings,
     /// An object store for blobs, in place of NATS.
     pub s3: S3Settings,
+    /// A shared folder for blobs, where there is no object store.
+    pub blobs: BlobSettings,
     /// How long runs, blobs and events are kept.
     pub retention: Retention,
     /// The router's limits and deadlines.
@@ -105,6 +109,7 @@ impl Default for Settings {
             nats: NatsSettings::default(),
             redis: RedisSettings::default(),
             s3: S3Settings::default(),
+            blobs: BlobSettings::default(),
             retention: Retention::default(),
             router: RouterSettings::default(),
             worker: WorkerSettings::default(),
@@ -131,8 +136,8 @@ impl Settings {
     }
 
     pub(crate) fn cluster(&self) -> Cluster<'_> {
-        let Self { nats, redis, s3, retention, worker, .. } = self;
-        Cluster { nats, redis, s3, retention, ack_wait: worker.lease_seconds }
+        let Self { nats, redis, s3, blobs, retention, worker, .. } = self;
+        Cluster { nats, redis, s3, blobs, retention, ack_wait: worker.lease_seconds }
     }
 
     pub(crate) fn tokens(&self) -> Vec<&str> {

@@ -21,6 +21,7 @@ const LONGEST_HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long a message from a newer release waits for a newer worker.
 const WAIT_FOR_NEWER_RELEASE: Duration = Duration::from_secs(5);
 const WAIT_FOR_ANOTHER_WORKER: Duration = Duration::from_millis(100);
+const WAIT_FOR_FREE_WORKER: Duration = Duration::from_millis(250);
 
 /// What to do with the message after an attempt.
 enum Settlement {
@@ -84,10 +85,11 @@ impl Worker {
     }
 
     async fn attempt(self: &Arc<Self>, message: &StepMessage) -> PortResult<Settlement> {
-        let Some(Some(_permit)) =
+        let Some(Some(mut permit)) =
             self.draining.run_until_cancelled(self.admission.admit(message)).await
         else {
-            return Ok(Settlement::Later(WAIT_FOR_ANOTHER_WORKER));
+            let pause = if message.alone { WAIT_FOR_FREE_WORKER } else { WAIT_FOR_ANOTHER_WORKER };
+            return Ok(Settlement::Later(pause));
         };
         let leases = &self.ports.leases;
         let lease = Lease::on(message, rand::random(), self.settings.lease_seconds.duration());
@@ -107,7 +109,7 @@ impl Worker {
                 let _cancels_the_thread = thread.cancel_on_drop(self);
                 tokio::select! {
                     biased;
-                    finished = self.execute(message, run, outputs, &thread) => finished,
+                    finished = self.execute(message, run, outputs, &mut permit, &thread) => finished,
                     () = self.renew_until_lost(&lease, &thread) => return Ok(Settlement::Over),
                     () = sleep(deadline.duration()) => {
                         let problem = format!("it ran past its deadline of {deadline}");

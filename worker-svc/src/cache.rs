@@ -6,6 +6,7 @@ use questline_core::degradation::Level;
 use questline_core::id::ContentHash;
 use questline_core::message::{StepMessage, encode};
 use questline_core::outcome::{Outcome, StepSummary, Stored, StoredOutput};
+use questline_core::port::encode_output;
 use questline_core::request::RunRequest;
 use questline_core::state::Run;
 use serde::{Deserialize, Serialize};
@@ -50,7 +51,7 @@ impl Worker {
         let summary = StepSummary { cached: true, ..summary.into_owned() };
         Some(Finished {
             outcome: Outcome::Succeeded { summary, events: Vec::new() },
-            output: Some(encode(&stored)),
+            output: Some(encode_output(&stored, Some(key))),
         })
     }
 

@@ -9,19 +9,29 @@ use questline_core::budget::estimate_tokens;
 use questline_core::context::{Product, StepInputs};
 use questline_core::event::EventKind;
 use questline_core::id::BlobRef;
-use questline_core::message::{StepMessage, encode};
+use questline_core::message::StepMessage;
 use questline_core::outcome::{
     Cause, Failure, Outcome, StepSummary, Stored, StoredOutput, panic_text,
 };
-use questline_core::port::PortError;
+use questline_core::port::{PortError, encode_output};
 use questline_core::state::Run;
 
+use crate::admission::Permit;
 use crate::skill_thread::SkillThread;
 use crate::{Worker, blobs};
 
-/// Anything larger goes by blob reference, so that runs stay small in the store.
-const LARGEST_INLINE_OUTPUT: usize = 256 * 1024;
-const LARGEST_INLINE_FILE: usize = 64 * 1024;
+/// The most that a step keeps in the store of runs, in bytes. The rest goes by blob reference.
+#[derive(Clone, Copy)]
+struct InlineLimits {
+    output: usize,
+    file: usize,
+    in_all: usize,
+}
+
+/// With a blob store. The step cache holds a second copy, and six steps must stay well under 50 KB.
+const SMALL: InlineLimits = InlineLimits { output: 2560, file: 2560, in_all: 2560 };
+/// Where blobs cost as much as runs do.
+const LARGE: InlineLimits = InlineLimits { output: 256 << 10, file: 64 << 10, in_all: usize::MAX };
 
 /// What goes back to the store.
 pub(crate) struct Finished {
@@ -83,9 +93,10 @@ impl Worker {
         message: &StepMessage,
         run: Run,
         stored: Vec<Option<Vec<u8>>>,
+        permit: &mut Permit<'_>,
         thread: &Arc<SkillThread>,
     ) -> Finished {
-        match self.try_execute(message, run, stored, thread).await {
+        match self.try_execute(message, run, stored, permit, thread).await {
             Ok(finished) => finished,
             Err(NoOutput(outcome)) => (*outcome).into(),
         }
@@ -96,6 +107,7 @@ impl Worker {
         message: &StepMessage,
         run: Run,
         stored: Vec<Option<Vec<u8>>>,
+        permit: &mut Permit<'_>,
         thread: &Arc<SkillThread>,
     ) -> Result<Finished, NoOutput> {
         let step = self.registry.resolve(&message.skill).map_err(permanent)?;
@@ -107,6 +119,7 @@ impl Worker {
             return Ok(finished);
         }
         let files = if step.reads_files { self.open_files(&run).await? } else { Vec::new() };
+        let files = self.wait_for_memory(files, permit, thread).await?;
         let Packed { summary, events, stored, blobs } =
             self.call_skill(message, run, earlier, files, thread).await?;
         for (blob, content) in &blobs {
@@ -117,7 +130,7 @@ impl Worker {
         }
         Ok(Finished {
             outcome: Outcome::Succeeded { summary, events },
-            output: Some(encode(&stored)),
+            output: Some(encode_output(&stored, cache_key.as_ref())),
         })
     }
 
@@ -156,6 +169,29 @@ impl Worker {
         Ok(files)
     }
 
+    /// A message gives only the files' packed size, which may be a thousandth of what the skill will read.
+    async fn wait_for_memory(
+        &self,
+        files: Vec<File>,
+        permit: &mut Permit<'_>,
+        thread: &Arc<SkillThread>,
+    ) -> Result<Vec<File>, Failure> {
+        if files.is_empty() {
+            return Ok(files);
+        }
+        let (unpacked_bytes, at_most) = (self.unpacked_bytes, self.settings.max_input_bytes);
+        let measured = thread.run(move |_| {
+            let add = |sum: u64, file| match at_most.checked_sub(sum) {
+                None | Some(0) => sum,
+                Some(left) => sum.saturating_add(unpacked_bytes(file, left)),
+            };
+            (files.iter().fold(0, add), files)
+        });
+        let (bytes, files) = measured.await.map_err(thread_failed)?;
+        permit.grow_to(bytes).await;
+        Ok(files)
+    }
+
     async fn call_skill(
         &self,
         message: &StepMessage,
@@ -167,6 +203,7 @@ impl Worker {
         let registry = self.registry.clone();
         let skill = message.skill.clone();
         let span = tracing::Span::current();
+        let limits = if self.ports.outputs.takes_small_outputs() { SMALL } else { LARGE };
         let called = thread.run(move |monitor| {
             let _in_the_step = span.enter();
             for (input, file) in run.spec.request.files.iter().zip(&files) {
@@ -177,17 +214,21 @@ impl Worker {
                 outputs.insert(step, serde_json::from_slice(&json).map_err(permanent)?);
             }
             let inputs = StepInputs { run: &run, outputs: &outputs, files, monitor };
-            pack(registry.execute(&skill, inputs)?)
+            pack(registry.execute(&skill, inputs)?, limits)
         });
-        called.await.map_err(|error| match error.try_into_panic() {
-            Ok(panic) => Failure::new(Cause::Panic, panic_text(panic.as_ref())),
-            Err(error) => Failure::new(Cause::Transient, error),
-        })?
+        called.await.map_err(thread_failed)?
+    }
+}
+
+fn thread_failed(error: tokio::task::JoinError) -> Failure {
+    match error.try_into_panic() {
+        Ok(panic) => Failure::new(Cause::Panic, panic_text(panic.as_ref())),
+        Err(error) => Failure::new(Cause::Transient, error),
     }
 }
 
 /// Keeps small results inline, and sets large ones aside as blobs.
-fn pack(product: Product) -> Result<Packed, Failure> {
+fn pack(product: Product, limits: InlineLimits) -> Result<Packed, Failure> {
     let Product { output, gate_problem, files, limitations, events, gaps } = product;
     let json = serde_json::value::to_raw_value(&output).map_err(permanent)?;
     let summary = StepSummary {
@@ -205,13 +246,19 @@ fn pack(product: Product) -> Result<Packed, Failure> {
         blobs.push((blob.clone(), Bytes::from(text)));
         blob
     };
+    let mut left = limits.in_all;
+    let mut fits = |text: &str, limit: usize| {
+        let fits = text.len() <= limit.min(left);
+        left -= if fits { text.len() } else { 0 };
+        fits
+    };
     let output = match json.get() {
-        text if text.len() > LARGEST_INLINE_OUTPUT => Stored::Blob(set_aside(text.to_owned())),
+        text if !fits(text, limits.output) => Stored::Blob(set_aside(text.to_owned())),
         _ => Stored::Inline(json),
     };
     let mut stored = StoredOutput { output, files: BTreeMap::new() };
     for (name, text) in files {
-        let is_large = text.len() > LARGEST_INLINE_FILE;
+        let is_large = !fits(&text, limits.file);
         let file = if is_large { Stored::Blob(set_aside(text)) } else { Stored::Inline(text) };
         stored.files.insert(name, file);
     }

@@ -1,5 +1,6 @@
 //! The worker's parts, and its loop that pulls messages.
 
+use std::fs::File;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -20,6 +21,7 @@ use crate::settings::WorkerSettings;
 pub(crate) const PAUSE_AFTER_FAULT: Duration = Duration::from_millis(500);
 
 /// What a worker is made from.
+#[derive(Clone)]
 pub struct WorkerParts {
     /// The bus and the stores.
     pub ports: Ports,
@@ -31,6 +33,8 @@ pub struct WorkerParts {
     pub settings: WorkerSettings,
     /// Names the build in cache keys. With none, the step cache is off.
     pub code_version: Option<String>,
+    /// How many bytes a file unpacks to. It may stop counting at the number that it is given.
+    pub unpacked_bytes: fn(&File, u64) -> u64,
 }
 
 /// The worker stopped by itself, because only a restart frees the threads of hung steps.
@@ -46,6 +50,7 @@ pub struct Worker {
     skills: Vec<(SkillId, u16)>,
     pub(crate) settings: WorkerSettings,
     pub(crate) code_version: Option<String>,
+    pub(crate) unpacked_bytes: fn(&File, u64) -> u64,
     pub(crate) admission: Admission,
     pub(crate) metrics: Metrics,
     /// One for each skill served, and one for each message in hand.
@@ -60,7 +65,8 @@ pub struct Worker {
 impl Worker {
     /// Fails when a skill to serve is not in the registry.
     pub fn new(parts: WorkerParts) -> Result<Arc<Self>, RegistryError> {
-        let WorkerParts { ports, registry, mut skills, settings, code_version } = parts;
+        let WorkerParts { ports, registry, mut skills, settings, code_version, unpacked_bytes } =
+            parts;
         if skills.is_empty() {
             skills.extend(registry.skills().into_iter().map(|(id, _)| id.clone()));
         }
@@ -86,6 +92,7 @@ impl Worker {
             registry,
             settings,
             code_version,
+            unpacked_bytes,
         }))
     }
 

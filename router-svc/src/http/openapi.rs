@@ -1,6 +1,6 @@
 //! The OpenAPI document. Its schemas come from the types that the routes use.
 
-use questline_api::{Info, Listing, PackView, Problem, RunView};
+use questline_api::{Info, Listing, PackView, Problem, RunPage, RunQuery, RunView};
 use questline_core::event::Event;
 use questline_core::id::BlobRef;
 use questline_core::port::WorkerCard;
@@ -44,7 +44,7 @@ impl Paths {
     fn add_health(&mut self) {
         for (path, summary) in [
             ("/healthz", "The process is alive"),
-            ("/readyz", "NATS and Redis both answer"),
+            ("/readyz", "Every store takes writes, and has room for new work"),
             ("/metrics", "Prometheus metrics"),
         ] {
             self.add("get", path, summary, Vec::new(), any_text())["security"] = json!([]);
@@ -72,6 +72,8 @@ impl Paths {
             request;
         let page = self.query::<Page>();
         self.get::<Vec<RunView>>("/v1/runs", "List runs, newest first", page);
+        let query = self.query::<RunQuery>();
+        self.get::<RunPage>("/v1/runs/search", "Search, count and page over all runs", query);
 
         self.get::<RunView>("/v1/runs/{id}", "Get a run", wait);
         self.get::<Vec<Event>>("/v1/runs/{id}/events", "Its events so far", Vec::new());

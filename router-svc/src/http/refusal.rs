@@ -32,7 +32,7 @@ impl Refusal {
             ErrorCode::Conflict => StatusCode::CONFLICT,
             ErrorCode::Full => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::Unreadable => StatusCode::INTERNAL_SERVER_ERROR,
-            ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCode::StorageFull | ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         };
         Self { status, problem: Problem::new(code, error) }
     }
@@ -77,7 +77,9 @@ from_rejections!(JsonRejection, PathRejection, QueryRejection);
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let header = match self.problem.code {
-            ErrorCode::Full | ErrorCode::Unavailable => Some([(RETRY_AFTER, HeaderValue::from(1))]),
+            ErrorCode::Full | ErrorCode::StorageFull | ErrorCode::Unavailable => {
+                Some([(RETRY_AFTER, HeaderValue::from(1))])
+            }
             ErrorCode::Unauthorized => {
                 Some([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))])
             }

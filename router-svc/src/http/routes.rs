@@ -14,7 +14,7 @@ use axum::http::header::{
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use futures::{StreamExt, TryStreamExt};
-use questline_api::{ErrorCode, Info, PackView, RunView, Submission};
+use questline_api::{ErrorCode, Info, PackView, RunPage, RunQuery, RunView, Submission};
 use questline_core::Timestamp;
 use questline_core::event::{Event, EventKind};
 use questline_core::id::{BlobRef, ContentHash, RunId};
@@ -82,7 +82,7 @@ pub(super) async fn packs(State(router): App) -> Json<Vec<PackView>> {
 }
 
 pub(super) async fn ready(State(router): App) -> Result<&'static str, Refusal> {
-    Ok(router.ports.check().await.map(|()| "ready\n")?)
+    Ok(router.readiness().await.map(|()| "ready\n")?)
 }
 
 pub(super) async fn metrics(State(router): App) -> impl IntoResponse {
@@ -159,6 +159,10 @@ pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<
     }
     let filter = RunFilter { dead_only: dead.unwrap_or(false), before, limit };
     Ok(Json(router.list(filter, after.as_ref()).await?))
+}
+
+pub(super) async fn search(State(router): App, query: InQuery<RunQuery>) -> Answer<RunPage> {
+    Ok(Json(router.search_runs(&query?.0).await?))
 }
 
 pub(super) async fn run(

@@ -24,6 +24,7 @@ pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
         .route("/v1/inputs", post(routes::upload))
         .route("/v1/inputs/{hash}", get(routes::input))
         .route("/v1/runs", post(routes::submit).get(routes::list))
+        .route("/v1/runs/search", get(routes::search))
         .route("/v1/runs/{id}", get(routes::run))
         .route("/v1/runs/{id}/events", get(routes::events))
         .route("/v1/runs/{id}/files/{name}", get(routes::file))

@@ -25,6 +25,8 @@ pub enum ErrorCode {
     Full,
     /// The stored run cannot be decoded.
     Unreadable,
+    /// A store has too little room for new work, until an operator makes some or data expires.
+    StorageFull,
     /// A server does not answer. Try again shortly.
     #[serde(other)]
     Unavailable,
@@ -59,7 +61,8 @@ impl Problem {
 
 impl From<PortError> for Problem {
     fn from(error: PortError) -> Self {
-        Self::unavailable(error)
+        let code = if error.is_full { ErrorCode::StorageFull } else { ErrorCode::Unavailable };
+        Self::new(code, error)
     }
 }
 

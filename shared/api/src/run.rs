@@ -5,6 +5,7 @@ use std::fmt;
 use questline_core::Timestamp;
 use questline_core::degradation::Degradation;
 use questline_core::id::{ContentHash, RunId, Traceparent};
+use questline_core::manifest::OnFailure;
 use questline_core::outcome::Failure;
 use questline_core::plan::Decision;
 use questline_core::port::Progress;
@@ -76,7 +77,7 @@ pub struct RunView {
     pub ok: bool,
     /// The report's verdict, once there is one.
     pub verdict: Option<String>,
-    /// Why it failed.
+    /// Why it failed, or why its report has no verdict that stands.
     pub error: Option<Failure>,
     /// The game that the request named.
     pub title: Option<String>,
@@ -154,6 +155,7 @@ impl RunView {
         let end = state.end.as_ref();
         let error = match end.map(|end| &end.how) {
             Some(Ending::Failed(failure)) => Some(failure.clone()),
+            Some(Ending::Reported) => withholding_failure(run),
             _ => None,
         };
         let mut steps = Vec::new();
@@ -202,6 +204,15 @@ impl StepView {
             progress: None,
         }
     }
+}
+
+/// The first failure of a step that the verdict needs.
+fn withholding_failure(run: &Run) -> Option<Failure> {
+    let steps = run.spec.steps.iter().zip(&run.state.steps);
+    steps.filter(|(plan, _)| plan.on_failure != OnFailure::Degrade).find_map(|(plan, step)| {
+        let failure = step.failure()?;
+        Some(Failure::new(failure.cause, format!("step {} failed: {failure}", plan.skill)))
+    })
 }
 
 fn missing_input(step: &StepState) -> Option<ContentHash> {

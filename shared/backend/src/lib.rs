@@ -14,6 +14,9 @@
 #![warn(missing_docs)]
 
 mod cluster;
+mod disk;
+mod folder;
+mod layered;
 mod local;
 mod nats;
 mod redis;
@@ -27,5 +30,5 @@ pub use cluster::{connect, connect_bus, connect_key_values};
 pub use local::Local;
 pub use questline_core::secret::Secret;
 pub use s3_source::S3Source;
-pub use settings::{Cluster, NatsSettings, RedisSettings, Retention, S3Settings};
+pub use settings::{BlobSettings, Cluster, NatsSettings, RedisSettings, Retention, S3Settings};
 pub use startup::use_ring;

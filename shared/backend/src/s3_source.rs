@@ -4,9 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use futures::{StreamExt, TryStreamExt, stream};
-use object_store::aws::{AmazonS3, AmazonS3ConfigKey};
+use object_store::aws::AmazonS3;
 use object_store::path::Path;
-use object_store::{ClientConfigKey, ObjectMeta, ObjectStore, ObjectStoreExt, RetryConfig};
+use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt, RetryConfig};
 use tokio::io::AsyncWriteExt;
 
 use crate::s3::client_for;
@@ -15,8 +15,6 @@ use crate::settings::S3Settings;
 const MAX_OBJECTS: usize = 1_000_000;
 const MAX_BYTES: u64 = 64 << 30;
 const RETRIES: usize = 3;
-/// The client's usual 30 seconds would cut a large download short.
-const REQUEST_TIMEOUT: &str = "1h";
 
 /// The object, or the objects below the prefix, that an `s3://BUCKET/KEY` address names.
 pub struct S3Source {
@@ -37,7 +35,6 @@ impl S3Source {
         }
         let store = client_for(bucket, settings)
             .with_retry(RetryConfig { max_retries: RETRIES, ..RetryConfig::default() })
-            .with_config(AmazonS3ConfigKey::Client(ClientConfigKey::Timeout), REQUEST_TIMEOUT)
             .build()?;
         let mut source =
             Self { store, folder: String::new(), objects: Vec::new(), is_one_object: false };

@@ -1,6 +1,7 @@
 //! Where the servers are, and how long they keep things.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use questline_core::seconds::Seconds;
 use questline_core::secret::Secret;
@@ -11,12 +12,14 @@ const DAY: u32 = 86_400;
 /// All that is needed to reach a cluster's servers.
 #[derive(Debug, Clone, Copy)]
 pub struct Cluster<'a> {
-    /// The bus, which also holds uploads unless S3 does.
+    /// The bus, which also holds uploads unless a blob store does.
     pub nats: &'a NatsSettings,
     /// The store of runs.
     pub redis: &'a RedisSettings,
     /// Where blobs go, if a bucket is named.
     pub s3: &'a S3Settings,
+    /// Where blobs go, if a folder is named and no bucket is.
+    pub blobs: &'a BlobSettings,
     /// How long things are kept.
     pub retention: &'a Retention,
     /// How long a message may go unanswered before it is delivered again.
@@ -35,6 +38,8 @@ pub struct NatsSettings {
     pub ca_file: Option<PathBuf>,
     /// Copies of each stream: 3 on a NATS cluster.
     pub replicas: usize,
+    /// The most that all streams may hold between them, in one copy.
+    pub max_bytes: Option<u64>,
 }
 
 impl Default for NatsSettings {
@@ -44,6 +49,7 @@ impl Default for NatsSettings {
             credentials_file: None,
             ca_file: None,
             replicas: 1,
+            max_bytes: None,
         }
     }
 }
@@ -86,6 +92,16 @@ pub struct S3Settings {
     pub secret_access_key: Option<Secret>,
 }
 
+/// The `blobs` section of the settings.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BlobSettings {
+    /// A folder that every router and worker shares. Without a bucket, all blobs live there.
+    pub folder: Option<PathBuf>,
+    /// The space that is kept free there for running work. With none, 512 MiB or a tenth of the disk, whichever is less.
+    pub min_free_bytes: Option<u64>,
+}
+
 /// How long things are kept.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -106,4 +122,9 @@ impl Default for Retention {
             events_seconds: Seconds::new(DAY),
         }
     }
+}
+
+/// How long new runs may use an input whose age cannot be reset. The rest of its time is for those runs to read it.
+pub(crate) fn input_offered_for(retention: Duration) -> Duration {
+    retention - (retention / 4).min(Duration::from_secs(12 * 3600))
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use questline_core::Timestamp;
-use questline_core::id::RunId;
+use questline_core::id::{ContentHash, RunId};
 use questline_core::port::{
-    Admission, Change, Claim, Creation, Epoch, Lease, PortResult, Ports, Progress, RunFilter,
-    RunStore, Snapshot, StepLeases,
+    Admission, Change, Claim, Creation, Epoch, Found, Lease, PortResult, Ports, Progress, Room,
+    RunFilter, RunStore, Search, Snapshot, StepLeases,
 };
 
 pub(crate) const VARIABLE: &str = "PROBE_WITHOUT";
@@ -87,5 +87,12 @@ nothing_is_due! {
     active() -> usize;
     list(filter: RunFilter) -> Vec<RunId>;
     trim(retired_before: Timestamp) -> ();
+    remove(id: &RunId) -> ();
+    put_output(id: &RunId, step: usize, output: &[u8]) -> ();
+    unshared(id: &RunId, blobs: &[ContentHash]) -> Vec<ContentHash>;
+    active_in_batch(id: &RunId, batch: &ContentHash) -> usize;
+    search(search: &Search) -> Found;
+    complete_index() -> ();
+    room() -> Option<Room>;
     check() -> ();
 }

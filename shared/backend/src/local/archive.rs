@@ -1,21 +1,26 @@
 //! Keeps runs on disk, one file each, so that they outlive the process.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fs::File;
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use questline_core::FORMAT;
 use questline_core::id::RunId;
-use questline_core::message::{decode, encode};
-use questline_core::port::{PortError, PortResult};
+use questline_core::message::{DecodeError, decode, encode};
+use questline_core::port::{Card, PortError, PortResult};
 use serde::{Deserialize, Serialize};
 
 use super::atomic::replace;
 use super::entry::Entry;
+use crate::disk::Disk;
 
 pub(super) struct Archive {
+    disk: Arc<Disk>,
     folder: PathBuf,
-    _sole_user: File,
+    /// Held by the one process that may write. A reader has none.
+    sole_writer: Option<File>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -24,40 +29,102 @@ struct Kept<Run> {
     run: Run,
 }
 
-fn failed(path: &std::path::Path, problem: impl std::fmt::Display) -> PortError {
+pub(super) fn failed(path: &Path, problem: impl std::fmt::Display) -> PortError {
     PortError::new("data folder", format!("{}: {problem}", path.display()))
 }
 
 impl Archive {
-    pub(super) fn open(folder: PathBuf) -> PortResult<(Self, HashMap<RunId, Entry>)> {
+    pub(super) fn for_reading(disk: Arc<Disk>) -> Self {
+        Self { folder: disk.folder("runs"), disk, sole_writer: None }
+    }
+
+    pub(super) fn for_writing(disk: Arc<Disk>) -> PortResult<Self> {
+        let archive = Self::for_reading(disk);
+        let folder = &archive.folder;
         let lock =
-            std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
-        let lock = lock.map_err(|error| failed(&folder, error))?;
-        lock.try_lock().map_err(|_| failed(&folder, "another `questline serve` is using it"))?;
-        let mut runs = HashMap::new();
-        for file in std::fs::read_dir(&folder).map_err(|error| failed(&folder, error))? {
-            let path = file.map_err(|error| failed(&folder, error))?.path();
-            let Some(id) = path.file_stem().and_then(|name| name.to_str()?.parse().ok()) else {
-                continue;
-            };
-            let content = std::fs::read(&path).map_err(|error| failed(&path, error))?;
-            let kept: Kept<Entry> = decode(&content).map_err(|error| failed(&path, error))?;
-            runs.insert(id, kept.run);
-        }
-        Ok((Self { folder, _sole_user: lock }, runs))
+            std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
+        let lock = lock.map_err(|error| failed(folder, error))?;
+        lock.try_lock().map_err(|_| failed(folder, "another `questline serve` is using it"))?;
+        Ok(Self { sole_writer: Some(lock), ..archive })
+    }
+
+    /// Where the index is kept. A reader makes its own in memory.
+    pub(super) fn index_path(&self) -> Option<PathBuf> {
+        self.sole_writer.as_ref().map(|_| self.disk.folder("runs.sqlite"))
     }
 
     fn path(&self, id: &RunId) -> PathBuf {
         self.folder.join(format!("{id}.json"))
     }
 
+    /// Changes whenever a file is added, replaced or removed.
+    pub(super) fn changed_at(&self) -> String {
+        let changed = std::fs::metadata(&self.folder).and_then(|about| about.modified());
+        let since_1970 = changed.ok().and_then(|at| at.duration_since(std::time::UNIX_EPOCH).ok());
+        since_1970.unwrap_or_default().as_nanos().to_string()
+    }
+
+    pub(super) fn ids(&self) -> PortResult<HashSet<RunId>> {
+        let unreadable = |error| failed(&self.folder, error);
+        let files = match std::fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(HashSet::new()),
+            files => files.map_err(unreadable)?,
+        };
+        let mut ids = HashSet::new();
+        for file in files {
+            let name = file.map_err(unreadable)?.file_name();
+            ids.extend(name.to_str().and_then(|name| name.strip_suffix(".json")?.parse().ok()));
+        }
+        Ok(ids)
+    }
+
+    /// `None` when there is no such run, or its file was damaged and has been set aside.
+    pub(super) fn read(&self, id: &RunId) -> PortResult<Option<Entry>> {
+        let path = self.path(id);
+        let content = match std::fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            content => content.map_err(|error| failed(&path, error))?,
+        };
+        let damage = match decode::<Kept<Entry>>(&content) {
+            Ok(Kept { run, .. }) => match Card::read(id, &run.spec.0, &run.state.0) {
+                None => "its request or its state cannot be read".to_owned(),
+                card => return Ok(Some(Entry { card, ..run })),
+            },
+            Err(error @ DecodeError::Newer(_)) => return Err(failed(&path, error)),
+            Err(error) => error.to_string(),
+        };
+        self.set_aside(id, &damage).map_err(|error| failed(&path, error))?;
+        Ok(None)
+    }
+
+    fn set_aside(&self, id: &RunId, damage: &str) -> io::Result<()> {
+        if self.sole_writer.is_none() {
+            tracing::warn!(run_id = %id, damage, "left out a damaged run");
+            return Ok(());
+        }
+        let aside = self.disk.folder("damaged");
+        std::fs::create_dir_all(&aside)?;
+        std::fs::rename(self.path(id), aside.join(format!("{id}.json")))?;
+        tracing::warn!(run_id = %id, damage, folder = %aside.display(), "set a damaged run aside");
+        Ok(())
+    }
+
+    fn change(&self, id: &RunId, act: impl FnOnce(&Path) -> io::Result<()>) -> PortResult<()> {
+        if self.sole_writer.is_none() {
+            return Err(failed(&self.folder, "it is open only for reading"));
+        }
+        let path = self.path(id);
+        act(&path).map_err(|error| self.disk.failed(&path, &error))
+    }
+
     pub(super) fn save(&self, id: &RunId, run: &Entry) -> PortResult<()> {
-        replace(&self.path(id), &encode(&Kept { format: FORMAT, run }))
-            .map(drop)
-            .map_err(|error| failed(&self.path(id), error))
+        self.change(id, |path| replace(path, &encode(&Kept { format: FORMAT, run })).map(drop))
     }
 
     pub(super) fn remove(&self, id: &RunId) -> PortResult<()> {
-        std::fs::remove_file(self.path(id)).map_err(|error| failed(&self.path(id), error))
+        self.change(id, |path| match std::fs::remove_file(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        })
     }
 }

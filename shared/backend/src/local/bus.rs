@@ -12,9 +12,9 @@ use futures::stream::BoxStream;
 use futures::{StreamExt, stream};
 use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
-use questline_core::message::{DoneMessage, StepMessage, encode};
+use questline_core::message::{DoneMessage, StepMessage, decode, encode};
 use questline_core::port::{
-    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, WorkerCard,
+    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, Room, WorkerCard,
 };
 use tokio::sync::Notify;
 
@@ -73,6 +73,20 @@ impl Bus for MemoryBus {
         Ok(lock(&self.named(&message.skill).contents).unsettled.contains(&sequence))
     }
 
+    async fn withdraw_step(&self, id: &str, sequence: u64) -> PortResult<()> {
+        let is_it = |(at, payload): &(u64, Bytes)| {
+            *at == sequence && decode::<StepMessage>(payload).is_ok_and(|step| step.id() == id)
+        };
+        for queue in lock(&self.queues).values() {
+            let mut contents = lock(&queue.contents);
+            if let Some(place) = contents.ready.iter().position(is_it) {
+                contents.ready.remove(place);
+                contents.unsettled.remove(&sequence);
+            }
+        }
+        Ok(())
+    }
+
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()> {
         self.done.push(encode(message));
         Ok(())
@@ -122,6 +136,11 @@ impl Bus for MemoryBus {
         })
     }
 
+    /// Here a message is queued again as soon as its worker drops it.
+    async fn taken_steps(&self, _skill: &SkillId, _limit: usize) -> PortResult<Vec<StepMessage>> {
+        Ok(Vec::new())
+    }
+
     async fn attend(&self, card: &WorkerCard) -> PortResult<()> {
         lock(&self.workers).push(card.clone());
         std::future::pending().await
@@ -129,6 +148,10 @@ impl Bus for MemoryBus {
 
     async fn roll_call(&self) -> PortResult<Vec<WorkerCard>> {
         Ok(lock(&self.workers).clone())
+    }
+
+    async fn room(&self) -> PortResult<Option<Room>> {
+        Ok(None)
     }
 
     async fn check(&self) -> PortResult<()> {

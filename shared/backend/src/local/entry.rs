@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use questline_core::Timestamp;
 use questline_core::id::ContentHash;
-use questline_core::port::{Change, Progress, SlotChange};
+use questline_core::port::{Card, Change, Progress, SlotChange};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -16,8 +16,10 @@ pub(super) struct Entry {
     pub(super) outputs: BTreeMap<usize, Text>,
     /// One for each version.
     pub(super) events: Vec<Text>,
+    #[serde(default)]
+    pub(super) receipt: Option<Text>,
     #[serde(skip)]
-    pub(super) receipt: Option<Vec<u8>>,
+    pub(super) card: Option<Card>,
     pub(super) created_at: Timestamp,
     pub(super) retired_at: Option<Timestamp>,
     /// The batch whose window the run takes a place in, until it ends.
@@ -59,6 +61,9 @@ impl Entry {
         }
         if change.is_revived {
             self.retired_at = None;
+        }
+        if change.card.is_some() {
+            self.card.clone_from(&change.card);
         }
         self.is_dead = change.is_dead;
     }

@@ -26,8 +26,9 @@ fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
 
 impl FileKeyValues {
     fn failed(&self, error: io::Error) -> PortError {
-        PortError::new(
+        PortError::of_disk(
             "data folder",
+            &error,
             format!("{}: {error}; QUESTLINE_DATA_DIR sets another", self.0.display()),
         )
     }

@@ -7,6 +7,7 @@ use questline_core::message::encode;
 use questline_core::outcome::Outcome;
 use questline_core::port::{Claim, Lease, PortResult, Progress, StepLeases};
 
+use super::atomic::lock;
 use super::entry::{Entry, Slot, Text};
 use super::runs::MemoryStore;
 
@@ -70,6 +71,10 @@ impl StepLeases for MemoryStore {
             }
             Some(())
         };
-        Ok(self.with_run(&lease.run_id, complete).flatten().is_some())
+        let is_accepted = self.with_run(&lease.run_id, complete).flatten().is_some();
+        if let Some(output) = output.filter(|_| is_accepted) {
+            lock(&self.tables).catalogue.ask(|index| index.note_blobs(&lease.run_id, output))?;
+        }
+        Ok(is_accepted)
     }
 }

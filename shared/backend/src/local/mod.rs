@@ -3,11 +3,13 @@
 mod archive;
 mod atomic;
 mod bus;
+mod catalogue;
 mod entry;
-mod files;
+mod index;
 mod key_values;
 mod leases;
 mod ports;
 mod runs;
 
+pub(crate) use atomic::lock;
 pub use ports::Local;

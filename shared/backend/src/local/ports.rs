@@ -4,44 +4,62 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use questline_core::id::{ContentHash, RunId};
-use questline_core::port::{PortResult, Ports};
+use questline_core::port::{PortError, PortResult, Ports};
 
-use super::{bus, files, key_values, runs};
+use super::archive::Archive;
+use super::{bus, key_values, runs};
+use crate::disk::{COMMAND_RESERVE, Disk, SERVICE_RESERVE};
+use crate::folder::Folder;
 use crate::settings::Retention;
 
 /// The ports inside one process, which need no server.
 pub struct Local {
     bus: Arc<bus::MemoryBus>,
     store: Arc<runs::MemoryStore>,
-    inputs: Arc<files::Folder>,
-    outputs: Arc<files::Folder>,
+    disk: Arc<Disk>,
+    inputs: Arc<Folder>,
+    outputs: Arc<Folder>,
     key_values: Arc<key_values::FileKeyValues>,
 }
 
 impl Local {
     /// Nothing is written under `data_dir` until there is something to keep.
     pub fn new(data_dir: &Path, retention: &Retention) -> Self {
-        let folder = |name| {
-            Arc::new(files::Folder::new(data_dir.join(name), retention.blobs_seconds.duration()))
-        };
-        Self {
-            bus: Arc::default(),
-            store: Arc::default(),
-            inputs: folder("inputs"),
-            outputs: folder("cache"),
-            key_values: Arc::new(key_values::FileKeyValues(data_dir.join("shelf"))),
-        }
+        Self::on(Arc::new(Disk::of_data_folder(data_dir, COMMAND_RESERVE)), data_dir, retention)
     }
 
     /// Keeps runs across restarts. Their files get a folder of their own, which one-off commands never sweep.
     pub fn keeping_runs(data_dir: &Path, retention: &Retention) -> PortResult<Self> {
-        let own = data_dir.join("serve");
-        let store = Arc::new(runs::MemoryStore::kept_in(own.join("runs"))?);
-        Ok(Self {
-            store,
-            key_values: Self::new(data_dir, retention).key_values,
-            ..Self::new(&own, retention)
-        })
+        Self::with_archive(data_dir, retention, Archive::for_writing)
+    }
+
+    /// The runs of [`Local::keeping_runs`], only to be read, even while another process keeps them.
+    ///
+    /// It reads every run's file as it opens, and lists the runs that were there then.
+    pub fn reading_runs(data_dir: &Path, retention: &Retention) -> PortResult<Self> {
+        Self::with_archive(data_dir, retention, |disk| Ok(Archive::for_reading(disk)))
+    }
+
+    fn with_archive(
+        data_dir: &Path,
+        retention: &Retention,
+        open: impl FnOnce(Arc<Disk>) -> PortResult<Archive>,
+    ) -> PortResult<Self> {
+        let disk = Arc::new(Disk::of_data_folder(&data_dir.join("serve"), SERVICE_RESERVE));
+        let store = Arc::new(runs::MemoryStore::kept_in(open(disk.clone())?)?);
+        Ok(Self { store, ..Self::on(disk, data_dir, retention) })
+    }
+
+    fn on(disk: Arc<Disk>, data_dir: &Path, retention: &Retention) -> Self {
+        let kept_for = retention.blobs_seconds.duration();
+        Self {
+            bus: Arc::default(),
+            store: Arc::default(),
+            inputs: Arc::new(Folder::of_inputs(&disk, kept_for)),
+            outputs: Arc::new(Folder::of_outputs(&disk, "cache", kept_for)),
+            key_values: Arc::new(key_values::FileKeyValues(data_dir.join("shelf"))),
+            disk,
+        }
     }
 
     /// The ports, for a router and its workers. All copies share their state.
@@ -60,6 +78,11 @@ impl Local {
     /// Lets workers read a user's file where it is, in place of an upload.
     pub fn link_input(&self, hash: ContentHash, path: PathBuf) {
         self.inputs.link(hash, path);
+    }
+
+    /// A write that the data folder refused just now, for want of space.
+    pub fn refused_write(&self) -> Option<PortError> {
+        self.disk.refusal()
     }
 
     /// Frees a finished run's outputs once its files have been fetched.

@@ -1,5 +1,6 @@
 //! Connecting to NATS, and the bus's operations on it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::jetstream::message::PublishMessage;
@@ -14,10 +15,11 @@ use questline_core::event::Event;
 use questline_core::id::{RunId, SkillId, Traceparent};
 use questline_core::message::{DoneMessage, StepMessage, encode};
 use questline_core::port::{
-    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, WorkerCard,
+    Backlog, Bus, Delivery, Epoch, EventFilter, PortResult, Queue, Room, WorkerCard,
 };
 
 use super::error::failed;
+use super::reserve::Reserve;
 use super::topology::{self, TRACEPARENT, Topology};
 use super::{blobs, done, events, queue, status};
 use crate::settings::{Cluster, NatsSettings};
@@ -30,6 +32,7 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 pub(crate) struct NatsBus {
     jetstream: jetstream::Context,
     topology: Topology,
+    reserve: Arc<Reserve>,
 }
 
 impl NatsBus {
@@ -65,15 +68,25 @@ impl NatsBus {
         }
         let jetstream =
             jetstream::ContextBuilder::new().timeout(REQUEST_TIMEOUT).ack_timeout(REQUEST_TIMEOUT);
+        let jetstream = jetstream.backpressure_on_inflight(true).build(client);
         Ok(Self {
-            jetstream: jetstream.backpressure_on_inflight(true).build(client),
-            topology: Topology::new(cluster),
+            reserve: Arc::new(Reserve::new(jetstream.clone())),
+            topology: Topology::new(cluster).map_err(unusable)?,
+            jetstream,
         })
+    }
+
+    fn check_connection(&self) -> PortResult<()> {
+        match self.jetstream.client().connection_state() {
+            async_nats::connection::State::Connected => Ok(()),
+            _ => Err(failed("not connected")),
+        }
     }
 
     pub(crate) fn blobs(&self) -> blobs::NatsBlobs {
         blobs::NatsBlobs {
             jetstream: self.jetstream.clone(),
+            reserve: self.reserve.clone(),
             retention: self.topology.blob_retention,
         }
     }
@@ -84,9 +97,21 @@ impl NatsBus {
         message: PublishMessage,
         traceparent: &Traceparent,
     ) -> PortResult<u64> {
-        let message = message.header(TRACEPARENT, traceparent.as_str());
-        let stored = self.jetstream.send_publish(subject, message).await.map_err(failed)?;
-        Ok(stored.await.map_err(failed)?.sequence)
+        self.reserve.publish(subject, message.header(TRACEPARENT, traceparent.as_str())).await
+    }
+
+    /// Whether the step at this sequence has this id. A sequence means nothing once the stream is made again.
+    async fn is_at(&self, id: &str, sequence: u64) -> PortResult<bool> {
+        let stream = self.jetstream.get_stream_no_info(topology::STEPS).await.map_err(failed)?;
+        match stream.get_raw_message(sequence).await {
+            Ok(stored) => {
+                Ok(stored.headers.get("Nats-Msg-Id").is_some_and(|own| own.as_str() == id))
+            }
+            Err(error) if matches!(error.kind(), LastRawMessageErrorKind::NoMessageFound) => {
+                Ok(false)
+            }
+            Err(error) => Err(failed(error)),
+        }
     }
 }
 
@@ -133,16 +158,16 @@ impl Bus for NatsBus {
     }
 
     async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool> {
-        let stream = self.jetstream.get_stream_no_info(topology::STEPS).await.map_err(failed)?;
-        match stream.get_raw_message(sequence).await {
-            Ok(stored) => {
-                Ok(stored.headers.get("Nats-Msg-Id").is_some_and(|id| id.as_str() == message.id()))
-            }
-            Err(error) if matches!(error.kind(), LastRawMessageErrorKind::NoMessageFound) => {
-                Ok(false)
-            }
-            Err(error) => Err(failed(error)),
+        self.is_at(&message.id(), sequence).await
+    }
+
+    async fn withdraw_step(&self, id: &str, sequence: u64) -> PortResult<()> {
+        if self.is_at(id, sequence).await? {
+            let stream =
+                self.jetstream.get_stream_no_info(topology::STEPS).await.map_err(failed)?;
+            stream.delete_message(sequence).await.map_err(failed)?;
         }
+        Ok(())
     }
 
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()> {
@@ -181,6 +206,10 @@ impl Bus for NatsBus {
         status::backlog(&self.jetstream, skill).await
     }
 
+    async fn taken_steps(&self, skill: &SkillId, limit: usize) -> PortResult<Vec<StepMessage>> {
+        status::taken_steps(&self.jetstream, skill, limit).await
+    }
+
     async fn attend(&self, card: &WorkerCard) -> PortResult<()> {
         status::attend(self.jetstream.client(), card).await
     }
@@ -189,10 +218,14 @@ impl Bus for NatsBus {
         status::roll_call(self.jetstream.client()).await
     }
 
+    async fn room(&self) -> PortResult<Option<Room>> {
+        self.check_connection()?;
+        self.reserve.room().await.map(Some)
+    }
+
     async fn check(&self) -> PortResult<()> {
-        if self.jetstream.client().connection_state() != async_nats::connection::State::Connected {
-            return Err(failed("not connected"));
-        }
-        self.jetstream.get_stream(topology::STEPS).await.map(drop).map_err(failed)
+        self.check_connection()?;
+        self.jetstream.get_stream(topology::STEPS).await.map_err(failed)?;
+        self.reserve.probe().await
     }
 }

@@ -6,6 +6,7 @@ mod done;
 mod error;
 mod events;
 mod queue;
+mod reserve;
 mod status;
 mod topology;
 

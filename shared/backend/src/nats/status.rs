@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_nats::jetstream;
 use futures::StreamExt;
 use questline_core::id::SkillId;
-use questline_core::message::encode;
+use questline_core::message::{StepMessage, decode, encode};
 use questline_core::port::{Backlog, PortResult, WorkerCard};
 
 use super::error::failed;
@@ -35,6 +35,28 @@ pub(super) async fn backlog(
         backlog.oldest_seconds = (now - sent_at).max(0.0);
     }
     Ok(backlog)
+}
+
+/// A work queue keeps a message until it is acked, so those at or before the last delivered one are taken.
+pub(super) async fn taken_steps(
+    jetstream: &jetstream::Context,
+    skill: &SkillId,
+    limit: usize,
+) -> PortResult<Vec<StepMessage>> {
+    let stream = jetstream.get_stream_no_info(topology::STEPS).await.map_err(failed)?;
+    let info = stream.consumer_info(topology::consumer_name(skill)).await.map_err(failed)?;
+    let mut steps = Vec::new();
+    let mut from = 1;
+    for _ in 0..limit.min(info.num_ack_pending) {
+        match stream.get_first_raw_message_by_subject(skill.subject(), from).await {
+            Ok(stored) if stored.sequence <= info.delivered.stream_sequence => {
+                steps.extend(decode::<StepMessage>(&stored.payload).ok());
+                from = stored.sequence + 1;
+            }
+            _ => break,
+        }
+    }
+    Ok(steps)
 }
 
 pub(super) async fn attend(client: async_nats::Client, card: &WorkerCard) -> PortResult<()> {

@@ -1,11 +1,12 @@
 //! Large outputs and cached steps. They live beside the runs, so that reports outlive NATS's disk.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::StreamExt;
-use questline_core::id::{BlobRef, ContentHash};
+use questline_core::id::{BlobRef, ContentHash, RunId};
 use questline_core::port::{Blobs, ByteStream, PortResult, StepCache};
 use redis::cmd;
 use tokio::io::AsyncReadExt;
@@ -25,6 +26,26 @@ pub(crate) struct RedisBlobs {
 impl RedisBlobs {
     pub(crate) fn new(redis: Redis, retention: Duration) -> Self {
         Self { redis, retention_ms: retention.as_millis() as u64 }
+    }
+
+    /// The keys of the blobs on each node that holds a shard.
+    async fn all_keys(&self) -> PortResult<HashSet<String>> {
+        let shards = if matches!(self.redis, Redis::Single(_)) { 1 } else { RunId::SHARDS };
+        let mut all = HashSet::new();
+        for shard in 0..shards {
+            let mut cursor = 0;
+            loop {
+                let mut script = script!("scan");
+                script.key(keys::runs(shard)).arg(cursor).arg(keys::BLOBS);
+                let (next, found): (u64, Vec<String>) = self.redis.invoke(&script).await?;
+                all.extend(found);
+                cursor = next;
+                if cursor == 0 {
+                    break;
+                }
+            }
+        }
+        Ok(all)
     }
 
     async fn size(&self, hash: &ContentHash) -> PortResult<Option<u64>> {
@@ -91,6 +112,19 @@ impl Blobs for RedisBlobs {
     async fn sweep(&self) -> PortResult<()> {
         Ok(())
     }
+
+    async fn remove(&self, hash: &ContentHash) -> PortResult<()> {
+        self.redis.query(cmd("DEL").arg(keys::blob(hash))).await
+    }
+
+    async fn held_bytes(&self) -> PortResult<u64> {
+        let mut bytes = 0;
+        for key in self.all_keys().await? {
+            let size: Option<u64> = self.redis.query(cmd("HGET").arg(key).arg("size")).await?;
+            bytes += size.unwrap_or_default();
+        }
+        Ok(bytes)
+    }
 }
 
 #[async_trait]
@@ -99,6 +133,10 @@ impl StepCache for RedisBlobs {
         self.redis
             .query(cmd("GETEX").arg(keys::cached_step(key)).arg("PX").arg(self.retention_ms))
             .await
+    }
+
+    async fn forget(&self, key: &ContentHash) -> PortResult<()> {
+        self.redis.query(cmd("DEL").arg(keys::cached_step(key))).await
     }
 
     async fn remember(&self, key: &ContentHash, result: &[u8]) -> PortResult<()> {

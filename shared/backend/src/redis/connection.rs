@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::try_join_all;
+use questline_core::id::RunId;
 use questline_core::port::{PortError, PortResult};
-use redis::aio::{ConnectionManager, ConnectionManagerConfig};
 use redis::cluster::ClusterClient;
 use redis::cluster_async::ClusterConnection;
 use redis::{
     Client, Cmd, ErrorKind, FromRedisValue, InfoDict, RedisError, ScriptInvocation, TlsCertificates,
 };
 
+use super::node::Node;
 use crate::settings::RedisSettings;
 use crate::startup::ConnectError;
 
@@ -21,9 +23,15 @@ pub(super) fn failed(error: impl std::fmt::Display) -> PortError {
     PortError::new("Redis", error)
 }
 
+pub(super) async fn each_shard<T, Call: Future<Output = PortResult<T>>>(
+    call: impl Fn(usize) -> Call,
+) -> PortResult<Vec<T>> {
+    try_join_all((0..RunId::SHARDS).map(call)).await
+}
+
 #[derive(Clone)]
 pub(crate) enum Redis {
-    Single(ConnectionManager),
+    Single(Arc<Node>),
     Cluster(Arc<ClusterConnection>),
 }
 
@@ -50,14 +58,13 @@ impl Redis {
         let client = client.map_err(|error| {
             unusable(format!("cannot use {url}; expected redis://HOST:6379 ({error})"))
         })?;
-        // Callers retry, so a reconnect fails fast rather than holding them up.
-        let config = ConnectionManagerConfig::new().set_number_of_retries(0);
-        let config =
-            config.set_response_timeout(Some(TIMEOUT)).set_connection_timeout(Some(TIMEOUT));
-        let mut node =
-            ConnectionManager::new_with_config(client, config).await.map_err(cannot_connect)?;
+        let node = Node::connect(client, TIMEOUT).await.map_err(cannot_connect)?;
         let info: InfoDict =
-            redis::cmd("INFO").query_async(&mut node).await.map_err(cannot_connect)?;
+            redis::cmd("INFO").query_async(&mut node.connection()).await.map_err(cannot_connect)?;
+        // Redis reports AOF as off while it reads the file.
+        if info.get("loading") == Some(1) {
+            return Err(still_loading());
+        }
         for risk in durability_risks(&info) {
             if settings.require_durable {
                 return Err(unusable(risk.to_owned()));
@@ -65,7 +72,7 @@ impl Redis {
             tracing::warn!("Redis {risk}");
         }
         if info.get("cluster_enabled") != Some(1) {
-            return Ok(Self::Single(node));
+            return Ok(Self::Single(Arc::new(node)));
         }
         let mut cluster = ClusterClient::builder([url.expose()])
             .response_timeout(TIMEOUT)
@@ -80,12 +87,12 @@ impl Redis {
 
     pub(super) async fn query<T: FromRedisValue>(&self, command: &Cmd) -> PortResult<T> {
         match self {
-            Self::Single(node) => command.query_async(&mut node.clone()).await,
+            Self::Single(node) => command.query_async(&mut node.connection()).await,
             Self::Cluster(cluster) => {
                 command.query_async(&mut ClusterConnection::clone(cluster)).await
             }
         }
-        .map_err(failed)
+        .map_err(|error| self.refused(&error))
     }
 
     pub(super) async fn invoke<T: FromRedisValue>(
@@ -93,12 +100,25 @@ impl Redis {
         script: &ScriptInvocation<'_>,
     ) -> PortResult<T> {
         match self {
-            Self::Single(node) => script.invoke_async(&mut node.clone()).await,
+            Self::Single(node) => script.invoke_async(&mut node.connection()).await,
             Self::Cluster(cluster) => {
                 script.invoke_async(&mut ClusterConnection::clone(cluster)).await
             }
         }
-        .map_err(failed)
+        .map_err(|error| self.refused(&error))
+    }
+
+    /// The client of a Redis Cluster follows a failover by itself.
+    fn refused(&self, error: &RedisError) -> PortError {
+        if let Self::Single(node) = self {
+            node.reconnect_after(error);
+        }
+        match error.code() {
+            Some("OOM") => {
+                PortError::full("Redis", "its memory is full; delete data or raise its maxmemory")
+            }
+            _ => failed(error),
+        }
     }
 }
 
@@ -106,8 +126,15 @@ fn unusable(problem: String) -> ConnectError {
     ConnectError::Unusable(failed(problem))
 }
 
+fn still_loading() -> ConnectError {
+    ConnectError::Loading(failed("it is loading its data"))
+}
+
 fn connect_error(settings: &RedisSettings, error: RedisError) -> ConnectError {
     let problem = format!("cannot connect to {}: {error}", settings.url);
+    if error.code() == Some("LOADING") {
+        return still_loading();
+    }
     if error.kind() == ErrorKind::AuthenticationFailed || error.code() == Some("NOAUTH") {
         return unusable(problem);
     }
@@ -132,13 +159,21 @@ fn durability_risks(info: &InfoDict) -> Vec<&'static str> {
     risks
 }
 
-/// Starts a call of the Lua script of this name.
+/// Starts a call of the Lua script of this name. With `even_when_full`, it follows `shared.lua`.
 macro_rules! script {
-    ($name:literal) => {{
-        static SCRIPT: std::sync::LazyLock<redis::Script> = std::sync::LazyLock::new(|| {
-            redis::Script::new(include_str!(concat!("scripts/", $name, ".lua")))
-        });
+    (source $source:expr) => {{
+        static SCRIPT: std::sync::LazyLock<redis::Script> =
+            std::sync::LazyLock::new(|| redis::Script::new($source));
         SCRIPT.prepare_invoke()
     }};
+    (even_when_full $name:literal) => {
+        script!(source concat!(
+            include_str!("scripts/shared.lua"),
+            include_str!(concat!("scripts/", $name, ".lua"))
+        ))
+    };
+    ($name:literal) => {
+        script!(source include_str!(concat!("scripts/", $name, ".lua")))
+    };
 }
 pub(super) use script;

@@ -32,10 +32,38 @@ pub(super) fn retired(shard: usize) -> String {
     format!("ql:{{{shard}}}:retired")
 }
 
+/// Hash: each run's card, by its id.
+pub(super) fn cards(shard: usize) -> String {
+    format!("ql:{{{shard}}}:cards")
+}
+
+/// Sorted set: the start of a blob's hash, joined to the id of each run that refers to it.
+pub(super) fn uses(shard: usize) -> String {
+    format!("ql:{{{shard}}}:uses")
+}
+
+/// Hash: by a run's id, the starts of the hashes that it has in [`uses`].
+pub(super) fn used(shard: usize) -> String {
+    format!("ql:{{{shard}}}:used")
+}
+
+/// Every index of a shard, in the order that the scripts expect.
+pub(super) fn indexes(shard: usize) -> Vec<String> {
+    [retired, runs, dead, due, cards, uses, used].iter().map(|key| key(shard)).collect()
+}
+
+/// Written for a moment, to show that the shard takes writes.
+pub(super) fn probe(shard: usize) -> String {
+    format!("ql:{{{shard}}}:probe")
+}
+
 /// Set: a batch's unfinished runs.
 pub(super) fn batch(shard: usize, batch: &ContentHash) -> String {
     format!("ql:{{{shard}}}:batch:{batch}")
 }
+
+/// Matches every [`blob`].
+pub(super) const BLOBS: &str = "ql:blob:*";
 
 /// Hash: `size`, and the chunks by number.
 pub(super) fn blob(hash: &ContentHash) -> String {

@@ -10,14 +10,14 @@ use questline_core::seconds::Seconds;
 use redis::ScriptInvocation;
 
 use super::connection::{RedisStore, failed, script};
-use super::keys;
+use super::{index, keys};
 
 /// How soon the sweeper picks up an outcome, in case the message to the routers is lost.
 const UNHEARD_OUTCOME: Seconds = Seconds::new(1);
 
 /// Starts a script that acts only if the lease is still this worker's.
 fn as_holder(lease: &Lease, action: &str) -> ScriptInvocation<'static> {
-    let mut script = script!("as_holder");
+    let mut script = script!(even_when_full "as_holder");
     script
         .key(keys::run(&lease.run_id))
         .arg(format!("s{}", lease.step))
@@ -30,7 +30,7 @@ fn as_holder(lease: &Lease, action: &str) -> ScriptInvocation<'static> {
 #[async_trait]
 impl StepLeases for RedisStore {
     async fn claim(&self, lease: &Lease, needs: &[usize]) -> PortResult<Claim> {
-        let mut script = script!("claim");
+        let mut script = script!(even_when_full "claim");
         script
             .key(keys::run(&lease.run_id))
             .arg(format!("s{}", lease.step))
@@ -74,7 +74,11 @@ impl StepLeases for RedisStore {
         let mut script = as_holder(lease, "complete");
         script.key(keys::due(lease.run_id.shard()));
         script.arg(lease.run_id.as_str()).arg(UNHEARD_OUTCOME.after(questline_core::now()));
-        script.arg(format!("r{}", lease.step)).arg(outcome);
+        let blobs = output.map(index::blob_list).unwrap_or_default();
+        if !blobs.is_empty() {
+            script.key(keys::uses(lease.run_id.shard())).key(keys::used(lease.run_id.shard()));
+        }
+        script.arg(blobs).arg(format!("r{}", lease.step)).arg(outcome);
         if let Some(output) = output {
             script.arg(format!("o{}", lease.step)).arg(output);
         }

@@ -2,9 +2,12 @@
 
 mod blobs;
 mod connection;
+mod index;
 mod key_values;
 mod keys;
 mod leases;
+mod node;
+mod room;
 mod runs;
 
 pub(crate) use blobs::RedisBlobs;

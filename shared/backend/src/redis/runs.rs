@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use futures::future::try_join_all;
 use questline_core::Timestamp;
-use questline_core::id::RunId;
+use questline_core::id::{ContentHash, RunId};
 use questline_core::manifest::MAX_STEPS;
 use questline_core::port::{
-    Admission, Change, Creation, Epoch, PortResult, Progress, RunFilter, RunStore, SlotChange,
-    Snapshot,
+    Admission, Card, Change, Creation, Epoch, Found, PortResult, Progress, Room, RunFilter,
+    RunStore, Search, SlotChange, Snapshot,
 };
 use redis::{ScriptInvocation, cmd};
 
-use super::connection::{RedisStore, failed, script};
+use super::connection::{RedisStore, each_shard, failed, script};
+use super::index::{blob_list, card_line, note_blobs};
 use super::keys;
 
 const OUTCOME_FIELDS: [&str; MAX_STEPS] =
@@ -44,10 +44,16 @@ fn run_id(text: String) -> PortResult<RunId> {
     text.try_into().map_err(failed)
 }
 
-async fn each_shard<T, Call: Future<Output = PortResult<T>>>(
-    call: impl Fn(usize) -> Call,
-) -> PortResult<Vec<T>> {
-    try_join_all((0..RunId::SHARDS).map(call)).await
+fn removal(id: &RunId, only_if_gone: bool) -> ScriptInvocation<'static> {
+    let mut script = script!(even_when_full "remove");
+    script.key(keys::indexes(id.shard())).key(keys::run(id)).arg(id.as_str()).arg(only_if_gone);
+    script
+}
+
+/// Whether a worker holds this slot. A free slot's expiry is 0.
+fn is_held(slot: &str) -> bool {
+    let expiry = slot.rsplit(' ').next().and_then(|expiry| expiry.parse::<Timestamp>().ok());
+    expiry.is_some_and(|expiry| expiry > questline_core::now())
 }
 
 #[async_trait]
@@ -62,15 +68,28 @@ impl RunStore for RedisStore {
         let shard = id.shard();
         let mut script = script!("create");
         script.key(keys::run(id)).key(keys::due(shard)).key(keys::runs(shard));
+        script.key(keys::cards(shard));
         if let Some(batch) = &change.batch
             && !change.has_ended
         {
             script.key(keys::batch(shard, batch));
         }
         script.arg(id.as_str()).arg(admission.created_at).arg(change.due);
-        script.arg(admission.has_room).arg(admission.batch_window).arg("spec").arg(spec);
+        script.arg(admission.has_room).arg(admission.batch_window);
+        let card = match &change.card {
+            Some(card) => Some(card_line(card)),
+            None => Card::read(id, spec, &change.state).as_ref().map(card_line),
+        };
+        script.arg(card.unwrap_or_default()).arg("spec").arg(spec);
         set_fields(&mut script, 1, change);
         Ok(match self.redis.invoke::<String>(&script).await?.as_str() {
+            // Only a run that is restored starts as a dead letter.
+            "created" if change.is_dead => {
+                let mut list_as_dead = cmd("ZADD");
+                list_as_dead.arg(keys::dead(shard)).arg(admission.created_at).arg(id.as_str());
+                self.redis.query::<()>(&list_as_dead).await?;
+                Creation::Created
+            }
             "created" => Creation::Created,
             "exists" => Creation::Exists,
             _ => Creation::Full,
@@ -103,7 +122,7 @@ impl RunStore for RedisStore {
 
     async fn commit(&self, id: &RunId, version: u64, change: &Change) -> PortResult<bool> {
         let shard = id.shard();
-        let mut script = script!("commit");
+        let mut script = script!(even_when_full "commit");
         let status_change = match change {
             Change { is_dead: true, .. } => "dead",
             Change { has_ended: true, .. } => "ended",
@@ -113,6 +132,7 @@ impl RunStore for RedisStore {
         script.key(keys::run(id)).key(keys::due(shard));
         if status_change != "none" {
             script.key(keys::runs(shard)).key(keys::dead(shard)).key(keys::retired(shard));
+            script.key(keys::cards(shard));
             script.key(change.batch.as_ref().map(|batch| keys::batch(shard, batch)));
         }
         let deleted = deleted_fields(change);
@@ -121,6 +141,7 @@ impl RunStore for RedisStore {
             .arg(version)
             .arg(change.due)
             .arg(status_change)
+            .arg(change.card.as_ref().map(card_line).unwrap_or_default())
             .arg(deleted.len())
             .arg(deleted);
         set_fields(script.arg("version").arg(version + 1), version + 1, change);
@@ -128,8 +149,13 @@ impl RunStore for RedisStore {
     }
 
     async fn note_receipt(&self, id: &RunId, receipt: &[u8]) -> PortResult<()> {
-        let added: u32 =
-            self.redis.query(cmd("HSET").arg(keys::run(id)).arg("receipt").arg(receipt)).await?;
+        let noted =
+            self.redis.query(cmd("HSET").arg(keys::run(id)).arg("receipt").arg(receipt)).await;
+        let added: u32 = match noted {
+            // A missing receipt only causes duplicates.
+            Err(error) if error.is_full => return Ok(()),
+            noted => noted?,
+        };
         // Every run has the field from the start, so this one was lost meanwhile. Leave no stub.
         if added > 0 {
             self.redis.query::<()>(cmd("HDEL").arg(keys::run(id)).arg("receipt")).await?;
@@ -144,7 +170,7 @@ impl RunStore for RedisStore {
         receipt: &[u8],
         retention: Duration,
     ) -> PortResult<()> {
-        let mut script = script!("retire");
+        let mut script = script!(even_when_full "retire");
         script.key(keys::run(id)).key(keys::due(id.shard())).key(keys::retired(id.shard()));
         script
             .arg(id.as_str())
@@ -156,10 +182,17 @@ impl RunStore for RedisStore {
     }
 
     async fn forget(&self, id: &RunId) -> PortResult<()> {
-        for index in [keys::runs(id.shard()), keys::due(id.shard())] {
-            self.redis.query::<()>(cmd("ZREM").arg(index).arg(id.as_str())).await?;
+        self.redis.invoke(&removal(id, true)).await
+    }
+
+    async fn remove(&self, id: &RunId) -> PortResult<()> {
+        let mut script = removal(id, false);
+        let stored = self.load(id).await?;
+        let card = stored.and_then(|stored| Card::read(id, &stored.spec, &stored.state));
+        if let Some(batch) = card.and_then(|card| card.batch) {
+            script.key(keys::batch(id.shard(), &ContentHash::of(batch.as_bytes())));
         }
-        Ok(())
+        self.redis.invoke(&script).await
     }
 
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>> {
@@ -176,14 +209,22 @@ impl RunStore for RedisStore {
         self.redis.query(cmd("HGET").arg(keys::run(id)).arg(format!("o{step}"))).await
     }
 
+    async fn put_output(&self, id: &RunId, step: usize, output: &[u8]) -> PortResult<()> {
+        let mut script = note_blobs(id, &blob_list(output));
+        self.redis.invoke(script.arg(format!("o{step}")).arg(output)).await
+    }
+
+    async fn unshared(&self, id: &RunId, blobs: &[ContentHash]) -> PortResult<Vec<ContentHash>> {
+        self.used_only_by(id, blobs).await
+    }
+
     async fn progress(&self, id: &RunId, steps: usize) -> PortResult<Vec<Option<Progress>>> {
         let fields: Vec<_> =
             (0..steps).flat_map(|step| [format!("s{step}"), format!("p{step}")]).collect();
         let found: Vec<Option<String>> =
             self.redis.query(cmd("HMGET").arg(keys::run(id)).arg(fields)).await?;
         let read = |fields: &[Option<String>]| {
-            // A slot that no worker holds has a dash in place of a token.
-            if fields[0].as_ref()?.contains('-') {
+            if !is_held(fields[0].as_ref()?) {
                 return None;
             }
             let progress = fields[1].as_deref().and_then(|json| serde_json::from_str(json).ok());
@@ -199,7 +240,7 @@ impl RunStore for RedisStore {
         limit: usize,
     ) -> PortResult<Vec<RunId>> {
         let take = |shard| async move {
-            let mut script = script!("take_due");
+            let mut script = script!(even_when_full "take_due");
             script.key(keys::due(shard)).arg(now).arg(next).arg(limit);
             self.redis.invoke::<Vec<String>>(&script).await
         };
@@ -211,12 +252,12 @@ impl RunStore for RedisStore {
             return Ok(());
         }
         each_shard(|shard| async move {
-            let mut script = script!("recover");
+            let mut script = script!(even_when_full "recover");
             script.key(keys::due(shard)).key(keys::retired(shard)).arg(since);
             self.redis.invoke::<()>(&script).await
         })
         .await?;
-        self.redis.query(cmd("SET").arg(keys::EPOCH).arg(epoch)).await
+        self.redis.invoke(script!(even_when_full "set_epoch").key(keys::EPOCH).arg(epoch)).await
     }
 
     async fn active(&self) -> PortResult<usize> {
@@ -224,6 +265,18 @@ impl RunStore for RedisStore {
             self.redis.query::<usize>(cmd("ZCARD").arg(keys::due(shard))).await
         });
         Ok(counts.await?.into_iter().sum())
+    }
+
+    async fn active_in_batch(&self, id: &RunId, batch: &ContentHash) -> PortResult<usize> {
+        self.redis.query(cmd("SCARD").arg(keys::batch(id.shard(), batch))).await
+    }
+
+    async fn search(&self, search: &Search) -> PortResult<Found> {
+        self.search_cards(search).await
+    }
+
+    async fn complete_index(&self) -> PortResult<()> {
+        each_shard(|shard| self.add_missing_cards(shard)).await.map(drop)
     }
 
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>> {
@@ -242,12 +295,8 @@ impl RunStore for RedisStore {
 
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()> {
         each_shard(|shard| async move {
-            let mut script = script!("trim");
-            script
-                .key(keys::retired(shard))
-                .key(keys::runs(shard))
-                .key(keys::dead(shard))
-                .arg(retired_before);
+            let mut script = script!(even_when_full "trim");
+            script.key(keys::indexes(shard)).arg(retired_before);
             while self.redis.invoke::<usize>(&script).await? > 0 {}
             Ok(())
         })
@@ -255,7 +304,14 @@ impl RunStore for RedisStore {
         .map(drop)
     }
 
+    async fn room(&self) -> PortResult<Option<Room>> {
+        self.redis.room().await
+    }
+
     async fn check(&self) -> PortResult<()> {
-        self.redis.query(cmd("EXISTS").arg(keys::EPOCH)).await
+        let write = |shard| async move {
+            self.redis.query::<()>(cmd("PSETEX").arg(keys::probe(shard)).arg(1).arg(1)).await
+        };
+        each_shard(write).await.map(drop)
     }
 }

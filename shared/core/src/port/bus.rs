@@ -7,7 +7,7 @@ use futures::stream::BoxStream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::PortResult;
+use super::{PortResult, Room};
 use crate::event::Event;
 use crate::id::{RunId, SkillId, Traceparent};
 use crate::message::{DoneMessage, StepMessage};
@@ -62,6 +62,9 @@ pub trait Bus: Send + Sync {
     /// Whether that message is still queued or being worked on.
     async fn holds_step(&self, message: &StepMessage, sequence: u64) -> PortResult<bool>;
 
+    /// Takes the message with this [`StepMessage::id`] off its queue, if it is still there.
+    async fn withdraw_step(&self, id: &str, sequence: u64) -> PortResult<()>;
+
     /// A hint, which may be lost: the sweeper finds the outcome in the store.
     async fn send_done(&self, message: &DoneMessage) -> PortResult<()>;
 
@@ -83,13 +86,19 @@ pub trait Bus: Send + Sync {
     /// How much work waits for this skill.
     async fn backlog(&self, skill: &SkillId) -> PortResult<Backlog>;
 
+    /// The oldest messages that the backlog counts as in progress, though their workers may be dead.
+    async fn taken_steps(&self, skill: &SkillId, limit: usize) -> PortResult<Vec<StepMessage>>;
+
     /// Replies for this worker to each [`Bus::roll_call`], until the call is dropped.
     async fn attend(&self, card: &WorkerCard) -> PortResult<()>;
 
     /// The workers that reply within a short wait.
     async fn roll_call(&self) -> PortResult<Vec<WorkerCard>>;
 
-    /// Whether the bus answers.
+    /// How full it is, if it can fill.
+    async fn room(&self) -> PortResult<Option<Room>>;
+
+    /// Whether the bus takes writes.
     async fn check(&self) -> PortResult<()>;
 }
 

@@ -3,15 +3,21 @@
 mod blobs;
 mod bus;
 mod error;
+mod index;
 mod key_values;
+mod output;
+mod room;
 mod store;
 
 use std::sync::Arc;
 
 pub use blobs::{Blobs, ByteStream, StepCache};
 pub use bus::{Backlog, Bus, Delivery, Epoch, EventFilter, Queue, WorkerCard};
-pub use error::{PortError, PortResult};
+pub use error::{PortError, PortResult, is_disk_full};
+pub use index::{Card, Found, Order, Search, Standing};
 pub use key_values::KeyValueStore;
+pub use output::{blobs_of, cache_key_of, encode_output};
+pub use room::Room;
 pub use store::{
     Admission, Change, Claim, Creation, Lease, Progress, RunFilter, RunStore, SlotChange, Snapshot,
     StepLeases,
@@ -37,8 +43,15 @@ pub struct Ports {
 }
 
 impl Ports {
-    /// Whether the bus and the store both answer.
+    /// Whether the bus, the store and the blob store all take writes.
     pub async fn check(&self) -> PortResult<()> {
-        futures::try_join!(self.bus.check(), self.runs.check()).map(drop)
+        futures::try_join!(self.bus.check(), self.runs.check(), self.outputs.check()).map(drop)
+    }
+
+    /// How full each store is. One that does not answer is left out, since [`Ports::check`] reports it.
+    pub async fn rooms(&self) -> Vec<Room> {
+        let (runs, bus, blobs) =
+            futures::join!(self.runs.room(), self.bus.room(), self.outputs.room());
+        [runs, bus, blobs].into_iter().flatten().flatten().collect()
     }
 }

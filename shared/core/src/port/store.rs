@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Epoch, PortResult};
+use super::{Card, Epoch, Found, PortResult, Room, Search};
 use crate::Timestamp;
 use crate::id::{ContentHash, RunId};
 use crate::message::StepMessage;
@@ -45,6 +45,8 @@ pub struct Change {
     pub is_dead: bool,
     /// It had ended, and is going again.
     pub is_revived: bool,
+    /// Its new entry in the index. A run that is created with none gets one from its spec and state.
+    pub card: Option<Card>,
 }
 
 /// Whether workers may claim a step.
@@ -122,13 +124,22 @@ pub trait RunStore: Send + Sync {
     /// Stops sweeping a run whose state is gone.
     async fn forget(&self, id: &RunId) -> PortResult<()>;
 
+    /// Deletes the run's state and every index entry of it.
+    async fn remove(&self, id: &RunId) -> PortResult<()>;
+
     /// The events of each version after `after`, up to `through`.
     async fn events(&self, id: &RunId, after: u64, through: u64) -> PortResult<Vec<Vec<u8>>>;
 
     /// A step's encoded `StoredOutput`.
     async fn output(&self, id: &RunId, step: usize) -> PortResult<Option<Vec<u8>>>;
 
-    /// For each of the first `steps` steps that a worker holds: how far it is.
+    /// Stores a step's output with no lease, for a restore. It does nothing when there is no such run.
+    async fn put_output(&self, id: &RunId, step: usize, output: &[u8]) -> PortResult<()>;
+
+    /// Those of the blobs that no output of any other run refers to.
+    async fn unshared(&self, id: &RunId, blobs: &[ContentHash]) -> PortResult<Vec<ContentHash>>;
+
+    /// For each of the first `steps` steps whose lease has not lapsed: how far it is.
     async fn progress(&self, id: &RunId, steps: usize) -> PortResult<Vec<Option<Progress>>>;
 
     /// Takes up to `limit` runs a shard that are due at `now`, and puts each off until `next`.
@@ -145,13 +156,25 @@ pub trait RunStore: Send + Sync {
     /// How many runs are not retired.
     async fn active(&self) -> PortResult<usize>;
 
+    /// How many unfinished runs count against the window of the batch that this run would join.
+    async fn active_in_batch(&self, id: &RunId, batch: &ContentHash) -> PortResult<usize>;
+
+    /// One page of the runs that match, and counts of them all.
+    async fn search(&self, search: &Search) -> PortResult<Found>;
+
+    /// Enters in the index the runs that an earlier release stored or ended.
+    async fn complete_index(&self) -> PortResult<()>;
+
     /// Newest first, and then by falling id.
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>>;
 
     /// Drops the index entries of runs retired before this time.
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()>;
 
-    /// Whether the store answers.
+    /// How full it is, if it has a place of its own that can fill.
+    async fn room(&self) -> PortResult<Option<Room>>;
+
+    /// Whether the store takes writes.
     async fn check(&self) -> PortResult<()>;
 }
 

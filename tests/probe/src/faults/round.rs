@@ -153,11 +153,12 @@ impl Round {
 }
 
 async fn connect(settings: &Settings) -> Ports {
-    let Settings { nats, redis, s3, retention, worker, .. } = settings;
+    let Settings { nats, redis, s3, blobs, retention, worker, .. } = settings;
     questline_backend::connect(questline_backend::Cluster {
         nats,
         redis,
         s3,
+        blobs,
         retention,
         ack_wait: worker.lease_seconds,
     })

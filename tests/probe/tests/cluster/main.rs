@@ -39,9 +39,15 @@ async fn ports_of(cluster: &Cluster) -> Ports {
     settings.nats.url = cluster.nats[0].url().into();
     settings.redis.url = cluster.redis[0].url().into();
     settings.nats.replicas = cluster.nats.len();
-    let Settings { nats, redis, s3, retention, worker, .. } = &settings;
-    let servers =
-        questline_backend::Cluster { nats, redis, s3, retention, ack_wait: worker.lease_seconds };
+    let Settings { nats, redis, s3, blobs, retention, worker, .. } = &settings;
+    let servers = questline_backend::Cluster {
+        nats,
+        redis,
+        s3,
+        blobs,
+        retention,
+        ack_wait: worker.lease_seconds,
+    };
     questline_backend::connect(servers).await.unwrap()
 }
 

@@ -13,8 +13,9 @@ if action == 'renew' then
 elseif action == 'release' then
   redis.call('HSET', run, slot_field, dispatch .. ' - 0')
 else
-  local due, id, due_at = KEYS[2], ARGV[6], ARGV[7]
-  redis.call('HSET', run, unpack(ARGV, 8))
+  local due, id, due_at, blobs = KEYS[2], ARGV[6], ARGV[7], ARGV[8]
+  redis.call('HSET', run, unpack(ARGV, 9))
+  if blobs ~= '' then note_uses(KEYS[3], KEYS[4], id, blobs) end
   redis.call('ZADD', due, 'XX', 'LT', due_at, id)
 end
 return 1

@@ -2,8 +2,6 @@
 local retired = KEYS[1]
 local before = ARGV[1]
 
-local ids = redis.call('ZRANGEBYSCORE', retired, '-inf', before, 'LIMIT', 0, 1000)
-if #ids > 0 then
-  for _, index in ipairs(KEYS) do redis.call('ZREM', index, unpack(ids)) end
-end
+local ids = redis.call('ZRANGEBYSCORE', retired, '-inf', before, 'LIMIT', 0, 200)
+for _, id in ipairs(ids) do unindex(id) end
 return #ids

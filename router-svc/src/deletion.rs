@@ -1,0 +1,76 @@
+//! Deleting runs and inputs before they expire.
+
+use std::time::Duration;
+
+use questline_core::id::{ContentHash, RunId};
+use questline_core::port::{PortResult, blobs_of, cache_key_of};
+use questline_core::state::Ending;
+
+use crate::driver::Occasion;
+use crate::{Router, RouterError};
+
+/// How long word of a deleted run's steps may still come in.
+const STEPS_LINGER: Duration = Duration::from_secs(3600);
+
+fn deletion_key(id: &RunId) -> String {
+    format!("deleted-{id}")
+}
+
+impl Router {
+    /// Cancels the run if it is running. Then deletes its state, its cached steps, and the outputs that no other run has.
+    ///
+    /// Its inputs stay. It works while storage is full, and can be repeated after a failure.
+    pub async fn delete_run(&self, id: &RunId) -> Result<(), RouterError> {
+        let run = self.load(id).await?.run;
+        if run.state.end.is_none() {
+            // Without its state the run stops anyway, so a cancellation that cannot be published is no obstacle.
+            if let Err(error) = self.advance(id, Occasion::Cancel).await {
+                tracing::debug!(run_id = %id, %error, "deleting a run that could not be cancelled");
+            }
+        }
+        if run.state.end.is_none_or(|end| end.how != Ending::Reported) {
+            // Without the note, the worst outcome is a false alarm.
+            let _ = self.ports.key_values.put(&deletion_key(id), b"1", Some(STEPS_LINGER)).await;
+        }
+        let _lock = self.run_locks.lock(id).await;
+        let mut blobs = Vec::new();
+        for step in 0..run.spec.steps.len() {
+            let Some(output) = self.ports.runs.output(id, step).await? else { continue };
+            if let Some(key) = cache_key_of(&output) {
+                self.ports.cache.forget(&key).await?;
+            }
+            blobs.extend(blobs_of(&output));
+        }
+        // The state goes after the blobs, so that a repeat still finds them.
+        let shared = self.delete_unshared(id, blobs).await?;
+        self.ports.runs.remove(id).await?;
+        // The only other run that has them may have been deleted at the same moment.
+        self.delete_unshared(id, shared).await?;
+        self.waiters.wake(id);
+        Ok(())
+    }
+
+    /// Gives the blobs that it left.
+    async fn delete_unshared(
+        &self,
+        id: &RunId,
+        mut blobs: Vec<ContentHash>,
+    ) -> PortResult<Vec<ContentHash>> {
+        let unshared = self.ports.runs.unshared(id, &blobs).await?;
+        for blob in &unshared {
+            self.ports.outputs.remove(blob).await?;
+        }
+        blobs.retain(|blob| !unshared.contains(blob));
+        Ok(blobs)
+    }
+
+    /// Deletes an uploaded file, if it is held. A run that has yet to read it waits for it to be sent again.
+    pub async fn delete_input(&self, hash: &ContentHash) -> Result<(), RouterError> {
+        Ok(self.ports.inputs.remove(hash).await?)
+    }
+
+    /// Whether a run whose state is gone was deleted on purpose, a short while ago.
+    pub(crate) async fn was_deleted(&self, id: &RunId) -> bool {
+        self.ports.key_values.get(&deletion_key(id)).await.is_ok_and(|note| note.is_some())
+    }
+}
