@@ -64,3 +64,30 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: "No router is being scraped." }
+  - interval: 1m
+    input_series: [{ series: 'questline_storage_full{store="Redis"}', values: 0x6 1x22 }]
+    alert_rule_test:
+      - { alertname: QuestlineStorageFull, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineStorageFull
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: critical, store: Redis }
+            exp_annotations: { summary: "New runs and uploads are refused. `questline doctor` names the limit." }
+  - interval: 1m
+    input_series: [{ series: 'questline_storage_used_ratio{store="NATS"}', values: 0.6x7 0.75x22 }]
+    alert_rule_test:
+      - { alertname: QuestlineStorageFilling, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineStorageFilling
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, store: NATS }
+            exp_annotations: { summary: "A store is over 70% full. Delete data or raise its limit." }
+  - interval: 1m
+    input_series: [{ series: 'questline_writable', values: 1x6 0x22 }]
+    alert_rule_test:
+      - { alertname: QuestlineCannotWrite, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineCannotWrite
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: "A router cannot write to NATS, Redis or the blob store. Its /readyz says which." }

@@ -32,3 +32,18 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations: { summary: "No router is being scraped." }
+      - alert: QuestlineStorageFull
+        expr: max by (store) (questline_storage_full) == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations: { summary: "New runs and uploads are refused. `questline doctor` names the limit." }
+      - alert: QuestlineStorageFilling
+        expr: max by (store) (questline_storage_used_ratio) > 0.7
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: "A store is over 70% full. Delete data or raise its limit." }
+      - alert: QuestlineCannotWrite
+        expr: min(questline_writable) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations: { summary: "A router cannot write to NATS, Redis or the blob store. Its /readyz says which." }

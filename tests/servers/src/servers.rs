@@ -142,6 +142,27 @@ impl Redis {
         nodes
     }
 
+    /// Hands all data over to a new server, and gives it. This one goes on as its replica.
+    pub async fn fail_over(&self) -> Self {
+        let new = Self::start(&[]).await;
+        let says = async |server: &Self, lines: &[&str]| {
+            let is_so = |info: String| lines.iter().all(|line| info.contains(line));
+            eventually(lines[0], async || is_so(server.cli(&["info"])).then_some(())).await;
+        };
+        for server in [self, &new] {
+            server.cli(&["config", "set", "repl-diskless-sync-delay", "0"]);
+        }
+        new.cli(&["replicaof", "127.0.0.1", &self.port.to_string()]);
+        // A replica writes its AOF anew, and a kill before then would lose everything.
+        let is_durable =
+            ["master_link_status:up", "aof_rewrite_in_progress:0", "aof_rewrite_scheduled:0"];
+        says(&new, &is_durable).await;
+        says(self, &["state=online"]).await;
+        assert_eq!(self.cli(&["failover"]).trim(), "OK");
+        says(self, &["role:slave", "master_failover_state:no-failover"]).await;
+        new
+    }
+
     /// What `redis-cli` prints for these arguments.
     pub fn cli(&self, arguments: &[&str]) -> String {
         let output = program("redis-cli")

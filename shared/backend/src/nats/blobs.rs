@@ -16,11 +16,11 @@ use base64::Engine;
 use futures::{StreamExt, TryStreamExt};
 use questline_core::id::{BlobRef, ContentHash};
 use questline_core::message::encode;
-use questline_core::port::{Blobs, ByteStream, PortResult};
+use questline_core::port::{Blobs, ByteStream, PortError, PortResult};
 use tokio::io::AsyncReadExt;
 use tokio_util::io::{ReaderStream, StreamReader};
 
-use super::error::failed;
+use super::error::{FULL, failed};
 use super::reserve::Reserve;
 use super::topology::{INPUTS, INPUTS_BUCKET};
 use crate::settings::input_offered_for;
@@ -102,6 +102,10 @@ impl NatsBlobs {
             content.read_exact(&mut chunk).await.map_err(failed)?;
             let message = PublishMessage::build().payload(chunk.into());
             self.reserve.publish(chunks_subject(upload), message).await?;
+        }
+        // The reserve may have been freed meanwhile, and it is not for uploads.
+        if !self.reserve.refill().await? {
+            return Err(PortError::full("NATS", FULL));
         }
         let info = serde_json::json!({
             "name": blob.hash, "bucket": INPUTS_BUCKET, "nuid": upload, "size": blob.size, "chunks": chunks,

@@ -91,7 +91,7 @@ impl Reserve {
     }
 
     /// Whether the filler is there, or could be written again.
-    async fn refill(&self) -> PortResult<bool> {
+    pub(super) async fn refill(&self) -> PortResult<bool> {
         let mut refused_at = self.refused_at.lock().await;
         if refused_at.is_some_and(|at| at.elapsed() < PAUSE_BETWEEN_REFILLS) {
             return Ok(false);

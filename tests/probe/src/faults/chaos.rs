@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use futures::StreamExt;
-use questline_servers::{Cluster, Process, Signal};
+use questline_servers::{Cluster, Process, Proxy, Signal};
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use tokio::time::{sleep, timeout};
 
-use super::proxy::Proxy;
-
 /// Longer than the lease.
 const PAUSE: Duration = Duration::from_millis(2500);
+/// Long enough for every router to notice.
+const FULL_FOR: Duration = Duration::from_millis(1200);
 const GAP_MS: std::ops::Range<u64> = 300..900;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,9 @@ pub(super) enum Fault {
     ReplayMessages,
     AddAndDrainWorker,
     WipeNats,
+    FailOverRedis,
+    FillRedis,
+    FillNats,
 }
 
 pub(super) struct Chaos<'a> {
@@ -37,7 +40,7 @@ pub(super) struct Chaos<'a> {
 }
 
 impl Chaos<'_> {
-    /// Goes through every fault again and again, until `is_over` after a whole round. The disk is wiped once.
+    /// Goes through every fault again and again, until `is_over` after a whole round. Only the first round wipes a disk or fails over.
     pub(super) async fn disturb(
         &mut self,
         seed: u64,
@@ -57,9 +60,11 @@ impl Chaos<'_> {
                 CutConnections,
                 ReplayMessages,
                 AddAndDrainWorker,
+                FillRedis,
+                FillNats,
             ];
             if rounds.get() == 0 {
-                faults.push(WipeNats);
+                faults.extend([WipeNats, FailOverRedis]);
             }
             faults.shuffle(&mut rng);
             for fault in faults {
@@ -67,6 +72,8 @@ impl Chaos<'_> {
                 self.inflict(fault, &mut rng).await;
                 *self.done.entry(fault).or_default() += 1;
             }
+            // Nothing needs the server that was demoted.
+            self.cluster.redis.truncate(1);
             rounds.set(rounds.get() + 1);
         }
     }
@@ -102,6 +109,17 @@ impl Chaos<'_> {
             Fault::KillNats => self.cluster.nats[0].restart().await,
             Fault::WipeNats => self.cluster.nats[0].restart_with_disk_wiped().await,
             Fault::RestartRedis => self.cluster.redis[0].restart().await,
+            Fault::FailOverRedis => {
+                let new = self.cluster.redis[0].fail_over().await;
+                self.proxies[1].retarget(vec![new.port]);
+                self.cluster.redis.insert(0, new);
+            }
+            Fault::FillRedis => {
+                self.cluster.redis[0].cli(&["config", "set", "maxmemory", "500000"]);
+                self.supervise(FULL_FOR).await;
+                self.cluster.redis[0].cli(&["config", "set", "maxmemory", "0"]);
+            }
+            Fault::FillNats => self.fill_nats().await,
             Fault::CutConnections => self.proxies.iter().for_each(Proxy::cut),
             Fault::ReplayMessages => self.replay(StdRng::seed_from_u64(rng.random())).await,
             Fault::AddAndDrainWorker => {
@@ -113,6 +131,24 @@ impl Chaos<'_> {
                 }
             }
         }
+    }
+
+    /// Limits the stream of events to little more than it holds, for a while.
+    async fn fill_nats(&mut self) {
+        let nats = async_nats::connect(self.cluster.nats[0].url()).await.unwrap();
+        let jetstream = async_nats::jetstream::new(nats);
+        // After a wipe, a router must first make it again.
+        let events = loop {
+            match jetstream.get_stream("QUESTLINE_EVENTS").await {
+                Ok(events) => break events.cached_info().clone(),
+                Err(_) => self.supervise(Duration::from_millis(100)).await,
+            }
+        };
+        let mut limited = events.config.clone();
+        limited.max_bytes = events.state.bytes as i64 + 200_000;
+        jetstream.update_stream(limited).await.unwrap();
+        self.supervise(FULL_FOR).await;
+        jetstream.update_stream(events.config).await.unwrap();
     }
 
     /// Records a second of steps and of workers' answers, and publishes them again in another order.

@@ -1,7 +1,6 @@
 //! The fault harness: runs on real servers, under seeded faults, and then the checks.
 
 mod chaos;
-mod proxy;
 mod round;
 mod work;
 

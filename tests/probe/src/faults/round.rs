@@ -10,11 +10,10 @@ use futures::{StreamExt, stream};
 use questline::{Answer, Questline, Settings};
 use questline_core::event::{Event, EventKind};
 use questline_core::port::{EventFilter, Ports};
-use questline_servers::{Cluster, Nats, Redis};
+use questline_servers::{Cluster, Nats, Proxy, Redis};
 use tokio::time::{Instant, sleep};
 
 use super::chaos::Chaos;
-use super::proxy::Proxy;
 use super::work::{self, Kind};
 use crate::sabotage;
 
@@ -69,6 +68,8 @@ impl Round {
         let (answers, mut problems) = self.work_through(&mut chaos, &client, &log).await;
 
         let undisturbed = questline_probe::engine(None, &folder).await;
+        // Redis has failed over.
+        direct.redis.url = chaos.cluster.redis[0].url().into();
         let ports = connect(&direct).await;
         let deadline = Instant::now() + Duration::from_secs(self.patience);
         let check = async {

@@ -44,7 +44,9 @@ async fn runs(questline: &Questline) {
 }
 
 async fn suite_on(mut cluster: Cluster) {
-    ports::suite(&ports_of(&cluster).await).await;
+    let ports = ports_of(&cluster).await;
+    ports::suite(&ports).await;
+    assert!(ports.runs.room().await.unwrap().is_some_and(|room| room.used_bytes > 0));
     // The ports' own suite stored runs that no router could read.
     cluster.redis.iter().for_each(|redis| drop(redis.cli(&["flushall"])));
     cluster.set(&BRISK);
@@ -70,9 +72,13 @@ async fn on_three_nats_nodes_and_a_redis_cluster() {
 }
 
 mod outside {
+    use futures::{StreamExt, stream};
+    use questline_core::id::BlobRef;
+    use questline_core::port::Ports;
     use questline_servers::seaweed;
 
     use super::*;
+    use crate::{connect, settings_of};
 
     #[tokio::test]
     #[ignore = "needs SeaweedFS"]
@@ -106,5 +112,31 @@ mod outside {
         eventually("SeaweedFS takes a file", upload).await;
         runs(&client(&cluster).await).await;
         assert_eq!(cluster.redis[0].cli(&["keys", "ql:blob:*"]).trim(), "");
+
+        let mut settings = settings_of(&cluster);
+        settings.s3 = serde_json::from_value(serde_json::json!({
+            "bucket": "blobs", "endpoint": endpoint, "access_key_id": "id", "secret_access_key": "key",
+        }))
+        .unwrap();
+        settings.retention.runs_seconds = 1.0.try_into().unwrap();
+        settings.retention.blobs_seconds = 3.0.try_into().unwrap();
+        blobs_last_one_period_unless_reused(&connect(&settings).await).await;
+    }
+
+    async fn blobs_last_one_period_unless_reused(Ports { inputs, outputs, .. }: &Ports) {
+        let [input, output] =
+            [b"an input!", b"an output"].map(|content| (BlobRef::of(content), content));
+        for (blobs, (blob, content)) in [(outputs, &output), (inputs, &input)] {
+            blobs.put(blob, stream::iter([Ok(content.to_vec().into())]).boxed()).await.unwrap();
+        }
+        assert!(inputs.held_bytes().await.unwrap() > 100_000);
+        eventually("the input goes", async || {
+            assert_eq!(outputs.fresh_size(&output.0.hash).await, Ok(Some(9)));
+            inputs.sweep().await.unwrap();
+            inputs.get(&input.0.hash).await.unwrap().is_none().then_some(())
+        })
+        .await;
+        outputs.remove(&output.0.hash).await.unwrap();
+        assert_eq!(outputs.fresh_size(&output.0.hash).await, Ok(None));
     }
 }

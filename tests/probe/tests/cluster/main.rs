@@ -5,11 +5,16 @@ mod batches;
 mod contract;
 mod evaluation;
 mod faults;
+mod fullness;
 mod hooks;
 mod operating;
+mod planning;
 mod ports;
 mod promises;
+mod recovery;
+mod search;
 mod security;
+mod storage;
 
 use std::process::{Command, Output};
 
@@ -34,12 +39,20 @@ async fn client(cluster: &Cluster) -> Questline {
     questline_probe::engine(Some(&cluster.api().base), cluster.folder.path()).await
 }
 
-async fn ports_of(cluster: &Cluster) -> Ports {
+fn settings_of(cluster: &Cluster) -> Settings {
     let mut settings = Settings::default();
     settings.nats.url = cluster.nats[0].url().into();
     settings.redis.url = cluster.redis[0].url().into();
     settings.nats.replicas = cluster.nats.len();
-    let Settings { nats, redis, s3, blobs, retention, worker, .. } = &settings;
+    settings
+}
+
+async fn ports_of(cluster: &Cluster) -> Ports {
+    connect(&settings_of(cluster)).await
+}
+
+async fn connect(settings: &Settings) -> Ports {
+    let Settings { nats, redis, s3, blobs, retention, worker, .. } = settings;
     let servers = questline_backend::Cluster {
         nats,
         redis,

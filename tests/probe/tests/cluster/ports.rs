@@ -18,6 +18,7 @@ pub(crate) async fn suite(ports: &Ports) {
     a_commit_needs_the_latest_version(ports).await;
     a_batch_keeps_to_its_window(ports).await;
     only_the_lease_holder_writes(ports).await;
+    a_run_is_restored_and_removed(ports).await;
     a_message_stays_until_it_is_acked(ports).await;
     a_swap_needs_the_value_that_is_there(ports).await;
     blobs_come_back_whole(&*ports.inputs).await;
@@ -96,6 +97,35 @@ async fn only_the_lease_holder_writes(Ports { runs, leases, .. }: &Ports) {
     assert_eq!(runs.output(&id, 0).await, Ok(Some(b"[]".into())));
 }
 
+async fn a_run_is_restored_and_removed(Ports { runs, cache, .. }: &Ports) {
+    let [own, shared] = [b"own", b"two"].map(|content| BlobRef::of(content));
+    let output = |blob: &BlobRef| serde_json::json!({"output": {"blob": blob}}).to_string();
+    let [first, second] = ["kept", "removed"].map(|key| RunId::for_key(key, None));
+    runs.put_output(&first, 0, output(&own).as_bytes()).await.unwrap();
+    assert_eq!(runs.output(&first, 0).await, Ok(None));
+    let dead = Change { has_ended: true, is_dead: true, ..change("a") };
+    for id in [&first, &second] {
+        runs.create(id, b"", &dead, ROOM).await.unwrap();
+        runs.put_output(id, 0, output(&shared).as_bytes()).await.unwrap();
+    }
+    runs.put_output(&first, 1, output(&own).as_bytes()).await.unwrap();
+    assert_eq!(runs.output(&first, 1).await, Ok(Some(output(&own).into())));
+    let both = [own.hash, shared.hash];
+    assert_eq!(runs.unshared(&first, &both).await.unwrap(), both[..1]);
+
+    let active = runs.active().await.unwrap();
+    runs.remove(&second).await.unwrap();
+    assert_eq!((runs.load(&second).await, runs.active().await), (Ok(None), Ok(active - 1)));
+    assert_eq!(runs.unshared(&first, &both).await.unwrap(), both);
+    for dead_only in [false, true] {
+        let listed = runs.list(RunFilter { dead_only, before: None, limit: 99 }).await.unwrap();
+        assert!(listed.contains(&first) && !listed.contains(&second));
+    }
+    cache.remember(&both[0], b"result").await.unwrap();
+    cache.forget(&both[0]).await.unwrap();
+    assert_eq!(cache.recall(&both[0]).await, Ok(None));
+}
+
 async fn a_swap_needs_the_value_that_is_there(Ports { key_values, .. }: &Ports) {
     for (expected, value, is_stored) in [
         (Some(&b""[..]), b"a", false),
@@ -159,5 +189,12 @@ async fn blobs_come_back_whole(blobs: &dyn Blobs) {
         let chunks: Vec<_> =
             blobs.get(&blob.hash).await.unwrap().unwrap().try_collect().await.unwrap();
         assert!(chunks.concat() == content);
+        assert!(
+            (size.into()..u64::from(size) + 10_000).contains(&blobs.held_bytes().await.unwrap())
+        );
+        for _ in 0..2 {
+            blobs.remove(&blob.hash).await.unwrap();
+        }
+        assert!(blobs.get(&blob.hash).await.unwrap().is_none());
     }
 }
