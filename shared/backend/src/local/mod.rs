@@ -3,12 +3,14 @@
 mod archive;
 mod atomic;
 mod bus;
+mod catalogue;
 mod entry;
-mod files;
+mod index;
 mod key_values;
 mod leases;
 mod ports;
 mod runs;
 mod tables;
 
+pub(crate) use atomic::lock;
 pub use ports::Local;

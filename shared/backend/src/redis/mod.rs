@@ -3,9 +3,12 @@
 mod blobs;
 mod connection;
 mod kept;
+mod index;
 mod key_values;
 mod keys;
 mod leases;
+mod node;
+mod room;
 mod runs;
 mod tables;
 
