@@ -4,6 +4,7 @@
 data_dir: # Local state. Default: $XDG_DATA_HOME/questline or ~/.local/share/questline.
 server: # A router's URL. With none, run and batch work in their own process.
 token: # The API's bearer token. A router takes several, joined by commas.
+tokens_file: # Named tokens with roles, as `questline tokens add` writes them.
 language: # en or vi. Default: the question's language.
 patience_seconds: 300 # How long a client waits out a router's outage.
 
@@ -44,7 +45,18 @@ router:
   max_active_runs: 20000 # Past this, submissions get 429.
   batch_window: 128 # Unfinished runs of one batch.
   max_upload_bytes: 8589934592
+  max_stored_input_bytes: 0 # A quota on all uploads together. 0 is none.
   trace_url: # For the console's links, such as http://localhost:16686/trace/{trace_id}.
+
+titles:
+  sources: [] # The folders and s3:// prefixes that titles may pull from. {title} stands for a title's name.
+  webhook: # A Slack or Discord address that alerts go to.
+  webhooks: {} # Further addresses, by the names that titles' `notify` uses.
+  public_url: # The console's address, for the links in alerts. Default: the address that the router listens on.
+  at_once: 16 # Titles that one router checks at once.
+  spread_seconds: 3600 # A scheduled run starts up to this late, and within a quarter of its period.
+  lease_seconds: 30 # How long a silent router keeps a title from the others.
+  max_bytes: 17179869184 # Pushed files that one title may hold.
 
 worker:
   slots: 64 # Steps at once, for each skill that reads no files.

@@ -11,12 +11,15 @@ use questline_core::pack::{Registry, RegistryError};
 use questline_core::plan::Planner;
 use questline_core::port::{KeyValueStore, Ports};
 use questline_pack::Services;
-use questline_router::{KeywordPlanner, ModelPlanner, Pinned, Router, RouterParts, hooks};
+use questline_router::http::Api;
+use questline_router::{
+    Access, KeywordPlanner, ModelPlanner, Pinned, Router, RouterParts, Titles, TitlesParts, hooks,
+};
 use questline_worker::{Worker, WorkerParts};
 
-use crate::files::LocalFiles;
+use crate::files::{FolderSources, LocalFiles};
 use crate::index_store::BlobIndexes;
-use crate::{Error, Settings};
+use crate::{Error, Settings, samples};
 
 pub(crate) struct Assembly {
     pub(crate) settings: Settings,
@@ -89,6 +92,18 @@ impl Assembly {
             },
         };
         Ok(Router::start(parts).await?)
+    }
+
+    /// All that a router serves. Without `keeps_runs`, a title's run is deleted once it has been taken in.
+    pub(crate) fn api(&self, router: Arc<Router>, access: Access, keeps_runs: bool) -> Api {
+        let titles = Titles::new(TitlesParts {
+            router: router.clone(),
+            sources: Arc::new(FolderSources(self.settings.s3.clone())),
+            settings: self.settings.titles.clone(),
+            web: self.settings.web.clone(),
+            keeps_runs,
+        });
+        Api { router, titles, access: Arc::new(access), samples: samples::all().into() }
     }
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {

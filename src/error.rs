@@ -39,6 +39,16 @@ impl Error {
         Self::Invalid(format!("{}: {problem}", path.display()))
     }
 
+    /// The same error, after the name of what it concerns.
+    pub(crate) fn about(mut self, name: &str) -> Self {
+        let (Self::Invalid(text)
+        | Self::Failed(text)
+        | Self::Unauthorized(text)
+        | Self::Unavailable(text)) = &mut self;
+        text.insert_str(0, &format!("{name}: "));
+        self
+    }
+
     pub(crate) fn writing(path: &Path, problem: impl Display) -> Self {
         Self::Failed(format!("cannot write {}: {problem}", path.display()))
     }

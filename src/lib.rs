@@ -32,8 +32,10 @@ mod presets;
 
 mod mcp;
 pub mod pack;
+mod samples;
 mod settings;
 mod text_file;
+mod titles;
 
 pub use answer::Answer;
 pub use builder::Builder;

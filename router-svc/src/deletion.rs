@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use questline_api::{RunQuery, RunView};
 use questline_core::id::{ContentHash, RunId};
 use questline_core::port::{PortResult, blobs_of, cache_key_of};
 use questline_core::state::Ending;
@@ -62,6 +63,32 @@ impl Router {
         }
         blobs.retain(|blob| !unshared.contains(blob));
         Ok(blobs)
+    }
+
+    /// Deletes every run and data set under a title, with their uploads. Gives how many there were.
+    pub(crate) async fn delete_data_of(&self, title: &str) -> Result<usize, RouterError> {
+        let mut deleted = 0;
+        for dataset in self.datasets().await? {
+            if dataset.title.as_deref() == Some(title) {
+                self.delete_dataset(&dataset).await?;
+                deleted += 1;
+            }
+        }
+        let query =
+            RunQuery { title: Some(title.to_owned()), limit: Some(1_000), ..RunQuery::default() };
+        loop {
+            let runs = self.search_runs(&query).await?.runs;
+            if runs.is_empty() {
+                return Ok(deleted);
+            }
+            for RunView { run_id, .. } in &runs {
+                for file in self.load(run_id).await?.run.spec.request.files {
+                    self.delete_input(&file.blob.hash).await?;
+                }
+                self.delete_run(run_id).await?;
+            }
+            deleted += runs.len();
+        }
     }
 
     /// Deletes an uploaded file, if it is held. A run that has yet to read it waits for it to be sent again.

@@ -12,6 +12,9 @@ pub enum RouterError {
     /// The request cannot be used as it is.
     #[error("{0}")]
     Invalid(String),
+    /// The caller may not do this.
+    #[error("{0}")]
+    Forbidden(String),
     /// The upload is over the limit.
     #[error("{0}")]
     TooLarge(String),
@@ -54,6 +57,7 @@ impl From<RouterError> for Problem {
     fn from(error: RouterError) -> Self {
         let code = match error {
             RouterError::Invalid(_) => ErrorCode::Invalid,
+            RouterError::Forbidden(_) => ErrorCode::Unauthorized,
             RouterError::TooLarge(_) => ErrorCode::TooLarge,
             RouterError::NoSuchRun(_) | RouterError::NotFound(_) => ErrorCode::NotFound,
             RouterError::MissingInput(_) => ErrorCode::MissingInput,

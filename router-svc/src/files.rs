@@ -30,9 +30,30 @@ fn new_spool() -> Result<BufWriter<tokio::fs::File>, PortError> {
     Ok(BufWriter::with_capacity(BUFFER, tokio::fs::File::from_std(file)))
 }
 
+/// An upload on the router's disk, where it has been hashed.
+pub(crate) struct Spooled {
+    pub blob: BlobRef,
+    /// The cause, if there was no room for it.
+    file: Result<BufWriter<tokio::fs::File>, PortError>,
+}
+
+impl Spooled {
+    pub(crate) async fn into_content(self) -> Result<ByteStream, PortError> {
+        let mut file = self.file?;
+        file.flush().await.map_err(no_spool)?;
+        file.rewind().await.map_err(no_spool)?;
+        Ok(ReaderStream::with_capacity(file.into_inner(), BUFFER).boxed())
+    }
+}
+
 impl Router {
-    /// Spools the bytes to disk, since their name is their hash, and then stores them.
-    pub async fn upload(&self, mut content: ByteStream) -> Result<BlobRef, RouterError> {
+    /// Stores a file among the inputs, under its hash.
+    pub async fn upload(&self, content: ByteStream) -> Result<BlobRef, RouterError> {
+        self.store_input(self.spool(content).await?).await
+    }
+
+    /// Writes the bytes to disk, since their name is their hash.
+    pub(crate) async fn spool(&self, mut content: ByteStream) -> Result<Spooled, RouterError> {
         // A refused upload is still read to its end, or its client would see a broken connection and not the cause.
         let mut spool = self.storage.check().and_then(|()| new_spool());
         let mut hasher = blake3::Hasher::new();
@@ -48,14 +69,16 @@ impl Router {
                 spool = Err(no_spool(error));
             }
         }
-        let blob = BlobRef { hash: hasher.finalize().into(), size };
+        Ok(Spooled { blob: BlobRef { hash: hasher.finalize().into(), size }, file: spool })
+    }
+
+    pub(crate) async fn store_input(&self, spooled: Spooled) -> Result<BlobRef, RouterError> {
+        let blob = spooled.blob.clone();
         let _turn = self.storing.take(&blob.hash).await;
         if self.held_input(&blob.hash).await?.is_none() {
-            let mut spool = spool?;
-            spool.flush().await.map_err(no_spool)?;
-            spool.rewind().await.map_err(no_spool)?;
-            let spooled = ReaderStream::with_capacity(spool.into_inner(), BUFFER);
-            self.ports.inputs.put(&blob, spooled.boxed()).await?;
+            let content = spooled.into_content().await?;
+            self.reserve_input_bytes(blob.size).await?;
+            self.ports.inputs.put(&blob, content).await?;
         }
         Ok(blob)
     }

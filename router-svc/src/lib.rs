@@ -2,7 +2,7 @@
 //!
 //! A [`Router`] accepts runs and alone decides which step runs next. It knows packs only by their
 //! manifests, and reaches workers only through the ports. [`KeywordPlanner`] or [`ModelPlanner`]
-//! chooses a pack for each question, and [`http::api`] serves the router over HTTP.
+//! chooses a pack for each question, and [`http::Api`] serves the router and its [`Titles`] over HTTP.
 //!
 //! Every change to a run goes the same way: load it, apply the state machine, commit with a
 //! compare-and-set, and then publish. A sweeper repeats this for any run that has gone still.
@@ -26,7 +26,11 @@
 
 #![warn(missing_docs)]
 
+mod access;
 mod background;
+mod backup;
+mod batches;
+mod datasets;
 mod deletion;
 mod driver;
 mod error;
@@ -37,6 +41,7 @@ pub mod http;
 mod machine;
 mod metrics;
 mod model_planner;
+mod paging;
 mod paid_planning;
 mod planner;
 mod publish;
@@ -48,11 +53,15 @@ mod search;
 mod settings;
 mod storage;
 mod submit;
+mod titles;
 mod turns;
 mod waiters;
 
+pub use access::{Access, NamedToken, TokensFile};
+pub use datasets::Sample;
 pub use error::RouterError;
 pub use model_planner::ModelPlanner;
 pub use planner::KeywordPlanner;
 pub use router::{Router, RouterParts};
 pub use settings::{Pinned, RouterSettings};
+pub use titles::{SourceFile, Sources, TitleSettings, Titles, TitlesParts};

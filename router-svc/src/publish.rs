@@ -38,6 +38,11 @@ impl Receipt {
         receipt.filter(|receipt| receipt.version <= version).unwrap_or_default()
     }
 
+    /// For a restored run that has ended, whose events were sent long ago.
+    pub(crate) fn of_all_events(epoch: Epoch, version: u64) -> Self {
+        Self { epoch, version, steps: Vec::new() }
+    }
+
     pub(crate) fn is_of(&self, epoch: Epoch) -> bool {
         self.epoch == epoch
     }

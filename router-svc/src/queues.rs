@@ -19,7 +19,7 @@ const MOST_STEPS_CHECKED: usize = 64;
 /// A step younger than this may be on its way to a worker.
 const SECONDS_TO_CLAIM: f64 = 1.0;
 /// Under Prometheus's usual timeout, so that a silent server is reported and does not fail the scrape.
-const LONGEST_SCRAPE: Duration = Duration::from_secs(4);
+pub(crate) const LONGEST_SCRAPE: Duration = Duration::from_secs(4);
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct QueueView {

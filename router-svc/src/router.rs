@@ -13,6 +13,7 @@ use questline_core::plan::Planner;
 use questline_core::port::{PortResult, Ports};
 use questline_knowledge::KnowledgeBase;
 
+use crate::access::InputQuota;
 use crate::gaps::FlaggedGaps;
 use crate::metrics::Metrics;
 use crate::paid_planning::Place;
@@ -64,6 +65,7 @@ pub struct Router {
     /// The uploads that are being stored.
     pub(crate) storing: Turns<ContentHash>,
     pub(crate) storage: Storage,
+    pub(crate) input_quota: InputQuota,
     pub(crate) waiters: Waiters,
     pub(crate) metrics: Metrics,
 }
@@ -98,6 +100,7 @@ impl Router {
             planning: Turns::default(),
             storing: Turns::default(),
             storage: Storage::default(),
+            input_quota: InputQuota::default(),
             waiters: Waiters::default(),
             metrics: Metrics::default(),
         };

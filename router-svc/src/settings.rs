@@ -27,6 +27,8 @@ pub struct RouterSettings {
     pub batch_window: usize,
     /// The size of the largest file that may be uploaded.
     pub max_upload_bytes: u64,
+    /// The most that all uploads may hold between them. 0 is no limit.
+    pub max_stored_input_bytes: u64,
     /// Where the console finds a trace. `{trace_id}` stands for its id.
     pub trace_url: Option<String>,
 }
@@ -42,6 +44,7 @@ impl Default for RouterSettings {
             max_active_runs: 20_000,
             batch_window: 128,
             max_upload_bytes: 8 << 30,
+            max_stored_input_bytes: 0,
             trace_url: None,
         }
     }

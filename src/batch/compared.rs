@@ -19,11 +19,11 @@ pub(super) struct ComparedRow<'a> {
     pub change: Option<Change>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
-    New,
     Verdict,
     Figures,
+    New,
     Unchanged,
 }
 
@@ -46,6 +46,15 @@ impl<'a> Comparison<'a> {
         let mut gone: Vec<_> = unmatched.into_keys().collect();
         gone.sort_unstable();
         Self { columns, rows: compared, gone }
+    }
+
+    /// Whether every job that had a report still has the same one. Mending a failed job makes no new batch.
+    pub(super) fn is_rerun(&self) -> bool {
+        let is_as_before = |compared: &ComparedRow| {
+            compared.change == Some(Change::Unchanged)
+                || compared.previous.is_some_and(|row| !row.has_report())
+        };
+        self.gone.is_empty() && self.rows.iter().all(is_as_before)
     }
 }
 

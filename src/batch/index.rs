@@ -7,11 +7,16 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use questline_core::request::Language;
 use questline_messages::{Format, messages};
 
+use questline_report::PAGE_STYLE;
+
 use super::compared::{Change, ComparedRow, Comparison};
 use super::file_names::INDEX;
 use super::row::{Row, Status};
 
 messages!(mod text = "batch");
+
+/// The table below has the rest.
+const MOST_NAMED_A_CHANGE: usize = 30;
 
 pub(super) struct Index<'a> {
     pub comparison: &'a Comparison<'a>,
@@ -48,10 +53,30 @@ impl Index<'_> {
             gone_heading => text::GONE.get(language),
             columns => columns.iter().map(|column| self.heading(column)).collect::<Vec<_>>(),
             rows => rows.iter().map(|row| self.row(row)).collect::<Vec<_>>(),
+            changes_heading => text::WHAT_CHANGED.get(language),
+            no_change => text::NO_CHANGE.get(language),
+            changes => self.changes(),
+            style => Value::from_safe_string(PAGE_STYLE.to_owned()),
             counts,
             gone,
         };
         Environment::new().render_named_str(INDEX, include_str!("index.html"), page)
+    }
+
+    /// For each kind of change: how many jobs have it, and the worst of them.
+    fn changes(&self) -> Vec<Value> {
+        let mut by_change = BTreeMap::<Change, Vec<&ComparedRow>>::new();
+        for compared in &self.comparison.rows {
+            if let Some(change) = compared.change.filter(|&change| change != Change::Unchanged) {
+                by_change.entry(change).or_default().push(compared);
+            }
+        }
+        let group = |(change, rows): (Change, Vec<&ComparedRow>)| {
+            let named: Vec<_> =
+                rows.iter().take(MOST_NAMED_A_CHANGE).map(|row| self.row(row)).collect();
+            context! { name => self.change(change), count => rows.len(), rows => named }
+        };
+        by_change.into_iter().map(group).collect()
     }
 
     fn row(&self, compared: &ComparedRow) -> Value {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use futures::{StreamExt, TryStreamExt, stream};
+use questline_api::{BatchRecord, BatchRow, ErrorCode};
 use questline_core::id::ContentHash;
 use questline_core::message::encode;
 use questline_core::request::Language;
@@ -15,7 +16,7 @@ use super::row::{Row, Status};
 use super::summary::Record;
 use super::{folder, jobs_file};
 use crate::client::RunError;
-use crate::files::LocalFiles;
+use crate::files::{FileName, LocalFiles};
 use crate::{Error, Questline, answer};
 
 pub(crate) struct Batch {
@@ -23,6 +24,10 @@ pub(crate) struct Batch {
     out: PathBuf,
     journal: Journal,
     earlier: Option<Record>,
+    /// That batch is the one in `out`, and was not named.
+    may_be_rerun: bool,
+    /// The name of the jobs file or folder.
+    source: String,
     /// The one asked for on the command line.
     language: Option<Language>,
 }
@@ -58,8 +63,26 @@ impl Batch {
             out: out.to_owned(),
             journal: Journal::open(out)?,
             earlier,
+            may_be_rerun: since.is_none(),
+            source: FileName::of(source.path).whole,
             language: source.defaults.language,
         })
+    }
+
+    /// As its runs give it.
+    pub(crate) fn name(&self) -> &str {
+        &self.journal.batch
+    }
+
+    /// The results do not depend on a server's console, and an older server keeps no batches.
+    async fn tell_router(&self, engine: &Questline, (columns, rows): (Vec<String>, Vec<BatchRow>)) {
+        let record = BatchRecord { source: self.source.clone(), jobs: self.len(), columns, rows };
+        match engine.api.note_batch(self.name(), &record).await {
+            Err(problem) if problem.code != ErrorCode::NotFound => {
+                tracing::warn!(%problem, "the router's console will not show this batch whole");
+            }
+            _ => {}
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -68,11 +91,12 @@ impl Batch {
 
     /// Stops, ready to resume, only when the servers stay away or refuse the token, or a disk is full.
     pub(crate) async fn run(
-        self,
+        mut self,
         engine: &Questline,
         files: &LocalFiles,
         on_end: &dyn Fn(Ended),
     ) -> Result<Tally, Error> {
+        self.tell_router(engine, Default::default()).await;
         let attempts = stream::iter(&self.entries).map(async |entry| {
             let (row, is_resumed) = self.attempt(engine, entry, files).await?;
             on_end(Ended { id: &row.id, error: row.error.as_deref(), is_resumed });
@@ -87,8 +111,12 @@ impl Batch {
         let tally = Tally { ok, bad_input, not_ok: rows.len() - ok - bad_input };
         let asked = self.language.or(engine.assembly.settings.language);
         let language = shared_language(&rows).or(asked).unwrap_or_default();
-        let record = Record::new(self.journal.batch.clone(), rows);
-        record.write(&self.out, self.earlier.as_ref(), language)?;
+        let mut record = Record::new(self.journal.batch.clone(), rows);
+        if let Some(earlier) = self.earlier.take() {
+            record = record.following(earlier, self.may_be_rerun);
+        }
+        record.write(&self.out, language)?;
+        self.tell_router(engine, record.for_router()).await;
         self.journal.close().map(|()| tally)
     }
 

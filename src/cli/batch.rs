@@ -66,6 +66,9 @@ impl Batch {
         };
         let batch = batch::Batch::open(&source, &self.out, self.since.as_deref())?;
         let jobs = batch.len();
+        if engine.assembly.settings.server.is_some() {
+            output::note(format_args!("On the server, this is batch {}.", batch.name()));
+        }
         let progress = Progress::new(jobs);
         let count = |job: Ended| progress.count(&job);
         let tally = tokio::select! {

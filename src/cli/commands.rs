@@ -60,6 +60,8 @@ enum Command {
     Run(run::Run),
     /// Run many jobs, and compare their results
     Batch(batch::Batch),
+    /// Watch titles every night, with their history and alerts
+    Titles(super::titles::Titles),
     /// Run an audit's rating model on a match log
     Rate(rate::Rate),
     /// Show how a match log or a game's text would be read
@@ -88,11 +90,17 @@ enum Command {
     Kb(kb::Kb),
     /// Offer the tools, runs and knowledge to an AI assistant, on stdin and stdout
     Mcp {
-        /// Also offer knowledge_append
+        /// Also offer the tools that change knowledge and titles
         #[arg(long)]
         allow_writes: bool,
     },
-    /// List, show, cancel and retry a cluster's runs
+    /// Save the runs, knowledge and titles in one file
+    Backup(super::backup::Backup),
+    /// Add what a backup holds
+    Restore(super::backup::Backup),
+    /// Make and revoke named tokens, and show who changed what
+    Tokens(super::tokens::Tokens),
+    /// List, show, cancel, retry and delete a cluster's runs
     #[command(subcommand)]
     Runs(runs::Runs),
     /// Follow a cluster's events, one JSON object a line
@@ -129,7 +137,11 @@ impl Builder {
 /// The command line, with the flags that these packs declare.
 fn command_line(declarations: &Declarations) -> clap::Command {
     let with_all = |command| declared_flags::add_to(command, declarations);
-    Cli::command().mut_subcommand("run", with_all).mut_subcommand("batch", with_all)
+    let on_add = |titles: clap::Command| titles.mut_subcommand("add", with_all);
+    Cli::command()
+        .mut_subcommand("run", with_all)
+        .mut_subcommand("batch", with_all)
+        .mut_subcommand("titles", on_add)
 }
 
 /// The value of `--config`. The packs need the settings, and the other flags need the packs.
@@ -163,8 +175,9 @@ fn start(builder: Builder) -> Result<Exit, Error> {
     let declarations = Declarations::of(&assembly.registry);
     let matches = command_line(&declarations).get_matches();
     let Cli { command, connection } = Cli::from_arg_matches(&matches).map_err(Error::invalid)?;
-    let declared =
-        matches.subcommand().map(|(_, given)| declared_flags::read(given, &declarations));
+    let innermost =
+        std::iter::successors(Some(&matches), |given| Some(given.subcommand()?.1)).last();
+    let declared = innermost.map(|given| declared_flags::read(given, &declarations));
     connection.apply_to(&mut assembly.settings);
     let (program, level) = match command {
         Command::Router(_) => ("router", LevelFilter::INFO),
@@ -217,6 +230,10 @@ impl Command {
         match self {
             Self::Run(run) => run.execute(declared, assembly).await,
             Self::Batch(batch) => batch.execute(declared, assembly).await,
+            Self::Titles(titles) => titles.execute(declared, &assembly).await,
+            Self::Backup(backup) => backup.write(assembly).await,
+            Self::Restore(backup) => backup.restore(assembly).await,
+            Self::Tokens(tokens) => tokens.execute(&assembly).await,
             Self::Rate(rate) => rate.execute(&assembly).await,
             Self::Inspect(inspect) => inspect.execute(assembly).await,
             Self::Simulate(simulate) => simulate.execute(),

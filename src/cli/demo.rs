@@ -7,6 +7,8 @@ use clap::Args;
 use super::exit::Exit;
 use super::output;
 use crate::assembly::Assembly;
+use crate::samples::EXAMPLES;
+use crate::titles::{TitleClient, demo, pages};
 use crate::{Error, Job, Questline, embedded};
 
 #[derive(Args)]
@@ -28,18 +30,13 @@ impl Demo {
                 .and_then(|()| std::fs::write(&path, content));
             written.map_err(|error| Error::in_file(&path, error))?;
         }
-        let mut dossier = Job::new("Who put out the lamp?").title("The bundled mystery");
-        for tier in ["canon", "datamined", "community"] {
-            dossier = dossier.file(tier, self.out.join("mystery").join(tier));
-        }
-        let audit = Job::new("Is our matchmaking fair?")
-            .title("Simulated ladder")
-            .matches(self.out.join("ladder.csv"));
         let engine = Questline::on(assembly).await?;
         let mut is_ok = true;
-        for (name, job) in [("dossier", dossier), ("audit", audit)] {
+        for example in &EXAMPLES {
+            let add = |job: Job, &(role, path)| job.file(role, self.out.join::<&str>(path));
+            let job = example.files.iter().fold(Job::new(example.query).title(example.title), add);
             let answer = engine.run(job).await?;
-            let folder = self.out.join(name);
+            let folder = self.out.join(example.id);
             answer.save(&folder)?;
             is_ok &= answer.run().ok;
             output::line(format_args!(
@@ -48,6 +45,14 @@ impl Demo {
                 folder.join("report.html").display()
             ))?;
         }
+        let client = TitleClient::open(&engine.assembly).await?;
+        let names = demo::add(&client, &self.out.join("logs")).await?;
+        let page =
+            pages::write_portfolio(&client, &self.out.join("titles"), None, Some(&names)).await?;
+        output::line(format_args!("{} watched titles: {}", names.len(), page.display()))?;
+        output::note(
+            "The titles stay, for `questline titles` and the console, until `questline titles remove`.",
+        );
         Ok(Exit::ok_if(is_ok))
     }
 }

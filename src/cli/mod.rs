@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout; progress and logs go to stderr.
 
+mod backup;
 mod batch;
 mod catalogue;
 mod check;
@@ -28,4 +29,7 @@ mod search;
 mod serve;
 mod services;
 mod simulate;
+mod title_lines;
+mod titles;
+mod tokens;
 mod tool;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Subcommand;
 use questline_api::RunView;
-use questline_core::id::RunId;
+use questline_core::id::{ContentHash, RunId};
 use questline_core::port::RunFilter;
 
 use super::exit::Exit;
@@ -46,6 +46,15 @@ pub(super) enum Runs {
     Cancel { id: RunId },
     /// Run a dead letter or a cancelled run again, from the step that failed
     Retry { id: RunId },
+    /// Delete a run, with its reports
+    Delete {
+        id: RunId,
+        /// Also delete the files that were uploaded for it
+        #[arg(long)]
+        inputs: bool,
+    },
+    /// Delete an uploaded file
+    DeleteInput { hash: ContentHash },
 }
 
 impl Runs {
@@ -69,6 +78,13 @@ impl Runs {
                     answer.save(out)?;
                 }
             }
+            Self::Delete { id, inputs } => {
+                for file in router.request_of(&id).await?.files.iter().filter(|_| inputs) {
+                    router.delete("inputs", file.blob.hash.as_str()).await?;
+                }
+                router.delete("runs", id.as_str()).await?;
+            }
+            Self::DeleteInput { hash } => router.delete("inputs", hash.as_str()).await?,
             Self::Cancel { id } => drop(output::line(one_line(&router.cancel(&id).await?))?),
             Self::Retry { id } => drop(output::line(one_line(&router.retry(&id).await?))?),
         }

@@ -9,16 +9,13 @@ use axum::http::uri::Authority;
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use clap::Args;
-use questline_backend::{Local, Retention};
-use questline_core::seconds::Seconds;
+use questline_backend::Local;
 
 use super::exit::Exit;
 use super::output;
 use super::services::{self, Listen};
 use crate::Error;
 use crate::assembly::Assembly;
-
-const TEN_YEARS: Seconds = Seconds::new(10 * 365 * 86_400);
 
 #[derive(Args)]
 #[command(
@@ -31,21 +28,17 @@ pub(super) struct Serve {
 
 impl Serve {
     pub(super) async fn execute(self, mut assembly: Assembly) -> Result<Exit, Error> {
-        let retention = &mut assembly.settings.retention;
-        if retention.runs_seconds == Retention::default().runs_seconds {
-            retention.runs_seconds = TEN_YEARS;
-            retention.blobs_seconds = TEN_YEARS;
-        }
+        assembly.settings.keep_runs_for_good();
+        let (listener, access) = self.listen.bind(&mut assembly.settings).await?;
         let settings = &assembly.settings;
-        let tokens = settings.tokens();
-        let listener = self.listen.bind(&tokens).await?;
         let address = listener.local_addr().map_err(Error::failed)?;
         let ports = Local::keeping_runs(&settings.data_folder(), &settings.retention)?.ports();
         let router = assembly.router(ports.clone()).await?;
         let worker = assembly.worker(ports, Vec::new())?;
         let stop = services::stop_token()?;
-        let mut routes = questline_router::http::api(router.clone(), &tokens);
-        if tokens.is_empty() && address.ip().is_loopback() {
+        let api = assembly.api(router, access, true);
+        let mut routes = api.routes();
+        if api.access.is_open() && address.ip().is_loopback() {
             routes = routes.layer(middleware::from_fn(only_by_address));
         }
         output::note(format_args!("The console is at http://{address}/"));
@@ -54,7 +47,7 @@ impl Serve {
             worker.run(stop.clone()).await
         };
         let (_, (), worked) = tokio::join!(
-            router.run(stop.clone()),
+            api.run(stop.clone()),
             services::serve(listener, routes, stop.clone()),
             work
         );

@@ -10,15 +10,15 @@ use axum::routing::get;
 use axum::serve::ListenerExt;
 use clap::Args;
 use questline_core::id::SkillId;
-use questline_router::http;
+use questline_router::Access;
 use questline_worker::Worker;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::exit::Exit;
 use super::grouping::MessageGrouping;
-use crate::Error;
 use crate::assembly::Assembly;
+use crate::{Error, Settings};
 
 /// How long open requests get at shutdown. Event streams and long waits never end by themselves.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
@@ -56,11 +56,19 @@ pub(super) struct WorkerFlags {
 }
 
 impl Listen {
-    pub(super) async fn bind(&self, tokens: &[&str]) -> Result<TcpListener, Error> {
+    /// Also makes the address that of alerts' links, unless the settings give one or it is no machine's own.
+    pub(super) async fn bind(
+        &self,
+        settings: &mut Settings,
+    ) -> Result<(TcpListener, Access), Error> {
+        let access = settings.access()?;
         let listener = bind(&self.listen).await?;
-        let is_private = listener.local_addr().is_ok_and(|address| address.ip().is_loopback());
-        if is_private || !tokens.is_empty() || self.allow_anonymous {
-            return Ok(listener);
+        let address = listener.local_addr().map_err(Error::failed)?;
+        if !address.ip().is_unspecified() {
+            settings.titles.public_url.get_or_insert_with(|| format!("http://{address}"));
+        }
+        if address.ip().is_loopback() || !access.is_open() || self.allow_anonymous {
+            return Ok((listener, access));
         }
         Err(Error::Invalid(format!(
             "{} can be reached from other machines; set QUESTLINE_TOKEN, or pass --allow-anonymous",
@@ -72,20 +80,17 @@ impl Listen {
 impl RouterFlags {
     pub(super) async fn execute(
         self,
-        assembly: Assembly,
+        mut assembly: Assembly,
         grouping: &MessageGrouping,
     ) -> Result<Exit, Error> {
-        let tokens = assembly.settings.tokens();
-        let listener = self.listen.bind(&tokens).await?;
+        let (listener, access) = self.listen.bind(&mut assembly.settings).await?;
         let router =
             assembly.router(questline_backend::connect(assembly.settings.cluster()).await?).await?;
         let watched = router.clone();
         grouping.follow(move || watched.activity());
         let stop = stop_token()?;
-        tokio::join!(
-            router.run(stop.clone()),
-            serve(listener, http::api(router.clone(), &tokens), stop)
-        );
+        let api = assembly.api(router, access, true);
+        tokio::join!(api.run(stop.clone()), serve(listener, api.routes(), stop));
         Ok(Exit::Ok)
     }
 }

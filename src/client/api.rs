@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use questline_api::{Info, PackView, Problem, RunView, Submission};
+use questline_api::{BatchRecord, Info, PackView, Problem, RunView, Submission};
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
 
@@ -33,6 +33,11 @@ pub(crate) trait Api: Send + Sync {
     /// How long an outage is waited out, when the settings allow this much.
     fn patience(&self, allowed: Duration) -> Duration {
         allowed
+    }
+
+    /// Tells a server of a batch, for its console.
+    async fn note_batch(&self, _name: &str, _record: &BatchRecord) -> Result<(), Problem> {
+        Ok(())
     }
 
     /// The client has all that it wants from this run.

@@ -55,6 +55,10 @@ impl InProcess {
         Ok(Self { local, router, stopped, _stop_on_drop: stop.drop_guard() })
     }
 
+    pub(crate) fn router(&self) -> Arc<Router> {
+        self.router.clone()
+    }
+
     /// Resolves when no run can go on.
     async fn halted(&self) -> Problem {
         loop {

@@ -3,9 +3,12 @@
 mod api;
 mod in_process;
 mod remote;
+mod server;
+mod service;
 mod tracker;
 
 pub(crate) use self::api::Api;
 pub(crate) use self::in_process::InProcess;
 pub(crate) use self::remote::Remote;
+pub(crate) use self::service::Service;
 pub(crate) use self::tracker::{Observer, RunError, RunTracker};

@@ -1,27 +1,26 @@
 //! A router's HTTP API.
 
-use std::error::Error as _;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use questline_api::{ErrorCode, Info, Listing, PackView, Problem, RunView, Submission};
-use questline_backend::Secret;
+use questline_api::{
+    BatchRecord, ErrorCode, Info, Listing, PackView, Problem, RunView, Submission,
+};
 use questline_core::id::{BlobRef, RunId};
 use questline_core::port::{EventFilter, RunFilter, WorkerCard};
+use questline_core::request::RunRequest;
 use questline_knowledge::{Added, Found, Source};
 use reqwest::header::CONTENT_LENGTH;
-use reqwest::{Body, Method, RequestBuilder, Response, Url};
-use serde::de::DeserializeOwned;
+use reqwest::{Body, Method, Response};
 use tokio::sync::Mutex;
 use tokio_util::io::ReaderStream;
 
 use super::api::Api;
+use super::server::{ANSWER_TIMEOUT, Server};
 use crate::files::LocalFile;
 use crate::{Error, Settings};
 
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(1800);
 const SLOWEST_UPLOAD_BYTES_A_SECOND: u64 = 50_000;
 const UPLOAD_BUFFER: usize = 256 * 1024;
@@ -33,13 +32,6 @@ pub(crate) struct Remote {
     upload_locks: [Mutex<()>; 4],
 }
 
-struct Server {
-    http: reqwest::Client,
-    base: Url,
-    shown: Secret,
-    token: Option<Secret>,
-}
-
 impl Remote {
     /// Fails at once when nothing answers. Only a server that has answered is waited for.
     pub(crate) async fn connect(settings: &Settings) -> Result<Self, Error> {
@@ -49,8 +41,7 @@ impl Remote {
     }
 
     pub(crate) async fn ready(&self) -> Result<(), Problem> {
-        let url = self.server.url(&["readyz"]);
-        self.server.send(self.server.http.get(url).timeout(ANSWER_TIMEOUT)).await.map(drop)
+        self.server.send(self.server.probe("readyz")).await.map(drop)
     }
 
     pub(crate) async fn workers(&self) -> Result<Vec<WorkerCard>, Problem> {
@@ -82,6 +73,21 @@ impl Remote {
     pub(crate) async fn retry(&self, id: &RunId) -> Result<RunView, Problem> {
         let request = self.server.request(Method::POST, &["runs", id.as_str(), "retry"]);
         self.server.json(request, Duration::ZERO).await
+    }
+
+    /// Deletes a run or an upload.
+    pub(crate) async fn delete(&self, kind: &str, id: &str) -> Result<(), Problem> {
+        let request = self.server.request(Method::DELETE, &[kind, id]);
+        self.server.bytes(request.timeout(DOWNLOAD_TIMEOUT)).await.map(drop)
+    }
+
+    pub(crate) async fn request_of(&self, id: &RunId) -> Result<RunRequest, Problem> {
+        self.server
+            .json(
+                self.server.request(Method::GET, &["runs", id.as_str(), "request"]),
+                Duration::ZERO,
+            )
+            .await
     }
 
     /// The response's body is one event a line, for as long as the router lives.
@@ -185,96 +191,13 @@ impl Api for Remote {
         self.server.json(request, Duration::ZERO).await
     }
 
+    async fn note_batch(&self, name: &str, record: &BatchRecord) -> Result<(), Problem> {
+        let request = self.server.request(Method::PUT, &["batches", name]).json(record);
+        self.server.bytes(request.timeout(ANSWER_TIMEOUT)).await.map(drop)
+    }
+
     async fn cancel(&self, id: &RunId) -> Result<RunView, Problem> {
         let request = self.server.request(Method::POST, &["runs", id.as_str(), "cancel"]);
         self.server.json(request, Duration::ZERO).await
-    }
-}
-
-impl Server {
-    fn of(settings: &Settings) -> Result<Self, Error> {
-        let address = settings.server.as_ref().ok_or_else(|| {
-            Error::invalid("name a router with --server URL, or QUESTLINE_SERVER")
-        })?;
-        let address = match address.expose().trim() {
-            bare if !bare.contains("://") => format!("http://{bare}"),
-            whole => whole.to_owned(),
-        };
-        let base = Url::parse(&address).ok();
-        let shown = Secret::from(address);
-        let base = base.filter(|base| matches!(base.scheme(), "http" | "https"));
-        let base = base.ok_or_else(|| {
-            Error::Invalid(format!("the server {shown} is not an http or https URL"))
-        })?;
-
-        questline_backend::use_ring();
-        let mut http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
-        if base.scheme() == "http" {
-            // Loading the system's roots is slow, and fails where there are none.
-            http = http.tls_certs_only([]);
-        }
-        let host = base.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
-            http = http.no_proxy();
-        }
-        let http = http.connect_timeout(ANSWER_TIMEOUT).build().map_err(Error::failed)?;
-        Ok(Self { http, base, shown, token: settings.token.clone() })
-    }
-
-    fn url(&self, path: &[&str]) -> Url {
-        let mut url = self.base.clone();
-        if let Ok(mut segments) = url.path_segments_mut() {
-            segments.pop_if_empty().extend(path);
-        }
-        url
-    }
-
-    fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
-        let request = self.http.request(method, self.url(&[&["v1"], path].concat()));
-        match self.token.as_ref().and_then(|tokens| tokens.expose().split(',').next()) {
-            Some(token) => request.bearer_auth(token.trim()),
-            None => request,
-        }
-    }
-
-    async fn send(&self, request: RequestBuilder) -> Result<Response, Problem> {
-        let response = request.send().await.map_err(|error| self.unreachable(error))?;
-        let status = response.status();
-        if status.is_success() {
-            return Ok(response);
-        }
-        let not_a_router = |_| {
-            Problem::unavailable(format!(
-                "{} answered {status}, and not as a Questline router does",
-                self.shown
-            ))
-        };
-        Err(response.json().await.unwrap_or_else(not_a_router))
-    }
-
-    async fn bytes(&self, request: RequestBuilder) -> Result<Bytes, Problem> {
-        self.send(request).await?.bytes().await.map_err(|error| self.unreachable(error))
-    }
-
-    async fn json<T: DeserializeOwned>(
-        &self,
-        request: RequestBuilder,
-        wait: Duration,
-    ) -> Result<T, Problem> {
-        let body = self.bytes(request.timeout(ANSWER_TIMEOUT + wait)).await?;
-        serde_json::from_slice(&body).map_err(|error| {
-            Problem::unavailable(format!(
-                "{} did not answer as a Questline router does: {error}",
-                self.shown
-            ))
-        })
-    }
-
-    fn unreachable(&self, error: reqwest::Error) -> Problem {
-        let error = error.without_url();
-        let cause = std::iter::successors(error.source(), |cause| (*cause).source())
-            .last()
-            .unwrap_or(&error);
-        Problem::unavailable(format!("cannot reach the router at {}: {cause}", self.shown))
     }
 }

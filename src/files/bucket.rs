@@ -1,7 +1,7 @@
 //! An `s3://` object or prefix, fetched by the client with its own credentials.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use questline_backend::{S3Settings, S3Source};
 use tempfile::NamedTempFile;
@@ -18,6 +18,24 @@ pub(super) fn is_address(path: &Path) -> bool {
 /// Joins a relative path to a folder. An `s3://` address stays as it is.
 pub(crate) fn relative_to(folder: &Path, path: &Path) -> PathBuf {
     if is_address(path) { path.to_owned() } else { folder.join(path) }
+}
+
+/// A path as a router wants it: with each `.` and `..` resolved. An `s3://` address stays as it is.
+pub(crate) fn without_dots(path: &Path) -> String {
+    if is_address(path) {
+        return path.to_string_lossy().into_owned();
+    }
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            // A link's parent is that of its target.
+            plain = plain.canonicalize().unwrap_or(plain);
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain.to_string_lossy().into_owned()
 }
 
 pub(super) async fn open(address: PathBuf, settings: &S3Settings) -> io::Result<LocalFile> {

@@ -5,5 +5,6 @@ mod inspect;
 mod lookups;
 mod runs;
 mod server;
+mod titles;
 
 pub(crate) use self::server::serve;

@@ -10,8 +10,9 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 
-use super::describe::describe;
+use super::describe::{Effect, describe};
 use super::lookups::{self, Lookups};
+use super::titles::{self, TitleTools};
 use super::{inspect, runs};
 use crate::{Error, Questline, embedded};
 
@@ -22,13 +23,19 @@ struct Server {
     engine: Questline,
     allows_writes: bool,
     lookups: Lookups,
+    titles: TitleTools,
 }
 
 pub(crate) async fn serve(engine: Questline, allows_writes: bool) -> Result<(), Error> {
-    let service = Server { engine, allows_writes, lookups: Lookups::default() }
-        .serve(rmcp::transport::stdio())
-        .await
-        .map_err(Error::failed)?;
+    let service = Server {
+        engine,
+        allows_writes,
+        lookups: Lookups::default(),
+        titles: TitleTools::default(),
+    }
+    .serve(rmcp::transport::stdio())
+    .await
+    .map_err(Error::failed)?;
     service.waiting().await.map(drop).map_err(Error::failed)
 }
 
@@ -74,9 +81,11 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let registered = self.offered().map(|tool| {
-            describe(tool.name, tool.description, &tool.input_schema, tool.destructive)
+            let effect = if tool.destructive { Effect::Destroys } else { Effect::Reads };
+            describe(tool.name, tool.description, &tool.input_schema, effect)
         });
         let own = runs::tools(&self.engine.declarations).into_iter().chain(lookups::tools());
+        let own = own.chain(titles::tools(&self.engine.declarations, self.allows_writes));
         let registered = registered.chain([inspect::tool(&self.engine.declarations)]);
         Ok(ListToolsResult::with_all_items(own.chain(registered).collect()))
     }
@@ -95,7 +104,14 @@ impl ServerHandler for Server {
             None if lookups::NAMES.contains(&name) => {
                 self.lookups.call(&self.engine.assembly, name, input).await
             }
-            None if self.engine.assembly.registry.tools().resolve(name).is_ok() => {
+            None if titles::READING.contains(&name)
+                || (self.allows_writes && titles::WRITING.contains(&name)) =>
+            {
+                self.titles.call(&self.engine.assembly, name, input).await
+            }
+            None if titles::WRITING.contains(&name)
+                || self.engine.assembly.registry.tools().resolve(name).is_ok() =>
+            {
                 Err(Error::Invalid(format!(
                     "{name} changes stored data; start `questline mcp` with --allow-writes"
                 )))

@@ -14,11 +14,13 @@ use questline_core::request::{Language, Values};
 use questline_core::seconds::Seconds;
 use questline_net::llm::LlmSettings;
 use questline_net::web::WebSettings;
-use questline_router::RouterSettings;
+use questline_router::{Access, RouterSettings, TitleSettings};
 use questline_worker::WorkerSettings;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+
+const TEN_YEARS: Seconds = Seconds::new(10 * 365 * 86_400);
 
 /// Every setting. `config/default.yaml` describes each field, with its default.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -31,6 +33,8 @@ pub struct Settings {
     pub server: Option<Secret>,
     /// A router takes any of several, joined by commas. A client sends the first.
     pub token: Option<Secret>,
+    /// A YAML file of named tokens, each with a role. `questline tokens` writes it.
+    pub tokens_file: Option<PathBuf>,
     /// The language of reports. With none, each follows its question.
     pub language: Option<Language>,
     /// How long a client waits for a router that has stopped answering.
@@ -47,6 +51,8 @@ pub struct Settings {
     pub retention: Retention,
     /// The router's limits and deadlines.
     pub router: RouterSettings,
+    /// What watched titles may read, and where their alerts go.
+    pub titles: TitleSettings,
     /// A worker's slots, memory and leases.
     pub worker: WorkerSettings,
     /// A run's context budget.
@@ -104,6 +110,7 @@ impl Default for Settings {
             data_dir: None,
             server: None,
             token: None,
+            tokens_file: None,
             language: None,
             patience_seconds: Seconds::new(300),
             nats: NatsSettings::default(),
@@ -112,6 +119,7 @@ impl Default for Settings {
             blobs: BlobSettings::default(),
             retention: Retention::default(),
             router: RouterSettings::default(),
+            titles: TitleSettings::default(),
             worker: WorkerSettings::default(),
             budget: Budget::default(),
             log: LogSettings::default(),
@@ -140,9 +148,19 @@ impl Settings {
         Cluster { nats, redis, s3, blobs, retention, ack_wait: worker.lease_seconds }
     }
 
-    pub(crate) fn tokens(&self) -> Vec<&str> {
+    /// Who may call a router with these settings.
+    pub(crate) fn access(&self) -> Result<Access, Error> {
         let tokens = self.token.iter().flat_map(|tokens| tokens.expose().split(','));
-        tokens.map(str::trim).filter(|token| !token.is_empty()).collect()
+        let tokens: Vec<_> = tokens.map(str::trim).filter(|token| !token.is_empty()).collect();
+        Access::new(&tokens, self.tokens_file.as_deref()).map_err(Error::Invalid)
+    }
+
+    /// The runs of `serve` are kept for good, unless the settings say how long.
+    pub(crate) fn keep_runs_for_good(&mut self) {
+        if self.retention.runs_seconds == Retention::default().runs_seconds {
+            self.retention.runs_seconds = TEN_YEARS;
+            self.retention.blobs_seconds = TEN_YEARS;
+        }
     }
 
     pub(crate) fn check_packs(&self, packs: &[PackManifest]) -> Result<(), Error> {
@@ -161,6 +179,7 @@ impl Settings {
             ("router.max_attempts", self.router.max_attempts as usize),
             ("router.max_active_runs", self.router.max_active_runs),
             ("router.batch_window", self.router.batch_window),
+            ("titles.at_once", self.titles.at_once),
             ("nats.replicas", self.nats.replicas),
             ("log.max_files", self.log.max_files),
         ];

@@ -8,7 +8,9 @@ use questline_messages::{Language, messages};
 use questline_report::label_text;
 use serde::Serialize;
 
-use crate::log::{take_files, DROP_REASONS, Layout, ReadSummary, Upload, WARNINGS, read_log, read_tickets};
+use crate::log::{
+    DROP_REASONS, Layout, ReadSummary, Upload, WARNINGS, read_log, read_tickets, take_files,
+};
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, PRESET, TICKETS};
 

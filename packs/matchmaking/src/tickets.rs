@@ -50,7 +50,8 @@ impl Tickets {
         let mut kept = Vec::new();
         for (ticket, set) in set_of_ticket.enumerate() {
             let bits = |column: &Option<Vec<f32>>| column.as_ref().map(|all| all[ticket].to_bits());
-            let looks = (all.enqueued_at[ticket].to_bits(), bits(&all.wait_seconds), bits(&all.rating));
+            let looks =
+                (all.enqueued_at[ticket].to_bits(), bits(&all.wait_seconds), bits(&all.rating));
             if *first_set.entry(looks).or_insert(set) == set {
                 kept.push(ticket as u32);
             }

@@ -1,6 +1,10 @@
 //! The OpenAPI document. Its schemas come from the types that the routes use.
 
-use questline_api::{Info, Listing, PackView, Problem, RunPage, RunQuery, RunView};
+use questline_api::{
+    BackupCounts, BatchPage, BatchRecord, BatchSummary, Check, Dataset, FlagDecision, Identity,
+    Info, Listing, LoggedChange, Mark, PackView, Paged, Portfolio, Problem, RunPage, RunQuery,
+    RunView, SampleView, TitleFile, TitleSpec, TitleView,
+};
 use questline_core::event::Event;
 use questline_core::id::BlobRef;
 use questline_core::port::WorkerCard;
@@ -10,9 +14,15 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
+use super::events::Following;
 use super::knowledge::{Crawl, Search};
-use super::routes::{Following, Page, Wait};
+use super::records::DatasetQuery;
+use super::routes::{Page, Wait};
+use super::titles::{InRole, Running};
+use crate::access::ChangeQuery;
+use crate::batches::BatchQuery;
 use crate::queues::QueueView;
+use crate::titles::{PortfolioQuery, Showing};
 
 /// The OpenAPI 3.1 document of every route.
 pub fn document() -> Value {
@@ -22,6 +32,9 @@ pub fn document() -> Value {
     paths.add_health();
     paths.add_runs();
     paths.add_cluster();
+    paths.add_titles();
+    paths.add_records();
+    paths.add_operating();
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Questline", "version": env!("CARGO_PKG_VERSION")},
@@ -104,6 +117,107 @@ impl Paths {
             following,
             any_text(),
         );
+    }
+
+    fn add_titles(&mut self) {
+        let title = "/v1/titles/{title}";
+        let below = |rest: &str| format!("{title}/{rest}");
+        let query = self.query::<PortfolioQuery>();
+        self.get::<Portfolio>("/v1/titles", "The titles, worst and most changed first", query);
+        let showing = self.query::<Showing>();
+        self.get::<TitleView>(title, "A title, with its history and alerts", showing);
+        self.send::<TitleSpec, TitleView>("post", title, "Add a title");
+        self.send::<TitleSpec, TitleView>(
+            "put",
+            title,
+            "Add a title, or change it and keep its history",
+        );
+        self.act("delete", title, "Delete a title, and every run and data set under its name");
+
+        let role = self.query::<InRole>();
+        let file = self.json::<TitleFile>();
+        let push = self.add(
+            "put",
+            &below("files/{name}"),
+            "Push a file. Its name may have slashes",
+            role.clone(),
+            file,
+        );
+        push["requestBody"] = body(json!({"application/octet-stream": {}}));
+        self.add("delete", &below("files/{name}"), "Take a file out", role, json!({}));
+        self.act("post", &below("datasets/{dataset}"), "Push a data set's files");
+
+        let running = self.query::<Running>();
+        let check = self.json::<Check>();
+        self.add("post", &below("run"), "Look for new data now, and analyse it", running, check);
+        let wait = self.query::<Wait>();
+        self.get::<Check>(&below("checks/{ticket}"), "A check that was not done yet", wait);
+        self.add("get", &below("history.csv"), "Its history", Vec::new(), any_text());
+        let report = "A file of a kept report. The run may be `latest`";
+        self.add("get", &below("reports/{run}/{name}"), report, Vec::new(), any_text());
+        self.act("post", &below("marks"), "Mark a date")["requestBody"] = body(self.json::<Mark>());
+        self.act("delete", &below("marks/{date}"), "Take a mark away");
+        self.act("post", &below("flags"), "Decide on a flagged account")["requestBody"] =
+            body(self.json::<FlagDecision>());
+    }
+
+    fn add_records(&mut self) {
+        let query = self.query::<BatchQuery>();
+        self.get::<Paged<BatchSummary>>("/v1/batches", "The batches, newest first", query.clone());
+        self.get::<BatchPage>("/v1/batches/{batch}", "A batch's rows", query);
+        self.send::<BatchRecord, BatchSummary>("put", "/v1/batches/{batch}", "Tell of a batch");
+
+        let dataset = "/v1/datasets/{dataset}";
+        let query = self.query::<DatasetQuery>();
+        self.get::<Paged<Dataset>>("/v1/datasets", "The data sets, newest first", query);
+        self.send::<Dataset, Dataset>(
+            "post",
+            "/v1/datasets",
+            "Keep uploaded files, or change how they are read",
+        );
+        self.get::<Dataset>(dataset, "A data set", Vec::new());
+        self.act("delete", dataset, "Delete a data set");
+        let answer = self.json::<Dataset>();
+        self.add(
+            "post",
+            &format!("{dataset}/provide"),
+            "Put its files back among the uploads",
+            Vec::new(),
+            answer.clone(),
+        );
+        self.get::<Vec<SampleView>>("/v1/samples", "The example data", Vec::new());
+        self.add("post", "/v1/samples/{sample}", "Make a data set of a sample", Vec::new(), answer);
+    }
+
+    fn add_operating(&mut self) {
+        self.get::<Identity>("/v1/me", "The caller's name and role", Vec::new());
+        self.get::<RunRequest>("/v1/runs/{id}/request", "What a run was asked", Vec::new());
+        self.act("delete", "/v1/runs/{id}", "Delete a run, with its reports");
+        self.act("delete", "/v1/inputs/{hash}", "Delete an upload");
+        let query = self.query::<ChangeQuery>();
+        self.get::<Paged<LoggedChange>>("/v1/changes", "Who changed what, newest first", query);
+        let archive = json!({"application/x-tar": {}});
+        self.add("post", "/v1/backup", "Make a backup", Vec::new(), archive.clone());
+        let counts = self.json::<BackupCounts>();
+        self.add("post", "/v1/restore", "Add what a backup holds", Vec::new(), counts)["requestBody"] =
+            body(archive);
+    }
+
+    /// Adds an operation that answers with nothing.
+    fn act(&mut self, method: &str, path: &str, summary: &str) -> &mut Value {
+        self.add(method, path, summary, Vec::new(), json!({}))
+    }
+
+    /// Adds an operation that takes JSON and answers with JSON.
+    fn send<Request: JsonSchema, Answer: JsonSchema>(
+        &mut self,
+        method: &str,
+        path: &str,
+        summary: &str,
+    ) {
+        let request = body(self.json::<Request>());
+        let answer = self.json::<Answer>();
+        self.add(method, path, summary, Vec::new(), answer)["requestBody"] = request;
     }
 
     /// Adds a GET that answers with JSON.

@@ -61,7 +61,16 @@ macro_rules! from_errors {
         }
     )*};
 }
-from_errors!(RouterError, PortError, KnowledgeBaseError);
+from_errors!(PortError, KnowledgeBaseError);
+
+impl From<RouterError> for Refusal {
+    fn from(error: RouterError) -> Self {
+        let is_forbidden = matches!(error, RouterError::Forbidden(_));
+        let problem = Problem::from(error);
+        let refusal = Self::new(problem.code, problem.error);
+        if is_forbidden { refusal.with_status(StatusCode::FORBIDDEN) } else { refusal }
+    }
+}
 
 macro_rules! from_rejections {
     ($($rejection:ty),*) => {$(

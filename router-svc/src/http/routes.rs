@@ -1,10 +1,8 @@
 //! The handlers: each reads a request, calls the router, and words the answer.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
@@ -13,19 +11,22 @@ use axum::http::header::{
 };
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use futures::{StreamExt, TryStreamExt};
 use questline_api::{ErrorCode, Info, PackView, RunPage, RunQuery, RunView, Submission};
 use questline_core::Timestamp;
-use questline_core::event::{Event, EventKind};
+use questline_core::event::Event;
 use questline_core::id::{BlobRef, ContentHash, RunId};
-use questline_core::pack::RegistryError;
-use questline_core::port::{EventFilter, RunFilter, WorkerCard};
+use questline_core::port::{ByteStream, RunFilter, WorkerCard};
 use questline_core::request::RunRequest;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::guard::{Detail, claim_title};
 use super::refusal::Refusal;
-use crate::queues::QueueView;
+use super::titles::Watch;
+use crate::access::Caller;
+use crate::queues::{LONGEST_SCRAPE, QueueView};
 use crate::{Router, RouterError};
 
 const LONGEST_WAIT_SECONDS: f64 = 60.0;
@@ -34,6 +35,9 @@ const LARGEST_PAGE: usize = 1_000;
 
 pub(super) type App = State<Arc<Router>>;
 pub(super) type Answer<T> = Result<Json<T>, Refusal>;
+pub(super) type Done = Result<StatusCode, Refusal>;
+pub(super) type Who = Extension<Caller>;
+pub(super) type InBody<T> = Result<Json<T>, JsonRejection>;
 pub(super) type InPath<T> = Result<Path<T>, PathRejection>;
 pub(super) type InQuery<T> = Result<Query<T>, QueryRejection>;
 
@@ -41,11 +45,11 @@ pub(super) type InQuery<T> = Result<Query<T>, QueryRejection>;
 #[serde(deny_unknown_fields)]
 pub(super) struct Wait {
     /// Seconds to wait for the run to stop running, up to 60.
-    wait: Option<f64>,
+    pub wait: Option<f64>,
 }
 
 impl Wait {
-    fn duration(&self) -> Duration {
+    pub(super) fn duration(&self) -> Duration {
         Duration::try_from_secs_f64(self.wait.unwrap_or(0.0).min(LONGEST_WAIT_SECONDS))
             .unwrap_or_default()
     }
@@ -64,15 +68,6 @@ pub(super) struct Page {
     limit: Option<usize>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Following {
-    run: Option<RunId>,
-    kind: Option<String>,
-    /// Start from the oldest event kept.
-    replay: Option<bool>,
-}
-
 pub(super) async fn info(State(router): App) -> Json<Info> {
     Json(router.info())
 }
@@ -85,8 +80,15 @@ pub(super) async fn ready(State(router): App) -> Result<&'static str, Refusal> {
     Ok(router.readiness().await.map(|()| "ready\n")?)
 }
 
-pub(super) async fn metrics(State(router): App) -> impl IntoResponse {
-    ([(CONTENT_TYPE, questline_core::metrics::MEDIA_TYPE)], router.metrics_text().await)
+pub(super) async fn metrics(State(router): App, Extension(titles): Watch) -> impl IntoResponse {
+    let of_titles = tokio::time::timeout(LONGEST_SCRAPE, titles.metrics_text());
+    let (of_runs, of_titles) = tokio::join!(router.metrics_text(), of_titles);
+    // Each text ends with the line that closes a scrape.
+    let text = match of_titles {
+        Ok(of_titles) => [of_runs.trim_end_matches("# EOF\n"), &of_titles].concat(),
+        Err(_) => of_runs,
+    };
+    ([(CONTENT_TYPE, questline_core::metrics::MEDIA_TYPE)], text)
 }
 
 pub(super) async fn queues(State(router): App) -> Answer<Vec<QueueView>> {
@@ -97,12 +99,22 @@ pub(super) async fn workers(State(router): App) -> Answer<Vec<WorkerCard>> {
     Ok(Json(router.ports.bus.roll_call().await?))
 }
 
-pub(super) async fn upload(State(router): App, headers: HeaderMap, body: Body) -> Answer<BlobRef> {
+pub(super) fn bytes_of(body: Body) -> ByteStream {
+    body.into_data_stream().map_err(std::io::Error::other).boxed()
+}
+
+pub(super) async fn upload(
+    State(router): App,
+    Extension(caller): Who,
+    headers: HeaderMap,
+    body: Body,
+) -> Answer<BlobRef> {
     let declared =
         headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     router.check_upload_size(declared.unwrap_or(0))?;
-    let content = body.into_data_stream().map_err(std::io::Error::other);
-    Ok(Json(router.upload(content.boxed()).await?))
+    let spooled = router.spool(bytes_of(body)).await?;
+    router.charge(&caller, spooled.blob.size).await?;
+    Ok(Json(router.store_input(spooled).await?))
 }
 
 pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answer<BlobRef> {
@@ -115,9 +127,9 @@ pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answ
 /// Makes a change in a task of its own.
 ///
 /// A handler is dropped when its client hangs up, which would leave a committed change for the sweeper to publish.
-async fn uninterrupted(
-    change: impl Future<Output = Result<RunView, RouterError>> + Send + 'static,
-) -> Result<RunView, Refusal> {
+pub(super) async fn uninterrupted<T: Send + 'static>(
+    change: impl Future<Output = Result<T, RouterError>> + Send + 'static,
+) -> Result<T, Refusal> {
     Ok(tokio::spawn(change)
         .await
         .map_err(|error| Refusal::new(ErrorCode::Unavailable, error))??)
@@ -125,12 +137,20 @@ async fn uninterrupted(
 
 pub(super) async fn submit(
     State(router): App,
+    Extension(caller): Who,
     wait: InQuery<Wait>,
     headers: HeaderMap,
-    request: Result<Json<RunRequest>, JsonRejection>,
-) -> Result<(StatusCode, Json<RunView>), Refusal> {
+    request: InBody<RunRequest>,
+) -> Result<(StatusCode, Extension<Detail>, Json<RunView>), Refusal> {
     let wait = wait?.duration();
-    let Json(request) = request?;
+    let Json(mut request) = request?;
+    claim_title(&caller, &mut request.title)?;
+    if request.files.iter().any(|file| questline_core::watch::is_own_role(&file.role)) {
+        return Err(RouterError::Invalid(
+            "only a title's own runs have files of that role".to_owned(),
+        )
+        .into());
+    }
     let header = |name| {
         headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
     };
@@ -145,10 +165,14 @@ pub(super) async fn submit(
         view = router.run_view(&view.run_id, wait).await.unwrap_or(view);
     }
     let status = if view.status.has_ended() { StatusCode::OK } else { StatusCode::ACCEPTED };
-    Ok((status, Json(view)))
+    Ok((status, Extension(Detail(view.run_id.to_string())), Json(view)))
 }
 
-pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<RunView>> {
+pub(super) async fn list(
+    State(router): App,
+    Extension(caller): Who,
+    page: InQuery<Page>,
+) -> Answer<Vec<RunView>> {
     let Query(Page { dead, before, after, limit }) = page?;
     let limit = limit.unwrap_or(DEFAULT_PAGE);
     if limit > LARGEST_PAGE {
@@ -158,11 +182,28 @@ pub(super) async fn list(State(router): App, page: InQuery<Page>) -> Answer<Vec<
         .into());
     }
     let filter = RunFilter { dead_only: dead.unwrap_or(false), before, limit };
-    Ok(Json(router.list(filter, after.as_ref()).await?))
+    let mut runs = router.list(filter, after.as_ref()).await?;
+    let mut is_full_page = runs.len() == limit;
+    let mut last = runs.last().map(|run| run.run_id.clone());
+    runs.retain(|run| caller.may_see(run.title.as_deref()));
+    // Other titles' runs must not leave a limited token's page short.
+    while caller.is_limited() && is_full_page && runs.len() < limit {
+        let more = router.list(RunFilter { limit: LARGEST_PAGE, ..filter }, last.as_ref()).await?;
+        is_full_page = more.len() == LARGEST_PAGE;
+        last = more.last().map(|run| run.run_id.clone());
+        runs.extend(more.into_iter().filter(|run| caller.may_see(run.title.as_deref())));
+    }
+    runs.truncate(limit);
+    Ok(Json(runs))
 }
 
-pub(super) async fn search(State(router): App, query: InQuery<RunQuery>) -> Answer<RunPage> {
-    Ok(Json(router.search_runs(&query?.0).await?))
+pub(super) async fn search(
+    State(router): App,
+    Extension(caller): Who,
+    query: InQuery<RunQuery>,
+) -> Answer<RunPage> {
+    let query = RunQuery { titles: caller.identity.titles, ..query?.0 };
+    Ok(Json(router.search_runs(&query).await?))
 }
 
 pub(super) async fn run(
@@ -171,6 +212,10 @@ pub(super) async fn run(
     wait: InQuery<Wait>,
 ) -> Answer<RunView> {
     Ok(Json(router.run_view(&id?.0, wait?.duration()).await?))
+}
+
+pub(super) async fn request(State(router): App, id: InPath<RunId>) -> Answer<RunRequest> {
+    Ok(Json(router.load(&id?.0).await?.run.spec.request))
 }
 
 pub(super) async fn events(State(router): App, id: InPath<RunId>) -> Answer<Vec<Event>> {
@@ -193,6 +238,11 @@ pub(super) async fn file(
 ) -> Result<impl IntoResponse, Refusal> {
     let Path((id, name)) = path?;
     let (size, content) = router.file(&id, &name).await?;
+    Ok(download(&name, size, content))
+}
+
+/// A stored file as an answer. A page among them can run no script.
+pub(super) fn download(name: &str, size: u64, content: ByteStream) -> impl IntoResponse + use<> {
     let media_type = match name.rsplit('.').next() {
         Some("json") => "application/json",
         Some("html") => "text/html; charset=utf-8",
@@ -206,25 +256,5 @@ pub(super) async fn file(
         (CONTENT_SECURITY_POLICY, policy),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
-    Ok((headers, [(CONTENT_LENGTH, size)], Body::from_stream(content)))
-}
-
-pub(super) async fn follow(
-    State(router): App,
-    following: InQuery<Following>,
-) -> Result<impl IntoResponse, Refusal> {
-    let Query(Following { run, kind, replay }) = following?;
-    let kind = kind.as_deref().map(event_kind).transpose()?;
-    let filter = EventFilter { run, kind, replay: replay.unwrap_or(false) };
-    let events = router.ports.bus.events(filter).await?;
-    let lines = events.map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
-    Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
-}
-
-fn event_kind(asked: &str) -> Result<&'static str, RouterError> {
-    let known = EventKind::all_names().find(|name| *name == asked);
-    known.ok_or_else(|| {
-        let unknown = RegistryError::unknown("event kind", asked, EventKind::all_names());
-        RouterError::Invalid(unknown.to_string())
-    })
+    (headers, [(CONTENT_LENGTH, size)], Body::from_stream(content))
 }

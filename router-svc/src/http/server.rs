@@ -1,83 +1,161 @@
-//! The table of routes, and who may call them.
+//! The table of routes, with the role that each needs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::header::AUTHORIZATION;
-use axum::http::{HeaderMap, StatusCode};
-use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use questline_api::ErrorCode;
+use axum::Extension;
+use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
+use axum::middleware::from_fn_with_state;
+use axum::routing::{delete, get, post, put};
+use questline_api::{ErrorCode, Role};
+use tokio_util::sync::CancellationToken;
 
+use super::guard::{Guard, guard};
 use super::refusal::{MAX_BODY_BYTES, Refusal};
-use super::{console, knowledge, openapi, routes};
-use crate::Router;
+use super::{admin, console, events, knowledge, openapi, records, routes, titles};
+use crate::{Access, Router, Sample, Titles};
 
-/// The API, the console and the health routes. With any tokens, each `/v1` route needs one of them.
-pub fn api(router: Arc<Router>, tokens: &[&str]) -> axum::Router {
-    let tokens: Arc<[blake3::Hash]> =
-        tokens.iter().map(|token| blake3::hash(token.as_bytes())).collect();
-    axum::Router::new()
+const TIDY_PAUSE: Duration = Duration::from_secs(600);
+/// A finished batch sends a row for each of its jobs.
+const MAX_BATCH_BYTES: usize = 256 << 20;
+
+type Routes = axum::Router<Arc<Router>>;
+
+/// All that a router serves.
+#[derive(Clone)]
+pub struct Api {
+    /// The runs.
+    pub router: Arc<Router>,
+    /// The watched titles.
+    pub titles: Arc<Titles>,
+    /// Who may call the `/v1` routes.
+    pub access: Arc<Access>,
+    /// What an empty console offers.
+    pub samples: Arc<[Sample]>,
+}
+
+impl Api {
+    /// The API, the console and the health routes.
+    pub fn routes(&self) -> axum::Router {
+        let needing = |role, is_for_all_titles, routes: Routes| {
+            let state = Guard { api: self.clone(), role, is_for_all_titles };
+            routes.route_layer(from_fn_with_state(state, guard))
+        };
+        axum::Router::new()
+            .merge(needing(Role::Read, false, reading()))
+            .merge(needing(Role::Submit, false, submitting()))
+            .merge(needing(Role::Admin, false, managing()))
+            .merge(needing(Role::Admin, true, operating()))
+            .merge(console::routes())
+            .route("/healthz", get(async || "ok\n"))
+            .route("/readyz", get(routes::ready))
+            .route("/metrics", get(routes::metrics))
+            .route("/openapi.json", get(async || axum::Json(openapi::document())))
+            .fallback(async || {
+                Refusal::new(ErrorCode::NotFound, "no such route; see /openapi.json")
+            })
+            .method_not_allowed_fallback(async || {
+                let problem = "this route does not take that method; see /openapi.json";
+                Refusal::new(ErrorCode::Invalid, problem)
+                    .with_status(StatusCode::METHOD_NOT_ALLOWED)
+            })
+            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+            .layer(Extension(self.titles.clone()))
+            .layer(Extension(self.samples.clone()))
+            .with_state(self.router.clone())
+    }
+
+    /// Moves runs, follows the titles' schedules and removes old records, until `stop`.
+    pub async fn run(&self, stop: CancellationToken) {
+        let tidy = async {
+            loop {
+                let tidied = tokio::try_join!(
+                    self.router.drop_old_batches(),
+                    self.router.drop_old_changes()
+                );
+                if let Err(error) = tidied {
+                    tracing::debug!(%error, "cannot remove old records");
+                }
+                tokio::time::sleep(TIDY_PAUSE).await;
+            }
+        };
+        tokio::join!(
+            self.router.run(stop.clone()),
+            self.titles.run(stop.clone()),
+            stop.run_until_cancelled(tidy)
+        );
+    }
+}
+
+fn reading() -> Routes {
+    Routes::new()
         .route("/v1/info", get(routes::info))
+        .route("/v1/me", get(admin::me))
         .route("/v1/packs", get(routes::packs))
-        .route("/v1/inputs", post(routes::upload))
-        .route("/v1/inputs/{hash}", get(routes::input))
-        .route("/v1/runs", post(routes::submit).get(routes::list))
+        .route("/v1/runs", get(routes::list))
         .route("/v1/runs/search", get(routes::search))
         .route("/v1/runs/{id}", get(routes::run))
+        .route("/v1/runs/{id}/request", get(routes::request))
         .route("/v1/runs/{id}/events", get(routes::events))
         .route("/v1/runs/{id}/files/{name}", get(routes::file))
-        .route("/v1/runs/{id}/cancel", post(routes::cancel))
-        .route("/v1/runs/{id}/retry", post(routes::retry))
-        .route("/v1/events", get(routes::follow))
+        .route("/v1/events", get(events::follow))
         .route("/v1/queues", get(routes::queues))
         .route("/v1/workers", get(routes::workers))
-        .route(
-            "/v1/knowledge",
-            get(knowledge::list)
-                .post(knowledge::add)
-                .layer(DefaultBodyLimit::max(knowledge::MAX_BYTES)),
-        )
+        .route("/v1/knowledge", get(knowledge::list))
         .route("/v1/knowledge/search", get(knowledge::search))
         .route("/v1/crawl", get(knowledge::crawl))
-        .route_layer(middleware::from_fn_with_state(tokens, authorise))
-        .merge(console::routes())
-        .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(routes::ready))
-        .route("/metrics", get(routes::metrics))
-        .route("/openapi.json", get(async || axum::Json(openapi::document())))
-        .fallback(async || Refusal::new(ErrorCode::NotFound, "no such route; see /openapi.json"))
-        .method_not_allowed_fallback(async || {
-            let problem = "this route does not take that method; see /openapi.json";
-            Refusal::new(ErrorCode::Invalid, problem).with_status(StatusCode::METHOD_NOT_ALLOWED)
-        })
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(router)
+        .route("/v1/titles", get(titles::list))
+        .route("/v1/titles/{title}", get(titles::show))
+        .route("/v1/titles/{title}/history.csv", get(titles::history))
+        .route("/v1/titles/{title}/reports/{run}/{name}", get(titles::report))
+        .route("/v1/batches", get(records::batches))
+        .route("/v1/batches/{batch}", get(records::batch))
+        .route("/v1/datasets", get(records::datasets))
+        .route("/v1/datasets/{dataset}", get(records::dataset))
+        .route("/v1/samples", get(records::samples))
 }
 
-async fn authorise(
-    State(tokens): State<Arc<[blake3::Hash]>>,
-    request: Request,
-    next: Next,
-) -> Response {
-    // With no token to ask for, nothing else keeps another site's page from using a visitor's browser.
-    let site = request.headers().get("sec-fetch-site");
-    if site.is_some_and(|site| site != "same-origin" && site != "none") {
-        let refusal = Refusal::new(ErrorCode::Unauthorized, "another site may not call this API");
-        return refusal.with_status(StatusCode::FORBIDDEN).into_response();
-    }
-    // BLAKE3 hashes compare in constant time.
-    let offered = bearer_token(request.headers()).map(|token| blake3::hash(token.as_bytes()));
-    if tokens.is_empty() || offered.is_some_and(|hash| tokens.contains(&hash)) {
-        return next.run(request).await;
-    }
-    let problem =
-        "the token is missing or wrong; send `Authorization: Bearer TOKEN`, or set QUESTLINE_TOKEN";
-    Refusal::new(ErrorCode::Unauthorized, problem).into_response()
+fn submitting() -> Routes {
+    Routes::new()
+        .route("/v1/inputs", post(routes::upload))
+        .route("/v1/inputs/{hash}", get(routes::input))
+        .route("/v1/runs", post(routes::submit))
+        .route("/v1/runs/{id}/cancel", post(routes::cancel))
+        .route("/v1/runs/{id}/retry", post(routes::retry))
+        .route("/v1/titles/{title}/files/{*name}", put(titles::push).delete(titles::drop_file))
+        .route("/v1/titles/{title}/run", post(titles::run))
+        .route("/v1/titles/{title}/checks/{ticket}", get(titles::check))
+        .route("/v1/titles/{title}/marks", post(titles::mark))
+        .route("/v1/titles/{title}/marks/{date}", delete(titles::unmark))
+        .route("/v1/titles/{title}/flags", post(titles::decide))
+        .route(
+            "/v1/batches/{batch}",
+            put(records::save_batch).layer(DefaultBodyLimit::max(MAX_BATCH_BYTES)),
+        )
+        .route("/v1/datasets", post(records::save_dataset))
+        .route("/v1/datasets/{dataset}/provide", post(records::provide))
+        .route("/v1/samples/{sample}", post(records::save_sample))
 }
 
-fn bearer_token(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+/// What a token that is limited to titles may do within them.
+fn managing() -> Routes {
+    Routes::new()
+        .route("/v1/runs/{id}", delete(admin::delete_run))
+        .route("/v1/titles/{title}", post(titles::add).put(titles::define).delete(titles::remove))
+        .route("/v1/titles/{title}/datasets/{dataset}", post(records::push_dataset))
+        .route("/v1/datasets/{dataset}", delete(records::delete_dataset))
+}
+
+/// What concerns every title.
+fn operating() -> Routes {
+    Routes::new()
+        .route("/v1/inputs/{hash}", delete(admin::delete_input))
+        .route(
+            "/v1/knowledge",
+            post(knowledge::add).layer(DefaultBodyLimit::max(knowledge::MAX_BYTES)),
+        )
+        .route("/v1/changes", get(admin::changes))
+        .route("/v1/backup", post(admin::backup))
+        .route("/v1/restore", post(admin::restore))
 }

@@ -74,19 +74,29 @@ impl Alerting<'_> {
     }
 
     /// For a pack that gives no reading: its report's headline against the limits, and its verdict against the last.
-    pub(super) fn note_headline(&self, title: &mut Title, today: &Day, last_verdict: Option<String>) {
+    pub(super) fn note_headline(
+        &self,
+        title: &mut Title,
+        today: &Day,
+        last_verdict: Option<String>,
+    ) {
         let mut limits = title.spec.alerts.limits.clone();
         if let Some(revision) = staging::revision(title, self.pack) {
             limits.entry(revision.faults.to_string()).or_insert(0.0);
             // The faults of each version are its own.
-            self.supersede(title, &revision.faults, today.figures.get(&*revision.faults).is_some_and(|faults| faults.value() > 0.0));
+            self.supersede(
+                title,
+                &revision.faults,
+                today.figures.get(&*revision.faults).is_some_and(|faults| faults.value() > 0.0),
+            );
         } else {
             self.note_verdict(title, last_verdict);
         }
         let mut signals = Vec::new();
         for (metric, &limit) in &limits {
             if let Some(value) = today.figures.get(metric).filter(|value| value.value() > limit) {
-                signals.push(self.signal(metric, SignalKind::Limit { value: value.clone(), limit }));
+                signals
+                    .push(self.signal(metric, SignalKind::Limit { value: value.clone(), limit }));
             }
         }
         self.settle(title, |metric| !OWN_METRICS.contains(&metric), &signals);
@@ -103,21 +113,25 @@ impl Alerting<'_> {
         });
         let is_worse = |was: &String| rank(&now).zip(rank(was)).is_some_and(|(now, was)| now < was);
         let was = before_alert.or(last_verdict).filter(is_worse);
-        let worse = was.map(|was| self.signal(VERDICT, SignalKind::Verdict { was, now: now.clone() }));
+        let worse =
+            was.map(|was| self.signal(VERDICT, SignalKind::Verdict { was, now: now.clone() }));
         self.settle(title, |metric| metric == VERDICT, worse.as_slice());
     }
 
     /// A stray file that does not end as the role's do, such as a README, is listed as refused but raises nothing.
     pub(super) fn note_files(&self, title: &mut Title, newly_refused: &[FileName]) {
         let looks_like_data = |file: &&TitleFile| {
-            let endings = self.pack.intake.role(&file.file.role).map_or(&[][..], |role| &role.endings);
+            let endings =
+                self.pack.intake.role(&file.file.role).map_or(&[][..], |role| &role.endings);
             let name = file.file.name.to_lowercase();
             let has_ending = |part: &str| endings.iter().any(|ending| ending == part);
             file.pushed || endings.is_empty() || name.split('.').skip(1).any(has_ending)
         };
         let files = title.files.iter().map(|entry| &entry.shown);
-        let refused: Vec<_> =
-            files.filter(|file| file.status == FileStatus::Refused).filter(looks_like_data).collect();
+        let refused: Vec<_> = files
+            .filter(|file| file.status == FileStatus::Refused)
+            .filter(looks_like_data)
+            .collect();
         let has_new = refused.iter().any(|file| newly_refused.contains(&file.file));
         let cause = refused.last().and_then(|file| file.cause.clone());
         let kind = cause.map(|cause| SignalKind::Unreadable { files: refused.len(), cause });
@@ -140,7 +154,8 @@ impl Alerting<'_> {
     /// Ends the open alerts of the judged metrics whose signal is not among `holding`, and raises the others.
     fn settle(&self, title: &mut Title, is_judged: impl Fn(&str) -> bool, holding: &[Signal]) {
         let mute = title.spec.alerts.mute.clone();
-        let holding: Vec<_> = holding.iter().filter(|signal| !mute.contains(&signal.metric)).collect();
+        let holding: Vec<_> =
+            holding.iter().filter(|signal| !mute.contains(&signal.metric)).collect();
         let until = title.newest_day();
         let mut ended = Vec::new();
         for alert in title.alerts.iter_mut().filter(|alert| alert.ended_at.is_none()) {
@@ -167,9 +182,15 @@ impl Alerting<'_> {
         let name = in_address(&title.name);
         title.alerts.push(Alert {
             id,
-            text: wording::of_signal(&signal, &self.pack.intake.watching.metrics, title.spec.language),
+            text: wording::of_signal(
+                &signal,
+                &self.pack.intake.watching.metrics,
+                title.spec.language,
+            ),
             signal,
-            report: run_id.as_ref().map(|run| format!("/v1/titles/{name}/reports/{run}/report.html")),
+            report: run_id
+                .as_ref()
+                .map(|run| format!("/v1/titles/{name}/reports/{run}/report.html")),
             run_id,
             raised_at: self.at,
             ended_at: None,
@@ -199,7 +220,8 @@ impl Title {
 
     /// Lets go of old alerts, and of the reports that only they needed.
     pub(super) fn tidy_alerts(&mut self) {
-        let mut spare = self.alerts.len().saturating_sub(self.open_alerts().count() + KEPT_ENDED_ALERTS);
+        let mut spare =
+            self.alerts.len().saturating_sub(self.open_alerts().count() + KEPT_ENDED_ALERTS);
         self.alerts.retain(|alert| {
             let goes = spare > 0 && alert.ended_at.is_some();
             spare -= usize::from(goes);

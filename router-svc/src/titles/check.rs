@@ -138,7 +138,12 @@ impl Titles {
     }
 
     /// Reads a finished run's findings, and keeps its report and the pack's memory.
-    async fn gather(&self, title: &Title, staged: &Staged, run: &RunView) -> Result<Findings, RouterError> {
+    async fn gather(
+        &self,
+        title: &Title,
+        staged: &Staged,
+        run: &RunView,
+    ) -> Result<Findings, RouterError> {
         let has = |name: &str| run.files.iter().any(|file| file == name);
         let mut report_files = BTreeMap::new();
         for name in KEPT_REPORT_FILES.into_iter().filter(|name| has(name)) {
@@ -147,10 +152,15 @@ impl Titles {
         let memory = match staged.version {
             Some(version) => {
                 let blob = &staged.request.files[version].blob;
-                self.ports().kept.keep(&title.id, blob, read_file(&staged.paths[version]).await?).await?;
+                self.ports()
+                    .kept
+                    .keep(&title.id, blob, read_file(&staged.paths[version]).await?)
+                    .await?;
                 Some(blob.clone())
             }
-            None if has(MEMORY_FILE) => Some(self.keep_output(title, &run.run_id, MEMORY_FILE).await?),
+            None if has(MEMORY_FILE) => {
+                Some(self.keep_output(title, &run.run_id, MEMORY_FILE).await?)
+            }
             None => None,
         };
         Ok(Findings {
@@ -165,7 +175,11 @@ impl Titles {
         })
     }
 
-    async fn read_output<T: DeserializeOwned>(&self, run: &RunView, name: &str) -> Result<Option<T>, RouterError> {
+    async fn read_output<T: DeserializeOwned>(
+        &self,
+        run: &RunView,
+        name: &str,
+    ) -> Result<Option<T>, RouterError> {
         if !run.files.iter().any(|file| file == name) {
             return Ok(None);
         }
@@ -175,7 +189,12 @@ impl Titles {
     }
 
     /// The file is read twice, since it is named by its hash and may be too large to hold.
-    async fn keep_output(&self, title: &Title, run: &RunId, name: &str) -> Result<BlobRef, RouterError> {
+    async fn keep_output(
+        &self,
+        title: &Title,
+        run: &RunId,
+        name: &str,
+    ) -> Result<BlobRef, RouterError> {
         let (size, mut content) = self.router.file(run, name).await?;
         let mut hasher = blake3::Hasher::new();
         while let Some(chunk) = content.try_next().await.map_err(cut_off)? {
@@ -187,11 +206,18 @@ impl Titles {
     }
 
     /// `seen` is the title as the run saw it. Files may have been pushed to `title` since.
-    fn record(&self, title: &mut Title, seen: &Title, ending: &Ending, is_scheduled: bool) -> Result<(), RouterError> {
+    fn record(
+        &self,
+        title: &mut Title,
+        seen: &Title,
+        ending: &Ending,
+        is_scheduled: bool,
+    ) -> Result<(), RouterError> {
         let at = now();
         let pack = self.pack(title.pack())?;
         let first_new_alert = title.next_alert_id();
-        let mut check = Check { ticket: title.progress.answered, done: true, at, ..Check::default() };
+        let mut check =
+            Check { ticket: title.progress.answered, done: true, at, ..Check::default() };
         check.new_files = seen.files.iter().filter(|entry| entry.is_unread).count();
         let alerting = Alerting { titles: self, pack, at };
         match ending {
@@ -212,7 +238,8 @@ impl Titles {
         self.note_supply(title, is_scheduled, at);
         alerting.note_supply(title, check.error.is_none());
         title.tidy_alerts();
-        check.alerts = title.alerts.iter().filter(|alert| alert.id >= first_new_alert).cloned().collect();
+        check.alerts =
+            title.alerts.iter().filter(|alert| alert.id >= first_new_alert).cloned().collect();
         title.checks.push(check);
         title.checks.drain(..title.checks.len().saturating_sub(KEPT_CHECKS));
         title.progress.checks += 1;
@@ -227,7 +254,8 @@ impl Titles {
         let progress = &mut title.progress;
         // Someone may have run the title by hand just before its schedule, and so have taken in the day's file.
         let was_fed = progress.fed_at > progress.scheduled_at.max(at.saturating_sub(period / 2));
-        let has_new_files = title.checks.last().is_none_or(|last| progress.fed_at > last.at) && progress.fed_at > 0;
+        let has_new_files =
+            title.checks.last().is_none_or(|last| progress.fed_at > last.at) && progress.fed_at > 0;
         if has_new_files || (is_scheduled && was_fed) {
             progress.empty_runs = 0;
         } else if is_scheduled {

@@ -28,7 +28,8 @@ pub(crate) enum Authority {
 }
 
 fn check_name(name: &str) -> Result<(), RouterError> {
-    let has_bad_letter = name.contains(|letter: char| letter.is_control() || "/\\".contains(letter));
+    let has_bad_letter =
+        name.contains(|letter: char| letter.is_control() || "/\\".contains(letter));
     let is_plain = name == name.trim() && !name.starts_with('.') && !has_bad_letter;
     if is_plain && (1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
         return Ok(());
@@ -57,7 +58,9 @@ impl Titles {
         self.write(name, |title| {
             let mut title = match title {
                 Some(_) if !replaces => {
-                    return Err(RouterError::Conflict(format!("the title {name:?} exists already")));
+                    return Err(RouterError::Conflict(format!(
+                        "the title {name:?} exists already"
+                    )));
                 }
                 Some(title) => title,
                 None => Title::new(name, spec.clone()),
@@ -73,11 +76,24 @@ impl Titles {
         .map(drop)
     }
 
-    pub(super) fn next_run(&self, name: &str, spec: &TitleSpec, now: Timestamp) -> Option<Timestamp> {
-        Schedule::parse(spec.schedule.as_deref()?).ok()?.next(name, self.settings.spread_seconds, now)
+    pub(super) fn next_run(
+        &self,
+        name: &str,
+        spec: &TitleSpec,
+        now: Timestamp,
+    ) -> Option<Timestamp> {
+        Schedule::parse(spec.schedule.as_deref()?).ok()?.next(
+            name,
+            self.settings.spread_seconds,
+            now,
+        )
     }
 
-    fn choose_pack(&self, spec: &TitleSpec, earlier: Option<&Title>) -> Result<&PackView, RouterError> {
+    fn choose_pack(
+        &self,
+        spec: &TitleSpec,
+        earlier: Option<&Title>,
+    ) -> Result<&PackView, RouterError> {
         let reads_all = |pack: &&PackView| {
             spec.sources.iter().all(|source| pack.intake.role(&source.role).is_some())
         };
@@ -113,13 +129,17 @@ impl Titles {
             let limited = metrics.iter().filter(|metric| metric.takes_limit);
             let limited: Vec<_> = limited.map(|metric| &*metric.name).collect();
             check_among("limit", spec.alerts.limits.keys(), &limited)?;
-            let all: Vec<_> = metrics.iter().map(|metric| &*metric.name).chain(OWN_METRICS).collect();
+            let all: Vec<_> =
+                metrics.iter().map(|metric| &*metric.name).chain(OWN_METRICS).collect();
             check_among("metric", &spec.alerts.mute, &all)?;
         }
         for (name, &limit) in &spec.alerts.limits {
-            let is_share = metrics.iter().any(|metric| metric.name == *name && metric.format == "%");
+            let is_share =
+                metrics.iter().any(|metric| metric.name == *name && metric.format == "%");
             if !limit.is_finite() || (is_share && !(0.0..=1.0).contains(&limit)) {
-                return Err(Invalid(format!("the limit of {name} is a share from 0 to 1, not {limit}")));
+                return Err(Invalid(format!(
+                    "the limit of {name} is a share from 0 to 1, not {limit}"
+                )));
             }
         }
         let webhooks: Vec<_> = self.settings.webhooks.keys().map(String::as_str).collect();
@@ -151,7 +171,8 @@ impl Titles {
                 continue;
             }
             let roots = (!trusted.contains(path)).then(|| self.roots(name, authority));
-            if let Some(roots) = roots.as_deref().filter(|roots| !self.sources.allows(path, roots)) {
+            if let Some(roots) = roots.as_deref().filter(|roots| !self.sources.allows(path, roots))
+            {
                 return Err(RouterError::Forbidden(not_allowed(path, roots)));
             }
             let listed = self.sources.list(path, roots.as_deref()).await;
@@ -163,7 +184,12 @@ impl Titles {
     /// The folders and prefixes that a title may pull from.
     pub(super) fn roots(&self, name: &str, authority: Authority) -> Vec<String> {
         let is_open = |root: &&String| authority != Authority::OwnTitles || root.contains(OWN_NAME);
-        self.settings.sources.iter().filter(is_open).map(|root| root.replace(OWN_NAME, name)).collect()
+        self.settings
+            .sources
+            .iter()
+            .filter(is_open)
+            .map(|root| root.replace(OWN_NAME, name))
+            .collect()
     }
 }
 

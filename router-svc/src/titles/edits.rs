@@ -4,13 +4,13 @@ use chrono::NaiveDate;
 use questline_api::{Decision, Mark, MarkView, TitleFile};
 use questline_core::message::decode;
 use questline_core::now;
-use questline_core::port::ByteStream;
 use questline_core::watch::FileName;
 
 use super::ledger::Arrival;
 use super::record::{TITLES, Title};
 use super::service::{Titles, no_such_title};
 use crate::RouterError::{self, Invalid, NotFound};
+use crate::files::Spooled;
 
 const MAX_FILE_NAME_CHARS: usize = 500;
 const MAX_MARKS: usize = 1_000;
@@ -23,16 +23,27 @@ fn check_file_name(name: &str) -> Result<(), RouterError> {
     if has_plain_parts && !has_bad_letter && name.chars().count() <= MAX_FILE_NAME_CHARS {
         return Ok(());
     }
-    Err(Invalid(format!("a file's name is a relative path of up to {MAX_FILE_NAME_CHARS} characters")))
+    Err(Invalid(format!(
+        "a file's name is a relative path of up to {MAX_FILE_NAME_CHARS} characters"
+    )))
 }
 
 impl Titles {
     /// The file's role is the pack's main one unless another is given.
-    fn file_name(&self, title: &Title, role: Option<&str>, name: &str) -> Result<FileName, RouterError> {
+    fn file_name(
+        &self,
+        title: &Title,
+        role: Option<&str>,
+        name: &str,
+    ) -> Result<FileName, RouterError> {
         let intake = &self.pack(title.pack())?.intake;
         let found = role.map_or(intake.files.first(), |role| intake.role(role));
         let role = found.ok_or_else(|| {
-            Invalid(format!("the pack {} has no file role {:?}", title.pack(), role.unwrap_or_default()))
+            Invalid(format!(
+                "the pack {} has no file role {:?}",
+                title.pack(),
+                role.unwrap_or_default()
+            ))
         })?;
         check_file_name(name)?;
         Ok(FileName { role: role.name.to_string(), name: name.to_owned() })
@@ -44,14 +55,12 @@ impl Titles {
         name: &str,
         role: Option<&str>,
         file: &str,
-        content: ByteStream,
+        spooled: Spooled,
     ) -> Result<TitleFile, RouterError> {
         let seen = self.load(name).await?;
         let watching = &self.pack(seen.pack())?.intake.watching;
         let file = self.file_name(&seen, role, file)?;
-        self.router.check_room().await?;
-        let (blob, content) = self.router.spool(content).await?;
-        let arrival = Arrival { file, blob, stamp: None };
+        let arrival = Arrival { file, blob: spooled.blob.clone(), stamp: None };
         let enter = |title: &mut Title| {
             if title.id != seen.id {
                 return Err(no_such_title(name));
@@ -59,7 +68,9 @@ impl Titles {
             title.receive(&arrival, watching, now())?;
             let limit = self.settings.max_bytes;
             if title.pushed_bytes() > limit {
-                let problem = format!("a title holds {limit} bytes of pushed files at most (titles.max_bytes)");
+                let problem = format!(
+                    "a title holds {limit} bytes of pushed files at most (titles.max_bytes)"
+                );
                 return Err(RouterError::TooLarge(problem));
             }
             let entry = title.files.iter().find(|entry| entry.shown.file == arrival.file);
@@ -67,12 +78,17 @@ impl Titles {
         };
         // A trial on a copy refuses the file before it is stored, and shows whether it needs storing.
         if enter(&mut seen.clone())?.pushed {
-            self.ports().kept.keep(&seen.id, &arrival.blob, content).await?;
+            self.ports().kept.keep(&seen.id, &arrival.blob, spooled.into_content().await?).await?;
         }
         Ok(self.edit(name, enter).await?.1)
     }
 
-    pub(crate) async fn drop_file(&self, name: &str, role: Option<&str>, file: &str) -> Result<(), RouterError> {
+    pub(crate) async fn drop_file(
+        &self,
+        name: &str,
+        role: Option<&str>,
+        file: &str,
+    ) -> Result<(), RouterError> {
         self.edit(name, |title| {
             let file = self.file_name(title, role, file)?;
             let watching = &self.pack(title.pack())?.intake.watching;
@@ -88,7 +104,9 @@ impl Titles {
     /// Adds a mark, or gives the one of its date another label. The title's next run compares around it.
     pub(crate) async fn mark(&self, name: &str, mark: Mark) -> Result<(), RouterError> {
         if mark.label.chars().count() > MAX_LABEL_CHARS {
-            return Err(Invalid(format!("a mark's label has {MAX_LABEL_CHARS} characters at most")));
+            return Err(Invalid(format!(
+                "a mark's label has {MAX_LABEL_CHARS} characters at most"
+            )));
         }
         self.edit(name, |title| {
             let label = mark.label.clone();
@@ -98,7 +116,9 @@ impl Titles {
                     return Err(Invalid(format!("a title has {MAX_MARKS} marks at most")));
                 }
                 Err(place) => {
-                    title.marks.insert(place, MarkView { date: mark.date, label, comparison: None });
+                    title
+                        .marks
+                        .insert(place, MarkView { date: mark.date, label, comparison: None });
                     title.progress.revision += 1;
                 }
             }
@@ -111,7 +131,9 @@ impl Titles {
     pub(crate) async fn unmark(&self, name: &str, date: NaiveDate) -> Result<(), RouterError> {
         self.edit(name, |title| {
             let place = title.marks.iter().position(|mark| mark.date == date);
-            title.marks.remove(place.ok_or_else(|| NotFound(format!("the title has no mark on {date}")))?);
+            title
+                .marks
+                .remove(place.ok_or_else(|| NotFound(format!("the title has no mark on {date}")))?);
             // Its neighbours' comparisons stopped at it.
             title.progress.revision += 1;
             Ok(())
@@ -121,10 +143,18 @@ impl Titles {
     }
 
     /// Notes a person's decision on every flag of an account.
-    pub(crate) async fn decide(&self, name: &str, account: &str, decision: Decision) -> Result<(), RouterError> {
+    pub(crate) async fn decide(
+        &self,
+        name: &str,
+        account: &str,
+        decision: Decision,
+    ) -> Result<(), RouterError> {
         self.edit(name, |title| {
-            let mut flags = title.flags.iter_mut().filter(|known| known.flag.account == account).peekable();
-            flags.peek().ok_or_else(|| NotFound(format!("no run of the title has flagged {account:?}")))?;
+            let mut flags =
+                title.flags.iter_mut().filter(|known| known.flag.account == account).peekable();
+            flags
+                .peek()
+                .ok_or_else(|| NotFound(format!("no run of the title has flagged {account:?}")))?;
             for known in flags {
                 known.decision = decision;
                 known.new = false;
@@ -135,12 +165,14 @@ impl Titles {
         .map(drop)
     }
 
-    /// Removes a title with its history, its files, and every run under its name.
+    /// Removes a title with its history and its files, and every run and data set under its name, watched or not.
     pub(crate) async fn remove(&self, name: &str) -> Result<(), RouterError> {
         let ports = self.ports();
-        let stored = ports.tables.row(TITLES, name).await?.ok_or_else(|| no_such_title(name))?;
         // The record goes last, so that a removal that fails can be asked for again. A damaged one can go too.
-        self.router.delete_runs_of(name).await?;
+        let deleted = self.router.delete_data_of(name).await?;
+        let Some(stored) = ports.tables.row(TITLES, name).await? else {
+            return if deleted > 0 { Ok(()) } else { Err(no_such_title(name)) };
+        };
         let title = decode::<Title>(&stored).ok();
         if let Some(title) = &title {
             ports.kept.clear(&title.id).await?;

@@ -73,7 +73,9 @@ impl Findings {
     }
 
     fn headline_day(&self, date: NaiveDate) -> Day {
-        let figure = |headline: &Headline| Some((headline.name.clone(), Quantity::Exact(headline.value.clone()?)));
+        let figure = |headline: &Headline| {
+            Some((headline.name.clone(), Quantity::Exact(headline.value.clone()?)))
+        };
         let mut figures: BTreeMap<_, _> = self.report.headline.iter().filter_map(figure).collect();
         figures.remove("date");
         Day { date, figures }
@@ -171,8 +173,11 @@ fn enter_flags(title: &mut Title, flags: &[Flag]) {
     }
     // A flag near its threshold comes and goes, and must not be new each time.
     let oldest = newest.checked_sub_days(Days::new(title.spec.window_days.into()));
-    let is_kept = |known: &FlagView| known.decision != Decision::Open || Some(known.last_flagged) >= oldest;
-    title.flags.extend(earlier.into_values().filter(is_kept).map(|known| FlagView { new: false, ..known }));
+    let is_kept =
+        |known: &FlagView| known.decision != Decision::Open || Some(known.last_flagged) >= oldest;
+    title.flags.extend(
+        earlier.into_values().filter(is_kept).map(|known| FlagView { new: false, ..known }),
+    );
     let mut open = 0;
     title.flags.retain(|known| {
         open += usize::from(known.decision == Decision::Open);

@@ -79,7 +79,9 @@ impl Title {
         };
         let dropped = self.files.remove(place).shown;
         // Its copies were never read. Without their entries, a scan finds them anew.
-        self.files.retain(|entry| entry.shown.status != FileStatus::Copy || entry.shown.blob != dropped.blob);
+        self.files.retain(|entry| {
+            entry.shown.status != FileStatus::Copy || entry.shown.blob != dropped.blob
+        });
         self.note_change(file, watching);
         true
     }

@@ -28,9 +28,17 @@ impl Default for TitleMetrics {
         let metrics = Self {
             titles: add(&mut registry, "titles", "Watched titles, over all routers"),
             alerts: add(&mut registry, "title_alerts", "Open alerts by metric, over all routers"),
-            overdue: add(&mut registry, "titles_overdue_seconds", "How long the first due title has waited"),
+            overdue: add(
+                &mut registry,
+                "titles_overdue_seconds",
+                "How long the first due title has waited",
+            ),
             checks: add(&mut registry, "title_checks", "Checks of titles, by how they ended"),
-            failed_notices: add(&mut registry, "alert_send_failures", "Attempts to send an alert that failed"),
+            failed_notices: add(
+                &mut registry,
+                "alert_send_failures",
+                "Attempts to send an alert that failed",
+            ),
             registry,
         };
         for result in ["analysed", "nothing_new", "failed"] {
@@ -51,9 +59,11 @@ impl Titles {
     pub(crate) async fn metrics_text(&self) -> String {
         let TitleMetrics { registry, titles, alerts, overdue, .. } = &self.metrics;
         if let Ok(reminders) = self.ports().tables.read_all::<Reminder>(REMINDERS).await {
-            let declared = self.router.pack_views().iter().flat_map(|pack| &pack.intake.watching.metrics);
+            let declared =
+                self.router.pack_views().iter().flat_map(|pack| &pack.intake.watching.metrics);
             let known: Vec<_> = declared.map(|metric| &*metric.name).chain(OWN_METRICS).collect();
-            let gauge = |metric: &str| alerts.get_or_create(&[("metric", metric.to_owned())]).clone();
+            let gauge =
+                |metric: &str| alerts.get_or_create(&[("metric", metric.to_owned())]).clone();
             for metric in known.iter().chain(&["other"]) {
                 gauge(metric).set(0);
             }
@@ -61,7 +71,8 @@ impl Titles {
                 gauge(if known.contains(&metric.as_str()) { metric } else { "other" }).inc();
             }
             // A request is due at zero, and has no time of its own.
-            let due = reminders.iter().filter_map(|(_, reminder)| reminder.due_at.filter(|&at| at > 0));
+            let due =
+                reminders.iter().filter_map(|(_, reminder)| reminder.due_at.filter(|&at| at > 0));
             overdue.set(due.min().map_or(0, |first| now().saturating_sub(first) / 1000) as i64);
             titles.set(reminders.len() as i64);
         }

@@ -21,9 +21,9 @@ mod staging;
 mod views;
 mod wording;
 
-pub use scan::{SourceFile, Sources};
 pub(crate) use definition::Authority;
 pub(crate) use record::{TITLES, Title};
+pub use scan::{SourceFile, Sources};
 pub use service::{Titles, TitlesParts};
 pub use settings::TitleSettings;
-pub(crate) use views::{PortfolioQuery, Showing};
+pub(crate) use views::{CARDS, PortfolioQuery, Showing};

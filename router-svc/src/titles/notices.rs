@@ -77,17 +77,29 @@ impl Titles {
         let Some(console) = &self.settings.public_url else {
             return wording::how_to_see(title.spec.language).to_owned();
         };
-        let page = format!("{}/#/titles/{}", console.trim_end_matches('/'), in_address(&title.name));
+        let page =
+            format!("{}/#/titles/{}", console.trim_end_matches('/'), in_address(&title.name));
         alert.run_id.as_ref().map_or(page.clone(), |run| format!("{page}/reports/{run}"))
     }
 
-    async fn publish(&self, title: &Title, alert: &Alert, open: bool, text: String) -> Result<(), WebError> {
+    async fn publish(
+        &self,
+        title: &Title,
+        alert: &Alert,
+        open: bool,
+        text: String,
+    ) -> Result<(), WebError> {
         let event = Event {
             id: format!("{}-alert-{}-{open}", &title.id.as_str()[..32], alert.id),
             run_id: alert.run_id.clone().unwrap_or_else(|| RunId::for_key(title.id.as_str(), None)),
             at: if open { alert.raised_at } else { alert.ended_at.unwrap_or_default() },
             skill: None,
-            kind: EventKind::Alert { title: title.name.clone(), metric: alert.signal.metric.clone(), text, open },
+            kind: EventKind::Alert {
+                title: title.name.clone(),
+                metric: alert.signal.metric.clone(),
+                text,
+                open,
+            },
         };
         let trace = Traceparent::new(rand::random(), rand::random());
         let sent = self.ports().bus.send_event(&event, &trace).await;
@@ -96,10 +108,13 @@ impl Titles {
 
     async fn post(&self, address: &Secret, body: Vec<u8>) -> Result<(), WebError> {
         let url = Url::parse(address.expose());
-        let url = url.map_err(|_| WebError::Refused("the webhook's address is no URL".to_owned()))?;
+        let url =
+            url.map_err(|_| WebError::Refused("the webhook's address is no URL".to_owned()))?;
         let call = || async {
             let mut request = Request::new(Method::POST, url.clone());
-            request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+            request
+                .headers_mut()
+                .insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
             *request.body_mut() = Some(body.clone().into());
             self.http.send(request, Some(&url)).await?.success().map(drop)
         };
@@ -155,9 +170,16 @@ mod tests {
     fn names_from_a_log_stay_text_in_both_chats() {
         let body = message("<!channel> @everyone [x](http://a) & *b*", "http://console/#/t");
         let body: serde_json::Value = serde_json::from_slice(&body).unwrap();
-        assert_eq!(body["text"], "&lt;!channel&gt; @everyone [x](http://a) &amp; *b*\nhttp://console/#/t");
-        assert_eq!(body["content"], "\\<!channel\\> \\@everyone \\[x\\](http://a) & \\*b\\*\nhttp://console/#/t");
-        let long: serde_json::Value = serde_json::from_slice(&message(&"*".repeat(9000), "")).unwrap();
+        assert_eq!(
+            body["text"],
+            "&lt;!channel&gt; @everyone [x](http://a) &amp; *b*\nhttp://console/#/t"
+        );
+        assert_eq!(
+            body["content"],
+            "\\<!channel\\> \\@everyone \\[x\\](http://a) & \\*b\\*\nhttp://console/#/t"
+        );
+        let long: serde_json::Value =
+            serde_json::from_slice(&message(&"*".repeat(9000), "")).unwrap();
         assert!(long["content"].as_str().unwrap().chars().count() < 2000);
     }
 }

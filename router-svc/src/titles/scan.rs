@@ -92,7 +92,10 @@ impl Titles {
         Ok(scan)
     }
 
-    async fn list_sources(&self, title: &Title) -> Result<BTreeMap<FileName, SourceFile>, RouterError> {
+    async fn list_sources(
+        &self,
+        title: &Title,
+    ) -> Result<BTreeMap<FileName, SourceFile>, RouterError> {
         let all_roots = self.roots(&title.name, Authority::AllTitles);
         let mut listed = BTreeMap::new();
         for source in &title.spec.sources {
@@ -104,7 +107,8 @@ impl Titles {
             let files = self.sources.list(path, roots).await;
             let files = files.map_err(|error| Invalid(format!("{path}: {error}")))?;
             // Two sources of one role may each have a file of one name.
-            let is_first = title.spec.sources.iter().find(|other| other.role == source.role) == Some(source);
+            let is_first =
+                title.spec.sources.iter().find(|other| other.role == source.role) == Some(source);
             let hash = blake3::hash(path.as_bytes()).to_hex();
             let prefix = if is_first { String::new() } else { format!("{}/", &hash[..6]) };
             for found in files {

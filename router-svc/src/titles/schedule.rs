@@ -9,7 +9,8 @@ pub(super) struct Schedule(Cron);
 
 impl Schedule {
     pub(super) fn parse(line: &str) -> Result<Self, String> {
-        let not_cron = |error| format!("the schedule is not a cron line such as \"0 3 * * *\": {error}");
+        let not_cron =
+            |error| format!("the schedule is not a cron line such as \"0 3 * * *\": {error}");
         let schedule = Self(line.parse().map_err(not_cron)?);
         match schedule.after(questline_core::now()) {
             Some(_) => Ok(schedule),

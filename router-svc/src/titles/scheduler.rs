@@ -56,18 +56,16 @@ impl Titles {
     /// The titles that are due, longest overdue first, and the time until the next.
     async fn due(&self) -> PortResult<(Vec<String>, Duration)> {
         let reminders = self.ports().tables.read_all::<Reminder>(REMINDERS).await?;
-        let with_time = |(name, reminder): (String, Reminder)| Some((reminder.due_at?.max(reminder.free_at()), name));
+        let with_time = |(name, reminder): (String, Reminder)| {
+            Some((reminder.due_at?.max(reminder.free_at()), name))
+        };
         let mut times: Vec<_> = reminders.into_iter().filter_map(with_time).collect();
         times.sort();
         let now = now();
         let later = times.split_off(times.partition_point(|(time, _)| *time <= now));
-        let pause = later.first().map_or(LONGEST_SLEEP, |(time, _)| Duration::from_millis(time - now));
+        let pause =
+            later.first().map_or(LONGEST_SLEEP, |(time, _)| Duration::from_millis(time - now));
         Ok((times.into_iter().map(|(_, name)| name).collect(), pause))
-    }
-
-    /// The names of the titles whose schedule or request is due.
-    pub(crate) async fn due_names(&self) -> Result<Vec<String>, RouterError> {
-        Ok(self.due().await?.0)
     }
 
     async fn start_due(self: &Arc<Self>) -> PortResult<Duration> {
@@ -201,7 +199,9 @@ impl Titles {
             });
             match tokio::time::timeout_at(give_up, tending).await {
                 Ok(Ok(tended)) => tended?,
-                Ok(Err(panic)) => return Err(questline_core::port::PortError::new("the check", panic).into()),
+                Ok(Err(panic)) => {
+                    return Err(questline_core::port::PortError::new("the check", panic).into());
+                }
                 Err(_) => return Ok(Check { ticket, ..Check::default() }),
             }
         }

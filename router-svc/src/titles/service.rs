@@ -51,7 +51,15 @@ impl Titles {
         let TitlesParts { router, sources, settings, web, keeps_runs } = parts;
         let slots = Arc::new(Semaphore::new(settings.at_once.max(1)));
         let metrics = TitleMetrics::default();
-        Arc::new(Self { router, sources, settings, http: Http::new(web), keeps_runs, slots, metrics })
+        Arc::new(Self {
+            router,
+            sources,
+            settings,
+            http: Http::new(web),
+            keeps_runs,
+            slots,
+            metrics,
+        })
     }
 
     pub(super) fn ports(&self) -> &Ports {

@@ -54,7 +54,11 @@ impl Staged {
 }
 
 impl Titles {
-    pub(super) async fn stage(&self, title: &Title, scan: &mut Scan) -> Result<Staged, RouterError> {
+    pub(super) async fn stage(
+        &self,
+        title: &Title,
+        scan: &mut Scan,
+    ) -> Result<Staged, RouterError> {
         let pack = self.pack(title.pack())?;
         let mut staged = Staged {
             request: request(title, pack),
@@ -95,7 +99,8 @@ impl Titles {
     ) -> Result<(), RouterError> {
         let remembers = pack.intake.watching.remembers.contains(&role.name);
         let mut entries: Vec<_> = title.files.iter().collect();
-        entries.retain(|entry| entry.shown.file.role == role.name && (entry.is_unread || !remembers));
+        entries
+            .retain(|entry| entry.shown.file.role == role.name && (entry.is_unread || !remembers));
         if !role.many && !role.folders {
             entries.drain(..entries.len().saturating_sub(1));
         }
@@ -167,7 +172,9 @@ impl Titles {
     }
 }
 
-pub(super) async fn read_file(path: &Path) -> Result<questline_core::port::ByteStream, RouterError> {
+pub(super) async fn read_file(
+    path: &Path,
+) -> Result<questline_core::port::ByteStream, RouterError> {
     let file = tokio::fs::File::open(path).await.map_err(no_room)?;
     Ok(ReaderStream::with_capacity(file, 256 * 1024).boxed())
 }
@@ -219,11 +226,13 @@ fn brief(title: &Title, pack: &PackView, staged: &Staged) -> Brief {
     let is_used = |entry: &&Entry| {
         let file = &entry.shown.file;
         let is_given = entry.is_unread && !missing.contains(file);
-        is_remembered(&pack.intake.watching, file) && (is_given || entry.shown.status == FileStatus::Read)
+        is_remembered(&pack.intake.watching, file)
+            && (is_given || entry.shown.status == FileStatus::Read)
     };
     let window = Days::new(title.spec.window_days.into());
     let oldest = title.newest_day().and_then(|newest| newest.checked_sub_days(window));
-    let lately = title.alerts.iter().filter(|alert| alert.ended_at.is_none() || alert.until >= oldest);
+    let lately =
+        title.alerts.iter().filter(|alert| alert.ended_at.is_none() || alert.until >= oldest);
     // An outdated alert's days are the usual ones now, so they may stand as a baseline.
     let spells = lately.filter(|alert| !alert.outdated);
     let progress = &title.progress;
@@ -232,11 +241,17 @@ fn brief(title: &Title, pack: &PackView, staged: &Staged) -> Brief {
             .unwrap_or_default(),
         window_days: title.spec.window_days,
         files: title.files.iter().filter(is_used).map(|entry| entry.shown.file.clone()).collect(),
-        history: title.history.first().zip(title.newest_day()).map(|(first, last)| [first.date, last]),
+        history: title
+            .history
+            .first()
+            .zip(title.newest_day())
+            .map(|(first, last)| [first.date, last]),
         remeasure: progress.reconfigured > progress.analysed,
         marks: title.marks.iter().map(|mark| mark.date).collect(),
         limits: title.spec.alerts.limits.clone(),
-        spells: spells.map(|alert| Spell { signal: alert.signal.clone(), until: alert.until }).collect(),
+        spells: spells
+            .map(|alert| Spell { signal: alert.signal.clone(), until: alert.until })
+            .collect(),
     }
 }
 

@@ -9,7 +9,6 @@ use questline_core::id::RunId;
 use questline_core::port::ByteStream;
 use questline_core::request::Language;
 use questline_core::watch::{Day, Metric, Quantity};
-use questline_messages::language::words;
 use questline_report::chart::{DayValue, Timeline};
 use questline_report::spreadsheet::text_cell;
 use schemars::JsonSchema;
@@ -19,9 +18,10 @@ use super::record::Title;
 use super::service::Titles;
 use super::wording::{self, Style};
 use crate::RouterError;
+use crate::paging::Search;
 
 /// The table of [`TitleCard`]s, by name. Each follows from its title's record.
-pub(super) const CARDS: &str = "title-cards";
+pub(crate) const CARDS: &str = "title-cards";
 const CARD_DAYS: usize = 30;
 const LATEST_DAYS: usize = 3;
 const USUAL_PAGE: usize = 100;
@@ -79,7 +79,11 @@ impl Titles {
         }
     }
 
-    pub(crate) async fn view(&self, name: &str, showing: Showing) -> Result<TitleView, RouterError> {
+    pub(crate) async fn view(
+        &self,
+        name: &str,
+        showing: Showing,
+    ) -> Result<TitleView, RouterError> {
         let mut title = self.load(name).await?;
         let metrics = self.metrics_of(&title);
         let pack = title.pack().to_owned();
@@ -87,7 +91,8 @@ impl Titles {
         let language = showing.language.unwrap_or(title.spec.language);
         let plots = if showing.plots { plots(&title, &metrics, language) } else { Vec::new() };
         let stored_bytes = title.kept_blobs().iter().map(|blob| blob.size).sum();
-        let (alerts, past_alerts) = title.alerts.into_iter().partition(|alert| alert.ended_at.is_none());
+        let (alerts, past_alerts) =
+            title.alerts.into_iter().partition(|alert| alert.ended_at.is_none());
         title.flags.sort_by_key(|known| !known.new);
         let latest = title.latest.as_ref();
         Ok(TitleView {
@@ -115,12 +120,15 @@ impl Titles {
 
     pub(super) fn card(&self, title: &Title) -> TitleCard {
         let metric = self.metrics_of(title).into_iter().next();
-        let value_on = |day: &Day| Some((day.date, day.figures.get(&*metric.as_ref()?.name)?.value()));
-        let mut recent: Vec<_> = title.history.iter().rev().filter_map(value_on).take(CARD_DAYS).collect();
+        let value_on =
+            |day: &Day| Some((day.date, day.figures.get(&*metric.as_ref()?.name)?.value()));
+        let mut recent: Vec<_> =
+            title.history.iter().rev().filter_map(value_on).take(CARD_DAYS).collect();
         recent.reverse();
         let (earlier, lately) = recent.split_at(recent.len().saturating_sub(LATEST_DAYS));
         let mean = |days: &[(NaiveDate, f64)]| {
-            (!days.is_empty()).then(|| days.iter().map(|day| day.1).sum::<f64>() / days.len() as f64)
+            (!days.is_empty())
+                .then(|| days.iter().map(|day| day.1).sum::<f64>() / days.len() as f64)
         };
         TitleCard {
             name: title.name.clone(),
@@ -144,11 +152,8 @@ impl Titles {
         query: &PortfolioQuery,
         may_see: impl Fn(&str) -> bool,
     ) -> Result<Portfolio, RouterError> {
-        let wanted = words(&query.q);
-        let is_wanted = |card: &TitleCard| {
-            let name = words(&card.name).join(" ");
-            may_see(&card.name) && wanted.iter().all(|word| name.contains(word))
-        };
+        let search = Search::of(&query.q);
+        let is_wanted = |card: &TitleCard| may_see(&card.name) && search.finds([&card.name]);
         let cards = self.ports().tables.read_all::<TitleCard>(CARDS).await?;
         let mut cards: Vec<_> = cards.into_iter().map(|(_, card)| card).filter(is_wanted).collect();
         cards.sort_by(|a, b| self.worst_first(a, b));
@@ -158,7 +163,8 @@ impl Titles {
         let mut titles: Vec<_> = page.collect();
         for card in &mut titles {
             self.reword(&mut card.alerts, &card.pack, query.language);
-            card.sparkline = query.plots.then(|| sparkline(card, query.language.unwrap_or_default()));
+            card.sparkline =
+                query.plots.then(|| sparkline(card, query.language.unwrap_or_default()));
         }
         Ok(Portfolio { total, with_alerts, titles })
     }
@@ -168,9 +174,11 @@ impl Titles {
         let rank = |card: &TitleCard| {
             let pack = self.router.packs().iter().find(|pack| pack.name == card.pack);
             let verdicts = pack.map_or(&[][..], |pack| pack.verdicts);
-            let place = verdicts.iter().position(|verdict| Some(*verdict) == card.verdict.as_deref());
+            let place =
+                verdicts.iter().position(|verdict| Some(*verdict) == card.verdict.as_deref());
             // A verdict on a version's faults says nothing that its alert does not.
-            let is_log = self.pack(&card.pack).is_ok_and(|pack| pack.intake.watching.revision.is_none());
+            let is_log =
+                self.pack(&card.pack).is_ok_and(|pack| pack.intake.watching.revision.is_none());
             (card.alerts.is_empty(), place.filter(|_| is_log).unwrap_or(usize::MAX))
         };
         let rise = |card: &TitleCard| card.change.unwrap_or(0.0);
@@ -180,13 +188,22 @@ impl Titles {
     /// One row a day. An estimate has two more columns, for its interval.
     pub(crate) async fn history_csv(&self, name: &str) -> Result<Vec<u8>, RouterError> {
         let title = self.load(name).await?;
-        let mut columns = vec![("date".to_owned(), title.history.iter().map(|day| day.date.to_string()).collect::<Vec<_>>())];
+        let mut columns = vec![(
+            "date".to_owned(),
+            title.history.iter().map(|day| day.date.to_string()).collect::<Vec<_>>(),
+        )];
         for metric in self.metrics_of(&title) {
-            let figures: Vec<_> = title.history.iter().map(|day| day.figures.get(&*metric.name)).collect();
+            let figures: Vec<_> =
+                title.history.iter().map(|day| day.figures.get(&*metric.name)).collect();
             let mut add = |suffix: &str, number: &dyn Fn(&Quantity) -> Option<f64>| {
-                let cell = |figure: &Option<&Quantity>| figure.and_then(number).map(|number| number.to_string());
+                let cell = |figure: &Option<&Quantity>| {
+                    figure.and_then(number).map(|number| number.to_string())
+                };
                 let cells = figures.iter().map(|figure| cell(figure).unwrap_or_default());
-                columns.push((text_cell(&format!("{}{suffix}", metric.name)).into_owned(), cells.collect()));
+                columns.push((
+                    text_cell(&format!("{}{suffix}", metric.name)).into_owned(),
+                    cells.collect(),
+                ));
             };
             add("", &|figure| Some(figure.value()));
             if figures.iter().flatten().any(|figure| figure.ends().is_some()) {
@@ -194,8 +211,10 @@ impl Titles {
                 add("_high", &|figure| Some(figure.ends()?[1]));
             }
         }
-        let marks = title.history.iter().map(|day| title.marks.iter().find(|mark| mark.date == day.date));
-        let labels = marks.map(|mark| mark.map(|mark| text_cell(&mark.label).into_owned()).unwrap_or_default());
+        let marks =
+            title.history.iter().map(|day| title.marks.iter().find(|mark| mark.date == day.date));
+        let labels = marks
+            .map(|mark| mark.map(|mark| text_cell(&mark.label).into_owned()).unwrap_or_default());
         columns.push(("mark".to_owned(), labels.collect()));
         let write = || -> Result<Vec<u8>, Box<dyn std::error::Error>> {
             let mut table = csv::Writer::from_writer(Vec::new());
@@ -235,10 +254,14 @@ fn plots(title: &Title, metrics: &[Metric], language: Language) -> Vec<Plot> {
         let days: Vec<_> = title.history.iter().filter_map(value_on).collect();
         let Some(newest) = days.last().map(|last| last.day) else { continue };
         let of_metric = title.alerts.iter().filter(|alert| alert.signal.metric == metric.name);
-        let alerts: Vec<_> = of_metric.map(|alert| [alert.signal.since, alert.until.unwrap_or(newest)]).collect();
+        let alerts: Vec<_> =
+            of_metric.map(|alert| [alert.signal.since, alert.until.unwrap_or(newest)]).collect();
         let Style { label, format, .. } = Style::of(&metric.name, metrics, language);
-        let limit = title.latest.as_ref().and_then(|latest| latest.limits.get(&*metric.name).copied());
-        let html = Timeline { label: &label, format, days: &days, marks: &marks, limit, alerts: &alerts }.html(language);
+        let limit =
+            title.latest.as_ref().and_then(|latest| latest.limits.get(&*metric.name).copied());
+        let html =
+            Timeline { label: &label, format, days: &days, marks: &marks, limit, alerts: &alerts }
+                .html(language);
         plots.push(Plot { metric: metric.name.to_string(), label, html });
     }
     plots
@@ -249,5 +272,6 @@ fn sparkline(card: &TitleCard, language: Language) -> String {
     let Style { label, format, .. } = Style::of(name, card.metric.as_slice(), language);
     let day = |&(day, value): &(NaiveDate, f64)| DayValue { day, value, interval: None };
     let days: Vec<_> = card.recent.iter().map(day).collect();
-    Timeline { label: &label, format, days: &days, marks: &[], limit: None, alerts: &[] }.sparkline()
+    Timeline { label: &label, format, days: &days, marks: &[], limit: None, alerts: &[] }
+        .sparkline()
 }

@@ -41,7 +41,8 @@ impl Style {
     fn difference(&self, Interval { estimate, low, high }: Interval) -> String {
         let is_share = self.format == Format::Percent;
         let format = if is_share { Format::Points } else { Format::Signed(0) };
-        let [value, low, high] = &[estimate, low, high].map(|end| format.number(end, self.language));
+        let [value, low, high] =
+            &[estimate, low, high].map(|end| format.number(end, self.language));
         match is_share {
             true => text::Points { value, low, high }.text(self.language),
             false => text::Difference { value, low, high }.text(self.language),

@@ -188,7 +188,7 @@ pub struct TitleFile {
 /// What a person decided about a flagged account.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[schemars(rename = "FlagDecision")]
+#[schemars(rename = "FlagState")]
 pub enum Decision {
     /// Nobody has decided.
     #[default]
@@ -197,6 +197,16 @@ pub enum Decision {
     Confirmed,
     /// The suspicion is wrong.
     Cleared,
+}
+
+/// A decision on every flag of one account.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FlagDecision {
+    /// As the title's flags name it.
+    pub account: String,
+    /// `open` takes an earlier one back.
+    pub decision: Decision,
 }
 
 /// An account that was flagged.

@@ -9,7 +9,7 @@ use crate::folder::Folder;
 use crate::layered::Layered;
 use crate::settings::{Cluster, RedisSettings};
 use crate::startup::{use_ring, with_retries};
-use crate::{nats, redis, s3};
+use crate::{kept, nats, redis, s3};
 
 /// The ports on real servers.
 pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
@@ -26,7 +26,9 @@ pub async fn connect(cluster: Cluster<'_>) -> PortResult<Ports> {
         bus: Arc::new(bus),
         runs: store.clone(),
         leases: store.clone(),
-        key_values: store,
+        key_values: store.clone(),
+        tables: store.clone(),
+        kept: kept::on_cluster(cluster, store)?,
         inputs,
         outputs,
         cache: redis_blobs,

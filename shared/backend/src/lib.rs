@@ -14,9 +14,9 @@
 #![warn(missing_docs)]
 
 mod cluster;
-mod kept;
 mod disk;
 mod folder;
+mod kept;
 mod layered;
 mod local;
 mod nats;

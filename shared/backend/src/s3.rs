@@ -110,7 +110,7 @@ pub(crate) fn client_for(bucket: &str, settings: &S3Settings) -> AmazonS3Builder
     builder
 }
 
-fn failed(error: impl std::fmt::Display) -> PortError {
+pub(crate) fn failed(error: impl std::fmt::Display) -> PortError {
     PortError::new("S3", error)
 }
 
@@ -122,28 +122,39 @@ fn age(object: &ObjectMeta) -> Duration {
     std::time::SystemTime::from(object.last_modified).elapsed().unwrap_or_default()
 }
 
-fn if_found<T>(result: object_store::Result<T>) -> PortResult<Option<T>> {
+pub(crate) fn if_found<T>(result: object_store::Result<T>) -> PortResult<Option<T>> {
     match result {
         Err(object_store::Error::NotFound { .. }) => Ok(None),
         other => other.map(Some).map_err(failed),
     }
 }
 
+pub(crate) async fn upload(
+    store: &Arc<AmazonS3>,
+    path: Path,
+    content: ByteStream,
+) -> PortResult<()> {
+    let mut upload = BufWriter::new(store.clone(), path);
+    if let Err(error) = tokio::io::copy_buf(&mut StreamReader::new(content), &mut upload).await {
+        upload.abort().await.map_err(failed)?;
+        return Err(failed(error));
+    }
+    upload.shutdown().await.map_err(failed)
+}
+
+pub(crate) async fn download(store: &AmazonS3, path: &Path) -> PortResult<Option<ByteStream>> {
+    let object = if_found(store.get(path).await)?;
+    Ok(object.map(|object| object.into_stream().map_err(std::io::Error::other).boxed()))
+}
+
 #[async_trait]
 impl Blobs for S3Blobs {
     async fn put(&self, blob: &BlobRef, content: ByteStream) -> PortResult<()> {
-        let mut upload = BufWriter::new(self.store.clone(), path(&blob.hash));
-        if let Err(error) = tokio::io::copy_buf(&mut StreamReader::new(content), &mut upload).await
-        {
-            upload.abort().await.map_err(failed)?;
-            return Err(failed(error));
-        }
-        upload.shutdown().await.map_err(failed)
+        upload(&self.store, path(&blob.hash), content).await
     }
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
-        let object = if_found(self.store.get(&path(hash)).await)?;
-        Ok(object.map(|object| object.into_stream().map_err(std::io::Error::other).boxed()))
+        download(&self.store, &path(hash)).await
     }
 
     async fn fresh_size(&self, hash: &ContentHash) -> PortResult<Option<u64>> {

@@ -1,4 +1,4 @@
-//! A user's own files in S3-compatible storage. Only a client reads these.
+//! A user's own files in S3-compatible storage. A client reads these, and a router those that its settings allow.
 
 use std::io;
 use std::path::PathBuf;
@@ -98,6 +98,13 @@ impl S3Source {
     /// Each object's key below the prefix's folder, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.objects.iter().map(|object| &object.location.as_ref()[self.folder.len()..])
+    }
+
+    /// Each object's whole key, its size, and when it last changed, in the same order.
+    pub fn details(&self) -> impl Iterator<Item = (&str, u64, std::time::SystemTime)> {
+        self.objects
+            .iter()
+            .map(|object| (object.location.as_ref(), object.size, object.last_modified.into()))
     }
 
     /// Saves each object at the path of the same position.

@@ -101,7 +101,9 @@ pub struct Brief {
 }
 
 /// Names one of a title's files.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 pub struct FileName {
     /// What it is to the pack.
     pub role: String,

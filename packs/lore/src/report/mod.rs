@@ -16,5 +16,5 @@ mod summary;
 mod working;
 
 pub(crate) use self::gates::GATES;
-pub(crate) use self::review::write;
 pub(crate) use self::headlines::{CONFLICTS, PASSAGES};
+pub(crate) use self::review::write;

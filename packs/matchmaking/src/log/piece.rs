@@ -17,8 +17,7 @@ use crate::log::summary::{ReadSummary, as_json};
 use crate::match_log::MatchLog;
 use crate::tickets::Tickets;
 
-const NO_TIMES: &str =
-    "its rows have no times, which a title's history needs; name their column with --map played_at=COLUMN";
+const NO_TIMES: &str = "its rows have no times, which a title's history needs; name their column with --map played_at=COLUMN";
 
 /// A file's matches or tickets as they were parsed, compressed.
 #[derive(Serialize, Deserialize)]

@@ -65,7 +65,8 @@ pub(crate) fn read_tickets(
     monitor: &dyn Monitor,
 ) -> Result<(Tickets, ReadSummary), ReadError> {
     let name = upload.name();
-    let tickets = Reader::new(upload, FileKind::Tickets, monitor).and_then(|reader| reader.tickets());
+    let tickets =
+        Reader::new(upload, FileKind::Tickets, monitor).and_then(|reader| reader.tickets());
     tickets.map_err(|fault| ReadError::new(fault, &name))
 }
 

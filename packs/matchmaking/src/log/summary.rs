@@ -173,7 +173,10 @@ pub(crate) mod as_json {
 
     use super::ReadSummary;
 
-    pub(crate) fn serialize<S: Serializer>(summary: &ReadSummary, to: S) -> Result<S::Ok, S::Error> {
+    pub(crate) fn serialize<S: Serializer>(
+        summary: &ReadSummary,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
         to.serialize_str(&serde_json::to_string(summary).map_err(ser::Error::custom)?)
     }
 

@@ -175,7 +175,8 @@ fn measure_log(
     exports::attach_ratings(context, log, &ratings)?;
     exports::attach_leads(context, &abuse)?;
     if let Some(watched) = watched {
-        let audited = Audited { log, tickets, yardstick: &yardstick, abuse: &abuse, thresholds: &thresholds };
+        let audited =
+            Audited { log, tickets, yardstick: &yardstick, abuse: &abuse, thresholds: &thresholds };
         watched.finish(context, &audited)?;
     }
     let compare = |sides| comparison::compare(log, chosen_tickets, &yardstick, &sides);
@@ -205,4 +206,3 @@ fn measure_tickets(
     let queue = queue::analyse(&no_log, &no_skills, Some(tickets), settings, monitor)?;
     Ok(Measured { queue: Some(queue), ..Measured::default() })
 }
-

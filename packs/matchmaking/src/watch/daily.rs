@@ -139,7 +139,8 @@ impl Baseline {
 
     /// How much more the mean of a run of days varies than it would if they were independent.
     fn inflation(&self, days: usize) -> f64 {
-        let of_lag = |lag: usize| (1.0 - lag as f64 / days as f64) * self.persistence.powi(lag as i32);
+        let of_lag =
+            |lag: usize| (1.0 - lag as f64 / days as f64) * self.persistence.powi(lag as i32);
         1.0 + 2.0 * (1..days).map(of_lag).sum::<f64>()
     }
 }

@@ -61,7 +61,10 @@ impl Limit<'_> {
             metric: self.metric.name().to_owned(),
             since: date_of(since.unwrap_or(end - WEEK)),
             seen: date_of(self.scope.newest()?),
-            kind: SignalKind::Limit { value: Quantity::Estimated(interval(week)), limit: self.limit },
+            kind: SignalKind::Limit {
+                value: Quantity::Estimated(interval(week)),
+                limit: self.limit,
+            },
         })
     }
 }

@@ -67,8 +67,9 @@ impl Metric {
 
 /// What the pack declares to routers.
 pub(crate) fn watching() -> Watching {
-    let limited =
-        |metric: Metric, label, format| watch::Metric::new(metric.name(), label, format).with_limit();
+    let limited = |metric: Metric, label, format| {
+        watch::Metric::new(metric.name(), label, format).with_limit()
+    };
     let metrics = vec![
         limited(Metric::Lopsided, text::LOPSIDED_SHARE, "%"),
         watch::Metric::new(MATCH_COUNT, text::MATCHES, ".0"),

@@ -82,7 +82,8 @@ impl<'a> Moves<'a> {
         let step = if log.time_precision == TimePrecision::Time { 3600 } else { DAY };
         let end = (scope.newest()?.div_euclid(step) + 1) * step;
         let first = (log.played_at[0] - end).div_euclid(DAY);
-        let part_of = |number| scope.part(Vec::from([end + number * DAY..end + (number + 1) * DAY]));
+        let part_of =
+            |number| scope.part(Vec::from([end + number * DAY..end + (number + 1) * DAY]));
         let labelled = |field| Some((field, log.seat_labels(field)?));
         let all_waits = scope.waits(&scope.part(Vec::from([log.played_at[0]..end])));
         Some(Self {
@@ -187,7 +188,8 @@ impl<'a> Moves<'a> {
         let slices = self.slices();
         let chance_of_slice = CHANCE / slices.len().max(1) as f64;
         let overall = self.find_in(metric, None, CHANCE, spells);
-        let in_slice = |&slice| Some((slice, self.find_in(metric, Some(slice), chance_of_slice, spells)?));
+        let in_slice =
+            |&slice| Some((slice, self.find_in(metric, Some(slice), chance_of_slice, spells)?));
         let strongest = slices
             .iter()
             .filter_map(in_slice)
@@ -294,7 +296,8 @@ impl<'a> Moves<'a> {
         let at_first = since.partition_point(|day| self.date(day.number) <= open.seen);
         match baseline.excess(&since[..at_first]) {
             Some(excess)
-                if excess.errors() > ERRORS_TO_STAND && !has_recovered(&baseline, since, excess) =>
+                if excess.errors() > ERRORS_TO_STAND
+                    && !has_recovered(&baseline, since, excess) =>
             {
                 Standing::Holds
             }

@@ -133,7 +133,8 @@ pub(super) fn long_wait(mut waits: Vec<f32>) -> Option<Estimate> {
     }
     waits.sort_unstable_by(f32::total_cmp);
     let count = waits.len() as f64;
-    let at = |share: f64| f64::from(waits[((share * count).ceil() as usize).clamp(1, waits.len()) - 1]);
+    let at =
+        |share: f64| f64::from(waits[((share * count).ceil() as usize).clamp(1, waits.len()) - 1]);
     let margin = Z_95 * (WAIT_SHARE * (1.0 - WAIT_SHARE) / (WORTH_OF_A_WAIT * count)).sqrt();
     Some(Estimate {
         value: at(WAIT_SHARE),

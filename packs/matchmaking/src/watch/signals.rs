@@ -81,7 +81,8 @@ impl Judge<'_> {
             },
             None if seeks_move => {
                 // A move that began before the limit's alert was raised is what that alert told of.
-                let is_news = |moved: &Signal| open_limit.iter().all(|told| moved.since > told.seen);
+                let is_news =
+                    |moved: &Signal| open_limit.iter().all(|told| moved.since > told.seen);
                 self.moves.find(self.metric, &past_moves).filter(is_news)
             }
             None => None,

@@ -42,6 +42,9 @@ impl Stays {
 
     pub(super) fn share(&self, seats: &[u32]) -> Option<Estimate> {
         let outcomes = self.outcomes(seats);
-        Estimate::share(outcomes.iter().map(|&stayed| f64::from(stayed)).sum(), outcomes.len() as f64)
+        Estimate::share(
+            outcomes.iter().map(|&stayed| f64::from(stayed)).sum(),
+            outcomes.len() as f64,
+        )
     }
 }

@@ -82,7 +82,8 @@ impl Watched {
         }
         changed.extend(fates.iter().filter_map(|(name, _)| Some(memory.pieces.get(name)?.span)));
         let given: HashSet<_> = fates.iter().map(|(name, _)| name).collect();
-        let is_missing = |name: &&FileName| !memory.pieces.contains_key(name) && !given.contains(name);
+        let is_missing =
+            |name: &&FileName| !memory.pieces.contains_key(name) && !given.contains(name);
         if let Some(missing) = brief.files.iter().find(is_missing) {
             return Err(lost(format_args!("it lacks {}", missing.name)));
         }
@@ -107,7 +108,8 @@ impl Watched {
         }
         let (whole, mut summary) = join_logs(&pieces, name, context.monitor())?;
         self.window = window::of(&whole, self.brief.window_days, self.brief.now.timestamp());
-        let up_to = |start| indexes_within(&whole.played_at, |&time| time, &(start..self.window.end));
+        let up_to =
+            |start| indexes_within(&whole.played_at, |&time| time, &(start..self.window.end));
         let not_ahead = up_to(i64::MIN);
         let ahead = whole.match_count() - not_ahead.len();
         if ahead > 0 {
@@ -116,11 +118,13 @@ impl Watched {
         }
         let has_older = whole.played_at[0] < self.window.start;
         let mut older = whole.played_at.iter().take_while(|&&time| time < self.window.start);
-        let known = self.brief.history.map_or(0..0, |[first, last]| start_of(first)..start_of(last) + DAY);
+        let known =
+            self.brief.history.map_or(0..0, |[first, last]| start_of(first)..start_of(last) + DAY);
         if older.any(|time| !known.contains(time)) {
             self.longer_log = Some(whole.select(&not_ahead));
         }
-        let log = if has_older || ahead > 0 { whole.select(&up_to(self.window.start)) } else { whole };
+        let log =
+            if has_older || ahead > 0 { whole.select(&up_to(self.window.start)) } else { whole };
         summary.matches = log.match_count() as u64;
         summary.players = log.players.len() as u64;
         Ok((log, summary))
@@ -142,7 +146,11 @@ impl Watched {
     }
 
     /// Attaches the reading, and the memory for the next run.
-    pub(crate) fn finish(mut self, context: &mut StepContext, audited: &Audited) -> Result<(), Failure> {
+    pub(crate) fn finish(
+        mut self,
+        context: &mut StepContext,
+        audited: &Audited,
+    ) -> Result<(), Failure> {
         let request = &context.run().spec.request;
         let scope = scope(request, audited.log, audited.yardstick, audited.tickets)?;
         let mut reading = self.reading(&scope, audited);
@@ -173,7 +181,9 @@ impl Watched {
 
         let is_due = |&day: &i64| {
             let is_changed = |&[first, last]: &[i64; 2]| first < day + DAY && last >= day;
-            self.brief.remeasure || day >= end - UNSETTLED_DAYS * DAY || self.changed.iter().any(is_changed)
+            self.brief.remeasure
+                || day >= end - UNSETTLED_DAYS * DAY
+                || self.changed.iter().any(is_changed)
         };
         let due = (start..end).step_by(DAY as usize).filter(is_due);
         let mut days: Vec<_> = due.map(|day| history::day(scope, day)).collect();
@@ -188,7 +198,9 @@ impl Watched {
             limits,
             signals: signals.holding,
             outdated: signals.outdated,
-            comparisons: (0..marks.len()).filter_map(|at| marks::compare(scope, marks, at)).collect(),
+            comparisons: (0..marks.len())
+                .filter_map(|at| marks::compare(scope, marks, at))
+                .collect(),
             flags: history::flags(audited.abuse),
             files: Vec::new(),
         }

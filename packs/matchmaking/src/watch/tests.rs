@@ -43,9 +43,18 @@ fn rules_for(share: f64, arena: Arena) -> Rules {
 fn with_scope<T>(log: &MatchLog, measure: impl FnOnce(&Scope) -> T) -> T {
     let yardstick = Yardstick::fit(log, &Default::default(), &Thresholds::default(), &Unwatched);
     let all = |count: usize| (0..count as u32).collect();
-    let chosen =
-        Side { label: String::new(), matches: all(log.match_count()), seats: all(log.seat_player.len()) };
-    measure(&Scope { log, yardstick: &yardstick.unwrap(), tickets: None, chosen, stays: Stays::of(log) })
+    let chosen = Side {
+        label: String::new(),
+        matches: all(log.match_count()),
+        seats: all(log.seat_player.len()),
+    };
+    measure(&Scope {
+        log,
+        yardstick: &yardstick.unwrap(),
+        tickets: None,
+        chosen,
+        stays: Stays::of(log),
+    })
 }
 
 /// Looks at a log night after night, and keeps its alerts as a router would.
@@ -70,14 +79,16 @@ impl Nights {
             spells: self.spells.clone(),
         };
         let mut found =
-            with_scope(&log, |scope| signals::find(scope, &brief, &self.limits, Vec::new())).holding;
+            with_scope(&log, |scope| signals::find(scope, &brief, &self.limits, Vec::new()))
+                .holding;
         for spell in self.spells.iter_mut().filter(|spell| spell.until.is_none()) {
             match found.iter().position(|signal| *signal == spell.signal) {
                 Some(place) => drop(found.remove(place)),
                 None => spell.until = Some(date_of(START + (days as i64 - 1) * DAY)),
             }
         }
-        self.spells.extend(found.iter().map(|signal| Spell { signal: signal.clone(), until: None }));
+        self.spells
+            .extend(found.iter().map(|signal| Spell { signal: signal.clone(), until: None }));
         found
     }
 }
@@ -119,7 +130,8 @@ fn a_change_in_one_region_names_it() {
     log.seats.wait_seconds = Some(waits);
 
     let raised = Nights::default().look(&log, 18);
-    let [Signal { metric, kind: SignalKind::Moved { segment: Some(segment), .. }, .. }] = &raised[..]
+    let [Signal { metric, kind: SignalKind::Moved { segment: Some(segment), .. }, .. }] =
+        &raised[..]
     else {
         panic!("{raised:?}")
     };
@@ -137,14 +149,16 @@ fn a_quiet_weekday_is_no_collapse_but_a_quiet_weekend_is() {
     let usual = thinned(|day| if day % 7 < 2 { 1 } else { 4 });
     assert_eq!(Nights::default().look(&usual, 10), []);
 
-    let raised = Nights::default().look(&thinned(|day| if day < 14 && day % 7 < 2 { 1 } else { 4 }), 15);
+    let raised =
+        Nights::default().look(&thinned(|day| if day < 14 && day % 7 < 2 { 1 } else { 4 }), 15);
     assert_eq!(raised[0].kind, SignalKind::Collapsed { count: 100, usual: 400 });
 }
 
 #[test]
 fn a_limit_is_passed_once_and_only_beyond_doubt() {
     let log = Arena { matches: 2400, ..season(4, 12) }.play().log;
-    let with_limit = |limit| Nights { limits: [("quit_rate".to_owned(), limit)].into(), ..Nights::default() };
+    let with_limit =
+        |limit| Nights { limits: [("quit_rate".to_owned(), limit)].into(), ..Nights::default() };
     assert_eq!(with_limit(0.028).look(&log, 11), []);
     let mut nights = with_limit(0.01);
     assert!(matches!(nights.look(&log, 11)[0].kind, SignalKind::Limit { limit: 0.01, .. }));
@@ -172,8 +186,14 @@ mod long {
         [
             ("a logged rating", plain),
             ("no logged rating", Arena { logs_rating: false, ..plain }),
-            ("weekends, and days that differ", Arena { weekend_effect: 1.5, day_effect: 0.08, ..plain }),
-            ("players who come and go", Arena { rules: leaving, rating: Rating::Fixed(70.0), ..plain }),
+            (
+                "weekends, and days that differ",
+                Arena { weekend_effect: 1.5, day_effect: 0.08, ..plain },
+            ),
+            (
+                "players who come and go",
+                Arena { rules: leaving, rating: Rating::Fixed(70.0), ..plain },
+            ),
             ("3,000 players", Arena { players: 3000, ..plain }),
         ]
     }
@@ -187,11 +207,17 @@ mod long {
             let day_raised = |seed| {
                 let log = Arena { seed, ..arena }.play().log;
                 let is_rise = |signal: &Signal| signal.metric == Metric::Lopsided.name();
-                (1..=3).find(|day| Nights::default().look(&log, CALM_DAYS + day).iter().any(is_rise))
+                (1..=3)
+                    .find(|day| Nights::default().look(&log, CALM_DAYS + day).iter().any(is_rise))
             };
             let days: Vec<_> = (1..=SEEDS).into_par_iter().map(day_raised).collect();
             let by = |day| days.iter().flatten().filter(|&&raised| raised <= day).count();
-            println!("{name}: of {SEEDS}, raised by day one {}, two {}, three {}", by(1), by(2), by(3));
+            println!(
+                "{name}: of {SEEDS}, raised by day one {}, two {}, three {}",
+                by(1),
+                by(2),
+                by(3)
+            );
             shares_found.push(by(3) as f64 / SEEDS as f64);
         }
         assert!(shares_found.iter().all(|&share| share >= 0.9), "{shares_found:?}");
@@ -211,7 +237,8 @@ mod long {
                 let raised = nights_looked.clone().flat_map(|days| nights.look(&log, days));
                 raised.map(|signal| signal.metric).collect::<Vec<_>>()
             };
-            let alerts: Vec<_> = (101..101 + SEEDS / 2).into_par_iter().flat_map(alerts_of).collect();
+            let alerts: Vec<_> =
+                (101..101 + SEEDS / 2).into_par_iter().flat_map(alerts_of).collect();
             let nights = nights_looked.clone().count() * SEEDS as usize / 2;
             println!("{name}: {} alerts in {nights} nights {alerts:?}", alerts.len());
             rates.push(alerts.len() as f64 / nights as f64);
@@ -230,7 +257,10 @@ mod long {
                 let count = days.len() as f64;
                 let coverage = days.iter().filter(|day| day[index].0).count() as f64 / count;
                 let bias = days.iter().map(|day| day[index].1).sum::<f64>() / count;
-                println!("{name}, {}: holds on {coverage:.3} of days, bias {bias:.4}", metric.name());
+                println!(
+                    "{name}, {}: holds on {coverage:.3} of days, bias {bias:.4}",
+                    metric.name()
+                );
                 assert!(coverage >= 0.9);
             }
         }
@@ -240,7 +270,8 @@ mod long {
     fn held(played: &Played) -> Vec<[(bool, f64); 4]> {
         with_scope(&played.log, |scope| {
             let season = scope.part(Vec::from([START..START + CALM_DAYS as i64 * DAY]));
-            let [wait, quit] = [Metric::Wait, Metric::Quit].map(|metric| scope.figure(metric, &season).unwrap().value);
+            let [wait, quit] = [Metric::Wait, Metric::Quit]
+                .map(|metric| scope.figure(metric, &season).unwrap().value);
             let of_day = |day: usize| {
                 let figures = history::day(scope, START + day as i64 * DAY).figures;
                 let [lopsided, spread] = played.truth(&matches_of(&played.log, day..day + 1));

@@ -33,7 +33,10 @@ impl<'a> Volume<'a> {
         if scope.log.time_precision != TimePrecision::Time {
             // A log with only dates cannot show how much of today it holds.
             let is_today = date_of(newest) == date_of(now);
-            return Some(Self { scope, end: start_of(date_of(newest)) + if is_today { 0 } else { DAY } });
+            return Some(Self {
+                scope,
+                end: start_of(date_of(newest)) + if is_today { 0 } else { DAY },
+            });
         }
         // Where each file holds a day, the newest should too. One that was cut short would otherwise look complete.
         spans.retain(|span| span[0] <= newest);
@@ -62,7 +65,8 @@ impl<'a> Volume<'a> {
     pub(super) fn find(&self) -> Option<Signal> {
         let count = self.count(self.end)?;
         let of_any_day = || {
-            let earlier: Vec<_> = (1..7).filter_map(|days| self.count(self.end - days * DAY)).collect();
+            let earlier: Vec<_> =
+                (1..7).filter_map(|days| self.count(self.end - days * DAY)).collect();
             earlier.iter().copied().min().filter(|_| earlier.len() as i64 >= FEWEST_DAYS)
         };
         let (usual, share) = match self.usual(self.end) {

@@ -28,7 +28,11 @@ impl KeptFolder {
     }
 
     fn failed(&self, error: io::Error) -> PortError {
-        PortError::new("the folder of kept files", format!("{}: {error}", self.0.display()))
+        PortError::of_disk(
+            "the folder of kept files",
+            &error,
+            format!("{}: {error}", self.0.display()),
+        )
     }
 
     async fn write(

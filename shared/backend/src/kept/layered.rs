@@ -16,32 +16,33 @@ pub(crate) fn on_cluster(
     cluster: Cluster<'_>,
     redis: Arc<RedisStore>,
 ) -> PortResult<Arc<dyn KeptFiles>> {
-    let store: Box<dyn KeptFiles> = match (&cluster.s3.bucket, &cluster.blobs.folder) {
-        (Some(bucket), _) => {
-            let client = client_for(bucket, cluster.s3).build().map_err(failed)?;
-            Box::new(KeptInS3(Arc::new(client)))
-        }
-        (None, Some(folder)) => Box::new(KeptFolder(folder.join("kept"))),
-        (None, None) => return Ok(redis),
-    };
-    Ok(Arc::new(OverRedis { store, redis }))
+    let mut kept: Arc<dyn KeptFiles> = redis;
+    if let Some(folder) = &cluster.blobs.folder {
+        kept =
+            Arc::new(Layered { current: Box::new(KeptFolder(folder.join("kept"))), earlier: kept });
+    }
+    if let Some(bucket) = &cluster.s3.bucket {
+        let client = client_for(bucket, cluster.s3).build().map_err(failed)?;
+        kept = Arc::new(Layered { current: Box::new(KeptInS3(Arc::new(client))), earlier: kept });
+    }
+    Ok(kept)
 }
 
-/// Redis may still hold what was kept before the cluster had a blob store.
-struct OverRedis {
-    store: Box<dyn KeptFiles>,
-    redis: Arc<dyn KeptFiles>,
+/// What was kept before a store was turned on is still read from where it is.
+struct Layered {
+    current: Box<dyn KeptFiles>,
+    earlier: Arc<dyn KeptFiles>,
 }
 
 #[async_trait]
-impl KeptFiles for OverRedis {
+impl KeptFiles for Layered {
     async fn keep(
         &self,
         owner: &ContentHash,
         blob: &BlobRef,
         content: ByteStream,
     ) -> PortResult<()> {
-        self.store.keep(owner, blob, content).await
+        self.current.keep(owner, blob, content).await
     }
 
     async fn open(
@@ -49,19 +50,19 @@ impl KeptFiles for OverRedis {
         owner: &ContentHash,
         hash: &ContentHash,
     ) -> PortResult<Option<ByteStream>> {
-        match self.store.open(owner, hash).await? {
-            None => self.redis.open(owner, hash).await,
+        match self.current.open(owner, hash).await? {
+            None => self.earlier.open(owner, hash).await,
             found => Ok(found),
         }
     }
 
     async fn remove(&self, owner: &ContentHash, hash: &ContentHash) -> PortResult<()> {
-        self.redis.remove(owner, hash).await?;
-        self.store.remove(owner, hash).await
+        self.earlier.remove(owner, hash).await?;
+        self.current.remove(owner, hash).await
     }
 
     async fn clear(&self, owner: &ContentHash) -> PortResult<()> {
-        self.redis.clear(owner).await?;
-        self.store.clear(owner).await
+        self.earlier.clear(owner).await?;
+        self.current.clear(owner).await
     }
 }

@@ -7,9 +7,10 @@ use questline_core::id::{ContentHash, RunId};
 use questline_core::port::{PortError, PortResult, Ports};
 
 use super::archive::Archive;
-use super::{bus, key_values, runs};
+use super::{bus, key_values, runs, tables};
 use crate::disk::{COMMAND_RESERVE, Disk, SERVICE_RESERVE};
 use crate::folder::Folder;
+use crate::kept::KeptFolder;
 use crate::settings::Retention;
 
 /// The ports inside one process, which need no server.
@@ -20,6 +21,8 @@ pub struct Local {
     inputs: Arc<Folder>,
     outputs: Arc<Folder>,
     key_values: Arc<key_values::FileKeyValues>,
+    tables: Arc<tables::FileTables>,
+    kept: Arc<KeptFolder>,
 }
 
 impl Local {
@@ -58,6 +61,8 @@ impl Local {
             inputs: Arc::new(Folder::of_inputs(&disk, kept_for)),
             outputs: Arc::new(Folder::of_outputs(&disk, "cache", kept_for)),
             key_values: Arc::new(key_values::FileKeyValues(data_dir.join("shelf"))),
+            tables: Arc::new(tables::FileTables(data_dir.join("tables"))),
+            kept: Arc::new(KeptFolder(data_dir.join("kept"))),
             disk,
         }
     }
@@ -72,6 +77,8 @@ impl Local {
             outputs: self.outputs.clone(),
             cache: self.outputs.clone(),
             key_values: self.key_values.clone(),
+            tables: self.tables.clone(),
+            kept: self.kept.clone(),
         }
     }
 

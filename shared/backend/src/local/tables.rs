@@ -84,7 +84,8 @@ impl Tables for FileTables {
     ) -> PortResult<bool> {
         let folder = self.0.join(table);
         let path = self.path(table, key);
-        let lock = std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
+        let lock =
+            std::fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(".lock")));
         let lock = lock.map_err(|error| failed(&folder, error))?;
         lock.lock().map_err(|error| failed(&folder, error))?;
         // Reading a row never yields, so no other task of this thread can wait for the lock meanwhile.

@@ -2,8 +2,8 @@
 
 mod blobs;
 mod connection;
-mod kept;
 mod index;
+mod kept;
 mod key_values;
 mod keys;
 mod leases;

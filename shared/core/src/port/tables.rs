@@ -89,8 +89,12 @@ impl dyn Tables + '_ {
 #[async_trait]
 pub trait KeptFiles: Send + Sync {
     /// The caller has checked that `content` is what `blob` names.
-    async fn keep(&self, owner: &ContentHash, blob: &BlobRef, content: ByteStream)
-    -> PortResult<()>;
+    async fn keep(
+        &self,
+        owner: &ContentHash,
+        blob: &BlobRef,
+        content: ByteStream,
+    ) -> PortResult<()>;
     /// `None` when it is not held.
     async fn open(&self, owner: &ContentHash, hash: &ContentHash)
     -> PortResult<Option<ByteStream>>;

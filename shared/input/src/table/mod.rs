@@ -15,6 +15,6 @@ mod text_file;
 mod workbook;
 
 pub use fault::Fault;
-pub use parts::{ChooseQuery, Part, PartKind, Unpacker};
+pub use parts::{ChooseQuery, Part, PartKind, Unpacker, is_bookkeeping};
 pub use row::{MAX_COLUMNS, Row, Visit};
 pub use text_file::TextFile;

@@ -356,7 +356,8 @@ fn opening(bytes: impl Read) -> io::Result<Vec<u8>> {
     Ok(opening)
 }
 
-fn is_bookkeeping(name: &str) -> bool {
+/// Whether a file or a folder of this name is hidden, or is left beside the data by a program.
+pub fn is_bookkeeping(name: &str) -> bool {
     let is_hidden = name.starts_with('.') && name != "..";
     is_hidden
         || name == "Thumbs.db"
