@@ -45,6 +45,10 @@ impl TitleClient {
         })
     }
 
+    pub(crate) fn is_in_process(&self) -> bool {
+        self.service.is_in_process()
+    }
+
     fn request(&self, method: Method, name: &str, rest: &[&str]) -> RequestBuilder {
         self.service.server.request(method, &[&["titles", name], rest].concat())
     }

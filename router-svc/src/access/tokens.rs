@@ -94,11 +94,14 @@ impl Caller {
     }
 }
 
+/// When the tokens file was last read, and what it held.
+type LastRead = (Instant, Arc<TokensFile>);
+
 /// Tells who a token is.
 pub struct Access {
     /// The tokens of the setting `token`. Each is an admin's.
     unnamed: Vec<blake3::Hash>,
-    file: Option<(PathBuf, Mutex<(Instant, Arc<TokensFile>)>)>,
+    file: Option<(PathBuf, Mutex<LastRead>)>,
     is_operator: bool,
 }
 

@@ -17,11 +17,11 @@ const SAME_MATCH_MS: i64 = 3_600_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SameId {
     /// Rows of one match may lie in several pieces.
-    IsOneMatch,
+    OneMatch,
     /// Each piece holds whole matches, and screening counts the copy out.
-    IsACopy,
+    Copy,
     /// Each piece holds whole matches, and the later one replaces the earlier.
-    IsACorrection,
+    Correction,
 }
 
 pub(crate) struct Joiner {
@@ -106,7 +106,7 @@ impl Joiner {
 
     /// A correction may have no id, or one that later days use again. Its time and its players then tell its match.
     fn replace_alike(&mut self, earlier: &[RawMatch], game: &RawMatch, outline: Outline) {
-        let Some((time, _)) = game.times.filter(|_| self.same_id == SameId::IsACorrection) else {
+        let Some((time, _)) = game.times.filter(|_| self.same_id == SameId::Correction) else {
             return;
         };
         let has_time_of_day = time % DAY_MS != 0;
@@ -155,10 +155,10 @@ impl Joiner {
                 ) {
                     game.id = Some(format!("{id}#file{}", game.part + 1).into());
                     self.reused_ids += 1;
-                } else if self.same_id == SameId::IsOneMatch {
+                } else if self.same_id == SameId::OneMatch {
                     earlier.absorb(&game);
                     return *latest;
-                } else if self.same_id == SameId::IsACorrection {
+                } else if self.same_id == SameId::Correction {
                     self.replaced.insert(*latest);
                 }
             }

@@ -81,7 +81,7 @@ pub(crate) fn join_logs(
     monitor: &dyn Monitor,
 ) -> Result<(MatchLog, ReadSummary), ReadError> {
     let join = || {
-        let mut joiner = Joiner::new(SameId::IsACorrection);
+        let mut joiner = Joiner::new(SameId::Correction);
         let mut parts = 0;
         for piece in pieces {
             monitor.check()?;

@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
 
     fn raw_log(&self) -> Result<RawLog, Fault> {
         let (groups, skipped) = self.each_group(read_raw)?;
-        let mut joiner = Joiner::new(SameId::IsACopy);
+        let mut joiner = Joiner::new(SameId::Copy);
         for group in groups {
             joiner.add(group)?;
         }

@@ -27,7 +27,7 @@ impl Limit<'_> {
     }
 
     fn figure(&self, end: i64, length: i64) -> Option<Estimate> {
-        self.scope.figure(self.metric, &self.scope.part(Vec::from([end - length..end])))
+        self.scope.figure(self.metric, &self.scope.during(end - length..end))
     }
 
     fn is_past(&self, value: f64) -> bool {

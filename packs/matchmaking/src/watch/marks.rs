@@ -24,7 +24,8 @@ pub(super) fn compare(scope: &Scope, marks: &[NaiveDate], index: usize) -> Optio
     }
     let [before, after] = [before, after].map(|length| length.min(LONGEST_SIDE));
     let end = time + after;
-    let sides = [like_days(time, before, after), Vec::from([time..end])];
+    let since = time..end;
+    let sides = [like_days(time, before, after), vec![since]];
     let first_day = date_of(sides[0].first()?.start);
     let changes = scope.compare(time, sides.map(|times| scope.part(times)));
     let metrics = changes.iter().map(|(metric, found)| (metric.name().to_owned(), change(found)));
@@ -41,7 +42,8 @@ pub(super) fn compare(scope: &Scope, marks: &[NaiveDate], index: usize) -> Optio
 fn like_days(mark: i64, before: i64, after: i64) -> Vec<std::ops::Range<i64>> {
     let weeks = before / WEEK;
     if weeks == 0 {
-        return Vec::from([mark - before..mark]);
+        let all_days = mark - before..mark;
+        return vec![all_days];
     }
     let of_week = |week| mark - week * WEEK..mark - week * WEEK + after.min(WEEK);
     (1..=weeks).rev().map(of_week).collect()

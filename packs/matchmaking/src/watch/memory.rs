@@ -62,7 +62,7 @@ impl Memory {
         role: &str,
         folder: File,
         intake: &Intake,
-    ) -> Result<(Vec<(FileName, FileFate)>, Vec<[i64; 2]>), Failure> {
+    ) -> Result<(Fates, Vec<[i64; 2]>), Failure> {
         let mut fates = Vec::new();
         let mut replaced = Vec::new();
         let mut visit = |name: &str, content: &mut dyn Read| {

@@ -83,9 +83,9 @@ impl<'a> Moves<'a> {
         let end = (scope.newest()?.div_euclid(step) + 1) * step;
         let first = (log.played_at[0] - end).div_euclid(DAY);
         let part_of =
-            |number| scope.part(Vec::from([end + number * DAY..end + (number + 1) * DAY]));
+            |number| scope.during(end + number * DAY..end + (number + 1) * DAY);
         let labelled = |field| Some((field, log.seat_labels(field)?));
-        let all_waits = scope.waits(&scope.part(Vec::from([log.played_at[0]..end])));
+        let all_waits = scope.waits(&scope.during(log.played_at[0]..end));
         Some(Self {
             scope,
             end,

@@ -269,7 +269,7 @@ mod long {
     /// By day and metric: whether the interval holds the truth, and the estimate's error.
     fn held(played: &Played) -> Vec<[(bool, f64); 4]> {
         with_scope(&played.log, |scope| {
-            let season = scope.part(Vec::from([START..START + CALM_DAYS as i64 * DAY]));
+            let season = scope.during(START..START + CALM_DAYS as i64 * DAY);
             let [wait, quit] = [Metric::Wait, Metric::Quit]
                 .map(|metric| scope.figure(metric, &season).unwrap().value);
             let of_day = |day: usize| {

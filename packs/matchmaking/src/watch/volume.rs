@@ -52,7 +52,7 @@ impl<'a> Volume<'a> {
 
     /// The matches of the day up to a time. `None` when the log starts within that day.
     fn count(&self, end: i64) -> Option<u64> {
-        let matches = self.scope.part(Vec::from([end - DAY..end])).side.matches.len();
+        let matches = self.scope.during(end - DAY..end).side.matches.len();
         (end - DAY + 3600 >= self.scope.log.played_at[0]).then_some(matches as u64)
     }
 

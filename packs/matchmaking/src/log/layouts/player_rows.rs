@@ -108,7 +108,7 @@ fn read_pieces(columns: &Columns<'_>, plan: &Plan, splits: bool) -> Result<RawLo
     }
     let threads = rayon::current_num_threads().min(MAX_PIECES_AT_ONCE);
     let at_once = if table.holds_records() { 1 } else { threads };
-    let mut joiner = Joiner::new(SameId::IsOneMatch);
+    let mut joiner = Joiner::new(SameId::OneMatch);
     let mut batches = pieces.chunks(at_once);
     let mut unjoined: Vec<Result<RawLog, Fault>> = Vec::new();
     loop {
