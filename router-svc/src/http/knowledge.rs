@@ -3,12 +3,15 @@
 use axum::Json;
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Query, State};
-use questline_api::Listing;
+use axum::response::{IntoResponse, Response};
+use questline_api::{ErrorCode, Listing};
 use questline_knowledge::crawl::{self, Gap, SourceStatus};
-use questline_knowledge::{Added, Found, Provenance, Source};
+use questline_knowledge::{Added, Provenance, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
+use super::refusal::Refusal;
 use super::routes::{Answer, App, InQuery};
 
 pub(super) const MAX_BYTES: usize = 128 << 20;
@@ -29,30 +32,48 @@ pub(super) struct Crawl {
     gaps: Vec<Gap>,
 }
 
-pub(super) async fn list(State(router): App) -> Answer<Listing> {
+/// Work that grows with the number of entries must not stall the router's messages.
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Refusal> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.map_err(|error| Refusal::new(ErrorCode::Unavailable, error))
+}
+
+pub(super) async fn list(State(router): App) -> Result<Response, Refusal> {
     let knowledge = router.knowledge_base.latest().await?;
-    Ok(Json(Listing {
-        version: knowledge.version().to_owned(),
-        entries: knowledge.sources().to_vec(),
-    }))
+    off_thread(move || {
+        let version = knowledge.version().to_owned();
+        Json(Listing { version, entries: knowledge.entries().cloned().collect() }).into_response()
+    })
+    .await
 }
 
 pub(super) async fn add(
     State(router): App,
-    entries: Result<Json<Vec<Source>>, JsonRejection>,
+    body: Result<Json<Box<RawValue>>, JsonRejection>,
 ) -> Answer<Added> {
-    let Json(mut entries) = entries?;
+    let Json(body) = body?;
+    let Json(mut entries) =
+        off_thread(move || Json::<Vec<Source>>::from_bytes(body.get().as_bytes())).await??;
+    let provenance = Provenance::now("the API");
     for entry in &mut entries {
-        entry.found.get_or_insert_with(|| Provenance::now("the API"));
+        entry.found.get_or_insert_with(|| provenance.clone());
     }
-    Ok(Json(router.knowledge_base.add(&entries).await?))
+    Ok(Json(router.knowledge_base.add_owned(entries).await?))
 }
 
-pub(super) async fn search(State(router): App, search: InQuery<Search>) -> Answer<Found> {
+pub(super) async fn search(
+    State(router): App,
+    search: InQuery<Search>,
+) -> Result<Response, Refusal> {
     let Query(Search { keywords, pack, limit }) = search?;
-    let keywords: Vec<_> = keywords.split(',').map(str::trim).collect();
     let knowledge = router.knowledge_base.latest().await?;
-    Ok(Json(knowledge.search(&keywords, pack.as_deref(), limit.unwrap_or(20))))
+    off_thread(move || {
+        let keywords: Vec<_> = keywords.split(',').map(str::trim).collect();
+        Json(knowledge.search(&keywords, pack.as_deref(), limit.unwrap_or(20))).into_response()
+    })
+    .await
 }
 
 pub(super) async fn crawl(State(router): App) -> Answer<Crawl> {

@@ -1,7 +1,7 @@
 //! The knowledge base as it grows. Each addition is stored once and names the one before it, so every version stays readable.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use questline_core::FORMAT;
 use questline_core::context::StepContext;
@@ -27,7 +27,6 @@ impl From<KnowledgeBaseError> for ToolError {
 
 const HEAD: &str = "knowledge";
 const MAX_ENTRIES: usize = 100_000;
-const VERSIONS_IN_MEMORY: usize = 3;
 
 /// Why the knowledge base could not be read or added to.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -70,7 +69,56 @@ pub struct KnowledgeBase {
     built_in: Arc<Knowledge>,
     key_values: OnceLock<Arc<dyn KeyValueStore>>,
     packs: OnceLock<Vec<String>>,
-    recent: Mutex<VecDeque<Arc<Knowledge>>>,
+    loaded: Arc<Mutex<Loaded>>,
+    /// Held while additions are read and indexed, so that one caller does it for all.
+    loading: Arc<tokio::sync::Mutex<()>>,
+}
+
+/// The versions in memory. Each is the first so many entries of the newest.
+struct Loaded {
+    newest: Arc<Knowledge>,
+    /// The number of entries after each addition, by its name.
+    counts: HashMap<String, usize>,
+}
+
+/// What offered entries would add to one version.
+struct Proposal {
+    /// Its version is still the one that they were offered to.
+    outcome: Added,
+    /// The addition's name and bytes, unless every entry is known.
+    addition: Option<(String, Vec<u8>)>,
+}
+
+fn lock(loaded: &Mutex<Loaded>) -> MutexGuard<'_, Loaded> {
+    loaded.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Work that grows with the number of entries must not stall a service's messages.
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, PortError> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| PortError::new("knowledge", error))
+}
+
+fn propose(current: &Knowledge, offered: &[Source], packs: &[String]) -> Result<Proposal, String> {
+    let (entries, known_elsewhere) = current.with_identities(|known| {
+        let entries = identity::new_among(offered, known, packs)?;
+        let known_elsewhere = identity::under_other_addresses(offered, known, &entries);
+        Ok::<_, String>((entries, known_elsewhere))
+    })?;
+    let added = entries.len();
+    let version = current.version().to_owned();
+    let outcome = Added { added, known: offered.len() - added, known_elsewhere, version };
+    if added == 0 {
+        return Ok(Proposal { outcome, addition: None });
+    }
+    if current.entries().len() + added > MAX_ENTRIES {
+        return Err(format!("the knowledge base holds {MAX_ENTRIES} entries at most"));
+    }
+    let parent = last_addition(current.version()).map(str::to_owned);
+    let bytes = encode(&Addition { format: FORMAT, parent, entries });
+    let name = blake3::hash(&bytes).to_hex()[..16].to_owned();
+    Ok(Proposal { outcome, addition: Some((name, bytes)) })
 }
 
 fn last_addition(version: &str) -> Option<&str> {
@@ -80,11 +128,14 @@ fn last_addition(version: &str) -> Option<&str> {
 impl KnowledgeBase {
     /// With only the built-in entries.
     pub fn new(built_in: Knowledge) -> Self {
+        let built_in = Arc::new(built_in);
+        let loaded = Loaded { newest: built_in.clone(), counts: HashMap::new() };
         Self {
-            built_in: Arc::new(built_in),
+            built_in,
             key_values: OnceLock::new(),
             packs: OnceLock::new(),
-            recent: Mutex::default(),
+            loaded: Arc::new(Mutex::new(loaded)),
+            loading: Arc::default(),
         }
     }
 
@@ -132,86 +183,87 @@ impl KnowledgeBase {
     }
 
     fn in_memory(&self, addition: Option<&str>) -> Option<Arc<Knowledge>> {
-        let recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        recent
-            .iter()
-            .chain([&self.built_in])
-            .find(|known| last_addition(known.version()) == addition)
-            .cloned()
+        let Some(name) = addition else { return Some(self.built_in.clone()) };
+        let loaded = lock(&self.loaded);
+        let count = *loaded.counts.get(name)?;
+        let newest = loaded.newest.clone();
+        drop(loaded);
+        if last_addition(newest.version()) == addition {
+            return Some(newest);
+        }
+        Some(Arc::new(newest.first(count, self.version_with(addition))))
     }
 
     /// The version with this name.
     pub async fn at(&self, version: &str) -> Result<Arc<Knowledge>, KnowledgeBaseError> {
-        let unreadable = |problem: &dyn std::fmt::Display| {
-            KnowledgeBaseError::Unreadable(version.to_owned(), problem.to_string())
-        };
+        if let Some(knowledge) = self.in_memory(last_addition(version)) {
+            return Ok(knowledge);
+        }
+        let turn = self.loading.clone().lock_owned().await;
         let mut next = last_addition(version).map(str::to_owned);
-        let mut newer = Vec::new();
+        let mut newest_first = Vec::new();
         let base = loop {
             if let Some(base) = self.in_memory(next.as_deref()) {
                 break base;
             }
-            let name = next
-                .filter(|name| name.bytes().all(|byte| byte.is_ascii_hexdigit()))
-                .unwrap_or_default();
-            let stored = self
-                .key_values()?
-                .get(&format!("{HEAD}-{name}"))
-                .await?
-                .ok_or_else(|| unreadable(&"it is not stored"))?;
-            let addition: Addition = decode(&stored).map_err(|error| unreadable(&error))?;
+            let name = next.unwrap_or_default();
+            let addition = self.stored_addition(&name, version).await?;
             next = addition.parent;
-            newer.push(addition.entries);
+            newest_first.push((name, addition.entries));
         };
-        if newer.is_empty() {
+        if newest_first.is_empty() {
             return Ok(base);
         }
-        let knowledge = Arc::new(
-            base.with(newer.into_iter().rev().flatten(), self.version_with(last_addition(version))),
-        );
-        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        recent.push_front(knowledge.clone());
-        recent.truncate(VERSIONS_IN_MEMORY);
-        Ok(knowledge)
+        let version = self.version_with(last_addition(version));
+        let loaded = self.loaded.clone();
+        // The thread keeps the turn, so its work is not repeated if this caller gives up.
+        let extend = move || {
+            let _turn = turn;
+            let (names, additions): (Vec<_>, _) = newest_first.into_iter().rev().unzip();
+            let (knowledge, counts) = base.with(additions, version);
+            let mut loaded = lock(&loaded);
+            loaded.counts.retain(|_, count| *count <= base.entries().len());
+            loaded.counts.extend(names.into_iter().zip(counts));
+            loaded.newest = Arc::new(knowledge);
+            loaded.newest.clone()
+        };
+        Ok(off_thread(extend).await?)
+    }
+
+    async fn stored_addition(
+        &self,
+        name: &str,
+        version: &str,
+    ) -> Result<Addition, KnowledgeBaseError> {
+        let unreadable = |problem| KnowledgeBaseError::Unreadable(version.to_owned(), problem);
+        let is_name = name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let stored =
+            if is_name { self.key_values()?.get(&format!("{HEAD}-{name}")).await? } else { None };
+        let stored = stored.ok_or_else(|| unreadable("it is not stored".to_owned()))?;
+        let addition = off_thread(move || decode(&stored).map_err(|error| error.to_string()));
+        addition.await?.map_err(unreadable)
     }
 
     /// Stores those of the entries that are new, as one new version.
     pub async fn add(&self, offered: &[Source]) -> Result<Added, KnowledgeBaseError> {
+        self.add_owned(offered.to_vec()).await
+    }
+
+    /// As [`Self::add`], with no copy of the entries made on the caller's thread.
+    pub async fn add_owned(&self, offered: Vec<Source>) -> Result<Added, KnowledgeBaseError> {
+        let offered = Arc::new(offered);
         loop {
             let current = self.latest().await?;
-            let packs = self.packs.get().map_or(&[][..], Vec::as_slice);
-            let entries = identity::new_among(offered, current.sources(), packs)
-                .map_err(KnowledgeBaseError::Refused)?;
-            let added = entries.len();
-            let known = offered.len() - entries.len();
-            let known_elsewhere =
-                identity::under_other_addresses(offered, current.sources().iter().chain(&entries));
-            if added == 0 {
-                return Ok(Added {
-                    added,
-                    known,
-                    known_elsewhere,
-                    version: current.version().to_owned(),
-                });
-            }
-            if current.sources().len() + added > MAX_ENTRIES {
-                return Err(KnowledgeBaseError::Refused(format!(
-                    "the knowledge base holds {MAX_ENTRIES} entries at most"
-                )));
-            }
-            let parent = last_addition(current.version());
-            let addition =
-                encode(&Addition { format: FORMAT, parent: parent.map(str::to_owned), entries });
-            let name = blake3::hash(&addition).to_hex()[..16].to_owned();
+            let parent = last_addition(current.version()).map(str::to_owned);
+            let packs = self.packs.get().cloned().unwrap_or_default();
+            let offered = offered.clone();
+            let proposal = off_thread(move || propose(&current, &offered, &packs)).await?;
+            let Proposal { outcome, addition } = proposal.map_err(KnowledgeBaseError::Refused)?;
+            let Some((name, bytes)) = addition else { return Ok(outcome) };
             let key_values = self.key_values()?;
-            key_values.put(&format!("{HEAD}-{name}"), &addition, None).await?;
-            if key_values.swap(HEAD, parent.map(str::as_bytes), name.as_bytes()).await? {
-                return Ok(Added {
-                    added,
-                    known,
-                    known_elsewhere,
-                    version: self.version_with(Some(&name)),
-                });
+            key_values.put(&format!("{HEAD}-{name}"), &bytes, None).await?;
+            if key_values.swap(HEAD, parent.as_deref().map(str::as_bytes), name.as_bytes()).await? {
+                return Ok(Added { version: self.version_with(Some(&name)), ..outcome });
             }
         }
     }

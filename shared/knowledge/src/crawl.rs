@@ -67,9 +67,7 @@ pub async fn open_gaps(
     knowledge: &Knowledge,
 ) -> PortResult<Vec<Gap>> {
     let flagged = key_values.read::<Vec<Gap>>(GAPS).await?.into_iter().rev();
-    Ok(flagged
-        .filter(|gap| !knowledge.search(&[&gap.topic], Some(&gap.pack), 0).gaps.is_empty())
-        .collect())
+    Ok(flagged.filter(|gap| !knowledge.covers(&gap.topic, &gap.pack)).collect())
 }
 
 /// Every source's status, by name.

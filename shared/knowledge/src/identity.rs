@@ -1,6 +1,7 @@
 //! When two entries are the same work, and what an entry must be to be stored.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -94,27 +95,64 @@ impl Source {
     }
 }
 
+/// What tells stored entries apart, each with the number of the first entry that has it.
+#[derive(Debug, Default)]
+pub(crate) struct Identities {
+    count: usize,
+    marks: HashMap<String, usize>,
+    ids: HashMap<String, usize>,
+    addresses: HashMap<String, usize>,
+}
+
+impl Identities {
+    /// Those of these entries, which start as the entries of any earlier call did.
+    pub(crate) fn of(&mut self, entries: &[Arc<Source>]) -> Known<'_> {
+        for (number, source) in entries.iter().enumerate().skip(self.count) {
+            for mark in source.marks() {
+                self.marks.entry(mark).or_insert(number);
+            }
+            self.ids.entry(source.id.clone()).or_insert(number);
+            self.addresses.entry(source.doi_or_url.clone()).or_insert(number);
+            self.count += 1;
+        }
+        Known { all: self, count: entries.len() }
+    }
+}
+
+/// The identities of one version's entries.
+#[derive(Clone, Copy)]
+pub(crate) struct Known<'a> {
+    all: &'a Identities,
+    count: usize,
+}
+
+impl Known<'_> {
+    fn has(self, numbers: &HashMap<String, usize>, key: &str) -> bool {
+        numbers.get(key).is_some_and(|number| *number < self.count)
+    }
+}
+
 /// The entries that are not yet known, each with an id. One bad entry refuses them all.
 pub(crate) fn new_among(
     offered: &[Source],
-    known: &[Source],
+    known: Known,
     packs: &[String],
 ) -> Result<Vec<Source>, String> {
-    let mut marks: HashSet<_> = known.iter().flat_map(Source::marks).collect();
-    let mut ids: HashSet<_> = known.iter().map(|source| source.id.clone()).collect();
+    let mut marks = HashSet::new();
+    let mut ids = HashSet::new();
     let mut new = Vec::new();
     for (number, entry) in (1..).zip(offered) {
         let refuse = |problem| format!("entry {number} ({:.60}): {problem}", entry.title);
         entry.check(packs).map_err(refuse)?;
         let own = entry.marks();
-        if own.iter().any(|mark| marks.contains(mark)) {
+        if own.iter().any(|mark| marks.contains(mark) || known.has(&known.all.marks, mark)) {
             continue;
         }
         let mut entry = entry.clone();
         if entry.id.is_empty() {
             entry.id = format!("kb-{}", &blake3::hash(own[0].as_bytes()).to_hex()[..12]);
         }
-        if !ids.insert(entry.id.clone()) {
+        if known.has(&known.all.ids, &entry.id) || !ids.insert(entry.id.clone()) {
             return Err(refuse(format!("another work already has the id {}", entry.id)));
         }
         marks.extend(own);
@@ -123,13 +161,16 @@ pub(crate) fn new_among(
     Ok(new)
 }
 
-/// The titles of the first offered entries whose address is not among those stored.
-pub(crate) fn under_other_addresses<'a>(
+/// The titles of the first offered entries whose address is neither known nor among the new ones.
+pub(crate) fn under_other_addresses(
     offered: &[Source],
-    stored: impl Iterator<Item = &'a Source>,
+    known: Known,
+    new: &[Source],
 ) -> Vec<String> {
-    let addresses: HashSet<_> = stored.map(|source| &source.doi_or_url).collect();
-    let others = offered.iter().filter(|source| !addresses.contains(&source.doi_or_url));
+    let added: HashSet<_> = new.iter().map(|source| source.doi_or_url.as_str()).collect();
+    let is_stored =
+        |address: &str| added.contains(address) || known.has(&known.all.addresses, address);
+    let others = offered.iter().filter(|source| !is_stored(&source.doi_or_url));
     others.take(MAX_NAMED).map(|source| source.title.clone()).collect()
 }
 
@@ -152,6 +193,11 @@ mod tests {
         }
     }
 
+    fn is_new_beside(offered: Source, known: &[Source]) -> bool {
+        let known: Vec<_> = known.iter().cloned().map(Arc::new).collect();
+        new_among(&[offered], Identities::default().of(&known), &[]).unwrap().len() == 1
+    }
+
     #[test]
     fn papers_match_by_doi_arxiv_id_or_title_and_year() {
         let known = [entry(
@@ -162,8 +208,7 @@ mod tests {
             Some("arXiv:2001.00001"),
         )];
         let is_new = |title, year, address| {
-            new_among(&[entry(Kind::Paper, title, year, address, None)], &known, &[]).unwrap().len()
-                == 1
+            is_new_beside(entry(Kind::Paper, title, year, address, None), &known)
         };
         assert!(!is_new("Other", 1999, "doi:10.1/a<B"));
         assert!(!is_new("Other", 1999, "http://arxiv.org/pdf/2001.00001v3.pdf"));
@@ -177,10 +222,7 @@ mod tests {
         let known =
             [entry(Kind::News, "Patch notes", 2026, "https://example.org/news?id=1", Some("a"))];
         let is_new = |address, id| {
-            new_among(&[entry(Kind::News, "Patch notes", 2026, address, id)], &known, &[])
-                .unwrap()
-                .len()
-                == 1
+            is_new_beside(entry(Kind::News, "Patch notes", 2026, address, id), &known)
         };
         assert!(!is_new("http://www.example.org/news/?id=1&utm_source=rss", None));
         assert!(!is_new("https://example.org/moved", Some("a")));

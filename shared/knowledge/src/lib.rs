@@ -16,6 +16,7 @@ mod base;
 pub mod crawl;
 mod entry;
 mod identity;
+mod index;
 mod search;
 mod version;
 

@@ -1,11 +1,14 @@
 //! One version of the knowledge base, parsed and indexed.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use questline_core::request::Language;
 
 use crate::entry::{Note, Source, StoredNote};
-use crate::search::{Found, Hit, Index};
+use crate::identity::{Identities, Known};
+use crate::index::Index;
+use crate::search::{self, Found, Hit};
 
 const MAX_COVERING: usize = 60;
 
@@ -25,10 +28,27 @@ fn error(place: &str, problem: impl ToString) -> KnowledgeError {
 #[derive(Debug)]
 pub struct Knowledge {
     version: String,
-    sources: Vec<Source>,
-    by_id: BTreeMap<String, usize>,
-    notes: Vec<StoredNote>,
-    index: Index,
+    entries: Vec<Arc<Source>>,
+    /// How many of the entries are built in.
+    built_in: usize,
+    /// A copy of the entries, made only for a caller that needs a slice.
+    listed: OnceLock<Vec<Source>>,
+    notes: Arc<[StoredNote]>,
+    shared: Arc<Shared>,
+}
+
+/// What a version shares with those before and after it. Each reads only as far as its own entries go.
+#[derive(Debug)]
+struct Shared {
+    index: RwLock<Index>,
+    /// Filled when entries are offered, which a worker seldom needs.
+    identities: Mutex<Identities>,
+}
+
+impl Shared {
+    fn new(index: Index) -> Arc<Self> {
+        Arc::new(Self { index: RwLock::new(index), identities: Mutex::default() })
+    }
 }
 
 impl Knowledge {
@@ -37,7 +57,7 @@ impl Knowledge {
         let mut files = files.to_vec();
         files.sort_unstable();
         let mut sources = Vec::new();
-        let mut by_id = BTreeMap::new();
+        let mut ids = HashSet::new();
         let mut notes = Vec::new();
         let mut hasher = blake3::Hasher::new();
         for (name, text) in files {
@@ -50,7 +70,7 @@ impl Knowledge {
             } else if name.ends_with(".jsonl") {
                 for source in serde_json::Deserializer::from_str(text).into_iter::<Source>() {
                     let source = source.map_err(|problem| error(name, problem))?;
-                    if by_id.insert(source.id.clone(), sources.len()).is_some() {
+                    if !ids.insert(source.id.clone()) {
                         return Err(error(name, format!("the id {} is used twice", source.id)));
                     }
                     sources.push(source);
@@ -60,32 +80,74 @@ impl Knowledge {
             }
         }
         for note in &notes {
-            if note.sources.is_empty() || !note.sources.iter().all(|id| by_id.contains_key(id)) {
+            if note.sources.is_empty() || !note.sources.iter().all(|id| ids.contains(id)) {
                 let place = format!("note {}", note.id);
                 return Err(error(&place, "it must name one or more sources, all of them known"));
             }
         }
         let version = hasher.finalize().to_hex()[..16].to_owned();
-        Ok(Self { version, index: Index::new(&sources, &notes), sources, by_id, notes })
+        let mut index = Index::default();
+        sources.iter().for_each(|source| index.push(source, &notes));
+        Ok(Self {
+            version,
+            built_in: sources.len(),
+            entries: sources.into_iter().map(Arc::new).collect(),
+            listed: OnceLock::new(),
+            notes: notes.into(),
+            shared: Shared::new(index),
+        })
     }
 
-    /// An addition gives way to a built-in entry of the same id, which a later release may bring.
-    pub(crate) fn with(&self, added: impl Iterator<Item = Source>, version: String) -> Self {
-        let mut sources = self.sources.clone();
-        let mut by_id = self.by_id.clone();
-        for source in added {
-            by_id.entry(source.id.clone()).or_insert_with(|| {
-                sources.push(source);
-                sources.len() - 1
-            });
-        }
+    fn index(&self) -> RwLockReadGuard<'_, Index> {
+        self.shared.index.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The earlier version that has the first `count` entries.
+    pub(crate) fn first(&self, count: usize, version: String) -> Self {
         Self {
             version,
-            index: Index::new(&sources, &self.notes),
-            sources,
-            by_id,
+            entries: self.entries[..count].to_vec(),
+            built_in: self.built_in,
+            listed: OnceLock::new(),
             notes: self.notes.clone(),
+            shared: self.shared.clone(),
         }
+    }
+
+    /// The version after these additions, and the number of entries after each. Only they are indexed.
+    ///
+    /// An addition gives way to a built-in entry of the same id, which a later release may bring.
+    pub(crate) fn with(&self, additions: Vec<Vec<Source>>, version: String) -> (Self, Vec<usize>) {
+        let count = self.entries.len();
+        let mut next = self.first(count, version);
+        let mut added = Index::starting_at(count);
+        let mut counts = Vec::new();
+        for addition in additions {
+            for source in addition {
+                let is_repeated = added.number_of(&source.id, added.end()).is_some();
+                if !is_repeated && self.source(&source.id).is_none() {
+                    added.push(&source, &[]);
+                    next.entries.push(Arc::new(source));
+                }
+            }
+            counts.push(added.end());
+        }
+        let mut index = self.shared.index.write().unwrap_or_else(PoisonError::into_inner);
+        if index.end() == count {
+            index.append(added);
+        } else {
+            // Other entries follow these in the shared index, as after a store is restored.
+            let mut own = index.first(count);
+            own.append(added);
+            next.shared = Shared::new(own);
+        }
+        (next, counts)
+    }
+
+    /// Calls `judge` with what tells this version's entries apart.
+    pub(crate) fn with_identities<T>(&self, judge: impl FnOnce(Known) -> T) -> T {
+        let mut identities = self.shared.identities.lock().unwrap_or_else(PoisonError::into_inner);
+        judge(identities.of(&self.entries))
     }
 
     /// A hash of the content.
@@ -93,14 +155,24 @@ impl Knowledge {
         &self.version
     }
 
-    /// The built-in ones, then the additions in order.
+    /// The built-in sources, then the additions in order.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Source> + Clone {
+        self.entries.iter().map(|source| &**source)
+    }
+
+    /// [`Self::entries`] as a slice. The first call on a version copies them all.
     pub fn sources(&self) -> &[Source] {
-        &self.sources
+        self.listed.get_or_init(|| self.entries().cloned().collect())
+    }
+
+    /// Those of [`Self::sources`] that are not built in.
+    pub fn added_sources(&self) -> &[Source] {
+        &self.sources()[self.built_in..]
     }
 
     /// The source with this id.
     pub fn source(&self, id: &str) -> Option<&Source> {
-        self.by_id.get(id).map(|&index| &self.sources[index])
+        self.index().number_of(id, self.entries.len()).map(|number| &*self.entries[number])
     }
 
     /// A pack's notes on any of these topics, in the order of the topics.
@@ -133,7 +205,7 @@ impl Knowledge {
         hits: &[Hit],
         used: &[Source],
     ) -> Vec<Source> {
-        let has_additions = self.sources.last().is_some_and(|source| source.found.is_some());
+        let has_additions = self.entries.last().is_some_and(|source| source.found.is_some());
         let added_on = |topic: &&str| {
             self.covering(topic, pack).into_iter().find(|source| source.found.is_some())
         };
@@ -158,12 +230,21 @@ impl Knowledge {
             .citations
             .into_iter()
             .map(|hit| hit.source);
-        hits.filter(|source| self.index.covers(self.by_id[&source.id], topic)).collect()
+        let index = self.index();
+        let count = self.entries.len();
+        let covering: Vec<_> = index.covering(topic, count).collect();
+        let covers = |number| covering.binary_search(&number).is_ok();
+        hits.filter(|source| index.number_of(&source.id, count).is_some_and(covers)).collect()
+    }
+
+    /// Whether a search for the topic would find no gap.
+    pub(crate) fn covers(&self, topic: &str, pack: &str) -> bool {
+        search::is_covered(&self.index(), &self.entries, topic, Some(pack))
     }
 
     /// Keywords are words or phrases in English or Vietnamese.
     pub fn search(&self, keywords: &[&str], pack: Option<&str>, limit: usize) -> Found {
-        self.index.search(&self.sources, keywords, pack, limit)
+        search::search(&self.index(), &self.entries, keywords, pack, limit)
     }
 }
 
@@ -229,6 +310,28 @@ mod tests {
         let both = version(&[("a.jsonl", &a), ("b.jsonl", &b)]);
         assert_eq!(both, version(&[("b.jsonl", &b), ("a.jsonl", &a)]));
         assert_ne!(both, version(&[("a.jsonl", &a)]));
+    }
+
+    #[test]
+    fn versions_that_share_an_index_each_search_as_if_built_alone() {
+        let alone = |ids: &str| {
+            let lines: String = ids.chars().map(|id| line(&id.to_string(), 1, 2000)).collect();
+            Knowledge::parse(&[("a.jsonl", &lines)]).unwrap()
+        };
+        let addition = |ids| alone(ids).sources().to_vec();
+        let built_in = alone("a");
+        let (newest, counts) = built_in.with(vec![addition("ab"), addition("cd")], String::new());
+        assert_eq!(counts, [2, 4]);
+        assert!(Arc::ptr_eq(&newest.shared, &built_in.shared));
+        let earlier = newest.first(2, String::new());
+        let (restored, _) = earlier.with(vec![addition("de")], String::new());
+        for (version, ids) in
+            [(built_in, "a"), (earlier, "ab"), (newest, "abcd"), (restored, "abde")]
+        {
+            assert_eq!(version.search(&["queue"], None, 9), alone(ids).search(&["queue"], None, 9));
+            assert_eq!(version.added_sources(), &alone(ids).sources()[1..]);
+            assert_eq!(version.source("c").is_some(), ids.contains('c'));
+        }
     }
 
     #[test]

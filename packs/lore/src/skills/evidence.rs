@@ -82,7 +82,7 @@ impl Skill for EvidenceCollector {
         let missing =
             Tier::NAMES.into_iter().filter(|tier| files.iter().all(|file| file.role != *tier));
         let mut works: Vec<_> =
-            knowledge.sources().iter().filter(|source| source.pack == spec.decision.pack).collect();
+            knowledge.entries().filter(|source| source.pack == spec.decision.pack).collect();
         works.sort_by_key(|source| std::cmp::Reverse(source.year));
         let on_limits =
             works.iter().filter(|source| source.topics.iter().any(|topic| topic == "limitations"));

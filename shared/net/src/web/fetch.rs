@@ -86,7 +86,7 @@ impl Web {
             Ok((page, url)) => (page, url.into(), None),
             Err(error) => {
                 let knowledge = self.knowledge_base.latest().await?;
-                let stored = knowledge.sources().iter().find(|source| source.doi_or_url == address);
+                let stored = knowledge.entries().find(|source| source.doi_or_url == address);
                 let stored = stored.ok_or_else(|| ToolError::Failed(error.to_string()))?;
                 (
                     (stored.title.clone(), stored.finding.clone().unwrap_or_default()),

@@ -35,7 +35,7 @@ pub fn recent_news(
     if web.settings.enabled && spec.decision.intent != Intent::Degraded {
         match searched(context, format!("{title} {subject}").trim()) {
             Ok(found) => news.extend(found.into_iter().filter(|found| {
-                knowledge.sources().iter().all(|known| known.doi_or_url != found.doi_or_url)
+                knowledge.entries().all(|known| known.doi_or_url != found.doi_or_url)
             })),
             Err(why) => {
                 let limitation = text::NotSearched { why: &why }.text(context.language());
@@ -52,10 +52,8 @@ fn crawled(knowledge: &Knowledge, pack: &str, title: &str) -> Vec<Source> {
         let mut texts = [&source.title].into_iter().chain(&source.venue).chain(&source.topics);
         !name.is_empty() && texts.any(|text| language::mentions(&language::words(text), &name))
     };
-    let news = knowledge
-        .sources()
-        .iter()
-        .filter(|source| source.kind == Kind::News && source.pack == pack);
+    let news =
+        knowledge.entries().filter(|source| source.kind == Kind::News && source.pack == pack);
     let mut news: Vec<_> = news.filter(names_it).collect();
     news.sort_by_key(|source| std::cmp::Reverse((source.year, &source.published)));
     news.into_iter().take(FROM_EACH_PLACE).cloned().collect()
