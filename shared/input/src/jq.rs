@@ -12,6 +12,10 @@ use serde_json::Value;
 const MAX_TOKENS: usize = 1_500;
 const MAX_NESTING: usize = 32;
 const MAX_RESULTS: usize = 1_000_000;
+/// Results can share their parts inside jq, and are copied in full when they leave it.
+const MAX_RESULTS_MIB: usize = 512;
+/// About what a value or a key takes in memory, apart from its text.
+const VALUE_BYTES: usize = 100;
 /// With these, an expression could run for ever.
 const REFUSED_WORDS: &str = "def repeat recurse while until range combinations import include halt";
 /// The library's definitions that need its features for mathematics, patterns, times, formats and logging.
@@ -49,6 +53,7 @@ impl Jq {
     pub fn run(&self, record: &Value) -> Result<Vec<Value>, String> {
         let context = Ctx::<JustLut<Val>>::new(&self.0.lut, Vars::new([]));
         let mut results = Vec::new();
+        let mut room = MAX_RESULTS_MIB << 20;
         for result in self.0.id.run((context, to_jq(record))) {
             let result = result.map_err(|stop| match stop.get_err() {
                 Ok(error) => format!("the jq expression failed: {}", clipped(&error.to_string())),
@@ -59,6 +64,9 @@ impl Jq {
                     "the jq expression gives more than {MAX_RESULTS} results for one record"
                 ));
             }
+            room = room_after(&result, room).ok_or_else(|| {
+                format!("the jq expression gives more than {MAX_RESULTS_MIB} MiB for one record")
+            })?;
             results.push(from_jq(&result));
         }
         Ok(results)
@@ -153,6 +161,19 @@ fn to_jq(value: &Value) -> Val {
     }
 }
 
+/// What is left of `room`, in bytes, after a copy of the value. `None` when the copy would not fit.
+fn room_after(value: &Val, room: usize) -> Option<usize> {
+    let room = room.checked_sub(VALUE_BYTES)?;
+    match value {
+        Val::TStr(bytes) | Val::BStr(bytes) => room.checked_sub(bytes.len()),
+        Val::Arr(items) => items.iter().try_fold(room, |room, item| room_after(item, room)),
+        Val::Obj(fields) => fields
+            .iter()
+            .try_fold(room, |room, (key, value)| room_after(value, room_after(key, room)?)),
+        _ => Some(room),
+    }
+}
+
 fn from_jq(value: &Val) -> Value {
     let text = |value: &Val| match value {
         Val::TStr(bytes) | Val::BStr(bytes) => String::from_utf8_lossy(bytes).into_owned(),
@@ -210,5 +231,12 @@ mod tests {
             let error = Jq::compile(expression).err().unwrap();
             assert!(error.contains(cause), "{error}");
         }
+    }
+
+    #[test]
+    fn results_that_would_fill_the_memory_are_refused_before_they_are_copied() {
+        let record = serde_json::json!({"text": "a".repeat(1 << 20), "list": vec![0; 600]});
+        let copies = Jq::compile(". as $all | [.list[] | $all.text]").unwrap().run(&record);
+        assert!(copies.unwrap_err().contains("512 MiB"));
     }
 }

@@ -14,7 +14,7 @@ use super::skip::{SkipReason, Skipped};
 use super::struck::Strokes;
 use super::{code, split};
 
-const MAX_PASSAGES: usize = 2_000_000;
+pub(super) const MAX_PASSAGES: usize = 2_000_000;
 /// Every passage repeats its title and location, so an outsized one would multiply.
 const MAX_LABEL_CHARS: usize = 300;
 const FIELDS_LISTED: usize = 20;
@@ -31,7 +31,20 @@ pub(super) struct Labels {
     pub(super) looks_like_code: bool,
 }
 
+/// What one pass over a corpus keeps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keeps {
+    /// Files are only measured.
+    Nothing,
+    /// Each passage is kept empty.
+    Count,
+    Passages,
+}
+
 pub(super) struct Collector<'a> {
+    pub(super) keeps: Keeps,
+    /// The unpacked size of the files that are for a reader.
+    pub(super) bytes_read: u64,
     monitor: &'a dyn Monitor,
     rules: &'a Rules,
     /// An inspection stops at this many passages.
@@ -55,8 +68,10 @@ struct CurrentFile {
 }
 
 impl<'a> Collector<'a> {
-    pub(super) fn new(rules: &'a Rules, monitor: &'a dyn Monitor) -> Self {
+    pub(super) fn new(rules: &'a Rules, monitor: &'a dyn Monitor, keeps: Keeps) -> Self {
         Self {
+            keeps,
+            bytes_read: 0,
             monitor,
             rules,
             enough_passages: None,
@@ -234,6 +249,10 @@ impl<'a> Collector<'a> {
                 self.file.source
             ))));
         }
+        if self.keeps == Keeps::Count {
+            self.passages.push(Passage::default());
+            return self.check();
+        }
         let label = |label: &Option<String>| {
             label.as_deref().map(str::trim).filter(|label| !label.is_empty()).map(clipped)
         };
@@ -289,10 +308,11 @@ impl<'a> Collector<'a> {
 
 /// The first holder of an id keeps it; later ones get `~2`, `~3` and so on.
 fn number_repeated_ids(passages: &mut [Passage]) {
-    let given: HashSet<String> = passages.iter().map(|passage| passage.id.clone()).collect();
+    let given: HashSet<&str> = passages.iter().map(|passage| passage.id.as_str()).collect();
     if given.len() == passages.len() {
         return;
     }
+    let given: HashSet<String> = given.into_iter().map(str::to_owned).collect();
     let mut uses: HashMap<String, usize> = HashMap::default();
     for passage in passages {
         let count = uses.entry(passage.id.clone()).or_default();

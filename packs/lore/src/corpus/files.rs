@@ -1,13 +1,14 @@
 //! Opens archives and compressed files, within limits, and hands each text to its reader.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek};
 
 use questline_core::monitor::Monitor;
 use questline_input::archive::{Archive, Budget};
-use questline_input::text::{self, TextError};
+use questline_input::text;
 
-use super::collector::Collector;
+use super::collector::{Collector, Keeps};
+use super::contents::{Spool, text_of};
 use super::error::{CorpusError, ReadError};
 use super::file_name::{FileName, is_hidden};
 use super::format::{self, Format};
@@ -22,6 +23,9 @@ const MAX_TOTAL_MIB: u64 = 4096;
 const MAX_FILES: u64 = 500_000;
 /// A folder may hold an archive, but that archive may not hold another.
 const MAX_ARCHIVE_DEPTH: usize = 2;
+/// A corpus with more text has its passages counted before any is kept.
+const COUNTED_FIRST_BYTES: u64 = 256 << 20;
+const CHUNK_BYTES: u64 = 1 << 20;
 const REASONS_SHOWN: usize = 3;
 /// An inspection reads this many passages, and this much of a file that can be read in part.
 const START_PASSAGES: usize = 5_000;
@@ -36,9 +40,24 @@ pub(crate) fn read(
     monitor: &dyn Monitor,
 ) -> Result<Corpus, CorpusError> {
     let rules = Rules::new(options)?;
-    let mut collector = Collector::new(&rules, monitor);
-    read_into(&mut collector, file, name)?;
+    let pass = |keeps| {
+        let mut collector = Collector::new(&rules, monitor, keeps);
+        let outcome = walk(&mut collector, &file, name);
+        (collector, outcome)
+    };
+    // The passes that keep no text refuse a corpus past a limit before it fills the memory.
+    let (Collector { bytes_read, .. }, outcome) = pass(Keeps::Nothing);
+    only_fatal(outcome)?;
+    if bytes_read > COUNTED_FIRST_BYTES {
+        only_fatal(pass(Keeps::Count).1)?;
+    }
+    let (collector, outcome) = pass(Keeps::Passages);
+    came_to_end(outcome, name)?;
     with_passages(collector.finish(), name)
+}
+
+fn only_fatal(outcome: Result<(), ReadError>) -> Result<(), CorpusError> {
+    if let Err(ReadError::Fatal(error)) = outcome { Err(error) } else { Ok(()) }
 }
 
 /// As [`read`], but of several files, and it stops early. It also says whether it came to the end.
@@ -48,11 +67,11 @@ pub(super) fn read_start(
     monitor: &dyn Monitor,
 ) -> Result<(Corpus, bool), CorpusError> {
     let rules = Rules::new(options)?;
-    let mut collector = Collector::new(&rules, monitor);
+    let mut collector = Collector::new(&rules, monitor, Keeps::Passages);
     collector.enough_passages = Some(START_PASSAGES);
     let mut names = Vec::new();
     for (name, file) in uploads {
-        if !read_into(&mut collector, file, &name)? {
+        if !came_to_end(walk(&mut collector, &file, &name), &name)? {
             return Ok((collector.finish(), false));
         }
         names.push(name);
@@ -60,17 +79,17 @@ pub(super) fn read_start(
     Ok((with_passages(collector.finish(), &names.join(", "))?, true))
 }
 
-/// Says whether it came to the end.
-fn read_into(collector: &mut Collector, file: File, name: &str) -> Result<bool, CorpusError> {
+/// Reads the file from its start.
+fn walk(collector: &mut Collector, mut file: &File, name: &str) -> Result<(), ReadError> {
+    file.rewind()?;
     let mut bytes = BufReader::new(file);
     let budget = Budget::new(MAX_FILES, MAX_TOTAL_MIB << 20);
     let mut walk = Walk { out: collector, budget: &budget, depth: 0 };
     let is_folder = name.ends_with('/');
-    let outcome = if is_folder {
-        walk.archive(Archive::Tar, &mut bytes, "")
-    } else {
-        walk.file(&mut bytes, name)
-    };
+    if is_folder { walk.archive(Archive::Tar, &mut bytes, "") } else { walk.file(&mut bytes, name) }
+}
+
+fn came_to_end(outcome: Result<(), ReadError>, name: &str) -> Result<bool, CorpusError> {
     match outcome {
         Ok(()) => Ok(true),
         Err(ReadError::Enough) => Ok(false),
@@ -130,6 +149,9 @@ impl Walk<'_, '_> {
             name.check_in_folder()?;
         }
         let Contents { mut bytes, cut } = self.contents(bytes, name)?;
+        if self.out.keeps == Keeps::Nothing {
+            return Ok(());
+        }
         if name.may_be_binary() && bethesda::is_table(&bytes) {
             let read = |out: &mut Collector| bethesda::read(&bytes, &name.extension, out);
             return self.out.file(name.path, "bethesda-strings", read);
@@ -137,11 +159,10 @@ impl Walk<'_, '_> {
         if cut.is_some() {
             bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').unwrap_or(0));
         }
-        let text = match text_of(&bytes) {
+        let text = match text_of(bytes) {
             Ok(text) => text,
             Err(reason) => return Err(cut.unwrap_or(reason.into())),
         };
-        drop(bytes);
         self.text(&text, name, cut)
     }
 
@@ -211,7 +232,7 @@ impl Walk<'_, '_> {
             if word::PARTS.contains(&inner) {
                 let contents = self.contents(entry, name)?;
                 contents.cut.map_or(Ok(()), Err)?;
-                parts.insert(inner.to_owned(), text_of(&contents.bytes)?);
+                parts.insert(inner.to_owned(), text_of(contents.bytes)?);
             }
             Ok::<(), ReadError>(())
         })?;
@@ -221,35 +242,40 @@ impl Walk<'_, '_> {
         self.out.file(name.path, "docx", |out| word::read(&parts, &name.title(), out))
     }
 
-    fn contents(&self, stream: &mut dyn Read, name: &FileName) -> Result<Contents, ReadError> {
-        let mut bytes = Vec::new();
-        loop {
+    fn contents(&mut self, stream: &mut dyn Read, name: &FileName) -> Result<Contents, ReadError> {
+        let mut spool = Spool::default();
+        let mut chunk = Vec::new();
+        let mut size = 0;
+        let cut = loop {
             self.out.check()?;
-            let start = bytes.len();
-            match stream.take(1 << 20).read_to_end(&mut bytes).map_err(ReadError::from) {
-                Ok(0) => return Ok(Contents { bytes, cut: None }),
+            chunk.clear();
+            let outcome = stream.take(CHUNK_BYTES).read_to_end(&mut chunk).map_err(ReadError::from);
+            size += chunk.len();
+            if self.out.keeps != Keeps::Nothing {
+                spool.push(&chunk)?;
+            }
+            match outcome {
+                Ok(0) => break None,
                 Ok(_) => {}
-                Err(damage @ ReadError::Skip(_)) => {
-                    return Ok(Contents { bytes, cut: Some(damage) });
-                }
+                Err(damage @ ReadError::Skip(_)) => break Some(damage),
                 Err(stop) => return Err(stop),
             }
-            if bytes.len() as u64 > MAX_FILE_MIB << 20 {
+            if size as u64 > MAX_FILE_MIB << 20 {
                 return Err(SkipReason::TooLarge { mebibytes: MAX_FILE_MIB }.into());
             }
             // No text, even in UTF-16, has four zero bytes in a row.
-            if !name.may_be_binary()
-                && bytes[start..].windows(4).take(4096).any(|run| run == [0; 4])
-            {
+            if !name.may_be_binary() && chunk.windows(4).take(4096).any(|run| run == [0; 4]) {
                 return Err(SkipReason::Binary.into());
             }
             if self.out.enough_passages.is_some()
-                && bytes.len() == START_BYTES
-                && reads_in_part(name, &bytes)
+                && size == START_BYTES
+                && reads_in_part(name, spool.start())
             {
-                return Ok(Contents { bytes, cut: Some(ReadError::Enough) });
+                break Some(ReadError::Enough);
             }
-        }
+        };
+        self.out.bytes_read += size as u64;
+        Ok(Contents { bytes: spool.into_bytes()?, cut })
     }
 }
 
@@ -259,17 +285,4 @@ fn reads_in_part(name: &FileName, start: &[u8]) -> bool {
     is_utf8
         && (name.format() == Some(Format::JsonLines)
             || wiki::is_dump(&text::decode_lossy(start, None)))
-}
-
-/// With one kind of line ending.
-fn text_of(bytes: &[u8]) -> Result<String, SkipReason> {
-    let text = text::decode(bytes).map_err(|error| match error {
-        TextError::NotText { line } => SkipReason::NotUtf8 { line },
-        other => SkipReason::Damaged { cause: other.to_string() },
-    })?;
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into_owned()
-    })
 }

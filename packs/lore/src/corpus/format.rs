@@ -12,7 +12,8 @@ use super::skip::SkipReason;
 use super::strings::key_value::{self, Dialect};
 use super::strings::{fluent, paradox, quoted};
 use super::{
-    code, discord_log, gettext, html, json, markdown, plain, sheet, subtitles, wiki, xml, yaml,
+    code, discord_log, gettext, html, json, limits, markdown, plain, sheet, subtitles, wiki, xml,
+    yaml,
 };
 
 /// A format is told by this much of the start of a file.
@@ -172,6 +173,9 @@ impl Format {
         title: &str,
         out: &mut Collector,
     ) -> Result<(), ReadError> {
+        if self != Self::Json {
+            limits::check_lines(text)?;
+        }
         match self {
             Self::Plain => plain::read(text, title, code::is_code(text), out),
             Self::Unknown => plain::read(text, title, code::has_markup(text), out),

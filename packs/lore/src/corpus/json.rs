@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde_json::{Map, Value};
 
 use super::collector::{Collector, Labels};
 use super::error::ReadError;
 use super::jq_rows::Rows;
 use super::json_records::{self, Walk, scalar};
+use super::json_stream::{self, Piece};
+use super::limits;
 use super::markup::pattern;
 use super::preset::Preset;
 use super::role::Role;
@@ -18,16 +20,25 @@ use super::skip::SkipReason;
 
 pub(super) fn read(text: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-    let is_record = |line: Option<&str>| line.and_then(record_of).is_some();
+    let is_record = |line: Option<&str>| {
+        line.is_some_and(|line| Piece::document(line).is_ok_and(Piece::is_object))
+    };
     let first = lines.next();
     if is_record(lines.next()) && is_record(first) {
         return read_lines(text, out);
     }
-    let value = serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_extras(text)));
-    let value = value.map_err(|error| match error.to_string() {
-        message if message.starts_with("recursion limit") => ReadError::too_deep(),
-        cause => SkipReason::InvalidJson { cause }.into(),
-    })?;
+    match Piece::document(text) {
+        Ok(document) => read_document(document, title, out),
+        Err(_) => read_document(Piece::document(&without_extras(text))?, title, out),
+    }
+}
+
+fn read_document(document: Piece, title: &str, out: &mut Collector) -> Result<(), ReadError> {
+    // A story's parts refer to each other, so it is parsed whole.
+    if document.is_large() && !document.has_member("inkVersion")? {
+        return json_stream::read(document, out);
+    }
+    let value = document.parse()?;
     if ink_json::is_story(&value) {
         out.name_format("ink-json");
         return ink_json::read(&value, title, out);
@@ -52,17 +63,26 @@ fn record_of(line: &str) -> Option<Value> {
 fn without_extras(text: &str) -> String {
     const STRING: &str = r#""(?:[^"\\]|\\.)*""#;
     static EXTRAS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        [r"(//.*|(?s:/\*.*?(?:\*/|\z)))()", r"(,)(\s*[\]}])"]
+        [r"(//.*|(?s:/\*.*?(?:\*/|\z)))", r"(,)\s*[\]}]"]
             .map(|extra| pattern(&format!("{STRING}|{extra}")))
     });
-    let blank = |found: &Captures| match found.get(1) {
-        Some(extra) => extra.as_str().replace(|c| c != '\n', " ") + &found[2],
-        None => found[0].to_owned(),
-    };
-    EXTRAS.iter().fold(text.to_owned(), |text, extra| extra.replace_all(&text, blank).into_owned())
+    let mut text = text.to_owned();
+    for extra in EXTRAS.iter() {
+        let mut start = 0;
+        while let Some(found) = extra.captures_at(&text, start) {
+            start = found.get_match().end();
+            if let Some(place) = found.get(1).map(|extra| extra.range()) {
+                let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+                let blanks: String = text[place.clone()].bytes().map(blank).collect();
+                text.replace_range(place, &blanks);
+            }
+        }
+    }
+    text
 }
 
 pub(super) fn read_lines(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    text.lines().try_for_each(limits::check_record)?;
     let first = text.lines().find_map(record_of).unwrap_or_default();
     let preset = json_records::preset_for(&first, out);
     let rows = Rows::new(preset, out)?;

@@ -14,7 +14,7 @@ use super::strings::entries::{self, Entry};
 use super::{code, markup, rpg_maker};
 
 /// A preset is recognised by this many items of each list or object.
-const ITEMS_SAMPLED: usize = 200;
+pub(super) const ITEMS_SAMPLED: usize = 200;
 
 pub(super) fn preset_for<'a>(document: &Value, out: &mut Collector<'a>) -> &'a Preset {
     let mut fields = FieldNames::default();
@@ -22,7 +22,7 @@ pub(super) fn preset_for<'a>(document: &Value, out: &mut Collector<'a>) -> &'a P
     out.preset_for(Syntax::Json, &fields)
 }
 
-fn list_fields<'v>(value: &'v Value, parent: &'v str, fields: &mut FieldNames<'v>) {
+pub(super) fn list_fields<'v>(value: &'v Value, parent: &'v str, fields: &mut FieldNames<'v>) {
     for item in value.as_array().into_iter().flatten().take(ITEMS_SAMPLED) {
         list_fields(item, parent, fields);
     }
@@ -39,9 +39,22 @@ pub(super) struct Walk<'a, 'b> {
 
 /// The field that holds a value. The items of a list share the list's.
 #[derive(Clone, Copy)]
-struct Holder<'a> {
-    name: &'a str,
+pub(super) struct Holder<'a> {
+    pub(super) name: &'a str,
     role: Role,
+}
+
+impl Holder<'_> {
+    /// Holds a whole document.
+    pub(super) const TOP: Self = Self { name: "", role: Role::Other };
+}
+
+/// A list or an object inside a record, which is read after the record's fields.
+pub(super) struct Nested<'a> {
+    pub(super) value: &'a Value,
+    pub(super) holder: Holder<'a>,
+    pub(super) path: String,
+    pub(super) flow: Flow,
 }
 
 impl Walk<'_, '_> {
@@ -49,33 +62,30 @@ impl Walk<'_, '_> {
         match document.as_object().filter(|table| !self.preset.is_named() && is_string_table(table))
         {
             Some(table) => self.string_table(table),
-            None => self.value(
-                document,
-                Holder { name: "", role: Role::Other },
-                "$",
-                &Labels::default(),
-            ),
+            None => self.value(document, Holder::TOP, "$", &Labels::default()),
         }
     }
 
     fn string_table(&mut self, table: &Map<String, Value>) -> Result<(), ReadError> {
-        let mut found = Vec::new();
-        for (key, value) in table {
-            let text = value.as_str().unwrap_or_default();
-            if Role::of(key) == Role::Note {
-                self.out.leave_out_field(key);
-            } else if !is_identifier(text) {
-                found.push(Entry {
-                    key: key.clone(),
-                    text: markup::strip(text),
-                    location: member("$", key),
-                });
-            }
-        }
+        let entry = |(key, value): (&String, &Value)| self.entry(key, value.as_str()?);
+        let found: Vec<_> = table.iter().filter_map(entry).collect();
         entries::write(&found, self.out)
     }
 
-    fn value(
+    /// One entry of a string table, unless it is a note or an identifier.
+    pub(super) fn entry(&mut self, key: &str, text: &str) -> Option<Entry> {
+        if Role::of(key) == Role::Note {
+            self.out.leave_out_field(key);
+            return None;
+        }
+        (!is_identifier(text)).then(|| Entry {
+            key: key.to_owned(),
+            text: markup::strip(text),
+            location: member("$", key),
+        })
+    }
+
+    pub(super) fn value(
         &mut self,
         value: &Value,
         holder: Holder,
@@ -84,7 +94,7 @@ impl Walk<'_, '_> {
     ) -> Result<(), ReadError> {
         match value {
             Value::Object(record) => self.record(record, holder.name, path, labels),
-            Value::Array(items) => self.list(items, holder, path, labels),
+            Value::Array(items) => self.list(items, 0, holder, path, labels),
             Value::String(text)
                 if holder.role == Role::Text || (holder.role.is_read() && !is_identifier(text)) =>
             {
@@ -99,16 +109,18 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn list(
+    /// Reads a list's items, from the one whose number is `first`.
+    pub(super) fn list(
         &mut self,
         items: &[Value],
+        first: usize,
         holder: Holder,
         path: &str,
         labels: &Labels,
     ) -> Result<(), ReadError> {
         let mut index = 0;
         while let Some(item) = items.get(index) {
-            let path = format!("{path}[{index}]");
+            let path = format!("{path}[{}]", first + index);
             let message = rpg_maker::message(&items[index..]);
             index += message.as_ref().map_or(1, |message| message.length);
             if let Some(message) = message {
@@ -129,6 +141,21 @@ impl Walk<'_, '_> {
         path: &str,
         outer: &Labels,
     ) -> Result<(), ReadError> {
+        let (labels, nested) = self.fields(record, parent, path, outer)?;
+        for Nested { value, holder, path, flow } in nested {
+            self.value(value, holder, &path, &Labels { flow, ..labels.clone() })?;
+        }
+        Ok(())
+    }
+
+    /// Adds a record's own fields. It gives what is nested in it, and the labels for that.
+    pub(super) fn fields<'v>(
+        &mut self,
+        record: &'v Map<String, Value>,
+        parent: &str,
+        path: &str,
+        outer: &Labels,
+    ) -> Result<(Labels, Vec<Nested<'v>>), ReadError> {
         let value_at = |path: &str| match path.split_once('/') {
             Some((child, name)) => scalar(&record.get(child)?[name]),
             None => match record.get(path)? {
@@ -138,7 +165,7 @@ impl Walk<'_, '_> {
         };
         if self.preset.skips(value_at) {
             self.out.skip_record();
-            return Ok(());
+            return Ok(Default::default());
         }
         let roles = self.preset.roles(parent, record.keys().map(String::as_str));
         let mut fields = Vec::new();
@@ -147,16 +174,19 @@ impl Walk<'_, '_> {
             let location = member(path, name);
             match as_field(value, role) {
                 Some(text) => fields.push(Field::new(name, role, &text, location, self.preset)),
-                None if role != Role::Note => nested.push((value, Holder { name, role }, location)),
+                None if role != Role::Note => {
+                    let flow = flow_within(name, value, outer.flow);
+                    nested.push(Nested {
+                        value,
+                        holder: Holder { name, role },
+                        path: location,
+                        flow,
+                    });
+                }
                 None => self.out.leave_out_field(name),
             }
         }
-        let labels = record::add(&fields, outer, path, self.out)?;
-        for (value, holder, location) in nested {
-            let flow = flow_within(holder.name, value, labels.flow);
-            self.value(value, holder, &location, &Labels { flow, ..labels.clone() })?;
-        }
-        Ok(())
+        Ok((record::add(&fields, outer, path, self.out)?, nested))
     }
 }
 
@@ -173,8 +203,12 @@ fn flow_within(name: &str, value: &Value, outer: Flow) -> Flow {
 
 /// A flat object whose keys are ids such as `item.sword.name`, and not the names of fields.
 fn is_string_table(object: &Map<String, Value>) -> bool {
-    let dotted = object.keys().filter(|key| key.contains('.') && !key.contains(' ')).count();
+    let dotted = object.keys().filter(|key| is_dotted(key)).count();
     dotted * 2 > object.len() && object.values().all(Value::is_string)
+}
+
+pub(super) fn is_dotted(key: &str) -> bool {
+    key.contains('.') && !key.contains(' ')
 }
 
 /// A value that reads as one field: a scalar, a name in an object, or a short list of names.

@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::collector::Collector;
 use super::error::ReadError;
+use super::limits;
 use super::markup::{self, blank_out, one_line, pattern};
 use super::plain::speaker_label;
 use super::prose::Page;
@@ -31,6 +32,7 @@ static UNSHOWN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn read(source: &str, title: &str, out: &mut Collector) -> Result<(), ReadError> {
+    limits::check_markdown(source)?;
     let source = &blank_out(&UNSHOWN, source);
     let lines = Lines::of(source);
     let mut reader = Reader {

@@ -31,6 +31,11 @@ pub(super) fn message(commands: &[Value]) -> Option<Message<'_>> {
     })
 }
 
+/// Whether a command may continue the message before it.
+pub(super) fn is_line(command: &Value) -> bool {
+    line_of(command).is_some()
+}
+
 fn line_of(command: &Value) -> Option<&str> {
     let is_line = LINES.contains(&command["code"].as_u64()?);
     command["parameters"][0].as_str().filter(|_| is_line)

@@ -9,6 +9,7 @@ use super::*;
 mod code;
 mod containers;
 mod formats;
+mod large;
 mod scripts;
 mod tables;
 

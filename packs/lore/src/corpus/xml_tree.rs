@@ -5,6 +5,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::collector::Collector;
 use super::error::{MAX_NESTING, ReadError};
+use super::limits;
 use super::skip::SkipReason;
 use super::split::Lines;
 
@@ -57,6 +58,7 @@ impl Element {
 
 /// Returns a nameless element that holds the root. Entities that a DTD defines are not expanded.
 pub(super) fn parse(text: &str, out: &Collector) -> Result<Element, ReadError> {
+    limits::check_xml(text)?;
     let lines = Lines::of(text);
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
@@ -78,7 +80,9 @@ pub(super) fn parse(text: &str, out: &Collector) -> Result<Element, ReadError> {
             }
             Event::End(_) => {
                 let parent = open.pop().ok_or_else(|| invalid(&"nothing is open"))?;
-                let child = std::mem::replace(&mut current, parent);
+                let mut child = std::mem::replace(&mut current, parent);
+                child.content.shrink_to_fit();
+                child.attributes.shrink_to_fit();
                 current.content.push(Node::Element(child));
             }
             Event::Text(text) => current.push_text(&String::from_utf8_lossy(&text)),

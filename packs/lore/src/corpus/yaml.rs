@@ -8,10 +8,10 @@ use serde_saphyr::options::DuplicateKeyPolicy;
 
 use super::collector::Collector;
 use super::error::ReadError;
-use super::json;
 use super::markup::{Rewrites, pattern};
 use super::skip::SkipReason;
 use super::split::Lines;
+use super::{json, limits};
 
 /// An alias repeats its anchor, so a small file could fill the memory.
 const MAX_VALUES: usize = 5_000_000;
@@ -27,6 +27,7 @@ pub(super) fn is_unity_string_table(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    limits::check_yaml(text)?;
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         strict_booleans: true,
@@ -43,6 +44,7 @@ pub(super) fn read(text: &str, out: &mut Collector) -> Result<(), ReadError> {
 }
 
 pub(super) fn read_toml(text: &str, out: &mut Collector) -> Result<(), ReadError> {
+    limits::check_toml(text)?;
     let document: Value = toml::from_str(text).map_err(|error| SkipReason::InvalidToml {
         line: Lines::of(text).at(error.span().map_or(0, |bytes| bytes.start)),
         cause: error.message().to_owned(),

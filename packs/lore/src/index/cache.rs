@@ -102,8 +102,11 @@ impl IndexCache {
 
 /// A checksum follows the bytes: a damaged index would misquote.
 fn with_checksum(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
-    let mut blob =
-        postcard::to_stdvec(value).map_err(|error| Failure::new(Cause::Permanent, error))?;
+    let failed = |error| Failure::new(Cause::Permanent, error);
+    // A buffer that grew by doubling would hold a large index up to three times.
+    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default());
+    let room = Vec::with_capacity(size.map_err(failed)? + blake3::OUT_LEN);
+    let mut blob = postcard::to_extend(value, room).map_err(failed)?;
     let checksum = blake3::hash(&blob);
     blob.extend(checksum.as_bytes());
     Ok(blob)

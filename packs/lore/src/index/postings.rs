@@ -50,6 +50,7 @@ impl Postings {
         }
         let mut lists: Vec<_> = lists.into_iter().collect();
         lists.sort_unstable_by_key(|(term, _)| *term);
+        postings.entries.reserve_exact(lists.iter().map(|(_, list)| list.len()).sum());
         for (term, list) in lists {
             postings.entries.extend(list);
             postings.terms.push((term, postings.entries.len()));

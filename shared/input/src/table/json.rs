@@ -1,7 +1,7 @@
 //! JSON and JSON Lines, one record at a time.
 
 use std::cell::Cell;
-use std::io::BufReader;
+use std::io::{self, BufReader, Read};
 use std::ops::ControlFlow;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::fault::Fault;
 use super::text_file::TextFile;
+use crate::{MAX_RECORD_VALUES, count_values};
 
 const MAX_RECORD_MIB: u64 = 32;
 
@@ -34,11 +35,18 @@ pub fn scan(
     visit: VisitRecord<'_>,
 ) -> Result<(), Fault> {
     let record_bytes = Cell::new(0);
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(
-        text.read(&record_bytes, MAX_RECORD_MIB),
-    ));
-    let mut records =
-        Records { visit, lists_records, record_bytes: &record_bytes, count: 0, outcome: None };
+    let record_values = Cell::new(0);
+    let text = text.read(&record_bytes, MAX_RECORD_MIB);
+    let counted = CountedValues { text, record_values: &record_values };
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(counted));
+    let mut records = Records {
+        visit,
+        lists_records,
+        record_bytes: &record_bytes,
+        record_values: &record_values,
+        count: 0,
+        outcome: None,
+    };
     // `end` fails while there is another document to read.
     loop {
         let error = match json.end() {
@@ -50,9 +58,27 @@ pub fn scan(
             },
         };
         return records.outcome.unwrap_or_else(|| match error.is_io() {
-            true => Err(std::io::Error::from(error).into()),
+            true => Err(io::Error::from(error).into()),
             false => Err(Fault::at(error.line() as u64, format!("the JSON is not valid: {error}"))),
         });
+    }
+}
+
+/// Fails once one record has too many values. The caller zeroes the count after each record.
+struct CountedValues<'a, R> {
+    text: R,
+    record_values: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for CountedValues<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.record_values.get() > MAX_RECORD_VALUES {
+            let cause = format!("a record is over the limit of {MAX_RECORD_VALUES} values");
+            return Err(io::Error::new(io::ErrorKind::QuotaExceeded, cause));
+        }
+        let size = self.text.read(buffer)?;
+        self.record_values.update(|values| values + count_values(&buffer[..size]));
+        Ok(size)
     }
 }
 
@@ -60,6 +86,7 @@ struct Records<'a> {
     visit: VisitRecord<'a>,
     lists_records: ListsRecords,
     record_bytes: &'a Cell<u64>,
+    record_values: &'a Cell<u64>,
     count: u64,
     /// Set when the visitor, and not the JSON, ended the scan.
     outcome: Option<Result<(), Fault>>,
@@ -69,6 +96,7 @@ impl Records<'_> {
     fn take<E: de::Error>(&mut self, record: &Value) -> Result<(), E> {
         self.count += 1;
         self.record_bytes.set(0);
+        self.record_values.set(0);
         match (self.visit)(self.count, record) {
             Ok(ControlFlow::Continue(())) => Ok(()),
             outcome => {

@@ -10,6 +10,7 @@ pub mod parquet;
 mod parts;
 pub mod pgn;
 mod row;
+mod sheet;
 pub mod sqlite;
 mod text_file;
 mod workbook;

@@ -57,6 +57,20 @@ fn open(file: &FileRange) -> Result<SerializedFileReader<FileRange>, Fault> {
     guarded(|| SerializedFileReader::new(file.clone()))
 }
 
+/// The number of rows, as the file states it.
+pub fn stated_rows(file: &FileRange) -> Result<u64, Fault> {
+    let rows = open(file)?.metadata().file_metadata().num_rows();
+    Ok(rows.try_into().unwrap_or_default())
+}
+
+/// The size of all the columns without compression, as the file states it.
+pub(crate) fn unpacked_bytes(file: &FileRange) -> Result<u64, Fault> {
+    let reader = open(file)?;
+    let columns = reader.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let sizes = columns.map(|column| column.uncompressed_size().try_into().unwrap_or_default());
+    Ok(sizes.fold(0, u64::saturating_add))
+}
+
 /// The column names, unless some column is nested.
 pub fn flat_header(file: &FileRange) -> Result<Option<Vec<String>>, Fault> {
     let reader = open(file)?;

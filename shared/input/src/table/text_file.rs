@@ -54,6 +54,22 @@ impl TextFile {
         Ok(pieces)
     }
 
+    /// The number of lines, or a number over `at_most`. A line may end in CR, LF or both.
+    pub fn count_lines(&self, at_most: u64) -> io::Result<u64> {
+        let mut text = self.decoded().take(MAX_UNPACKED_GIB << 30);
+        let mut chunk = vec![0; 1 << 16];
+        let (mut feeds, mut returns) = (0, 0);
+        while feeds.max(returns) <= at_most {
+            let size = text.read(&mut chunk)?;
+            if size == 0 {
+                break;
+            }
+            feeds += memchr::memchr_iter(b'\n', &chunk[..size]).count() as u64;
+            returns += memchr::memchr_iter(b'\r', &chunk[..size]).count() as u64;
+        }
+        Ok(feeds.max(returns) + 1)
+    }
+
     /// The start of the text, to tell its format by.
     pub fn opening(&self) -> Result<String, Fault> {
         let mut bytes = Vec::new();

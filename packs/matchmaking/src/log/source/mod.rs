@@ -4,6 +4,7 @@ pub(super) mod database;
 pub(super) mod nested;
 pub(super) mod part;
 pub(super) mod presets;
-pub(super) mod structure;
+pub(super) mod row_limit;
+mod structure;
 pub(super) mod table;
 pub(super) mod upload;

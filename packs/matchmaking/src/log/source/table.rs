@@ -15,11 +15,14 @@ use crate::log::columns::vocabulary;
 use crate::log::source::nested::Flattener;
 use crate::log::source::part::OpenPart;
 use crate::log::source::presets::Preset;
+use crate::log::source::row_limit::RowLimit;
 use crate::log::summary::Format;
 
 /// A column of our own, for files that each hold one match and do not name it.
 pub(crate) const FILE_NAME: &str = "(file name)";
 pub(crate) const MAX_ROWS: u64 = 100_000_000;
+/// Progress and the limit on rows are looked at this often.
+const ROWS_A_LOOK: u64 = 4_096;
 /// Columns and spellings are recognised from this many leading rows.
 const SAMPLE_ROWS: usize = 2_000;
 const MAX_SAMPLE_BYTES: usize = 32 << 20;
@@ -41,6 +44,7 @@ pub(crate) struct Table<'a> {
     sample: Vec<(u64, StringRecord)>,
     /// Records name their columns as they go.
     flattener: Option<Mutex<Flattener>>,
+    max_rows: RowLimit,
 }
 
 impl<'a> Table<'a> {
@@ -54,6 +58,7 @@ impl<'a> Table<'a> {
             scanning,
             sample: Vec::new(),
             flattener: None,
+            max_rows: RowLimit::new(MAX_ROWS),
         };
         if table.parts[0].header.is_empty() || table.is_reshaped() {
             table.flattener = Some(Mutex::default());
@@ -204,10 +209,13 @@ impl<'a> Table<'a> {
         let mut rows = 0;
         let mut flow = ControlFlow::Continue(());
         let watched: Visit<'_> = &mut |row| {
-            if rows % 4_096 == 0 {
+            if rows % ROWS_A_LOOK == 0 {
                 self.show_progress(part)?;
             }
             rows += 1;
+            if rows % ROWS_A_LOOK == 0 {
+                self.check_rows(ROWS_A_LOOK)?;
+            }
             if rows > MAX_ROWS {
                 return Err(Fault::at(row.number, too_many_rows()));
             }
@@ -219,7 +227,15 @@ impl<'a> Table<'a> {
             None => self.scan_rows(part, watched),
         };
         outcome.map_err(|fault| fault.in_file(&part.part.name))?;
+        self.check_rows(rows % ROWS_A_LOOK)?;
         Ok(flow)
+    }
+
+    fn check_rows(&self, rows_read: u64) -> Result<(), Fault> {
+        // A jq expression may drop rows, so its table's size says nothing.
+        let is_passed = !self.holds_records()
+            && self.max_rows.is_passed(rows_read, &self.parts, self.scanning.monitor);
+        if is_passed { Err(too_many_rows().into()) } else { Ok(()) }
     }
 
     fn show_progress(&self, part: &OpenPart) -> Result<(), Fault> {
