@@ -87,14 +87,18 @@ web:
 llm:
   enabled: false
   provider: # anthropic, openai or openai-compatible. Default: from base_url or the keys.
-  model: # Default: claude-haiku-4-5 or gpt-4.1-mini.
+  model: # Default: claude-haiku-4-5, gpt-6-luna, or the only one that base_url lists.
   base_url:
   api_key: # Default: ANTHROPIC_API_KEY or OPENAI_API_KEY.
   plan: true # The model also plans each run's route.
   timeout_seconds: 60
   max_retries: 2
   max_output_tokens: 700
+  thinking_tokens: 3000 # Added to max_output_tokens, since thinking counts against the same limit.
+  effort: # How hard it thinks, in the provider's word. Default: low for gpt-6-luna when model is not set.
   run_tokens: 30000 # Over all of one run's calls.
+  day_tokens: 20000000 # Over the whole cluster, by UTC. Past it, runs go on without the model.
+  day_usd: 25 # The same in US dollars, once a price is set.
   input_price: 0 # US dollars for a million tokens. With both at 0, no cost is reported.
   output_price: 0
 

@@ -61,6 +61,9 @@ impl Assembly {
             key_values.clone(),
             self.registry.packs().iter().map(|pack| pack.name.to_owned()).collect(),
         );
+        if let Some(llm) = &self.services.llm {
+            llm.count_spending_in(key_values.clone());
+        }
     }
 
     fn planner(&self) -> Arc<dyn Planner> {

@@ -1,10 +1,11 @@
 //! The optional language model.
 
 use axum::response::Response;
+use questline_servers::{Cluster, Service};
 use serde_json::{Value, json};
 
 use crate::stand_in::{StandIn, reply};
-use crate::{Workdir, output};
+use crate::{QUESTLINE, Workdir, execute, output};
 
 const SOUND: &str = "The verdict is Low Match Quality, so pair closer in skill first.";
 
@@ -18,7 +19,7 @@ fn completion(text: impl ToString) -> Response {
 
 /// `settings` go over those for a server at `url` that does not plan.
 fn workdir_with(url: &str, settings: Value) -> Workdir {
-    let mut llm = json!({"enabled": true, "base_url": url, "plan": false, "input_price": 1, "output_price": 10});
+    let mut llm = json!({"enabled": true, "base_url": url, "model": "m", "plan": false, "input_price": 1, "output_price": 10});
     llm.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
     let workdir = Workdir::new();
     workdir.write("questline.yaml", json!({"llm": llm}).to_string());
@@ -117,6 +118,101 @@ fn a_poor_answer_is_refused_and_never_shown() {
     }
 }
 
+/// The limitations of a short dossier, for which the model is asked once.
+fn limitations(workdir: &Workdir) -> String {
+    workdir.write("tale.txt", "At dusk the keeper rowed away from the rock.");
+    workdir.report(&["Where did the keeper go?", "--corpus", "tale.txt"])["degradation"].to_string()
+}
+
+#[test]
+fn an_ending_that_would_recur_is_named_and_not_paid_for_twice() {
+    let choice = |message: Value, ending: &str| json!({"choices": [{"message": message, "finish_reason": ending}]});
+    for (status, body, cause) in [
+        (200, choice(json!({"content": ""}), "length"), "llm.thinking_tokens"),
+        (
+            200,
+            json!({"content": [{"thinking": "…"}], "stop_reason": "max_tokens"}),
+            "llm.thinking_tokens",
+        ),
+        (200, choice(json!({"content": null, "refusal": "No."}), "stop"), "declined"),
+        (200, json!({"content": [], "stop_reason": "refusal"}), "declined"),
+        (
+            429,
+            json!({"error": {"type": "insufficient_quota", "message": "Pay."}}),
+            "insufficient_quota",
+        ),
+    ] {
+        let model = StandIn::start(move |_| reply(status, &[], &body));
+        let limitations = limitations(&workdir_with(&model.url, json!({})));
+        assert!(limitations.contains(cause), "{limitations}");
+        assert_eq!(model.asked("/").len(), 1, "{cause}");
+    }
+}
+
+#[test]
+fn a_providers_error_is_logged_without_the_key() {
+    let error =
+        json!({"code": "invalid_api_key", "message": "Incorrect key: hunter2, or sk-ab**yz."});
+    let model = StandIn::start(move |_| reply(401, &[], json!({"error": error})));
+    let workdir = workdir_with(
+        &model.url,
+        json!({"provider": "openai", "model": null, "api_key": "hunter2"}),
+    );
+    workdir.write("tale.txt", "At dusk the keeper rowed away from the rock.");
+    let outcome = workdir.run(&["run", "Where did the keeper go?", "--corpus", "tale.txt"]);
+    assert!(outcome.stderr.contains("Incorrect key: [key] or [key]"), "{}", outcome.stderr);
+    let sent: Value = serde_json::from_slice(&model.asked("/")[0].body).unwrap();
+    assert_eq!(
+        json!([sent["model"], sent["reasoning_effort"], sent["max_completion_tokens"]]),
+        json!(["gpt-6-luna", "low", 3700])
+    );
+}
+
+#[test]
+fn a_server_of_ones_own_is_asked_for_its_only_model() {
+    let with_models = |models: Value| {
+        let model = StandIn::start(move |asked| match asked.path.as_str() {
+            "/v1/models" => reply(200, &[], json!({"data": models})),
+            _ => completion("{}"),
+        });
+        (limitations(&workdir_with(&model.url, json!({"model": null}))), model.asked("/v1/chat"))
+    };
+    let (_, calls) = with_models(json!([{"id": "small"}]));
+    assert_eq!(serde_json::from_slice::<Value>(&calls[0].body).unwrap()["model"], "small");
+    let (limitations, calls) = with_models(json!([{"id": "small"}, {"id": "large"}]));
+    assert!(limitations.contains("set llm.model") && calls.is_empty(), "{limitations}");
+}
+
+#[tokio::test]
+async fn processes_that_share_a_redis_share_the_days_limit() {
+    // A gateway may send the counts under both providers' names.
+    let usage = json!({"prompt_tokens": 9000, "input_tokens": 0, "completion_tokens": 1000, "output_tokens": 0});
+    for (variable, limit) in [("DAY_TOKENS", "12000"), ("DAY_USD", "0.04")] {
+        let body = json!({"choices": [{"message": {"content": "{}"}}], "usage": usage});
+        let model = StandIn::start(move |_| reply(200, &[], &body));
+        let cluster = Cluster::start(QUESTLINE, 0, &[]).await;
+        std::fs::write(cluster.folder.path().join("tale.txt"), "The keeper rowed away.").unwrap();
+        let mut degradation = String::new();
+        for question in ["Where did the keeper go?", "Why did the keeper go?"] {
+            let mut worker = cluster.command(&["worker"]);
+            let settings = [
+                ("ENABLED", "true"),
+                ("BASE_URL", &model.url),
+                ("MODEL", "m"),
+                ("INPUT_PRICE", "1"),
+                ("OUTPUT_PRICE", "10"),
+                (variable, limit),
+            ];
+            worker.envs(settings.map(|(name, value)| (format!("QUESTLINE_LLM_{name}"), value)));
+            let _worker = Service::start(worker).await;
+            let run = cluster.client(&["run", question, "--corpus", "tale.txt", "--json"]);
+            degradation = execute(run, "").json()["degradation"].to_string();
+        }
+        assert!(degradation.contains(&format!("llm.{}", variable.to_lowercase())), "{degradation}");
+        assert_eq!(model.asked("/").len(), 1);
+    }
+}
+
 #[test]
 fn a_lore_hypothesis_is_judged_only_by_verbatim_quotes() {
     let dossier = |quote: &'static str| {
@@ -200,7 +296,7 @@ mod long {
         .await;
         let workdir = workdir_with(
             &http.base,
-            json!({"plan": true, "max_output_tokens": 200, "max_retries": 0, "timeout_seconds": 200}),
+            json!({"plan": true, "max_output_tokens": 200, "thinking_tokens": 0, "max_retries": 0, "timeout_seconds": 200}),
         );
         let canon = questline_servers::in_repository("examples/mystery/canon");
         for report in [

@@ -105,6 +105,15 @@ fn search_uses_an_engine_or_says_that_it_did_not() {
 }
 
 #[test]
+fn searxngs_limiter_is_named_and_not_asked_again() {
+    let engine = StandIn::start(|_| reply(429, &[], "Too Many Requests"));
+    let web = json!({"enabled": true, "searxng_url": engine.url});
+    let result = call("web_search", web, json!({"query": "Glicko"}));
+    assert!(result["data"]["fallback"].as_str().unwrap().contains("pass_ip"), "{result}");
+    assert_eq!(engine.asked("/").len(), 1);
+}
+
+#[test]
 fn the_evidence_step_cites_news_or_degrades() {
     let workdir = Workdir::new();
     let web = site();

@@ -1,17 +1,23 @@
-//! Asks the model, within a run's budget of tokens.
+//! Asks the model, within a run's budget and the day's.
 
+use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use questline_core::budget::{ContextMode, estimate_tokens};
 use questline_core::context::StepContext;
 use questline_core::degradation::Level;
 use questline_core::plan::{Intent, ModelUse};
+use questline_core::port::KeyValueStore;
 use questline_core::schema::{self, Schema};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
+use super::reply::{Completion, successful};
 use super::settings::LlmSettings;
+use super::spending::{Cost, Spending};
 use super::wire::Endpoint;
 use crate::web::{Http, WebError, WebSettings, with_retries};
 use questline_core::blocking;
@@ -26,6 +32,14 @@ pub struct Llm {
     settings: LlmSettings,
     endpoint: Endpoint,
     http: Http,
+    spending: Spending,
+}
+
+/// What each attempt at one question sends.
+struct Prompt<'a> {
+    system: String,
+    data: String,
+    schema: &'a Value,
 }
 
 /// What came of a question, and what it took.
@@ -46,8 +60,14 @@ impl Llm {
             settings: settings.clone(),
             endpoint,
             http: Http::new(WebSettings::default()),
+            spending: Spending::default(),
         };
         Ok(settings.enabled.then(|| Endpoint::choose(settings, variable)).transpose()?.map(build))
+    }
+
+    /// Says where the day's spending is counted. Until then it is this process's alone. Only the first call counts.
+    pub fn count_spending_in(&self, key_values: Arc<dyn KeyValueStore>) {
+        self.spending.keep_in(key_values);
     }
 
     /// The answer fits `T`'s schema. `spent` is the tokens that the run has used so far. It blocks.
@@ -59,30 +79,13 @@ impl Llm {
         patience: Duration,
     ) -> Asked<T> {
         let schema = Schema::new(schema::of_input::<T>());
-        let system = format!("{task}\n\n{GROUND_RULES}\n{}", schema.json());
-        let data = serde_json::json!(data).to_string();
-        let needed =
-            estimate_tokens(&system) + estimate_tokens(&data) + self.settings.max_output_tokens;
-        let used = std::cell::RefCell::new(ModelUse {
-            model: self.endpoint.model.clone(),
-            ..ModelUse::default()
-        });
-        let attempt = || async {
-            if spent + used.borrow().tokens() + needed > self.settings.run_tokens {
-                return Err(WebError::Refused(format!(
-                    "the run's budget of {} tokens would be passed",
-                    self.settings.run_tokens
-                )));
-            }
-            used.borrow_mut().calls += 1;
-            let request = self.endpoint.request(&system, &data, schema.json(), &self.settings)?;
-            let reply = self
-                .endpoint
-                .read(&self.http.send(request, Some(&self.endpoint.url)).await?.success()?)?;
-            used.borrow_mut().input_tokens += reply.input_tokens;
-            used.borrow_mut().output_tokens += reply.output_tokens;
-            reply.json()
+        let prompt = Prompt {
+            system: format!("{task}\n\n{GROUND_RULES}\n{}", schema.json()),
+            data: serde_json::json!(data).to_string(),
+            schema: schema.json(),
         };
+        let used = RefCell::new(ModelUse::default());
+        let attempt = || self.attempt(&prompt, spent, &used);
         let answered = blocking::wait(async {
             tokio::time::timeout(patience, with_retries(self.settings.max_retries, attempt)).await
         });
@@ -94,15 +97,49 @@ impl Llm {
                 .read(&json, String::new)
                 .map_err(|_| "its answer does not fit the schema".to_owned()),
         };
-        Asked { answer, used: self.priced(used.into_inner()) }
+        let used = used.into_inner();
+        let model = self.endpoint.model.get().cloned().unwrap_or_default();
+        let cost_usd = self.settings.cost_usd(used.input_tokens, used.output_tokens);
+        Asked { answer, used: ModelUse { model, cost_usd, ..used } }
     }
 
-    fn priced(&self, used: ModelUse) -> ModelUse {
-        let LlmSettings { input_price, output_price, .. } = self.settings;
-        let input_cost = used.input_tokens as f64 * input_price;
-        let output_cost = used.output_tokens as f64 * output_price;
-        let has_prices = input_price + output_price > 0.0;
-        ModelUse { cost_usd: has_prices.then_some((input_cost + output_cost) / 1e6), ..used }
+    /// One call, if the run's budget and the day's allow the most that it can cost.
+    async fn attempt(
+        &self,
+        Prompt { system, data, schema }: &Prompt<'_>,
+        spent: u64,
+        used: &RefCell<ModelUse>,
+    ) -> Result<Value, WebError> {
+        let Self { settings, endpoint, http, spending } = self;
+        let input_tokens = estimate_tokens(system) + estimate_tokens(data);
+        let before_output = spent + used.borrow().tokens() + input_tokens;
+        if before_output.saturating_add(settings.output_limit()) > settings.run_tokens {
+            let budget = settings.run_tokens;
+            let problem = format!("the run's budget of {budget} tokens would be passed");
+            return Err(WebError::Refused(problem));
+        }
+        endpoint.find_model(http, settings).await?;
+        let request = endpoint.request(system, data, schema, settings)?;
+        let highest_cost = Cost::of(input_tokens, settings.output_limit(), settings);
+        let reservation = spending.reserve(highest_cost, settings).await?;
+        used.borrow_mut().calls += 1;
+        let sent = http.send(request, Some(&endpoint.url)).await;
+        let completion: Completion =
+            match sent.and_then(|reply| successful(reply, endpoint.key.as_deref())) {
+                Ok(reply) => reply.json()?,
+                // The model may have gone on writing, and be paid for.
+                Err(error) if error.is_timeout() => return Err(error),
+                Err(error) => {
+                    spending.settle(reservation, Cost::default()).await;
+                    return Err(error);
+                }
+            };
+        if let Some((input_tokens, output_tokens)) = completion.tokens() {
+            used.borrow_mut().input_tokens += input_tokens;
+            used.borrow_mut().output_tokens += output_tokens;
+            spending.settle(reservation, Cost::of(input_tokens, output_tokens, settings)).await;
+        }
+        completion.json()
     }
 
     /// For a step: `accept` is its gate on the answer. On any failure the run gets a limitation, and the step goes on without.

@@ -2,7 +2,9 @@
 
 mod checks;
 mod client;
+mod reply;
 mod settings;
+mod spending;
 mod wire;
 
 pub use self::checks::check_wording;

@@ -1,4 +1,6 @@
-//! Anthropic's and OpenAI's request and reply formats.
+//! Anthropic's and OpenAI's request formats, and the choice of a model.
+
+use std::sync::OnceLock;
 
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderValue};
 use reqwest::{Method, Request, Url};
@@ -6,47 +8,29 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::settings::{LlmSettings, Provider};
-use crate::web::{Reply, WebError};
+use crate::web::{Http, WebError};
+
+/// For a server that lists no models. One that holds a single model takes any name.
+const ANY_MODEL: &str = "default";
 
 pub(super) struct Endpoint {
     provider: Provider,
     pub url: Url,
-    pub model: String,
-    key: Option<String>,
-}
-
-pub(super) struct ModelReply {
-    text: String,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
+    models_url: Url,
+    /// Empty until a server of the operator's own has been asked what it holds.
+    pub model: OnceLock<String>,
+    effort: Option<String>,
+    pub key: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Completion {
-    #[serde(default)]
-    content: Vec<Part>,
-    #[serde(default)]
-    choices: Vec<Choice>,
-    usage: Option<Usage>,
+struct Models {
+    data: Vec<Model>,
 }
 
 #[derive(Deserialize)]
-struct Choice {
-    message: Part,
-}
-
-#[derive(Deserialize)]
-struct Part {
-    #[serde(alias = "content")]
-    text: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-struct Usage {
-    #[serde(alias = "prompt_tokens")]
-    input_tokens: u64,
-    #[serde(alias = "completion_tokens")]
-    output_tokens: u64,
+struct Model {
+    id: String,
 }
 
 /// An address with no path of its own gets the usual `/v1`.
@@ -80,29 +64,61 @@ impl Endpoint {
             Provider::Anthropic => (
                 Some("https://api.anthropic.com"),
                 "messages",
-                "claude-haiku-4-5",
+                Some("claude-haiku-4-5"),
                 variable("ANTHROPIC_API_KEY"),
             ),
             Provider::Openai => (
                 Some("https://api.openai.com"),
                 "chat/completions",
-                "gpt-4.1-mini",
+                Some("gpt-6-luna"),
                 variable("OPENAI_API_KEY"),
             ),
-            Provider::OpenaiCompatible => (None, "chat/completions", "default", None),
+            Provider::OpenaiCompatible => (None, "chat/completions", None, None),
         };
         let key = key.map(str::to_owned).or(usual_key);
         let base = base.or(usual_base.filter(|_| key.is_some()));
         let base = base.ok_or(
             "llm.enabled needs llm.base_url, llm.api_key, ANTHROPIC_API_KEY or OPENAI_API_KEY",
         )?;
-        let url = join(base, path)?;
+        let is_default_thinker = provider == Provider::Openai && settings.model.is_none();
+        let model = settings.model.as_deref().or(model).map(str::to_owned);
         Ok(Self {
             provider,
-            url,
+            url: join(base, path)?,
+            models_url: join(base, "models")?,
+            model: model.map(OnceLock::from).unwrap_or_default(),
+            // Models that do not think refuse any effort, so none is assumed for a model that is named.
+            effort: settings.effort.clone().or(is_default_thinker.then(|| "low".to_owned())),
             key,
-            model: settings.model.clone().unwrap_or_else(|| model.to_owned()),
         })
+    }
+
+    /// Settles which model to ask, if no setting does: the only one that the server lists.
+    pub(super) async fn find_model(
+        &self,
+        http: &Http,
+        settings: &LlmSettings,
+    ) -> Result<(), WebError> {
+        if self.model.get().is_some() {
+            return Ok(());
+        }
+        let request = self.signed(Http::get(self.models_url.clone()), settings)?;
+        let reply = http.send(request, Some(&self.url)).await?;
+        let listed = match reply.success().and_then(|reply| reply.json::<Models>()) {
+            Ok(models) => models.data,
+            Err(error) if error.is_transient() => return Err(error),
+            Err(_) => vec![Model { id: ANY_MODEL.to_owned() }],
+        };
+        let model = match &listed[..] {
+            [only] => only.id.as_str(),
+            several if several.iter().any(|model| model.id == ANY_MODEL) => ANY_MODEL,
+            _ => {
+                let problem = format!("its server lists {} models; set llm.model", listed.len());
+                return Err(WebError::Refused(problem));
+            }
+        };
+        self.model.get_or_init(|| model.to_owned());
+        Ok(())
     }
 
     pub(super) fn request(
@@ -113,7 +129,7 @@ impl Endpoint {
         settings: &LlmSettings,
     ) -> Result<Request, WebError> {
         let user = json!({"role": "user", "content": data});
-        let limit = settings.max_output_tokens;
+        let limit = settings.output_limit();
         let messages = json!([{"role": "system", "content": system}, user]);
         let format =
             json!({"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}});
@@ -128,9 +144,21 @@ impl Endpoint {
                 json!({"messages": messages, "response_format": format, "max_tokens": limit, "temperature": 0})
             }
         };
-        body["model"] = self.model.as_str().into();
+        body["model"] = json!(self.model.get());
+        match (&self.effort, self.provider) {
+            (Some(effort), Provider::Anthropic) => {
+                body["output_config"] = json!({"effort": effort})
+            }
+            (Some(effort), _) => body["reasoning_effort"] = json!(effort),
+            (None, _) => {}
+        }
         let mut request = Request::new(Method::POST, self.url.clone());
         *request.body_mut() = Some(body.to_string().into());
+        self.signed(request, settings)
+    }
+
+    /// With the key, the other headers and the time limit.
+    fn signed(&self, mut request: Request, settings: &LlmSettings) -> Result<Request, WebError> {
         *request.timeout_mut() = Some(settings.timeout_seconds.duration());
         let headers = request.headers_mut();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
@@ -150,30 +178,6 @@ impl Endpoint {
             );
         }
         Ok(request)
-    }
-
-    pub(super) fn read(&self, reply: &Reply) -> Result<ModelReply, WebError> {
-        let Completion { content, choices, usage } = reply.json()?;
-        let parts =
-            content.into_iter().chain(choices.into_iter().take(1).map(|choice| choice.message));
-        let Usage { input_tokens, output_tokens } = usage.unwrap_or_default();
-        Ok(ModelReply {
-            text: parts.filter_map(|part| part.text).collect(),
-            input_tokens,
-            output_tokens,
-        })
-    }
-}
-
-impl ModelReply {
-    /// The first object, since models like to put a fence or a sentence around it.
-    pub(super) fn json(&self) -> Result<Value, WebError> {
-        let from_brace = &self.text[self.text.find('{').unwrap_or_default()..];
-        let first =
-            serde_json::Deserializer::from_str(from_brace).into_iter().next().and_then(Result::ok);
-        first.ok_or_else(|| {
-            WebError::Transient("its answer was cut off, or is not JSON".to_owned(), None)
-        })
     }
 }
 

@@ -12,6 +12,7 @@ use super::WebSettings;
 use super::guard::{NotPublic, PublicOnly, is_public};
 
 const MAX_REDIRECTS: usize = 5;
+const TIMED_OUT: &str = "did not answer in time";
 
 /// No message holds more of a URL than its host, since a URL can hold a key.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -29,6 +30,11 @@ impl WebError {
     /// Whether another attempt may pass.
     pub fn is_transient(&self) -> bool {
         matches!(self, Self::Transient(..))
+    }
+
+    /// Whether the server may have had the request, and still be working on it.
+    pub(crate) fn is_timeout(&self) -> bool {
+        matches!(self, Self::Transient(problem, _) if problem.ends_with(TIMED_OUT))
     }
 
     /// What the server asked for.
@@ -235,9 +241,7 @@ fn failed(host: &str, error: reqwest::Error) -> WebError {
     match std::iter::successors(error.source(), |cause| (*cause).source()).last().unwrap_or(&error)
     {
         cause if cause.is::<NotPublic>() => WebError::Refused(cause.to_string()),
-        _ if error.is_timeout() => {
-            WebError::Transient(format!("{host} did not answer in time"), None)
-        }
+        _ if error.is_timeout() => WebError::Transient(format!("{host} {TIMED_OUT}"), None),
         cause => WebError::Transient(format!("cannot reach {host}: {cause}"), None),
     }
 }

@@ -104,6 +104,12 @@ impl Web {
         if reply.status == 403 {
             return Err(refused("SearXNG answered 403; add json to its search.formats"));
         }
+        // Its limiter allows four such searches an hour, so another attempt would not help.
+        if reply.status == 429 {
+            return Err(refused(
+                "SearXNG answered 429; add Questline's address to pass_ip in its limiter.toml",
+            ));
+        }
         let Listing { results, unresponsive_engines } = reply.success()?.json()?;
         if results.is_empty() && !unresponsive_engines.is_empty() {
             return Err(WebError::Transient("SearXNG's engines did not answer".to_owned(), None));
