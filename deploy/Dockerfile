@@ -11,6 +11,7 @@ FROM busybox:1.37-glibc
 COPY --from=build /usr/lib/*-linux-gnu/libgcc_s.so.1 /lib/
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /image/data /data
+COPY --from=build --chown=65532:65532 /image/data /blobs
 COPY --from=build /source/config/sources.yaml /etc/questline/sources.yaml
 COPY --from=build /source/target/release/questline /usr/local/bin/questline
 ENV QUESTLINE_DATA_DIR=/data

@@ -7,12 +7,15 @@ x-questline: &questline
   pull_policy: never
   restart: unless-stopped
   read_only: true
-  volumes: [/tmp, /data]
+  # A new volume takes its owner from the image's /blobs.
+  volumes: [/tmp, /data, "blobs:/blobs"]
   cap_drop: [ALL]
   stop_grace_period: 30s
   depends_on: [nats, redis]
   environment:
     QUESTLINE_NATS_URL: nats://nats:4222
+    QUESTLINE_NATS_MAX_BYTES: ${QUESTLINE_NATS_MAX_BYTES:-5000000000}
+    QUESTLINE_BLOBS_FOLDER: /blobs
     QUESTLINE_REDIS_URL: redis://redis:6379
     QUESTLINE_REDIS_REQUIRE_DURABLE: "true"
     QUESTLINE_TOKEN: ${QUESTLINE_TOKEN:-}
@@ -39,11 +42,14 @@ services:
     volumes: ["nats:/data"]
   redis:
     image: redis:7.2-alpine
-    command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
+    command: [redis-server, --appendonly, "yes", --maxmemory, 1gb, --maxmemory-policy, noeviction]
+    # Rewriting the AOF forks, and can take as much again.
+    mem_limit: 2g
     restart: unless-stopped
     volumes: ["redis:/data"]
   jaeger:
     image: jaegertracing/all-in-one:1.62.0
+    command: [--memory.max-traces=20000]
     ports: ["127.0.0.1:16686:16686", "127.0.0.1:4318:4318"]
   prometheus:
     image: prom/prometheus:v2.55.1
@@ -63,5 +69,6 @@ services:
       - ./monitoring/dashboard.json:/var/lib/questline/dashboard.json:ro
 
 volumes:
+  blobs:
   nats:
   redis:

@@ -1,13 +1,33 @@
 image:
-  repository: questline
+  repository: questline # A released chart names the released image. From the source, push your own.
   tag: "" # Default: the chart's appVersion.
   pullPolicy: IfNotPresent
   pullSecrets: []
 
 auth:
-  token: "" # Default: one is made at the first install, and kept.
+  # Default: one is made at the first install, and kept. Under Argo CD, set this or existingSecret.
+  token: ""
   # A Secret of yours in place of the chart's. It holds QUESTLINE_TOKEN and any other secret variable.
   existingSecret: ""
+  # A Secret of yours that holds the file of named tokens, under this key.
+  tokens: { secret: "", key: tokens.yaml }
+
+# For routers, workers and crawlers, such as one that EKS gives a role on S3.
+serviceAccountName: ""
+
+# Where inputs, large outputs and reports are kept.
+blobs:
+  # bundled: the S3 server under `seaweedfs`. claim or s3: yours, as set below. none: NATS and Redis.
+  # Default: s3 when a bucket is named here, in env or in secretEnv, claim when one is named, and else bundled.
+  store: ""
+  claim: "" # A ReadWriteMany PersistentVolumeClaim that user 65532 can write to.
+  # Its keys go in secretEnv or auth.existingSecret: QUESTLINE_S3_ACCESS_KEY_ID and QUESTLINE_S3_SECRET_ACCESS_KEY.
+  s3: { bucket: "", endpoint: "", region: "" }
+
+titles:
+  publicUrl: "" # The console's address as your team reaches it, for links.
+  sources: [] # The folders and s3:// prefixes that a title may read. Mount folders with router.extraVolumes.
+  webhook: { secret: "", key: url } # A Secret of yours that holds the webhook's address, under this key.
 
 # Variables for every service, such as QUESTLINE_ROUTER_BATCH_WINDOW or OTEL_EXPORTER_OTLP_ENDPOINT.
 env: {}
@@ -16,6 +36,8 @@ secretEnv: {}
 
 router:
   replicas: 2
+  extraVolumes: []
+  extraVolumeMounts: []
   resources:
     requests: { cpu: 100m, memory: 128Mi }
     limits: { memory: 1Gi }
@@ -45,6 +67,7 @@ workerDefaults:
   maxReplicas: 20
   stepsPerReplica: 64 # The queue length at which KEDA adds a replica.
   drainSeconds: 60 # The pod's grace period is this plus ten.
+  modelClaim: "" # A ReadWriteMany claim for the lore models. With none, each new pod downloads them.
   resources:
     requests: { cpu: 100m, memory: 128Mi }
     limits: { memory: 1Gi }
@@ -70,16 +93,28 @@ nats:
   account: $G
   image: nats:2.10.27-alpine
   storage: 20Gi
+  maxBytes: "" # The disk that Questline may use, such as 50Gi. Default: 70% of the bundled one's storage.
   resources:
     requests: { cpu: 100m, memory: 128Mi }
 
 redis:
   url: "" # An outside Redis. With none, one is bundled.
   image: redis:7.2-alpine
+  requireDurable: null # Refuse a Redis that can lose runs. Default: only if it is the bundled one.
   appendfsync: everysec
+  maxMemoryPercent: 50 # Of the memory limit. The rest is for rewriting the AOF, which forks.
   storage: 10Gi
   resources:
     requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 2Gi }
+
+seaweedfs:
+  image: chrislusf/seaweedfs:4.18
+  secretKey: "" # Default: one is made at the first install, and kept. Under Argo CD, set it.
+  storage: 50Gi
+  resources:
+    requests: { cpu: 100m, memory: 256Mi }
+    limits: { memory: 2Gi }
 
 storageClass: ""
 

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use questline_servers::{
-    Http, Nats, Process, Redis, Service, eventually, free_port, in_repository,
+    Cluster, Http, Nats, Process, Redis, Service, eventually, free_port, in_repository,
 };
 use serde_json::{Value, json};
 
-use crate::{Workdir, execute};
+use crate::{QUESTLINE, Workdir, execute};
 
 pub(crate) fn tool(program: &str, arguments: &str) -> Command {
     let mut command = Command::new(program);
@@ -19,6 +19,16 @@ pub(crate) fn tool(program: &str, arguments: &str) -> Command {
 fn render(values: &str) -> String {
     execute(tool("helm", &format!("template demo deploy/helm/questline {values}")), "").ok()
 }
+
+fn objects(values: &str) -> Vec<Value> {
+    render(values).split("\n---\n").map(|text| serde_saphyr::from_str(text).unwrap()).collect()
+}
+
+/// Every value that adds a variable or a volume to a pod.
+const EXTRAS: &str = "--set blobs.claim=b,serviceAccountName=a,workers.analysis.modelClaim=m,auth.tokens.secret=t \
+    --set titles.webhook.secret=w,titles.publicUrl=https://q,titles.sources={/logs,s3://b/p} \
+    --set router.extraVolumes[0].name=logs,router.extraVolumes[0].persistentVolumeClaim.claimName=l \
+    --set router.extraVolumeMounts[0].name=logs,router.extraVolumeMounts[0].mountPath=/logs";
 
 /// Starts etcd and an API server, and writes the file `config` for their clients.
 fn start_kubernetes(workdir: &Workdir) -> [Process; 2] {
@@ -68,7 +78,8 @@ async fn a_real_api_server_accepts_the_chart_and_helm_installs_it() {
     for values in [
         "",
         "--set autoscaling.mode=hpa,crawler.enabled=true,crawler.sources[0].name=a,crawler.corpusClaim=c",
-        "--set nats.url=nats://n,redis.url=redis://r,auth.existingSecret=s",
+        "--set nats.url=nats://n,redis.url=redis://r,auth.existingSecret=s,blobs.s3.bucket=b",
+        EXTRAS,
     ] {
         ask(
             "kubectl",
@@ -77,16 +88,11 @@ async fn a_real_api_server_accepts_the_chart_and_helm_installs_it() {
         )
         .ok();
     }
-    let token = |action| {
+    let secrets = |action| {
         ask("helm", &format!("{action} demo deploy/helm/questline"), "").ok();
-        ask(
-            "kubectl",
-            "get secret demo-questline-settings --output jsonpath={.data.QUESTLINE_TOKEN}",
-            "",
-        )
-        .ok()
+        ask("kubectl", "get secret demo-questline-settings --output jsonpath={.data}", "").ok()
     };
-    assert_eq!(token("install"), token("upgrade"));
+    assert_eq!(secrets("install"), secrets("upgrade"));
 }
 
 /// What KEDA's scaler reads: messages pending, and those not yet acked.
@@ -145,13 +151,11 @@ async fn the_rendered_commands_run_a_batch_and_a_step_in_progress_counts_as_lag(
     let nats = Nats::start(&["--http_port", &monitor_port.to_string()]).await;
     let redis = Redis::start(&[]).await;
     let monitor = Http::on(monitor_port);
-    let rendered = render(&format!(
-        "--set autoscaling.mode=keda,auth.token=t,nats.monitoringEndpoint=m:1,nats.url={},redis.url={}",
+    let objects = objects(&format!(
+        "--set blobs.store=none,autoscaling.mode=keda,auth.token=t,nats.monitoringEndpoint=m:1,nats.url={},redis.url={}",
         nats.url(),
         redis.url()
     ));
-    let objects: Vec<Value> =
-        rendered.split("\n---\n").map(|text| serde_saphyr::from_str(text).unwrap()).collect();
     let services = start_deployments(&workdir, &objects).await;
     let triggers: Vec<_> = of_kind(&objects, "ScaledObject")
         .flat_map(|scaled| scaled["spec"]["triggers"].as_array().unwrap())
@@ -180,4 +184,101 @@ async fn the_rendered_commands_run_a_batch_and_a_step_in_progress_counts_as_lag(
         triggers.iter().find(|trigger| trigger["consumer"] == "matchmaking_sub-core-analysis");
     assert_eq!(lag(&monitor, analysis.unwrap()).await, 1);
     assert!(batch.exited().await.success(), "{}", batch.log());
+}
+
+/// The first container of the deployment or stateful set of one part.
+fn container_of<'a>(objects: &'a [Value], part: &str) -> &'a Value {
+    let name = format!("demo-questline-{part}");
+    let named = objects.iter().filter(|object| object["metadata"]["name"] == *name);
+    let mut containers = named.map(|object| &object["spec"]["template"]["spec"]["containers"][0]);
+    containers.find(|container| container.is_object()).unwrap_or(&Value::Null)
+}
+
+fn variable<'a>(container: &'a Value, name: &str) -> Option<&'a str> {
+    let mut variables = container["env"].as_array().unwrap().iter();
+    variables.find(|variable| variable["name"] == format!("QUESTLINE_{name}"))?["value"].as_str()
+}
+
+#[test]
+#[ignore = "needs helm"]
+fn the_values_reach_the_pods_that_need_them() {
+    let bundled = objects("");
+    let router = container_of(&bundled, "router");
+    assert_eq!(variable(router, "S3_ENDPOINT"), Some("http://demo-questline-s3:8333"));
+    assert_eq!(variable(router, "NATS_MAX_BYTES"), Some("15032385536"));
+    assert_eq!(variable(router, "REDIS_REQUIRE_DURABLE"), Some("true"));
+    let redis = container_of(&bundled, "redis")["command"].to_string();
+    assert!(redis.contains(r#""--maxmemory","1073741824""#), "{redis}");
+
+    let outside = objects("--set redis.url=redis://r,env.QUESTLINE_S3_BUCKET=mine");
+    let router = container_of(&outside, "router");
+    assert!(container_of(&outside, "s3").is_null() && variable(router, "S3_ENDPOINT").is_none());
+    assert_eq!(variable(router, "REDIS_REQUIRE_DURABLE"), Some("false"));
+
+    let extras = objects(EXTRAS);
+    let [router, worker] = ["router", "worker-analysis"].map(|part| container_of(&extras, part));
+    assert_eq!(variable(router, "TITLES_SOURCES"), Some("/logs,s3://b/p"));
+    assert_eq!(variable(router, "TOKENS_FILE"), Some("/etc/questline-tokens/tokens.yaml"));
+    assert_eq!(
+        [variable(worker, "BLOBS_FOLDER"), variable(worker, "TOKENS_FILE")],
+        [Some("/blobs"), None]
+    );
+    assert!(worker["volumeMounts"].to_string().contains("/data/models"));
+
+    let group = "a".repeat(30);
+    let long = objects(&format!(
+        "--set autoscaling.mode=keda,workers.{group}x.skills={{lore/sub-advisor}},workers.{group}y.skills={{lore/sub-advisor}}"
+    ));
+    let names =
+        of_kind(&long, "ScaledObject").map(|scaled| scaled["metadata"]["name"].as_str().unwrap());
+    assert_eq!(names.filter(|name| name.len() <= 54).collect::<BTreeSet<_>>().len(), 4);
+}
+
+/// The rendered S3 server and its startup probe. Only the folder, the address and the ports are the test's own.
+fn bundled_s3(workdir: &Workdir, port: u16, key: &str) -> (Command, impl Fn() -> Command + use<>) {
+    let objects = objects("");
+    let container = container_of(&objects, "s3");
+    let words = |list: &Value| -> Vec<String> { serde_json::from_value(list.clone()).unwrap() };
+    let mut server = tool("env", &words(&container["command"]).join(" "));
+    server.envs([("AWS_ACCESS_KEY_ID", "questline"), ("AWS_SECRET_ACCESS_KEY", key)]);
+    let folder = workdir.path("");
+    server.arg(format!("-dir={}", folder.display())).current_dir(folder);
+    let [master, master_grpc] = [free_port(), free_port()];
+    server.args([format!("-master.port={master}"), format!("-master.port.grpc={master_grpc}")]);
+    server.args(["-s3.ip.bind=127.0.0.1", "-volume.minFreeSpace=0", &format!("-s3.port={port}")]);
+    let others =
+        ["volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port.grpc"];
+    server.args(others.map(|flag| format!("-{flag}={}", free_port())));
+    let script = words(&container["startupProbe"]["exec"]["command"]).remove(2);
+    let script = script.replace(":9333", &format!(":{master}.{master_grpc}"));
+    let probe = move || {
+        let mut probe = tool("timeout", "20 sh -c");
+        probe.arg(&script);
+        probe
+    };
+    (server, probe)
+}
+
+#[tokio::test]
+#[ignore = "needs helm and SeaweedFS"]
+async fn the_bundled_s3_server_makes_its_bucket_and_keeps_a_runs_files() {
+    let workdir = Workdir::new();
+    let port = free_port();
+    let (server, probe) = bundled_s3(&workdir, port, "key");
+    let mut server = Process::start(server);
+    server.listening(port).await;
+    eventually("the bucket is made", async || (execute(probe(), "").code == 0).then_some(())).await;
+    let s3 = Http::on(port);
+    assert_eq!([s3.text("/healthz").await.0, s3.text("/questline").await.0], [200, 403]);
+    let settings = [
+        ("S3_BUCKET", "questline"),
+        ("S3_ENDPOINT", &s3.base),
+        ("S3_ACCESS_KEY_ID", "questline"),
+        ("S3_SECRET_ACCESS_KEY", "key"),
+    ];
+    let cluster = Cluster::start(QUESTLINE, 1, &settings).await;
+    let canon = in_repository("examples/mystery/canon");
+    execute(cluster.client(&["run", "Who did it?", "--corpus", canon.to_str().unwrap()]), "").ok();
+    let mut files = std::fs::read_dir(workdir.path("")).unwrap().flatten();
+    assert!(files.any(|file| file.file_name().to_string_lossy().starts_with("questline_")));
 }

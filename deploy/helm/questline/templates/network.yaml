@@ -11,8 +11,8 @@ spec:
       from: {{ toJson .Values.networkPolicy.routerFrom }}
     # Workers' and crawlers' metrics.
     - ports: [{ port: 9090 }]
-    # The bundled servers have no passwords, so only this release may reach them.
-    - ports: [{ port: 4222 }, { port: 6379 }]
+    # The bundled servers are for this release alone. NATS and Redis have no passwords.
+    - ports: [{ port: 4222 }, { port: 6379 }, { port: 8333 }]
       from: [{ podSelector: {{ toJson $release }} }]
     - ports: [{ port: 8222 }]
       from: [{ namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: {{ .Values.networkPolicy.kedaNamespace }} } } }]

@@ -12,7 +12,11 @@
 {{- range $group, $own := .Values.workers }}
 {{- $worker := mergeOverwrite (deepCopy $.Values.workerDefaults) $own }}
 {{- $args := list "worker" "--skill" (join "," (required "a worker group needs skills" $worker.skills)) }}
-{{- $part := dict "root" $ "part" (printf "worker-%s" $group) "args" $args "port" 9090 "drain" $worker.drainSeconds "resources" $worker.resources }}
+{{- $part := dict "root" $ "part" (printf "worker-%s" $group) "args" $args "port" 9090 "drain" $worker.drainSeconds "resources" $worker.resources "usesBlobs" true }}
+{{- with $worker.modelClaim }}
+{{- $_ := set $part "volumes" (list (dict "name" "models" "persistentVolumeClaim" (dict "claimName" .))) }}
+{{- $_ := set $part "mounts" (list (dict "name" "models" "mountPath" "/data/models")) }}
+{{- end }}
 {{- if eq $mode "none" }}{{ $_ := set $part "replicas" $worker.replicas }}{{ end }}
 ---
 {{ include "questline.deployment" $part }}
@@ -20,7 +24,11 @@
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
-{{ include "questline.metadata" $part }}
+{{- /* KEDA refuses a name of over 54 characters. */}}
+{{- $scaled := printf "%s-worker-%s" $name $group }}
+metadata:
+  name: {{ le (len $scaled) 54 | ternary $scaled (printf "%s-%s" (trunc 45 $scaled) (sha256sum $scaled | trunc 8)) }}
+  labels: {{- include "questline.labels" $part | nindent 4 }}
 spec:
   scaleTargetRef: { name: {{ $name }}-worker-{{ $group }} }
   minReplicaCount: 0
