@@ -18,4 +18,7 @@ jobs:
           rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - uses: mamba-org/setup-micromamba@v2
+      # scripts/get-servers builds a pinned nats-server with it.
+      - uses: actions/setup-go@v5
+        with: { go-version: stable, cache: false }
       - run: .ci/run

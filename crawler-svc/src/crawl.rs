@@ -168,7 +168,7 @@ impl<'a> Crawl<'a> {
             let has_nothing_new = stored.added == 0 && stored.known > 0;
             let has_caught_up = is_newest_first && progress.finished_at > 0 && has_nothing_new;
             let taken = progress.taken + count;
-            // Crossref's cursor stays the same from page to page. Steam's must move.
+            // Crossref's cursor may stay the same from page to page. Steam's must move.
             let is_stuck = is_newest_first && next == progress.cursor;
             let wants_more =
                 count > 0 && taken < self.source.limit() && !has_caught_up && !is_stuck;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use questline_core::manifest::PackManifest;
+use questline_core::message::encode;
 use questline_core::now;
 use questline_core::port::{KeyValueStore, PortResult};
 use questline_knowledge::KnowledgeBase;
@@ -15,7 +16,9 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use crate::crawl::{Crawl, Resources};
+use crate::error::CrawlError;
 use crate::lease::{self, Lease};
+use crate::retry::Retry;
 use crate::sources::{self, CrawlSource};
 
 const TICK: Duration = Duration::from_secs(1);
@@ -60,17 +63,19 @@ impl Crawler {
     pub async fn once(&self, stop: &CancellationToken) -> PortResult<Vec<SourceStatus>> {
         let crawls =
             join_all(self.sources.iter().map(|source| self.crawl(source, true, stop))).await;
-        crawls.into_iter().filter_map(Result::transpose).collect()
+        crawls.into_iter().filter_map(Result::transpose).map(|crawl| Ok(crawl?.0)).collect()
     }
 
     /// Crawls on schedule until `stop`.
     pub async fn run(&self, stop: &CancellationToken) {
         let keep_current = async |source: &CrawlSource| {
             let mut last = None;
+            let mut retry = Retry::default();
             while !stop.is_cancelled() {
-                if source.is_due(last, now()) {
+                if source.is_due(last, now()) || retry.is_due(now()) {
                     match self.crawl(source, false, stop).await {
-                        Ok(status) => last = status.map_or(last, |status| status.last_attempt),
+                        Ok(Some((status, next))) => (last, retry) = (status.last_attempt, next),
+                        Ok(None) => {}
                         Err(error) => {
                             tracing::warn!(source = source.written.name, %error, "cannot use the crawler's state")
                         }
@@ -95,13 +100,15 @@ impl Crawler {
         source: &CrawlSource,
         is_forced: bool,
         stop: &CancellationToken,
-    ) -> PortResult<Option<SourceStatus>> {
+    ) -> PortResult<Option<(SourceStatus, Retry)>> {
         let _slot = self.free_slots.acquire().await;
         let key_values = &*self.resources.key_values;
         let key = lease::key("source", &source.written.name);
         let Ok(lease) = Lease::take(key_values, key).await? else { return Ok(None) };
         let mut status = status_of(source, &statuses(key_values).await?);
-        if is_forced || source.is_due(status.last_attempt, now()) {
+        let retry_key = lease::key("retry", &source.written.name);
+        let mut retry: Retry = key_values.read(&retry_key).await?;
+        if is_forced || source.is_due(status.last_attempt, now()) || retry.is_due(now()) {
             status = SourceStatus {
                 last_attempt: Some(now()),
                 added: 0,
@@ -115,25 +122,26 @@ impl Crawler {
                 lease.release(Duration::ZERO).await?;
                 return Ok(None);
             };
-            status.error = result.err().map(|error| error.to_string());
-            let name = status.name.as_str();
-            match &status.error {
-                Some(error) => tracing::warn!(source = name, error, "a crawl failed"),
-                None => {
-                    status.last_success = Some(now());
-                    tracing::info!(
-                        source = name,
-                        status.added,
-                        status.known,
-                        status.left_out,
-                        "crawled"
-                    );
-                }
-            }
+            retry = retry.after(result.as_ref().err(), now());
+            key_values.put(&retry_key, &encode(&retry), None).await?;
+            record(result, &mut status);
             note_status(key_values, &status).await?;
         }
         lease.release(Duration::ZERO).await?;
-        Ok(Some(status))
+        Ok(Some((status, retry)))
+    }
+}
+
+/// Puts a crawl's result in its status and in the log.
+fn record(result: Result<(), CrawlError>, status: &mut SourceStatus) {
+    status.error = result.err().map(|error| error.to_string());
+    let source = status.name.as_str();
+    match &status.error {
+        Some(error) => tracing::warn!(source, error, "a crawl failed"),
+        None => {
+            status.last_success = Some(now());
+            tracing::info!(source, status.added, status.known, status.left_out, "crawled");
+        }
     }
 }
 

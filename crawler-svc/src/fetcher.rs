@@ -16,8 +16,10 @@ use crate::sources::CrawlSource;
 const RETRIES: usize = 3;
 const MAX_REDIRECTS: usize = 5;
 const LEASE_POLL: Duration = Duration::from_millis(100);
-/// When a host asks for a longer pause, the crawl fails and is tried at its next scheduled time.
+/// When a host asks for a longer pause, the crawl fails and is tried again later.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// A host that throttles a source gets a rest of this many of its usual ones.
+const RESTS_WHEN_THROTTLED: u32 = 10;
 const LONGEST_PAUSE: Duration = Duration::from_secs(86_400);
 
 /// Makes the requests of one crawl of one source.
@@ -123,7 +125,9 @@ impl<'a> Fetcher<'a> {
         let reply = lease.hold(request).await;
         let reply = reply.unwrap_or_else(|| Err(unavailable("the turn at the host was lost")));
         let asked = reply.as_ref().map(pause_asked).unwrap_or_default();
-        let pause = asked.max(delay).max(self.source.interval());
+        let is_throttled = reply.as_ref().is_ok_and(|reply| self.source.is_throttled_by(reply));
+        let rests = if is_throttled { RESTS_WHEN_THROTTLED } else { 1 };
+        let pause = asked.max(delay).max(self.source.interval().saturating_mul(rests));
         lease.release(pause).await.map_err(unavailable)?;
         reply
     }
@@ -139,7 +143,7 @@ impl<'a> Fetcher<'a> {
                 Err(NotFree::Paused(left)) => {
                     let seconds = left.as_secs();
                     let problem = format!("the host asked for a rest; {seconds} s are left");
-                    return Err(WebError::Refused(problem));
+                    return Err(WebError::Transient(problem, Some(left)));
                 }
             }
         }

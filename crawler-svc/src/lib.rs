@@ -26,6 +26,7 @@ mod fetcher;
 mod lease;
 mod metrics;
 mod relevance;
+mod retry;
 mod sources;
 
 pub use crawler::{Crawler, CrawlerParts};

@@ -9,6 +9,7 @@ use croner::Cron;
 use questline_core::Timestamp;
 use questline_core::seconds::Seconds;
 use questline_knowledge::Tier;
+use questline_net::web::Reply;
 use reqwest::Url;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -60,8 +61,8 @@ impl Kind {
     fn usual_interval(self) -> Duration {
         Duration::from_millis(match self {
             Self::Arxiv => 3000,
-            Self::SemanticScholar | Self::Steam | Self::Mediawiki => 1000,
-            Self::Crossref | Self::Feed => 200,
+            Self::Crossref | Self::SemanticScholar | Self::Steam | Self::Mediawiki => 1000,
+            Self::Feed => 200,
             Self::Openalex => 100,
         })
     }
@@ -91,6 +92,8 @@ pub(crate) struct Written {
     pub tier: Option<Tier>,
     pub appid: Option<u32>,
     pub corpus: Option<PathBuf>,
+    #[serde(default)]
+    pub namespaces: Vec<u32>,
     key_variable: Option<String>,
     limit: Option<usize>,
     interval_seconds: Option<Seconds>,
@@ -184,6 +187,11 @@ impl CrawlSource {
 
     pub(crate) fn interval(&self) -> Duration {
         self.written.interval_seconds.map_or(self.written.kind.usual_interval(), Seconds::duration)
+    }
+
+    /// arXiv throttles with 406 as well as 429, and does not say for how long.
+    pub(crate) fn is_throttled_by(&self, reply: &Reply) -> bool {
+        self.written.kind == Kind::Arxiv && matches!(reply.status.as_u16(), 406 | 429)
     }
 
     /// An API's published terms govern it. Its host's robots.txt is written for crawlers of pages.

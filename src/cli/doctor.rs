@@ -82,18 +82,19 @@ async fn router(assembly: &Assembly) -> Vec<Finding> {
         Ok(router) => router,
         Err(error) => return vec![("router", Err(error.to_string()))],
     };
-    let workers = router.workers().await.map_err(|problem| problem.error).and_then(|workers| {
+    let workers = router.workers().await.map_err(|problem| problem.error).map(|workers| {
         let skills = assembly.registry.skills().into_iter().map(|(id, _)| id);
         let unserved: Vec<_> = skills
             .filter(|id| workers.iter().all(|worker| !worker.skills.contains(id)))
             .map(|id| id.as_str())
             .collect();
         match unserved.is_empty() {
-            true => Ok(format!("{} answer", workers.len())),
-            false => Err(format!(
-                "none serves {}; that is expected only if they scale from zero",
+            true => format!("{} answer", workers.len()),
+            // An autoscaler holds idle workers at zero, so this is no failure.
+            false => format!(
+                "warning: none serves {}; that is expected only if they scale from zero",
                 unserved.join(", ")
-            )),
+            ),
         }
     });
     let ready =

@@ -6,7 +6,7 @@ use rmcp::model::{CallToolResult, ContentBlock, Tool};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::describe::describe;
+use super::describe::{Effect, describe};
 use crate::declarations::Declarations;
 use crate::inspect::QUESTION;
 use crate::json_job::{self, Names};
@@ -28,7 +28,7 @@ pub(super) fn tool(declarations: &Declarations) -> Tool {
     });
     let description =
         "Shows how files would be read, and what would be left out. Use it before `run`.";
-    describe(NAME, description, &schema, false)
+    describe(NAME, description, &schema, Effect::Reads)
 }
 
 pub(super) async fn call(engine: &Questline, mut input: Value) -> Result<CallToolResult, Error> {

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use super::describe::describe;
+use super::describe::{Effect, describe};
 use super::runs::typed;
 use crate::Error;
 use crate::assembly::Assembly;
@@ -115,7 +115,7 @@ fn tool<Own: JsonSchema>(name: &'static str, description: &'static str) -> Tool 
     if let Some(required) = schema["required"].as_array_mut() {
         required.push("corpus".into());
     }
-    describe(name, description, &schema, false)
+    describe(name, description, &schema, Effect::Reads)
 }
 
 /// Takes the keys of [`Text`] out of a tool's input.

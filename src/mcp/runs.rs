@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::describe::describe;
+use super::describe::{Effect, describe};
 use crate::declarations::Declarations;
 use crate::{Error, Job, Questline, json_job};
 
@@ -43,20 +43,25 @@ pub(super) fn tools(declarations: &Declarations) -> [Tool; 4] {
         run += &format!("\n- {}: {}", pack.name, pack.description);
     }
     [
-        describe("run", run, &json_job::schema(declarations), false),
+        describe("run", run, &json_job::schema(declarations), Effect::Adds),
         describe(
             "runs_list",
             "Lists the latest runs.",
             &json!({"type": "object", "properties": {}}),
-            false,
+            Effect::Reads,
         ),
         describe(
             "runs_show",
             "Gives a run's status, verdict, steps and files.",
             &of_input::<Which>(),
-            false,
+            Effect::Reads,
         ),
-        describe("runs_file", "Gives one of a run's files, in parts.", &of_input::<Part>(), false),
+        describe(
+            "runs_file",
+            "Gives one of a run's files, in parts.",
+            &of_input::<Part>(),
+            Effect::Reads,
+        ),
     ]
 }
 

@@ -10,7 +10,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 
-use super::describe::describe;
+use super::describe::{Effect, describe};
 use super::lookups::{self, Lookups};
 use super::{inspect, runs};
 use crate::{Error, Questline, embedded};
@@ -74,7 +74,8 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let registered = self.offered().map(|tool| {
-            describe(tool.name, tool.description, &tool.input_schema, tool.destructive)
+            let effect = if tool.destructive { Effect::Destroys } else { Effect::Reads };
+            describe(tool.name, tool.description, &tool.input_schema, effect)
         });
         let own = runs::tools(&self.engine.declarations).into_iter().chain(lookups::tools());
         let registered = registered.chain([inspect::tool(&self.engine.declarations)]);

@@ -54,6 +54,10 @@ async fn an_assistant_can_run_and_read_and_writes_only_when_allowed() {
     ];
     let (tools, results) = session(workdir.command(&["mcp"]), &calls).await;
     assert!(tools["cipher_decode"].is_object() && tools["knowledge_append"].is_null());
+    let hints = |name: &str| {
+        ["readOnlyHint", "destructiveHint"].map(|hint| &tools[name]["annotations"][hint])
+    };
+    assert_eq!(json!([hints("run"), hints("runs_list")]), json!([[false, false], [true, false]]));
     assert!(results[0]["content"][0]["text"].as_str().unwrap().contains("**Low Match Quality**"));
     assert!(
         results[1]["structuredContent"]["text"].as_str().unwrap().starts_with("player,probability")

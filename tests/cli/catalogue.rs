@@ -96,3 +96,10 @@ fn flags_beat_variables_and_logs_go_to_files_as_json() {
     let line: Value = serde_json::from_str(log.lines().last().unwrap()).unwrap();
     assert_eq!((&line["message"], &line["run_id"]), (&json!("run_end"), &report["run_id"]));
 }
+
+#[tokio::test]
+async fn the_doctor_only_warns_of_workers_that_are_scaled_to_zero() {
+    let cluster = questline_servers::Cluster::start(crate::QUESTLINE, 0, &[]).await;
+    let findings = crate::execute(cluster.client(&["doctor"]), "").ok();
+    assert!(findings.contains("warning: none serves"), "{findings}");
+}

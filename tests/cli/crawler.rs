@@ -206,6 +206,59 @@ fn a_feed_is_asked_as_its_server_wishes() {
     assert!(web.asked("/new")[1].at - web.asked("/new")[0].at >= Duration::from_secs(1));
 }
 
+#[test]
+fn the_indexes_of_papers_are_asked_and_read_as_they_now_work() {
+    let web = StandIn::start(|asked| match asked.path.as_str() {
+        "/api/query" if asked.earlier == 0 => reply(406, &[], ""),
+        "/openalex" => {
+            let work = |kind: &str| {
+                let venue = json!({"source": {"type": "conference"}});
+                json!({"doi": format!("10.2/{kind}"), "title": kind, "type": kind, "primary_location": venue})
+            };
+            let works = ["conference-paper", "conference-abstract"].map(work);
+            reply(200, &[], json!({"meta": {"count": 2}, "results": works}))
+        }
+        _ => services(asked),
+    });
+    let workdir = Workdir::new();
+    let more = json!({"query": "matchmaking", "keep_all": true, "interval_seconds": 0.07});
+    let list = [("arxiv", ""), ("crossref", "/crossref"), ("openalex", "/openalex")]
+        .map(|(kind, path)| (kind, kind, format!("{}{path}", web.url), more.clone()));
+    assert!(crawl(&workdir, &list).iter().all(|status| status["error"].is_null()));
+    let arxiv = web.asked("/api/query");
+    assert!(arxiv[1].at - arxiv[0].at >= Duration::from_millis(690));
+    let crossref = &web.asked("/crossref")[0];
+    assert_eq!([crossref.get("sort"), crossref.get("order")], ["relevance", "desc"]);
+    let listed = workdir.run(&["kb", "list", "--json"]).ok();
+    let tier_of = |title: &str| {
+        let mut entries = listed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        entries.find(|entry| entry["title"] == title).unwrap()["tier"].clone()
+    };
+    assert_eq!([tier_of("conference-paper"), tier_of("conference-abstract")], [1, 2]);
+}
+
+#[test]
+fn a_wiki_is_listed_in_each_namespace_of_articles_or_in_those_named() {
+    let web = StandIn::start(|asked| {
+        let all = json!({"0": {"id": 0, "content": ""}, "1": {"id": 1}, "130": {"id": 130, "content": ""}});
+        let page = json!({"pageid": 7, "lastrevid": 3, "title": "Keeper"});
+        let query = if asked.get("meta") == "siteinfo" {
+            json!({"namespaces": all})
+        } else {
+            json!({"pages": {"7": page}})
+        };
+        reply(200, &[], json!({"query": query}))
+    });
+    for (path, more, listed) in
+        [("/all", json!({}), "0 130"), ("/named", json!({"namespaces": [4]}), "4")]
+    {
+        crawl(&Workdir::new(), &[("wiki", "mediawiki", format!("{}{path}", web.url), more)]);
+        let asked = web.asked(path);
+        let namespaces: Vec<_> = asked.iter().map(|asked| asked.get("gapnamespace")).collect();
+        assert_eq!(namespaces.join(" ").trim(), listed);
+    }
+}
+
 #[tokio::test]
 async fn a_cursor_survives_a_kill() {
     let web = StandIn::start(|asked| {
@@ -213,11 +266,11 @@ async fn a_cursor_survives_a_kill() {
         if asked.earlier == 1 {
             return reply(429, &[("retry-after", "2")], "");
         }
-        let next = (asked.get("cursor") == "*").then_some("p 2");
+        let is_first = asked.get("page") == "1";
         reply(
             200,
             &[],
-            json!({"meta": {"next_cursor": next}, "results": [work(if next.is_some() { "one" } else { "two" })]}),
+            json!({"meta": {"count": 101}, "results": [work(if is_first { "one" } else { "two" })]}),
         )
     });
     let workdir = Workdir::new();
@@ -238,9 +291,10 @@ async fn a_cursor_survives_a_kill() {
     };
     eventually("the crawl goes on", finished).await;
     assert_eq!(
-        web.asked("/").iter().map(|asked| asked.get("cursor")).collect::<Vec<_>>(),
-        ["*", "p 2", "p 2"]
+        web.asked("/").iter().map(|asked| asked.get("page")).collect::<Vec<_>>(),
+        ["1", "2", "2"]
     );
+    assert!(web.asked("/").iter().all(|asked| asked.get("cursor").is_empty()));
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use prost::Message;
 use questline_servers::{Cluster, Nats, Redis, Signal, eventually};
 
 use crate::stand_in::{StandIn, reply};
-use crate::{QUESTLINE, execute};
+use crate::{QUESTLINE, Workdir, execute};
 
 async fn traced(collector: &StandIn, variables: &[(&str, &str)]) -> Cluster {
     let mut cluster =
@@ -101,4 +101,16 @@ async fn a_collector_that_hangs_holds_up_no_run_and_drops_are_counted() {
         (cluster.workers[0].metric("questline_dropped_spans_total").await > 0.0).then_some(())
     })
     .await;
+}
+
+#[test]
+fn a_protocol_that_is_not_spoken_loses_only_the_traces() {
+    let collector = StandIn::start(|_| reply(200, &[], ""));
+    let workdir = Workdir::new();
+    let mut command = workdir.command(&["kb", "search", "latency"]);
+    command.env("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url);
+    command.env("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc");
+    let outcome = execute(command, "");
+    assert!(outcome.stderr.contains("http/protobuf"), "{}", outcome.stderr);
+    assert!(outcome.ok().contains("atency"));
 }

@@ -31,11 +31,16 @@ pub(crate) async fn page(
         ("sortBy", "submittedDate"),
         ("sortOrder", "descending"),
     ]);
-    fetcher.get(&url, &Default::default(), |reply| read(&reply.success()?, request, start)).await
+    fetcher.get(&url, &Default::default(), |reply| read(reply, request, start)).await
 }
 
-fn read(reply: &Reply, request: PageRequest, start: usize) -> Result<Page, WebError> {
-    let papers = feed::parse(reply)?.entries;
+fn read(reply: Reply, request: PageRequest, start: usize) -> Result<Page, WebError> {
+    if request.source.is_throttled_by(&reply) {
+        let problem = format!("arXiv throttled the crawl, with status {}", reply.status.as_u16());
+        return Err(WebError::Transient(problem, reply.retry_after()));
+    }
+    let reply = reply.success()?;
+    let papers = feed::parse(&reply)?.entries;
     if papers.iter().any(|paper| paper.id.contains("/api/errors")) {
         return Err(WebError::Refused("arXiv refused the query".to_owned()));
     }

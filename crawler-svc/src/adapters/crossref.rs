@@ -61,6 +61,9 @@ pub(crate) async fn page(
     let url = request.source.url_with(&[
         ("query", request.query),
         ("rows", &rows),
+        // With a cursor and no sort, the works come unranked.
+        ("sort", "relevance"),
+        ("order", "desc"),
         ("cursor", request.cursor.unwrap_or("*")),
     ]);
     let Envelope { message } =

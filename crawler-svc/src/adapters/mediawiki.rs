@@ -5,6 +5,7 @@ use std::path::Path;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use questline_net::web::{Reply, WebError};
+use reqwest::Url;
 use serde::Deserialize;
 
 use crate::error::CrawlError;
@@ -41,6 +42,15 @@ struct Refusal {
 struct Query {
     #[serde(default)]
     pages: BTreeMap<String, Article>,
+    #[serde(default)]
+    namespaces: BTreeMap<String, Namespace>,
+}
+
+#[derive(Deserialize)]
+struct Namespace {
+    id: i64,
+    /// Present, and empty, when the namespace holds articles.
+    content: Option<String>,
 }
 
 /// A missing page has no id or no revision.
@@ -75,14 +85,7 @@ pub(crate) async fn mirror(
     folder: &Path,
 ) -> Result<Mirrored, CrawlError> {
     let unwritable = |error| CrawlError::Corpus(folder.to_owned(), error);
-    let listed =
-        query(fetcher, source, &[("generator", "allpages"), ("gaplimit", "max"), ("prop", "info")])
-            .await?;
-    let latest: BTreeMap<_, _> = listed
-        .iter()
-        .filter(|page| page.lastrevid > 0)
-        .map(|page| (page.pageid, page.lastrevid))
-        .collect();
+    let latest = latest_revisions(fetcher, source).await?;
     if latest.is_empty() {
         return Err(WebError::Refused("the wiki lists no articles".to_owned()).into());
     }
@@ -120,14 +123,55 @@ pub(crate) async fn mirror(
     Ok(Mirrored { written, current: latest.len() - stale.len() })
 }
 
+/// Each article's newest revision, by its page's id.
+async fn latest_revisions(
+    fetcher: &Fetcher<'_>,
+    source: &CrawlSource,
+) -> Result<BTreeMap<u64, u64>, WebError> {
+    let mut latest = BTreeMap::new();
+    // A listing covers one namespace.
+    for namespace in namespaces(fetcher, source).await? {
+        let asked = [
+            ("generator", "allpages"),
+            ("gapnamespace", &namespace),
+            ("gaplimit", "max"),
+            ("prop", "info"),
+        ];
+        let pages = query(fetcher, source, &asked).await?.into_iter();
+        latest.extend(
+            pages.filter(|page| page.lastrevid > 0).map(|page| (page.pageid, page.lastrevid)),
+        );
+    }
+    Ok(latest)
+}
+
+/// The numbers of those that the source names, or else of the main one and the others that hold articles.
+async fn namespaces(fetcher: &Fetcher<'_>, source: &CrawlSource) -> Result<Vec<String>, WebError> {
+    if !source.written.namespaces.is_empty() {
+        return Ok(source.written.namespaces.iter().map(u32::to_string).collect());
+    }
+    let url = query_url(source, &[("meta", "siteinfo"), ("siprop", "namespaces")]);
+    let answer = fetcher.get(&url, &Default::default(), read).await?;
+    let all = answer.query.into_iter().flat_map(|query| query.namespaces.into_values());
+    let others = all.filter(|namespace| namespace.id > 0 && namespace.content.is_some());
+    Ok([0]
+        .into_iter()
+        .chain(others.map(|namespace| namespace.id))
+        .map(|id| id.to_string())
+        .collect())
+}
+
+fn query_url(source: &CrawlSource, asked: &[(&str, &str)]) -> Url {
+    source.url_with(&[&[("action", "query"), ("format", "json"), ("maxlag", "5")], asked].concat())
+}
+
 /// The pages of every reply, through each continuation.
 async fn query(
     fetcher: &Fetcher<'_>,
     source: &CrawlSource,
     asked: &[(&str, &str)],
 ) -> Result<Vec<Article>, WebError> {
-    let first = source
-        .url_with(&[&[("action", "query"), ("format", "json"), ("maxlag", "5")], asked].concat());
+    let first = query_url(source, asked);
     let mut url = first.clone();
     let mut pages = Vec::new();
     for _ in 0..MAX_REQUESTS_A_LISTING {

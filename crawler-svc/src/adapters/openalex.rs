@@ -10,6 +10,9 @@ use super::common::{Page, PageRequest, authors, entry, of_year};
 use crate::fetcher::Fetcher;
 use crate::sources::CrawlSource;
 
+const REVIEWED_TYPES: [&str; 5] =
+    ["article", "review", "conference-paper", "data-paper", "software-paper"];
+
 #[derive(Deserialize)]
 struct Works {
     meta: Meta,
@@ -18,7 +21,9 @@ struct Works {
 
 #[derive(Deserialize)]
 struct Meta {
-    next_cursor: Option<String>,
+    /// Of the works on all pages.
+    #[serde(default)]
+    count: usize,
 }
 
 #[derive(Deserialize)]
@@ -64,17 +69,20 @@ pub(crate) async fn page(
     fetcher: &Fetcher<'_>,
     request: PageRequest<'_>,
 ) -> Result<Page, WebError> {
+    // Cursors need a key, and numbered pages reach further than any source's limit.
+    let number: usize = request.cursor.and_then(|number| number.parse().ok()).unwrap_or(1);
     let size = request.size().to_string();
     let mut url = request.source.url_with(&[
         ("search", request.query),
         ("per-page", &size),
-        ("cursor", request.cursor.unwrap_or("*")),
+        ("page", &number.to_string()),
     ]);
     url.query_pairs_mut().extend_pairs(request.source.key().map(|key| ("api_key", key)));
     let Works { meta, results } =
         fetcher.get(&url, &Default::default(), |reply| reply.success()?.json()).await?;
     let entries = results.into_iter().map(|work| entry_of(request.source, work));
-    Ok(Page { entries: entries.collect(), next: meta.next_cursor })
+    let has_more = number * request.size() < meta.count;
+    Ok(Page { entries: entries.collect(), next: has_more.then(|| (number + 1).to_string()) })
 }
 
 fn entry_of(source: &CrawlSource, work: Work) -> Source {
@@ -83,8 +91,8 @@ fn entry_of(source: &CrawlSource, work: Work) -> Source {
         venue.as_ref().and_then(|venue| venue.r#type.as_deref()),
         Some("journal" | "conference")
     );
-    let is_reviewed =
-        is_in_reviewed_venue && matches!(work.r#type.as_deref(), Some("article" | "review"));
+    let is_reviewed = is_in_reviewed_venue
+        && REVIEWED_TYPES.contains(&work.r#type.as_deref().unwrap_or_default());
     // With no address, a retracted work is left out and counted.
     let address =
         work.doi.or(work.id).filter(|_| work.is_retracted != Some(true)).unwrap_or_default();

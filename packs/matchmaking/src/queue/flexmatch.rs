@@ -43,9 +43,15 @@ impl Simulation {
             json!({"target": format!("rules[{rule}].maxDistance"), "steps": steps.collect::<Vec<_>>()})
         };
 
+        // A rule set has no field for the timeout, which belongs to the matchmaker that uses it.
+        let last_wait = steps.last().map_or(0, |step| step.after_seconds as u64);
+        let band_rule = format!(
+            "The best and worst ticket are within the band. \
+             Set the matchmaker's RequestTimeoutSeconds above {last_wait}, the last step's wait"
+        );
         let mut rules = vec![json!({
             "name": "SkillBand",
-            "description": "The best and worst ticket are within the band",
+            "description": band_rule,
             "type": "batchDistance",
             "batchAttribute": "skill",
             "maxDistance": first_band,
@@ -65,7 +71,8 @@ impl Simulation {
         if let Some(step) = steps.iter().find(|step| step.cross_region) {
             rules.push(json!({
                 "name": "NearRegion",
-                "description": "Stands in for regions: set both latencies to suit the game",
+                "description": "Stands in for regions: set both latencies to suit the game. \
+                                A ticket with no LatencyInMs is never matched",
                 "type": "latency",
                 "maxLatency": NEAR_LATENCY_MS,
             }));

@@ -65,7 +65,11 @@ pub fn start(
         layer.with_filter(filter(level.unwrap_or(LevelFilter::INFO)))
     });
 
-    let spans = spans::start(program).map_err(failed)?;
+    // A platform may set the variables for every program, so a fault in them only loses the traces.
+    let (spans, problem) = match spans::start(program) {
+        Ok(spans) => (spans, None),
+        Err(problem) => (None, Some(problem)),
+    };
     let export = spans.as_ref().map(|spans| {
         tracing_opentelemetry::layer()
             .with_tracer(spans.provider.tracer("questline"))
@@ -84,6 +88,9 @@ pub fn start(
         .with(export)
         .try_init()
         .map_err(failed)?;
+    if let Some(problem) = problem {
+        tracing::warn!(problem, "no traces are exported");
+    }
     Ok(spans)
 }
 

@@ -7,7 +7,7 @@ use tokenizers::{EncodeInput, Tokenizer, TruncationParams};
 
 use super::config::{Architecture, Config};
 use super::encoder::{Dense, Encoder};
-use super::hub::{self, Error};
+use super::hub::{Error, Hub};
 use super::kernels::{add, gelu};
 use super::matrix::Matrix;
 use super::weights::Weights;
@@ -18,6 +18,8 @@ const LONGEST_EXTRACT: usize = 30;
 
 pub(super) struct Checkpoint {
     pub name: &'static str,
+    /// A name alone means the newest weights, which their owner can change.
+    pub commit: &'static str,
     /// Longer inputs are cut.
     pub most_tokens: usize,
 }
@@ -46,7 +48,8 @@ enum Head {
 impl Checkpoint {
     /// Downloads only the files that `folder` lacks.
     pub(super) fn load(&self, folder: &Path) -> Result<Model, Error> {
-        let fetch = |file| hub::fetch(folder, self.name, file);
+        let hub = Hub::new(|name| std::env::var(name).ok());
+        let fetch = |file| hub.fetch(folder, self.name, self.commit, file);
         let config: Config = serde_json::from_slice(&std::fs::read(fetch("config.json")?)?)?;
         let mut tokenizer = Tokenizer::from_file(fetch("tokenizer.json")?)?;
         let truncation =

@@ -14,12 +14,26 @@ use super::kernels;
 use crate::resources::Resources;
 use crate::semantic::models::{Entailment, Extract, Models};
 
-const EMBEDDER: Checkpoint = Checkpoint { name: "intfloat/e5-small-v2", most_tokens: 320 };
-const RERANKER: Checkpoint =
-    Checkpoint { name: "cross-encoder/ms-marco-MiniLM-L6-v2", most_tokens: 320 };
-const ENTAILER: Checkpoint =
-    Checkpoint { name: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", most_tokens: 320 };
-const EXTRACTOR: Checkpoint = Checkpoint { name: "deepset/tinyroberta-squad2", most_tokens: 384 };
+const EMBEDDER: Checkpoint = Checkpoint {
+    name: "intfloat/e5-small-v2",
+    commit: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    most_tokens: 320,
+};
+const RERANKER: Checkpoint = Checkpoint {
+    name: "cross-encoder/ms-marco-MiniLM-L6-v2",
+    commit: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    most_tokens: 320,
+};
+const ENTAILER: Checkpoint = Checkpoint {
+    name: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    commit: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    most_tokens: 320,
+};
+const EXTRACTOR: Checkpoint = Checkpoint {
+    name: "deepset/tinyroberta-squad2",
+    commit: "12b287c9df677e28b07f0a023850dba68c997dbf",
+    most_tokens: 384,
+};
 /// Far more than the models read. It spares the tokenizer a very long passage.
 const MOST_BYTES: usize = 4_000;
 

@@ -255,6 +255,10 @@ fn the_recommended_point_of_the_frontier_is_exported() {
         rules["expansions"][0]["steps"][1],
         json!({"waitTimeSeconds": 2 * step as u64, "value": 2.0 * band})
     );
+    let description = |rule: usize| rules["rules"][rule]["description"].as_str().unwrap();
+    let last_step = rules["expansions"][0]["steps"].as_array().unwrap().last().unwrap();
+    let timeout = format!("RequestTimeoutSeconds above {},", last_step["waitTimeSeconds"]);
+    assert!(description(0).contains(&timeout) && description(2).contains("LatencyInMs"));
     let expansions = rules["expansions"].as_array().unwrap();
     assert_eq!(expansions.len(), 3);
     for (rule, expansion) in rules["rules"].as_array().unwrap().iter().zip(expansions) {
