@@ -12,7 +12,7 @@ nats:
   credentials_file:
   ca_file: # Turns on TLS, with this certificate authority.
   replicas: 1 # Copies of each stream: 3 on a NATS cluster.
-  max_bytes: # The most that all streams hold, in one copy. Half is for inputs. Lowering it can drop old messages.
+  max_bytes: 0 # The most that all streams hold, in one copy; 0 is no limit. A stream over its share drops old messages.
 
 redis:
   url: # Default: redis://127.0.0.1:6379. rediss:// is TLS. Any one node of a Redis Cluster will do.
@@ -28,7 +28,7 @@ s3: # With a bucket, inputs and outputs live there.
 
 blobs:
   folder: # Shared by every router and worker. Without s3.bucket, inputs and outputs live there.
-  min_free_bytes: # Kept free there for running work. Default: 512 MiB or a tenth of the disk, whichever is less.
+  min_free_bytes: 0 # Kept free there for running work. 0 means 512 MiB or a tenth of the disk, whichever is less.
 
 retention:
   runs_seconds: 172800 # From a run's end.

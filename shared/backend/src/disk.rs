@@ -44,8 +44,8 @@ impl Disk {
     pub(crate) fn of_blob_folder(root: &Path, settings: &BlobSettings) -> Self {
         let usual = Self::of_data_folder(root, SERVICE_RESERVE);
         let reserve = match settings.min_free_bytes {
-            Some(asked) => Box::new(move |_| asked),
-            None => usual.reserve,
+            0 => usual.reserve,
+            asked => Box::new(move |_| asked),
         };
         Self { name: "blob folder", setting: "blobs.folder", reserve, is_synced: true, ..usual }
     }

@@ -38,8 +38,8 @@ pub struct NatsSettings {
     pub ca_file: Option<PathBuf>,
     /// Copies of each stream: 3 on a NATS cluster.
     pub replicas: usize,
-    /// The most that all streams may hold between them, in one copy.
-    pub max_bytes: Option<u64>,
+    /// The most that all streams may hold between them, in one copy. 0 sets no limit.
+    pub max_bytes: u64,
 }
 
 impl Default for NatsSettings {
@@ -49,7 +49,7 @@ impl Default for NatsSettings {
             credentials_file: None,
             ca_file: None,
             replicas: 1,
-            max_bytes: None,
+            max_bytes: 0,
         }
     }
 }
@@ -98,8 +98,8 @@ pub struct S3Settings {
 pub struct BlobSettings {
     /// A folder that every router and worker shares. Without a bucket, all blobs live there.
     pub folder: Option<PathBuf>,
-    /// The space that is kept free there for running work. With none, 512 MiB or a tenth of the disk, whichever is less.
-    pub min_free_bytes: Option<u64>,
+    /// The space that is kept free there for running work. 0 means 512 MiB or a tenth of the disk, whichever is less.
+    pub min_free_bytes: u64,
 }
 
 /// How long things are kept.

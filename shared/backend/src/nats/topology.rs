@@ -55,12 +55,13 @@ pub(super) struct Topology {
 
 impl Topology {
     pub(super) fn new(cluster: Cluster) -> Result<Self, String> {
-        if cluster.nats.max_bytes.is_some_and(|bytes| bytes < LEAST_MAX_BYTES) {
+        let max_bytes = Some(cluster.nats.max_bytes).filter(|&bytes| bytes > 0);
+        if max_bytes.is_some_and(|bytes| bytes < LEAST_MAX_BYTES) {
             return Err(format!("nats.max_bytes must be {LEAST_MAX_BYTES} or more"));
         }
         Ok(Self {
             replicas: cluster.nats.replicas,
-            max_bytes: cluster.nats.max_bytes,
+            max_bytes,
             ack_wait: cluster.ack_wait.duration(),
             event_retention: cluster.retention.events_seconds.duration(),
             blob_retention: cluster.retention.blobs_seconds.duration(),

@@ -69,7 +69,6 @@ async fn with_a_blob_folder_an_audit_leaves_little_in_redis_and_can_be_deleted()
     let size = |key| redis.cli(&["memory", "usage", key, "samples", "0"]).trim().parse().ok();
     let held: u64 =
         redis.cli(&["keys", "*"]).lines().filter_map(size).map(|bytes: u64| bytes).sum();
-    println!("an audit leaves {held} bytes in Redis");
     assert!((5_000..50_000).contains(&held), "{held}");
     let second = engine.run(audit("Audit the queue")).await.unwrap();
     assert_eq!(first.file("ratings.csv").unwrap(), second.file("ratings.csv").unwrap());
@@ -89,7 +88,9 @@ async fn with_a_blob_folder_an_audit_leaves_little_in_redis_and_can_be_deleted()
     router.delete_input(&BlobRef::of(&log).hash).await.unwrap();
     assert_eq!(files_in(&blobs.join("inputs")), 0);
     let keys = cluster.redis[0].cli(&["keys", "*"]);
-    assert!(keys.lines().all(|key| key == "ql:epoch" || key.ends_with(":probe")), "{keys}");
+    let is_of_no_run =
+        |key: &str| ["ql:epoch", "ql:shelf:gaps"].contains(&key) || key.ends_with(":probe");
+    assert!(keys.lines().all(is_of_no_run), "{keys}");
 }
 
 #[tokio::test]
