@@ -122,7 +122,7 @@ impl Assembly {
             skills,
             settings: self.settings.worker.clone(),
             code_version: code_version().filter(|_| self.settings.features.cache),
-            unpacked_bytes: |file, _at_most| file.metadata().map_or(0, |about| about.len()),
+            unpacked_bytes: questline_input::unpacked_bytes,
         }
     }
 

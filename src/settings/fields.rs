@@ -150,9 +150,12 @@ impl Settings {
 
     /// Who may call a router with these settings.
     pub(crate) fn access(&self) -> Result<Access, Error> {
+        Access::new(&self.tokens(), self.tokens_file.as_deref()).map_err(Error::Invalid)
+    }
+
+    pub(super) fn tokens(&self) -> Vec<&str> {
         let tokens = self.token.iter().flat_map(|tokens| tokens.expose().split(','));
-        let tokens: Vec<_> = tokens.map(str::trim).filter(|token| !token.is_empty()).collect();
-        Access::new(&tokens, self.tokens_file.as_deref()).map_err(Error::Invalid)
+        tokens.map(str::trim).filter(|token| !token.is_empty()).collect()
     }
 
     /// The runs of `serve` are kept for good, unless the settings say how long.

@@ -65,7 +65,7 @@ impl Writer<'_> {
         let version = env!("CARGO_PKG_VERSION").to_owned();
         self.json(OPENING, &Opening { format: FORMAT, version, created_at: now() }).await?;
         let knowledge = self.router.knowledge_base.latest().await.map_err(broken)?;
-        let added = knowledge.sources();
+        let added = knowledge.added_sources();
         self.counts.knowledge = added.len();
         self.json(KNOWLEDGE, &added).await?;
 

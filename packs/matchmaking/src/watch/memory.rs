@@ -25,6 +25,9 @@ pub(super) struct Memory {
     pub pieces: BTreeMap<FileName, Piece>,
 }
 
+/// What came of each file of a folder.
+type Fates = Vec<(FileName, FileFate)>;
+
 /// How new files are read.
 pub(super) struct Intake<'a> {
     pub presets: &'a [NamedFile],

@@ -82,8 +82,7 @@ impl<'a> Moves<'a> {
         let step = if log.time_precision == TimePrecision::Time { 3600 } else { DAY };
         let end = (scope.newest()?.div_euclid(step) + 1) * step;
         let first = (log.played_at[0] - end).div_euclid(DAY);
-        let part_of =
-            |number| scope.during(end + number * DAY..end + (number + 1) * DAY);
+        let part_of = |number| scope.during(end + number * DAY..end + (number + 1) * DAY);
         let labelled = |field| Some((field, log.seat_labels(field)?));
         let all_waits = scope.waits(&scope.during(log.played_at[0]..end));
         Some(Self {

@@ -53,6 +53,11 @@ impl Scope<'_> {
         Part { side, times }
     }
 
+    /// The chosen matches within one range of time.
+    pub(super) fn during(&self, times: Range<i64>) -> Part {
+        self.part(vec![times])
+    }
+
     /// The seats of a part that pass a test, and their matches.
     pub(super) fn narrowed(&self, part: Part, passes: impl Fn(usize) -> bool) -> Part {
         let mut seats = part.side.seats;
