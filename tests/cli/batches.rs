@@ -66,7 +66,15 @@ fn a_folder_is_compared_with_the_batch_before() {
     ];
     assert_eq!(summary(&workdir, &["id", "verdict", "change", "cached"]), expected);
     assert!(!workdir.path("out/spoilt/report.json").exists());
-    assert!(workdir.read("out/index.html").contains("In the earlier batch only: <bdi>old</bdi>"));
+    let changes = || {
+        let index = workdir.read("out/index.html");
+        index[index.find("<h2>").unwrap()..index.find("<table").unwrap()].to_owned()
+    };
+    let at_first = changes();
+    assert!(at_first.contains("In the earlier batch only:</strong> <bdi>old</bdi>"), "{at_first}");
+    assert!(at_first.contains("<bdi>eu</bdi>") && !at_first.contains("<bdi>na</bdi>"));
+    assert_eq!(batch().code, 2);
+    assert_eq!(changes(), at_first);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The `questline` command, as its users run it.
 
 mod agents;
+mod backups;
 mod batches;
 mod catalogue;
 mod crawler;
@@ -18,6 +19,8 @@ mod ratings;
 mod reports;
 mod sources;
 mod stand_in;
+mod titles;
+mod tokens;
 mod traces;
 mod web;
 

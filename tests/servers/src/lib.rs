@@ -28,4 +28,4 @@ pub use process::{Process, Signal, cpu_seconds};
 pub use proxy::Proxy;
 pub use seaweed::seaweed;
 pub use servers::{Nats, Redis};
-pub use support::{eventually, free_port, in_evaluation, in_repository};
+pub use support::{daily_files, eventually, free_port, in_evaluation, in_repository};

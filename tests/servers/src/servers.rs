@@ -49,6 +49,11 @@ impl Nats {
         Self { process, port, disk }
     }
 
+    /// Where it stores its streams.
+    pub fn disk(&self) -> &std::path::Path {
+        self.disk.path()
+    }
+
     /// Starts a cluster, and waits until it has formed.
     pub async fn three_nodes() -> Vec<Self> {
         let routes = [(); 3].map(|()| format!("nats://127.0.0.1:{}", free_port()));

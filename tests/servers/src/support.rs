@@ -41,3 +41,17 @@ pub fn in_evaluation(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("QUESTLINE_EVAL_DIR").expect("set QUESTLINE_EVAL_DIR"))
         .join(path)
 }
+
+/// A simulated log as one CSV file a day, each with its name, oldest first.
+pub fn daily_files(log: &str) -> Vec<(String, String)> {
+    let (header, rows) = log.split_once('\n').unwrap();
+    let time_column = header.split(',').position(|name| name == "played_at").unwrap();
+    let mut files = std::collections::BTreeMap::new();
+    for row in rows.lines() {
+        let (date, _) = row.split(',').nth(time_column).unwrap().split_once('T').unwrap();
+        let file = files.entry(format!("{date}.csv")).or_insert_with(|| format!("{header}\n"));
+        file.push_str(row);
+        file.push('\n');
+    }
+    files.into_iter().collect()
+}

@@ -3,12 +3,13 @@
 mod audit;
 mod cluster;
 mod peers;
+mod titles;
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
     #[arg(value_enum)]
     subject: Subject,
-    /// Runs for `cluster`, or matches for `audit` [default: 10,000 or 1,000,000]
+    /// Runs for `cluster` and `scale` (10,000), matches for `audit` (1,000,000), or titles for `night` (1,000) and `nights` (20)
     #[arg(long)]
     size: Option<usize>,
 }
@@ -21,6 +22,10 @@ enum Subject {
     Scale,
     /// A 5v5 audit, beside openskill
     Audit,
+    /// A night of watched titles, beside a batch of the same logs
+    Night,
+    /// What a cluster holds over many nights
+    Nights,
 }
 
 impl Bench {
@@ -30,6 +35,8 @@ impl Bench {
             Subject::Cluster => cluster::beside_celery(self.size.unwrap_or(10_000)).await,
             Subject::Scale => cluster::at_scale(self.size.unwrap_or(10_000)).await,
             Subject::Audit => audit::beside_openskill(self.size.unwrap_or(1_000_000)),
+            Subject::Night => titles::a_night(self.size.unwrap_or(1000)).await,
+            Subject::Nights => titles::many_nights(self.size.unwrap_or(20)).await,
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) async fn suite(ports: &Ports) {
     a_run_is_restored_and_removed(ports).await;
     a_message_stays_until_it_is_acked(ports).await;
     a_swap_needs_the_value_that_is_there(ports).await;
+    a_row_changes_only_from_what_it_holds(ports).await;
+    kept_files_belong_to_their_owner(ports).await;
     blobs_come_back_whole(&*ports.inputs).await;
     blobs_come_back_whole(&*ports.outputs).await;
 }
@@ -138,6 +140,38 @@ async fn a_swap_needs_the_value_that_is_there(Ports { key_values, .. }: &Ports) 
     assert_eq!(key_values.get("key").await, Ok(Some(b"d".into())));
     key_values.put("key", b"e", Some(LONG)).await.unwrap();
     assert_eq!(key_values.get("key").await, Ok(Some(b"e".into())));
+}
+
+async fn a_row_changes_only_from_what_it_holds(Ports { tables, .. }: &Ports) {
+    let key = "Đấu {a}/../*";
+    assert_eq!(tables.swap_row("t", key, None, Some(b"1")).await, Ok(true));
+    assert_eq!(tables.swap_row("t", key, None, Some(b"2")).await, Ok(false));
+    assert_eq!(tables.swap_row("t", key, Some(b"2"), None).await, Ok(false));
+    let add_one = async |_| {
+        let add = |count: &mut Option<u32>| *count = count.map(|count| count + 1);
+        tables.update("t", key, add).await.unwrap();
+    };
+    stream::iter(0..8).for_each_concurrent(8, add_one).await;
+    assert_eq!(tables.rows("t").await, Ok(vec![(key.to_owned(), b"9".to_vec())]));
+    assert_eq!(tables.rows("other").await, Ok(vec![]));
+    tables.drop_table("t").await.unwrap();
+    assert_eq!(tables.row("t", key).await, Ok(None));
+}
+
+async fn kept_files_belong_to_their_owner(Ports { kept, .. }: &Ports) {
+    let content = vec![7_u8; 3_000_001];
+    let blob = BlobRef::of(&content);
+    let [first, second] = [b"a", b"b"].map(|name| ContentHash::of(name));
+    for owner in [&first, &second] {
+        kept.keep(owner, &blob, stream::iter([Ok(content.clone().into())]).boxed()).await.unwrap();
+    }
+    kept.clear(&first).await.unwrap();
+    assert!(kept.open(&first, &blob.hash).await.unwrap().is_none());
+    let chunks: Vec<_> =
+        kept.open(&second, &blob.hash).await.unwrap().unwrap().try_collect().await.unwrap();
+    assert!(chunks.concat() == content);
+    kept.remove(&second, &blob.hash).await.unwrap();
+    assert!(kept.open(&second, &blob.hash).await.unwrap().is_none());
 }
 
 async fn next(queue: &mut dyn Queue) -> Box<dyn Delivery> {
