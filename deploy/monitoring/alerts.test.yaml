@@ -91,3 +91,21 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: "A router cannot write to NATS, Redis or the blob store. Its /readyz says which." }
+  - interval: 1m
+    input_series: [{ series: 'questline_titles_overdue_seconds', values: 600x7 7300x22 }]
+    alert_rule_test:
+      - { alertname: QuestlineTitlesOverdue, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineTitlesOverdue
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "A title has been due for over two hours. Add workers or routers." }
+  - interval: 1m
+    input_series: [{ series: 'questline_alert_send_failures_total', values: 0x9 1x20 }]
+    alert_rule_test:
+      - { alertname: QuestlineAlertsNotSent, eval_time: 7m, exp_alerts: [] }
+      - alertname: QuestlineAlertsNotSent
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "A title's alert could not be sent. `questline titles list` says why." }

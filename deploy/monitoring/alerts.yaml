@@ -47,3 +47,12 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations: { summary: "A router cannot write to NATS, Redis or the blob store. Its /readyz says which." }
+      - alert: QuestlineTitlesOverdue
+        expr: max(questline_titles_overdue_seconds) > 7200
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "A title has been due for over two hours. Add workers or routers." }
+      - alert: QuestlineAlertsNotSent
+        expr: sum(increase(questline_alert_send_failures_total[30m])) > 0
+        labels: { severity: warning }
+        annotations: { summary: "A title's alert could not be sent. `questline titles list` says why." }
