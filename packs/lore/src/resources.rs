@@ -1,5 +1,7 @@
 //! The folder, memory and store that the host gives the pack.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,4 +26,11 @@ pub trait IndexStore: Send + Sync {
     fn load(&self, key: &ContentHash) -> Option<Vec<u8>>;
     /// Keeps the bytes under `key`, if it can.
     fn save(&self, key: &ContentHash, index: &[u8]);
+    /// As `save`, from a file that is at its start. Override it to keep a large index out of memory.
+    fn save_file(&self, key: &ContentHash, mut index: File) {
+        let mut bytes = Vec::new();
+        if index.read_to_end(&mut bytes).is_ok() {
+            self.save(key, &bytes);
+        }
+    }
 }

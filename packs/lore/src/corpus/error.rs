@@ -9,8 +9,6 @@ use super::skip::SkipReason;
 
 /// How deep JSON, XML and wiki templates may nest. serde_json has the same limit.
 pub(super) const MAX_NESTING: usize = 128;
-/// How serde_json's message starts past that limit.
-pub(super) const TOO_DEEP: &str = "recursion limit";
 
 /// Why a corpus could not be read at all.
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +45,7 @@ impl From<SkipReason> for ReadError {
 impl From<serde_json::Error> for ReadError {
     fn from(error: serde_json::Error) -> Self {
         match error.to_string() {
-            message if message.starts_with(TOO_DEEP) => Self::too_deep(),
+            message if message.starts_with("recursion limit") => Self::too_deep(),
             cause => SkipReason::InvalidJson { cause }.into(),
         }
     }

@@ -47,17 +47,13 @@ pub(crate) fn read(
     };
     // The passes that keep no text refuse a corpus past a limit before it fills the memory.
     let (Collector { bytes_read, .. }, outcome) = pass(Keeps::Nothing);
-    only_fatal(outcome)?;
+    came_to_end(outcome, name)?;
     if bytes_read > COUNTED_FIRST_BYTES {
-        only_fatal(pass(Keeps::Count).1)?;
+        came_to_end(pass(Keeps::Count).1, name)?;
     }
     let (collector, outcome) = pass(Keeps::Passages);
     came_to_end(outcome, name)?;
     with_passages(collector.finish(), name)
-}
-
-fn only_fatal(outcome: Result<(), ReadError>) -> Result<(), CorpusError> {
-    if let Err(ReadError::Fatal(error)) = outcome { Err(error) } else { Ok(()) }
 }
 
 /// As [`read`], but of several files, and it stops early. It also says whether it came to the end.
@@ -236,6 +232,9 @@ impl Walk<'_, '_> {
             }
             Ok::<(), ReadError>(())
         })?;
+        if self.out.keeps == Keeps::Nothing {
+            return Ok(());
+        }
         if !parts.contains_key(word::BODY) {
             return Err(SkipReason::Damaged { cause: format!("it has no {}", word::BODY) }.into());
         }

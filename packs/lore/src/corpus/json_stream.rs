@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
 use super::collector::{Collector, Labels, MAX_PASSAGES};
-use super::error::{MAX_NESTING, ReadError, TOO_DEEP};
+use super::error::ReadError;
 use super::jq_rows::Rows;
 use super::json_records::{self, Holder, ITEMS_SAMPLED, Nested, Walk};
 use super::preset::{FieldNames, Preset, Syntax};
@@ -34,19 +34,14 @@ type VisitChild<'a, 't> = &'a mut dyn FnMut(String, Piece<'t>) -> Result<(), Rea
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'t> {
     text: &'t str,
-    depth: usize,
 }
 
 impl<'t> Piece<'t> {
     /// Checks the document's syntax, and keeps nothing.
     pub(super) fn document(text: &'t str) -> Result<Self, ReadError> {
-        let raw: &RawValue = serde_json::from_str(text).map_err(|error| {
-            // The check has no limit on depth, and an earlier fault of that kind says more.
-            let opening = &text[..text.floor_char_boundary(PIECE_BYTES)];
-            let earlier = serde_json::from_str::<Value>(opening).err();
-            earlier.filter(|earlier| earlier.to_string().starts_with(TOO_DEEP)).unwrap_or(error)
-        })?;
-        Ok(Self { text: raw.get(), depth: 0 })
+        limits::check_nesting(text)?;
+        let raw: &RawValue = serde_json::from_str(text)?;
+        Ok(Self { text: raw.get() })
     }
 
     pub(super) fn is_object(self) -> bool {
@@ -67,11 +62,8 @@ impl<'t> Piece<'t> {
     }
 
     fn each_child(self, visit: VisitChild<'_, 't>) -> Result<(), ReadError> {
-        if self.depth == MAX_NESTING {
-            return Err(ReadError::too_deep());
-        }
         let mut stop = None;
-        let children = Children { visit, depth: self.depth + 1, stop: &mut stop };
+        let children = Children { visit, stop: &mut stop };
         let outcome = serde_json::Deserializer::from_str(self.text).deserialize_any(children);
         stop.map_or_else(|| Ok(outcome?), Err)
     }
@@ -99,14 +91,13 @@ impl<'t> Piece<'t> {
 
 struct Children<'a, 't> {
     visit: VisitChild<'a, 't>,
-    depth: usize,
     /// Set when the visitor, and not the JSON, ended the walk.
     stop: &'a mut Option<ReadError>,
 }
 
 impl<'t> Children<'_, 't> {
     fn take<E: Error>(&mut self, name: String, raw: &'t RawValue) -> Result<(), E> {
-        (self.visit)(name, Piece { text: raw.get(), depth: self.depth }).map_err(|error| {
+        (self.visit)(name, Piece { text: raw.get() }).map_err(|error| {
             *self.stop = Some(error);
             E::custom("stopped")
         })

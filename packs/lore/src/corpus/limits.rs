@@ -2,6 +2,7 @@
 
 use questline_input::{MAX_RECORD_VALUES, count_values};
 
+use super::error::MAX_NESTING;
 use super::skip::SkipReason;
 
 const MAX_LINES: u64 = 30_000_000;
@@ -31,6 +32,28 @@ pub(super) fn check_markdown(text: &str) -> Result<(), SkipReason> {
 /// For JSON that is parsed whole.
 pub(super) fn check_record(json: &str) -> Result<(), SkipReason> {
     at_most(MAX_RECORD_VALUES, json, || count_values(json.as_bytes()))
+}
+
+/// For JSON that is read in pieces, where no parser sees the whole depth.
+pub(super) fn check_nesting(json: &str) -> Result<(), SkipReason> {
+    let mut depth = 0_usize;
+    let mut is_in_string = false;
+    let mut is_escaped = false;
+    for byte in json.as_bytes() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            _ if is_in_string => {}
+            b'[' | b'{' if depth == MAX_NESTING => {
+                return Err(SkipReason::TooDeep { levels: depth });
+            }
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// Counts the ends of elements, and attributes.

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 use std::sync::Arc;
 
 use questline_core::id::ContentHash;
@@ -71,7 +72,7 @@ impl IndexCache {
         const LEAST_BYTES: usize = 64 << 10;
         self.memory.get_or_make(key, monitor, || {
             let value = make()?;
-            let size = with_checksum(&value)?.len().max(LEAST_BYTES);
+            let size = stored_bytes(&value)?.max(LEAST_BYTES);
             Ok((value, size as u64))
         })
     }
@@ -89,9 +90,12 @@ impl IndexCache {
                 Some(loaded) => loaded,
                 None => {
                     let value = make()?;
-                    let blob = with_checksum(&value)?;
-                    self.store.save(key, &blob);
-                    (value, blob.len())
+                    // The store only saves time, so the run goes on if there is no room for the file.
+                    if let Ok(file) = written(&value) {
+                        self.store.save_file(key, file);
+                    }
+                    let stored = stored_bytes(&value)?;
+                    (value, stored)
                 }
             };
             let size = size(&value, stored) as u64;
@@ -100,16 +104,20 @@ impl IndexCache {
     }
 }
 
-/// A checksum follows the bytes: a damaged index would misquote.
-fn with_checksum(value: &impl Serialize) -> Result<Vec<u8>, Failure> {
-    let failed = |error| Failure::new(Cause::Permanent, error);
-    // A buffer that grew by doubling would hold a large index up to three times.
-    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default());
-    let room = Vec::with_capacity(size.map_err(failed)? + blake3::OUT_LEN);
-    let mut blob = postcard::to_extend(value, room).map_err(failed)?;
-    let checksum = blake3::hash(&blob);
-    blob.extend(checksum.as_bytes());
-    Ok(blob)
+fn stored_bytes(value: &impl Serialize) -> Result<usize, Failure> {
+    postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default())
+        .map_err(|error| Failure::new(Cause::Permanent, error))
+}
+
+/// The value in a temporary file. A checksum follows its bytes: a damaged index would misquote.
+fn written(value: &impl Serialize) -> io::Result<File> {
+    let out = postcard::to_io(value, BufWriter::new(tempfile::tempfile()?));
+    let mut file = out.map_err(io::Error::other)?.into_inner()?;
+    file.rewind()?;
+    let checksum = blake3::Hasher::new().update_reader(&file)?.finalize();
+    file.write_all(checksum.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
 }
 
 fn checked<T: DeserializeOwned>(blob: &[u8]) -> Option<(T, usize)> {
