@@ -196,3 +196,26 @@ impl<'de> Visitor<'de> for MaybeList<'_, '_> {
         Ok(Some(Value::Null))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::FileRange;
+
+    fn scan_text(json: &str) -> Result<(), Fault> {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(json.as_bytes())?;
+        let text = TextFile { bytes: FileRange::new(file)?, compression: None, encoding: None };
+        scan(&text, |_, _| false, &mut |_, _| Ok(ControlFlow::Continue(())))
+    }
+
+    #[test]
+    fn the_limit_on_values_is_for_each_record() {
+        let commas = ",".repeat(1_100_000);
+        scan_text(&format!(r#"[{{"a":"{commas}"}},{{"a":"{commas}"}}]"#)).unwrap();
+        let refusal = scan_text(&format!(r#"[{{"a":"{commas}{commas}"}}]"#));
+        assert!(matches!(refusal, Err(Fault::Bad { cause, .. }) if cause.contains("values")));
+    }
+}
