@@ -133,7 +133,7 @@ def database(path: Path) -> int:
 LIST_OF_3000 = repeated('{"a":[', "1,", 3000, "1]}")
 LORE: dict[str, Writer] = {
     "list.json": dialogue("list", 200_000),
-    "wrapped.json": dialogue("wrapped", 200_000),
+    "wrapped.json": dialogue("wrapped", 400_000),
     "by-id.json": dialogue("by id", 200_000),
     "numbers.json.gz": repeated("[", "[0,0,0,0],", 5_000_000, '"The lamp is lit."]'),
     "passages.json.gz": repeated("[", '{"text":"Lit."},', 20_000_000, "0]"),
