@@ -59,7 +59,10 @@ pub(super) async fn check_figures(
         Kind::Poison(_, cause) if failures != [cause] && failures != [Cause::WorkerLost] => {
             return Err("a poisoned step did not fail with its cause");
         }
-        Kind::Plain | Kind::Audit if !failures.is_empty() => return Err("a healthy step failed"),
+        Kind::Plain | Kind::Audit if !failures.is_empty() => {
+            println!("run {number}, {kind:?}, had steps fail for {failures:?}");
+            return Err("a healthy step failed");
+        }
         Kind::Audit => ["predictions.csv", "ratings.csv"]
             .iter()
             .all(|name| answer.file(name).is_some() && answer.file(name) == expected.file(name)),
