@@ -16,8 +16,8 @@ use super::node::Node;
 use crate::settings::RedisSettings;
 use crate::startup::ConnectError;
 
-/// A call that times out may still take effect.
-const TIMEOUT: Duration = Duration::from_secs(5);
+/// A call that times out may still take effect. After a silent failover a run waits this long at its router, and again at its worker.
+const TIMEOUT: Duration = Duration::from_secs(4);
 
 pub(super) fn failed(error: impl std::fmt::Display) -> PortError {
     PortError::new("Redis", error)
