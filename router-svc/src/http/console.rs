@@ -9,29 +9,16 @@ use axum::routing::get;
 const POLICY: &str = "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; \
     img-src data:; frame-src blob:; base-uri 'none'; form-action 'none'";
 
-macro_rules! file {
-    ($name:literal, $media:literal) => {
-        (
-            concat!("/console/", $name),
-            concat!($media, "; charset=utf-8"),
-            include_str!(concat!("../../console/", $name)),
-        )
-    };
-}
+const HTML: &str = "text/html; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const STYLE: &str = "text/css; charset=utf-8";
 
-const FILES: [(&str, &str, &str); 12] = [
-    ("/", "text/html; charset=utf-8", include_str!("../../console/index.html")),
-    file!("style.css", "text/css"),
-    file!("api.js", "text/javascript"),
-    file!("app.js", "text/javascript"),
-    file!("choices.js", "text/javascript"),
-    file!("cluster.js", "text/javascript"),
-    file!("dom.js", "text/javascript"),
-    file!("knowledge.js", "text/javascript"),
-    file!("new-run.js", "text/javascript"),
-    file!("reading.js", "text/javascript"),
-    file!("run.js", "text/javascript"),
-    file!("runs.js", "text/javascript"),
+/// The built files are committed, so that `cargo install` needs no Node.
+const FILES: [(&str, &str, &str); 4] = [
+    ("/", HTML, include_str!("../../console/dist/index.html")),
+    ("/console/app.js", SCRIPT, include_str!("../../console/dist/app.js")),
+    ("/console/app.css", STYLE, include_str!("../../console/dist/app.css")),
+    ("/console/chart.css", STYLE, questline_report::chart::STYLE),
 ];
 
 pub(super) fn routes<State: Clone + Send + Sync + 'static>() -> axum::Router<State> {

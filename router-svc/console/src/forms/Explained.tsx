@@ -1,0 +1,28 @@
+import type { Pack } from "../api/types";
+import { focusControl, withMentions } from "./controls";
+
+type Props = {
+  text: string;
+  pack: Pack | undefined;
+  /** The address of a control, when the form is on another page. */
+  hrefOf?: (control: string) => string;
+};
+
+/** A pack's message, which points at controls where it names flags. */
+export function Explained({ text, pack, hrefOf }: Props) {
+  const pieces = (pack ? withMentions(text, pack) : [text]).map((piece) => {
+    if (typeof piece === "string") return piece;
+    if (hrefOf)
+      return (
+        <a key={piece} href={hrefOf(piece.control)}>
+          {piece.label}
+        </a>
+      );
+    return (
+      <button key={piece} type="button" class="mention" onClick={() => focusControl(piece.control)}>
+        {piece.label}
+      </button>
+    );
+  });
+  return <span class="explained">{pieces}</span>;
+}
