@@ -1,6 +1,7 @@
 // Splits what was picked into the parts that each have one role.
 
 import type { FileRole } from "../api/types";
+import { groupsOf } from "../lib/groups";
 import type { Picked } from "./picked";
 import { tar } from "./tar";
 
@@ -48,12 +49,12 @@ function partsOfOne(picked: Picked[], roles: FileRole[]): Part[] {
   const unnamed = picked.filter(({ path }) => !named.get(path));
   const isMixed = unnamed.length < picked.length;
   const areFew = new Set(unnamed.map(({ path }) => start(path, 2))).size <= MOST_LOOSE_PARTS;
-  const groups = Map.groupBy(picked, ({ path }) => named.get(path) ?? start(path, isMixed && areFew ? 2 : 1));
+  const groups = groupsOf(picked, ({ path }) => named.get(path) ?? start(path, isMixed && areFew ? 2 : 1));
   return [...groups].map(([name, files]) => partOf(name, files, roles));
 }
 
 export function partsOf(picked: Picked[], roles: FileRole[]): Part[] {
-  const byChoice = Map.groupBy(picked, ({ path }) => start(path, 1));
+  const byChoice = groupsOf(picked, ({ path }) => start(path, 1));
   const parts = [...byChoice.values()].flatMap((files) => partsOfOne(files, roles));
   return parts.sort((a, b) => a.name.localeCompare(b.name));
 }
