@@ -171,7 +171,7 @@ impl Titles {
             Action::Export => export(client).await?,
             Action::List(pages) => list(client, pages, json).await?,
             Action::Show { name, csv: true, .. } => {
-                drop(output::print(&client.history_csv(&name).await?)?)
+                output::print(&client.history_csv(&name).await?)?;
             }
             Action::Show { name, pages, .. } => show(client, &name, pages, json).await?,
             Action::Run { name, due } => return run(client, name, due, json).await,

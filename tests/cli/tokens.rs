@@ -20,8 +20,9 @@ impl Team {
         settings: &[(&str, &str)],
     ) -> (Self, [String; N]) {
         let workdir = Workdir::new();
-        let add =
-            |flags| workdir.run(&[&["tokens", "add", "--file", "tokens.yaml"], flags].concat());
+        let add = |flags: &[&str]| {
+            workdir.run(&[&["tokens", "add", "--file", "tokens.yaml"], flags].concat())
+        };
         let tokens = tokens.map(|flags| add(flags).ok().trim().to_owned());
         let file = workdir.path("tokens.yaml").display().to_string();
         let settings = [settings, &[("TOKEN", SHARED), ("TOKENS_FILE", &file)]].concat();
