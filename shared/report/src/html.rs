@@ -8,6 +8,9 @@ use crate::page::{self, reference, web_address};
 use crate::plot;
 use crate::quote::Passage;
 
+/// The CSS of a report, light and dark, for other offline pages. Charts also need [`crate::chart::STYLE`].
+pub const PAGE_STYLE: &str = include_str!("report.css");
+
 const HEAD: &str = concat!(
     "<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n",
