@@ -12,6 +12,7 @@ mod lookups;
 mod manual;
 mod outside;
 mod own_pack;
+mod pages;
 mod promises;
 mod questions;
 mod ratings;

@@ -17,15 +17,26 @@ use crate::skills::advisor::Advisor;
 use crate::skills::analysis::CoreAnalysis;
 use crate::skills::evidence::EvidenceCollector;
 use crate::skills::knowledge::KnowledgeUpdater;
+use crate::skills::lookups::{DECODE, ENTITY, PASSAGE, SEARCH};
 use crate::skills::requirements::{CIPHER_CANDIDATES, GatherRequirements, REVISION, RIVALS};
-use crate::skills::uploads::{DRAFT, JQ, PRESET};
+use crate::skills::uploads::{self, DRAFT, JQ, PRESET};
 use crate::tier::Tier;
 use crate::tools::CipherDecode;
 
 messages!(mod words = "manifest");
 
 fn corpus(tier: Tier, description: &'static str) -> FileRole {
-    FileRole::new(tier.name(), description).flag("corpus").many().folders()
+    let folder_names = match tier {
+        Tier::Canon => words::folders::CANON,
+        Tier::Developer => words::folders::DEVELOPER,
+        Tier::Datamined => words::folders::DATAMINED,
+        Tier::Community => words::folders::COMMUNITY,
+    };
+    FileRole::new(tier.name(), description)
+        .flag("corpus")
+        .many()
+        .folders()
+        .folder_names(folder_names.all())
 }
 
 fn manifest(parallel_knowledge: bool) -> Manifest {
@@ -48,6 +59,10 @@ fn manifest(parallel_knowledge: bool) -> Manifest {
         .input(Input::new(REVISION, "With `true`, the draft is a new version of the corpus."))
         .input(Input::new(RIVALS, "A theory to test beside the question's.").many())
         .input(Input::new(CIPHER_CANDIDATES, "A text to decode and search for.").many())
+        .input(Input::new(SEARCH, "Words to find in the corpus.").lookup())
+        .input(Input::new(PASSAGE, "The id of a passage to read with its neighbours.").lookup())
+        .input(Input::new(ENTITY, "The name of a character, place or item.").lookup())
+        .input(Input::new(DECODE, "A cipher to crack. It needs no corpus.").lookup())
         .settings::<Settings>()
         .verdicts(&["Contradicted", "Contested", "Undetermined", "Supported", "Confirmed"])
         .gates(gates)
@@ -66,6 +81,7 @@ pub(crate) fn register(
 ) -> Result<(), RegistryError> {
     let manifest = manifest(resources.parallel_knowledge);
     let cache = Arc::new(IndexCache::new(resources));
+    let inspectors_cache = cache.clone();
     registry.add_tool(CipherDecode)?;
     Steps::new(manifest.clone(), services)
         .with(GatherRequirements(manifest.clone()))?
@@ -73,7 +89,7 @@ pub(crate) fn register(
         .with(CoreAnalysis { cache: cache.clone(), models })?
         .with(KnowledgeUpdater(services.clone()))?
         .with(Advisor { llm: services.llm.clone(), cache: cache.clone() })?
-        .with_inspector(crate::skills::uploads::inspect)
+        .with_inspector(move |context| uploads::inspect(context, &inspectors_cache))
         .with_review(move |context, material| report::write(context, material, &cache))?
         .register(registry)
 }

@@ -107,7 +107,7 @@ impl Searcher {
     }
 }
 
-fn check_length(query: &str) -> Result<(), Failure> {
+pub(crate) fn check_length(query: &str) -> Result<(), Failure> {
     if query.len() > LONGEST_QUERY {
         let problem = format!("the query is longer than {LONGEST_QUERY} bytes; shorten it");
         return Err(Failure::new(Cause::BadInput, problem));

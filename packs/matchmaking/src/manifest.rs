@@ -6,8 +6,9 @@ use questline_messages::messages;
 use questline_pack::{Manifest, Services, Steps};
 use questline_report::Shows;
 
+use crate::log::FileKind;
 use crate::names::{MATCHES, PACK, PRESET, TICKETS, VERDICTS};
-use crate::question::{COMPARE, FROM, PLAYER, TO, WHERE};
+use crate::question::{COMPARE, FROM, MARK, PLAYER, TO, WHERE};
 use crate::report::{self, GATES, Part};
 use crate::settings::Settings;
 use crate::skills::{
@@ -44,15 +45,21 @@ pub fn register(registry: &mut Registry, services: &Services) -> Result<(), Regi
 }
 
 fn match_log() -> FileRole {
-    let fields = "match_id played_at team player rank winner loser team_a team_b score_a score_b a_won \
-        rating_before party wait_seconds region mode date_order";
     FileRole::new(MATCHES, "The match log")
         .flag(MATCHES)
         .many()
         .folders()
         .endings(LOG_ENDINGS)
         .question("Audit the matchmaking in this log")
-        .fields(fields.split_whitespace())
+        .fields(FileKind::Matches.map_keys())
+}
+
+fn tickets() -> FileRole {
+    FileRole::new(TICKETS, "Queue tickets")
+        .flag(TICKETS)
+        .many()
+        .folders()
+        .fields(FileKind::Tickets.map_keys())
 }
 
 fn manifest() -> Manifest {
@@ -65,13 +72,14 @@ fn manifest() -> Manifest {
         .analysis_type(Part::Queue.id(), keywords::QUEUE)
         .analysis_type(Part::Abuse.id(), keywords::ABUSE)
         .file(match_log())
-        .file(FileRole::new(TICKETS, "Queue tickets").flag(TICKETS).many().folders())
+        .file(tickets())
         .file(FileRole::new(PRESET, "A preset that says how to read a source of matches").many())
         .input(Input::new(WHERE, WHERE_HELP).flag("FIELD=VALUE[,VALUE]").many())
         .input(Input::new(FROM, "Report on the matches from this day on, in UTC").flag("DATE"))
         .input(Input::new(TO, "Report on the matches up to and including this day").flag("DATE"))
         .input(Input::new(COMPARE, COMPARE_HELP).flag("DATE|FIELD=A,B"))
         .input(Input::new(PLAYER, "Add a page on this player").flag("NAME"))
+        .input(Input::new(MARK, "Mark this day on the plots over time").flag("DATE[=LABEL]").many())
         .settings::<Settings>()
         .verdicts(VERDICTS)
         .gates(gates)

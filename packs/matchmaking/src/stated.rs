@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::abuse::tools::SmurfRisk;
-use crate::question::{PLAN_INPUTS, Proposal};
+use crate::question::{MARK, PLAN_INPUTS, Proposal};
 use crate::queue::tools::{MatchQuality, QueueWidening};
 use crate::queue::{Basis, Simulation};
 use crate::rating::tools::EloOutput;
@@ -114,8 +114,9 @@ pub(crate) fn list(inputs: &Values) -> Result<Vec<StatedValue>, Failure> {
     let values =
         inputs.iter().map(|(name, value)| StatedValue { name: name.clone(), value: text(value) });
     let mut values: Vec<_> = values.collect();
-    let is_long =
-        |value: &StatedValue| value.name.chars().chain(value.value.chars()).count() > MAX_CHARS;
+    let is_long = |value: &StatedValue| {
+        value.name != MARK && value.name.chars().chain(value.value.chars()).count() > MAX_CHARS
+    };
     if values.len() > MAX_VALUES || values.iter().any(is_long) {
         let problem =
             format!("give at most {MAX_VALUES} --input values, of {MAX_CHARS} characters each");

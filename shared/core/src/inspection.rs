@@ -3,9 +3,10 @@
 //! It is a run of one step, so that it waits for a worker and has its limits, as any reading of a user's files does.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::context::{Product, StepContext};
+pub use crate::lookup::{Lookup, LookupItem, LookupLink};
 use crate::manifest::OnFailure;
 use crate::outcome::{Cause, Failure};
 use crate::request::RunRequest;
@@ -18,7 +19,7 @@ pub const JSON_FILE: &str = "inspection.json";
 /// The file that says the same in words.
 pub const TEXT_FILE: &str = "inspection.txt";
 
-/// Reads the start of a request's files.
+/// Reads the start of a request's files, or answers a look-up. A closure of this form serves too.
 pub type Inspector = fn(&mut StepContext) -> Result<Inspection, Failure>;
 
 /// What an [`Inspector`] found.
@@ -42,6 +43,11 @@ impl Inspection {
         // Names from a file must not steer a terminal.
         let text = lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect();
         Ok(Self { details, text })
+    }
+
+    /// The answer to a look-up, under the key `lookup`.
+    pub fn of_lookup(lookup: &Lookup) -> Result<Self, Failure> {
+        Self::new(&json!({ "lookup": lookup }), &lookup.lines(), true)
     }
 
     pub(crate) fn into_product(mut self, mut context: StepContext) -> Product {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::request::InputFile;
+use crate::request::{InputFile, Values};
 
 /// The files and inputs of one pack. Its settings are in its manifest's schema.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,16 @@ impl Intake {
     /// The role with this name.
     pub fn role(&self, name: &str) -> Option<&FileRole> {
         self.files.iter().find(|role| role.name == name)
+    }
+
+    /// Refuses a look-up in a run that writes a report, which would not answer it.
+    pub(crate) fn refuse_lookups(&self, inputs: &Values) -> Result<(), String> {
+        match self.inputs.iter().find(|input| input.lookup && inputs.contains_key(&*input.name)) {
+            Some(Input { name, .. }) => Err(format!(
+                "`{name}` is a look-up, which gives no report: leave it out, or add the input `inspect` with the value true"
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Refuses files that the pack would not read.
@@ -69,9 +79,12 @@ pub struct FileRole {
     /// The question for such a job, when the user gives none.
     #[serde(default)]
     pub question: Option<Cow<'static, str>>,
-    /// The fields whose columns a request's `map` may name.
+    /// The keys that a request's `map` may have for it: fields, and options of reading.
     #[serde(default)]
     pub fields: Vec<Cow<'static, str>>,
+    /// A folder with one of these names, in lower case, holds files of this role.
+    #[serde(default)]
+    pub folder_names: Vec<Cow<'static, str>>,
 }
 
 impl FileRole {
@@ -101,8 +114,13 @@ impl FileRole {
     }
 
     /// Says which fields can be mapped to its columns.
-    pub fn fields(self, fields: impl IntoIterator<Item = &'static str>) -> Self {
-        Self { fields: fields.into_iter().map(Cow::from).collect(), ..self }
+    pub fn fields(self, fields: impl IntoIterator<Item = impl Into<Cow<'static, str>>>) -> Self {
+        Self { fields: fields.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Says which names of folders mean this role.
+    pub fn folder_names(self, names: &[&'static str]) -> Self {
+        Self { folder_names: names.iter().map(|&name| name.into()).collect(), ..self }
     }
 
     /// Gives it a usual question.
@@ -124,6 +142,9 @@ pub struct Input {
     pub flag_value: Option<Cow<'static, str>>,
     /// It may be given several times, and is then a list.
     pub many: bool,
+    /// An inspection answers it, as a `Lookup`. A run that writes a report refuses it.
+    #[serde(default)]
+    pub lookup: bool,
 }
 
 impl Input {
@@ -135,6 +156,11 @@ impl Input {
     /// Gives it the flag `--NAME VALUE`.
     pub fn flag(self, value: &'static str) -> Self {
         Self { flag_value: Some(value.into()), ..self }
+    }
+
+    /// Makes it a look-up.
+    pub fn lookup(self) -> Self {
+        Self { lookup: true, ..self }
     }
 
     /// Lets it be given several times.

@@ -25,6 +25,7 @@ pub mod hook;
 pub mod id;
 pub mod inspection;
 pub mod intake;
+mod lookup;
 pub mod manifest;
 pub mod message;
 pub mod metrics;

@@ -2,10 +2,11 @@
 
 use std::any::{Any, type_name};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::context::{Product, StepContext, StepInputs};
 use crate::id::SkillId;
-use crate::inspection::{self, Inspector};
+use crate::inspection::{self, Inspection};
 use crate::intake::{FileRole, Intake};
 use crate::manifest::{PackManifest, StepManifest};
 use crate::outcome::{Cause, Failure};
@@ -13,11 +14,13 @@ pub use crate::registry_error::RegistryError;
 use crate::skill::{self, Execute, Skill, SkillManifest};
 use crate::tool::{Tool, Tools};
 
+type SharedInspector = Arc<dyn Fn(&mut StepContext) -> Result<Inspection, Failure> + Send + Sync>;
+
 /// A manifest, and a skill for each of its steps.
 pub struct Pack {
     manifest: PackManifest,
     intake: Intake,
-    inspector: Option<Inspector>,
+    inspector: Option<SharedInspector>,
     skills: BTreeMap<&'static str, (SkillManifest, Box<Execute>)>,
 }
 
@@ -38,8 +41,11 @@ impl Pack {
     }
 
     /// Lets it show how it would read its files.
-    pub fn with_inspector(self, inspector: Inspector) -> Self {
-        Self { inspector: Some(inspector), ..self }
+    pub fn with_inspector(
+        self,
+        inspector: impl Fn(&mut StepContext) -> Result<Inspection, Failure> + Send + Sync + 'static,
+    ) -> Self {
+        Self { inspector: Some(Arc::new(inspector)), ..self }
     }
 
     /// Adds the skill for the step of its name.
@@ -57,7 +63,7 @@ struct RegisteredSkill {
     manifest: SkillManifest,
     execute: Box<Execute>,
     /// Its pack's, which runs in its place when a request asks for an inspection.
-    inspector: Option<Inspector>,
+    inspector: Option<SharedInspector>,
 }
 
 /// Every pack and tool of this process.
@@ -93,6 +99,7 @@ impl Registry {
                 skills.remove(skill).ok_or_else(|| bad(format!("step {skill} has no skill")))?;
             manifest.tools.iter().try_for_each(|tool| self.tools.resolve(tool).map(drop))?;
             let pack = self.packs.len();
+            let inspector = inspector.clone();
             added.insert(id, RegisteredSkill { pack, step, manifest, execute, inspector });
         }
         if let Some(skill) = skills.keys().next() {
@@ -161,9 +168,15 @@ impl Registry {
         let skill = self.entry(id).map_err(|error| Failure::new(Cause::Permanent, error))?;
         let mut context = StepContext::new(inputs, &self.packs[skill.pack], &self.tools)
             .documented(skill.manifest.documentation);
-        match skill.inspector.filter(|_| inspection::is_asked(&context.run().spec.request)) {
-            Some(inspect) => Ok(inspect(&mut context)?.into_product(context)),
-            None => (skill.execute)(context),
+        let request = &context.run().spec.request;
+        if let Some(inspect) = skill.inspector.as_ref().filter(|_| inspection::is_asked(request)) {
+            return Ok(inspect(&mut context)?.into_product(context));
         }
+        if let Some(intake) = self.intake(self.packs[skill.pack].name) {
+            intake
+                .refuse_lookups(&request.inputs)
+                .map_err(|problem| Failure::new(Cause::BadInput, problem))?;
+        }
+        (skill.execute)(context)
     }
 }

@@ -1,7 +1,7 @@
 //! Joins a pack's own skills and the standard steps.
 
 use questline_core::context::StepContext;
-use questline_core::inspection::Inspector;
+use questline_core::inspection::Inspection;
 use questline_core::outcome::Failure;
 use questline_core::pack::{Pack, Registry, RegistryError};
 use questline_core::skill::Skill;
@@ -36,7 +36,10 @@ impl Steps {
 
     /// Lets `questline inspect` and the console show how the pack would read its files.
     #[must_use]
-    pub fn with_inspector(mut self, inspector: Inspector) -> Self {
+    pub fn with_inspector(
+        mut self,
+        inspector: impl Fn(&mut StepContext) -> Result<Inspection, Failure> + Send + Sync + 'static,
+    ) -> Self {
         self.pack = self.pack.with_inspector(inspector);
         self
     }

@@ -13,6 +13,7 @@ use serde_json::Value;
 use crate::document::{Bar, Row, Table};
 use crate::figure::Figure;
 use crate::line::Line;
+use crate::picture::Measure;
 use crate::place::{Place, Statement};
 
 /// Follows fields from a [`Cursor`], through any `Option`: `at!(analysis.decision.thresholds)`.
@@ -70,6 +71,11 @@ impl<'a, T> Cursor<'a, T> {
         Cursor::on(self.place.clone())
     }
 
+    /// A field of the variant here, in an enum that is tagged by its `kind`. It is null for other variants.
+    pub fn inside<U>(&self, name: &str) -> Cursor<'a, U> {
+        Cursor::on(self.place.at_key(name))
+    }
+
     /// Whether the place holds anything but null.
     pub fn exists(&self) -> bool {
         !self.value().is_null()
@@ -101,6 +107,17 @@ impl<'a, T> Cursor<'a, T> {
     /// What is here, for a plot or a mark.
     pub fn figure(&self, format: Format) -> Figure {
         self.place.figure(format)
+    }
+
+    /// The number or the `{value, low, high}` here, for a chart.
+    pub fn measure(&self) -> Option<Measure> {
+        let [value, low, high] = self.place.interval(Format::Plain);
+        match value.number() {
+            Some(_) => Some(Measure { value, interval: Some([low, high]) }),
+            None => {
+                self.number().map(|_| Measure { value: self.figure(Format::Plain), interval: None })
+            }
+        }
     }
 
     /// A bar for the `{value, low, high}` here.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::figure::Figure;
 use crate::graph::Graph;
 use crate::line::{Line, Span};
+use crate::picture::{Chart, KeyFigure};
 use crate::quote::{Passage, Quote};
 
 /// A whole report.
@@ -41,6 +42,8 @@ pub struct Section {
     pub blocks: Vec<Block>,
     /// Follows `blocks`, and is left out of a summary.
     pub detail: Vec<Block>,
+    /// See [`Heading::explaining`].
+    pub(crate) explains: &'static [&'static str],
 }
 
 /// What a section is for.
@@ -84,6 +87,14 @@ pub enum Block {
     Quote(Quote),
     /// The whole passage that a quote links to.
     Passage(Passage),
+    /// Key figures in a row, each with its trend.
+    KeyFigures(Vec<KeyFigure>),
+    /// A plot with a title, intervals and guides.
+    Chart(Box<Chart>),
+    /// A table that is folded away under this title. Under its chart it needs none.
+    Folded(Line, Table),
+    /// A date on a timeline. The quotes of that date follow it.
+    Milestone(Line),
 }
 
 /// Whether a verdict is good news.
@@ -151,7 +162,7 @@ pub struct Plot {
     pub x: Axis,
     /// The vertical axis.
     pub y: Axis,
-    /// Draws the line on which x equals y, and gives both axes one range.
+    /// Draws the line on which x equals y.
     pub diagonal: bool,
     /// In the order of the legend.
     pub series: Vec<Series>,
@@ -188,6 +199,13 @@ pub enum SeriesStyle {
     Ring,
 }
 
+impl Axis {
+    /// An axis with this title.
+    pub fn new(title: Text, format: Format, language: Language) -> Self {
+        Self { label: title.get(language), format }
+    }
+}
+
 impl From<Vec<Line>> for Row {
     fn from(cells: Vec<Line>) -> Self {
         Self { cells, bar: None }
@@ -196,12 +214,20 @@ impl From<Vec<Line>> for Row {
 
 /// Lists a block's lines, by shared or by mutable reference.
 macro_rules! lines_of {
-    ($block:expr, $iter:ident, $($borrow:tt)+) => {
+    ($block:expr, $iter:ident, $of_chart:ident, $($borrow:tt)+) => {
         match $block {
-            Block::Verdict(line, _) | Block::Subheading(line) | Block::Remark(line) | Block::Claim(line) => vec![line],
+            Block::Verdict(line, _) | Block::Subheading(line) | Block::Remark(line) | Block::Claim(line) | Block::Milestone(line) => vec![line],
             Block::Claims(lines) => lines.$iter().collect(),
             Block::Ranked(items) => items.$iter().flat_map(|(title, body)| [title, body]).collect(),
             Block::Tiles(tiles) => tiles.$iter().flat_map(|Tile { label, value, note }| [label, value, note]).collect(),
+            Block::KeyFigures(figures) => {
+                let tiles = figures.$iter().map(|figure| $($borrow)+ figure.tile);
+                tiles.flat_map(|Tile { label, value, note }| [label, value, note]).collect()
+            }
+            Block::Chart(chart) => chart.$of_chart(),
+            Block::Folded(title, Table { head, rows, .. }) => {
+                head.$iter().chain(rows.$iter().flat_map(|row| $($borrow)+ row.cells)).chain([title]).collect()
+            }
             Block::Table(Table { head, rows, .. }) => {
                 head.$iter().chain(rows.$iter().flat_map(|row| $($borrow)+ row.cells)).collect()
             }
@@ -216,11 +242,11 @@ macro_rules! lines_of {
 
 impl Block {
     pub(crate) fn lines(&self) -> Vec<&Line> {
-        lines_of!(self, iter, &)
+        lines_of!(self, iter, lines, &)
     }
 
     pub(crate) fn lines_mut(&mut self) -> Vec<&mut Line> {
-        lines_of!(self, iter_mut, &mut)
+        lines_of!(self, iter_mut, lines_mut, &mut)
     }
 
     /// The figures that are drawn, not written.
@@ -232,7 +258,13 @@ impl Block {
                 .flat_map(|series| &series.points)
                 .flat_map(|(x, y)| [x, y])
                 .collect(),
-            Self::Table(table) => {
+            Self::Chart(chart) => chart.figures(),
+            Self::KeyFigures(figures) => figures
+                .iter()
+                .flat_map(|figure| &figure.trend)
+                .flat_map(|trend| trend.figures())
+                .collect(),
+            Self::Table(table) | Self::Folded(_, table) => {
                 let bars = table.rows.iter().flat_map(|row| &row.bar);
                 bars.flat_map(|bar| [&bar.value, &bar.low, &bar.high]).chain(&table.mark).collect()
             }
@@ -247,17 +279,23 @@ pub struct Heading {
     id: &'static str,
     title: Text,
     role: Role,
+    explains: &'static [&'static str],
 }
 
 impl Heading {
     /// The heading of a section of findings.
     pub const fn new(id: &'static str, title: Text) -> Self {
-        Self { id, title, role: Role::Finding }
+        Self { id, title, role: Role::Finding, explains: &[] }
     }
 
     /// For a section that holds something other than findings.
     pub const fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    /// Makes it the evidence for the figures under these JSON pointers. A finding that shows one links here.
+    pub const fn explaining(self, pointers: &'static [&'static str]) -> Self {
+        Self { explains: pointers, ..self }
     }
 
     /// The section's id.
@@ -273,6 +311,7 @@ impl Heading {
             role: self.role,
             blocks,
             detail: Vec::new(),
+            explains: self.explains,
         }
     }
 }

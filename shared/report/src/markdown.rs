@@ -1,6 +1,6 @@
 //! Writes a document as Markdown. A plot becomes its caption and a pointer to the HTML report.
 
-use crate::document::{Block, Document, Plot, Table};
+use crate::document::{Block, Document, Plot, Table, Tile};
 use crate::graph::Graph;
 use crate::line::{Line, Span};
 use crate::page::{reference, text, web_address};
@@ -93,20 +93,12 @@ impl Page<'_> {
 
     fn block(&mut self, block: &Block) {
         match block {
-            Block::Verdict(line, _) => self.line("**", line, "**\n"),
+            Block::Verdict(line, _) | Block::Milestone(line) => self.line("**", line, "**\n"),
             Block::Subheading(line) => self.line("### ", line, "\n"),
             Block::Remark(line) | Block::Claim(line) => self.line("", line, "\n"),
             Block::Claims(lines) => lines.iter().for_each(|line| self.line("- ", line, "\n")),
-            Block::Tiles(tiles) => {
-                for tile in tiles {
-                    self.line("- ", &tile.label, ": ");
-                    self.line("**", &tile.value, "**");
-                    if !tile.note.0.is_empty() {
-                        self.line(" (", &tile.note, ")");
-                    }
-                    self.text += "\n";
-                }
-            }
+            Block::Tiles(tiles) => tiles.iter().for_each(|tile| self.tile(tile)),
+            Block::KeyFigures(figures) => figures.iter().for_each(|figure| self.tile(&figure.tile)),
             Block::Ranked(items) => {
                 for (index, (title, body)) in items.iter().enumerate() {
                     self.line(&format!("{}. **", index + 1), title, ".** ");
@@ -114,6 +106,16 @@ impl Page<'_> {
                 }
             }
             Block::Table(table) => self.table(table),
+            Block::Folded(title, table) => {
+                if !title.0.is_empty() {
+                    self.line("**", title, "**\n\n");
+                }
+                self.table(table);
+            }
+            Block::Chart(chart) => {
+                self.line(text::PLOT.get(self.document.language), &chart.title, ". ");
+                self.line("", &chart.caption, "\n");
+            }
             Block::Quote(quote) => {
                 self.line("> “", &quote.text, "”\n>\n");
                 self.line("> — ", &quote.linked_credit(), "\n");
@@ -125,6 +127,15 @@ impl Page<'_> {
             Block::Plot(Plot { caption, .. }) | Block::Graph(Graph { caption, .. }) => {
                 self.line(text::PLOT.get(self.document.language), caption, "\n");
             }
+        }
+        self.text += "\n";
+    }
+
+    fn tile(&mut self, tile: &Tile) {
+        self.line("- ", &tile.label, ": ");
+        self.line("**", &tile.value, "**");
+        if !tile.note.0.is_empty() {
+            self.line(" (", &tile.note, ")");
         }
         self.text += "\n";
     }

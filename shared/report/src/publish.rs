@@ -80,7 +80,10 @@ pub fn publish<'a>(
     summarise: impl FnOnce(&Draft<'a>) -> Summary,
 ) -> Result<Review, Failure> {
     if context.run().state.mode == ContextMode::SummaryOnly {
-        draft.document.sections.iter_mut().for_each(|section| section.detail.clear());
+        for section in &mut draft.document.sections {
+            section.detail.clear();
+            section.blocks.retain(|block| !matches!(block, Block::Chart(_) | Block::Graph(_)));
+        }
         context.limit(Level::Partial, text::SUMMARY_ONLY.get(context.language()));
     }
     draft.list_sources();

@@ -41,7 +41,7 @@ fn line(wording: &'static str) -> Line {
 }
 
 fn section(id: &'static str, role: Role, block: Block) -> Section {
-    Section { id, heading: id, role, blocks: vec![block], detail: Vec::new() }
+    Section { id, heading: id, role, blocks: vec![block], detail: Vec::new(), explains: &[] }
 }
 
 fn sound_draft() -> Draft<'static> {
@@ -187,6 +187,52 @@ fn u6_removes_what_has_no_origin() {
     }
 }
 
+/// A chart of each kind, a key figure and a folded table, all named by the user.
+fn pictures() -> Vec<Block> {
+    let name = line("{player}");
+    let share = place::<f64>("share");
+    let axis = Axis { label: "Share", format: Format::Percent };
+    let point = Point::at(&share, &share).unwrap().noting(name.clone());
+    let curve = Curve::new(name.clone(), chart::Shape::Dots, [point]);
+    let mut curves = Curves::new(axis.clone(), axis.clone(), vec![curve]);
+    let guide = Guide::at(&share, name.clone());
+    (curves.marks, curves.limit, curves.hatched) =
+        (Vec::from_iter(guide.clone()), guide.clone(), guide.clone());
+    let panel = Panel::new(name.clone(), axis, [(name.clone(), share.measure().unwrap())]);
+    let ranges = Ranges::new(vec![panel], Reference::Limit(guide.unwrap()), name.clone());
+    let tile = Tile { label: name.clone(), value: name.clone(), note: name.clone() };
+    vec![
+        curves.clone().titled("", name.clone(), name.clone()),
+        ranges.titled("", name.clone(), name.clone()).unwrap(),
+        Block::KeyFigures(vec![KeyFigure::new(tile, Some(curves))]),
+        Block::Graph(Graph {
+            caption: name.clone(),
+            nodes: vec![name.clone(); 2],
+            edges: vec![(0, 1)],
+        }),
+        Block::Folded(name.clone(), output().table(&[], [vec![name]])),
+    ]
+}
+
+#[test]
+fn u6_traces_all_that_is_drawn() {
+    let counts: Vec<_> = pictures().iter().map(|block| block.drawn_figures().len()).collect();
+    assert_eq!(counts, [7, 4, 7, 0, 0]);
+    static ALTERED: LazyLock<Value> = LazyLock::new(|| {
+        let mut altered = OUTPUT.clone();
+        altered["share"]["high"] = json!(0.9);
+        altered
+    });
+    for picture in pictures().into_iter().take(3) {
+        let draft = mended("U6", "a plot does not draw what step holds at /share/high", |draft| {
+            draft.document.sections[0].blocks = vec![picture];
+            draft.outputs = vec![Cursor::new("step", Some(&ALTERED), Language::En)];
+        });
+        assert!(draft.document.blocks().all(|block| block.drawn_figures().is_empty()));
+        assert_eq!(gate("U6").check(&draft), Ok(()));
+    }
+}
+
 #[test]
 fn users_text_stays_text() {
     let mut document = sound_draft().document;
@@ -210,6 +256,7 @@ fn users_text_stays_text() {
             series: vec![series],
         }),
     ];
+    document.sections[0].blocks.extend(pictures());
     let page = html::render(&document);
     assert!(page.contains("&lt;script&gt;") && page.contains("<svg"));
     assert!(!page.contains("<script") && !page.contains("href=\"javascript"));

@@ -43,7 +43,23 @@ async fn reports_work_offline_on_a_phone_and_in_print_and_names_stay_text() {
             .await,
         json!(["Answer", "Verdict", "Disclosure"])
     );
-    assert_eq!(browser.eval("document.querySelectorAll('figure svg').length").await, 4);
+    assert_eq!(browser.eval("document.querySelectorAll('#answer figure').length").await, 1);
+    let smallest_label = "Math.min(...[...document.querySelectorAll('.chart text')].map(text => text.getBoundingClientRect().height))";
+    assert!(browser.eval(smallest_label).await.as_f64() >= Some(12.0));
+    let shown_tables =
+        "[...document.querySelectorAll('details table')].map(table => table.checkVisibility())";
+    let all_are = async |is_shown: bool| {
+        let tables = browser.eval(shown_tables).await;
+        tables[5].is_boolean() && tables.as_array().unwrap().iter().all(|own| *own == is_shown)
+    };
+    let paper = "getComputedStyle(document.body).backgroundColor";
+    let dark = json!([{"name": "prefers-color-scheme", "value": "dark"}]);
+    browser.devtools("Emulation.setEmulatedMedia", json!({"features": dark})).await;
+    assert!(all_are(false).await && browser.eval(paper).await == "rgb(20, 24, 31)");
+    browser
+        .devtools("Emulation.setEmulatedMedia", json!({"media": "print", "features": dark}))
+        .await;
+    assert!(all_are(true).await && browser.eval(paper).await == "rgb(255, 255, 255)");
     assert!(
         browser.devtools("Page.printToPDF", json!({})).await["data"].as_str().unwrap().len()
             > 20_000

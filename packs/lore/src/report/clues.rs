@@ -43,7 +43,7 @@ fn solving_step(step: Cursor<Step>) -> Line {
     step.say(if at!(step.key).exists() { text::step::WITH_KEY } else { text::step::WITHOUT_KEY })
 }
 
-pub(super) fn entities(parts: &Parts, detail: &mut Vec<Block>) -> Vec<Block> {
+pub(super) fn entities(parts: &Parts) -> Vec<Block> {
     let analysis = &parts.analysis;
     let graph = &parts.findings.entity_graph;
     if graph.edges.is_empty() {
@@ -53,24 +53,27 @@ pub(super) fn entities(parts: &Parts, detail: &mut Vec<Block>) -> Vec<Block> {
         let node = at!(analysis.entity_graph.nodes).item(position);
         at!(node.name).plain()
     };
-    detail.push(Block::Graph(Graph {
+    let drawn = Graph {
         caption: analysis.say(text::GRAPH),
         nodes: (0..graph.nodes.len()).map(name).collect(),
         edges: graph.edges.iter().map(|edge| (edge.from, edge.to)).collect(),
-    }));
+    };
     let rows = graph.edges.iter().map(|edge| {
         vec![name(edge.from), name(edge.to), parts.links(edge.evidence.iter().copied())]
     });
-    vec![Block::Table(analysis.table(&[text::NAME, text::APPEARS_WITH, text::PASSAGES], rows))]
+    let table = analysis.table(&[text::NAME, text::APPEARS_WITH, text::PASSAGES], rows);
+    vec![Block::Graph(drawn), Block::Folded(analysis.say(text::TABLE), table)]
 }
 
 pub(super) fn timeline(parts: &Parts) -> Vec<Block> {
     let analysis = &parts.analysis;
     let mut blocks = Vec::new();
     let mut scale = None;
+    let mut date = None;
     for (place, event) in at!(analysis.timeline).each().zip(&parts.findings.timeline) {
-        let when = place.say(text::event::WHEN);
-        let Some(quote) = quote(parts, &at!(place.quote), event.evidence, when) else { continue };
+        let Some(quote) = quote(parts, &at!(place.quote), event.evidence, Line::default()) else {
+            continue;
+        };
         if scale != Some(&event.scale) {
             scale = Some(&event.scale);
             blocks.push(Block::Subheading(match event.scale.as_str() {
@@ -79,6 +82,9 @@ pub(super) fn timeline(parts: &Parts) -> Vec<Block> {
                 "ago" => place.say(text::BY_TIME_AGO),
                 _ => at!(place.scale).plain(),
             }));
+        }
+        if date.replace((&event.scale, event.value)) != Some((&event.scale, event.value)) {
+            blocks.push(Block::Milestone(place.say(text::event::WHEN)));
         }
         blocks.push(quote);
     }

@@ -106,7 +106,12 @@ fn quotes_are_verbatim(parts: &Parts, document: &Document) -> Result<(), String>
         let (number, texts) = match block {
             Block::Quote(quote) => (quote.passage, vec![quote.text.text(document.language)]),
             Block::Passage(passage) => {
-                (passage.number, vec![passage.text.text(document.language), passage.quote.clone()])
+                // report.json gives the quote that the search chose.
+                let searched = parts.findings.evidence_trail[passage.number - 1].quote.clone();
+                (
+                    passage.number,
+                    vec![passage.text.text(document.language), passage.quote.clone(), searched],
+                )
             }
             _ => continue,
         };

@@ -8,7 +8,7 @@ use crate::theory::verdict::{Confidence, Verdict};
 use crate::tier::Tier;
 
 messages! {
-    pub(super) mod label = "labels";
+    pub(crate) mod label = "labels";
     tier: enum Tier,
     confidence: enum Confidence,
     gloss: enum Verdict,

@@ -16,4 +16,5 @@ mod summary;
 mod working;
 
 pub(crate) use self::gates::GATES;
+pub(crate) use self::labels::label::tier::LABELS as TIERS;
 pub(crate) use self::review::write;

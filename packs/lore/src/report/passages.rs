@@ -86,6 +86,16 @@ pub(super) fn of_tier(parts: &Parts, tier: Tier) -> Vec<Block> {
     blocks
 }
 
+/// The words of a passage that took a stance: on the leading hypothesis, or else on any.
+fn deciding_words<'a>(parts: &Parts<'a>, position: usize) -> Option<&'a str> {
+    let conclusion = parts.allowed_conclusion()?;
+    let lead = conclusion.leader.and_then(|lead| conclusion.hypotheses.get(lead));
+    let judgements = lead.into_iter().chain(&conclusion.hypotheses).flat_map(|own| &own.judgements);
+    let mut quotes =
+        judgements.filter(|own| own.evidence == position).map(|own| own.quote.as_str());
+    quotes.find(|quote| parts.findings.evidence_trail[position].passage.contains(quote))
+}
+
 pub(super) fn all(parts: &Parts) -> Vec<Block> {
     let mut blocks = vec![Block::Remark(parts.analysis.say(text::ORDER))];
     for position in (0..parts.findings.evidence_trail.len()).filter(|&at| parts.may_show(at)) {
@@ -94,7 +104,7 @@ pub(super) fn all(parts: &Parts) -> Vec<Block> {
             number: position + 1,
             credit: credit(&item),
             text: at!(item.passage).plain(),
-            quote: at!(item.quote).str().to_owned(),
+            quote: deciding_words(parts, position).unwrap_or(at!(item.quote).str()).to_owned(),
         }));
     }
     blocks

@@ -33,7 +33,7 @@ fn section(parts: &Parts, topic: Topic) -> Section {
         Topic::Changes => continuity::changes(parts),
         Topic::Ciphers => clues::ciphers(parts),
         Topic::Timeline => clues::timeline(parts),
-        Topic::Entities => clues::entities(parts, &mut section.detail),
+        Topic::Entities => clues::entities(parts),
         Topic::Background => {
             let knowledge = material.output::<KnowledgeEvidence>(KNOWLEDGE);
             material.background(&at!(knowledge.gap_fill_finds), &at!(knowledge.knowledge_gaps))

@@ -4,6 +4,7 @@ pub(crate) mod advisor;
 pub(crate) mod analysis;
 pub(crate) mod evidence;
 pub(crate) mod knowledge;
+pub(crate) mod lookups;
 mod proposals;
 pub(crate) mod requirements;
 pub(crate) mod uploads;

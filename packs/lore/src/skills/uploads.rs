@@ -6,6 +6,7 @@ use questline_core::outcome::{Cause, Failure};
 use questline_pack::read_text;
 use serde_json::Value;
 
+use super::lookups;
 use crate::corpus::{self, ReadOptions};
 use crate::index::{IndexCache, Upload};
 use crate::retrieval::Collection;
@@ -27,8 +28,14 @@ pub(crate) fn read_options(context: &mut StepContext) -> Result<ReadOptions, Fai
     Ok(options)
 }
 
-/// Shows how the run's corpus and drafts would be read.
-pub(crate) fn inspect(context: &mut StepContext) -> Result<Inspection, Failure> {
+/// Answers the run's look-up or, with none, shows how its corpus and drafts would be read.
+pub(crate) fn inspect(
+    context: &mut StepContext,
+    cache: &IndexCache,
+) -> Result<Inspection, Failure> {
+    if let Some(answer) = lookups::answer(context, cache)? {
+        return Ok(answer);
+    }
     let options = read_options(context)?;
     let mut files = Vec::new();
     for role in Tier::ALL.map(Tier::name).into_iter().chain([DRAFT]) {

@@ -119,7 +119,7 @@ fn lead_in(collection: &Collection, place: Place) -> Option<String> {
 
 /// The text around a quote, in whole sentences: half of one could say the opposite of the whole.
 fn around<'t>(quote: &str, text: &'t str) -> &'t str {
-    let at = text.find(quote).unwrap_or_default();
+    let at = questline_report::locate(quote, text).map_or(0, |bytes| bytes.start);
     let mut start = at;
     let mut end = at + quote.len();
     for sentence in sentences(text) {

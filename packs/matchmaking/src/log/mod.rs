@@ -26,6 +26,7 @@ mod warning;
 
 pub(crate) use self::error::ReadError;
 pub(crate) use self::labels::{DROP_REASONS, WARNINGS};
+pub(crate) use self::options::FileKind;
 #[cfg(test)]
 pub(crate) use self::read::read_matches;
 pub(crate) use self::read::{read_log, read_tickets};

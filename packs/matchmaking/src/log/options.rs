@@ -29,6 +29,13 @@ impl FileKind {
         if self == Self::Tickets { TICKET_PREFIX } else { "" }
     }
 
+    /// All that `--map` can say of this kind of file: its fields, then the options.
+    pub(crate) fn map_keys(self) -> impl Iterator<Item = String> {
+        let names =
+            self.fields().iter().map(|field| field.name).chain(OPTIONS).chain(SOURCE_OPTIONS);
+        names.map(move |name| [self.prefix(), name].concat())
+    }
+
     fn fields(self) -> &'static [&'static Field] {
         if self == Self::Tickets { vocabulary::TICKET_FIELDS } else { vocabulary::MATCH_FIELDS }
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::trend::Trend;
 use crate::estimate::Estimate;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,9 +22,13 @@ pub(crate) struct QualityFindings {
     /// In time order.
     #[serde(default)]
     pub periods: Vec<Period>,
+    pub trend: Option<Trend>,
     pub newcomers: Option<Finding<Newcomers>>,
     /// How many matches had a favourite at 50-55%, at 55-60%, and so on up to 100%.
     pub favourite_histogram: Vec<usize>,
+    /// The same bins, with their ends.
+    #[serde(default)]
+    pub win_chances: Vec<ChanceBin>,
     /// One for each dimension.
     pub breakdowns: Vec<Breakdown>,
     /// A fully premade team against solo players of the same skill.
@@ -89,6 +94,16 @@ pub(crate) struct Balance {
     pub lobby_spread: Option<Estimate>,
     /// Twice the underdog's chance: 1 is an even match, and 0 a foregone one.
     pub quality: Estimate,
+}
+
+/// The matches whose favourite had a chance from `from` up to `to`.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct ChanceBin {
+    pub from: f64,
+    pub to: f64,
+    pub matches: usize,
+    /// Of all matches.
+    pub share: f64,
 }
 
 /// A run of matches.

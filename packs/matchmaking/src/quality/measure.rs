@@ -5,7 +5,7 @@ use questline_core::monitor::{Cancelled, Monitor};
 use super::advantages::{premade_advantage, side_advantages};
 use super::blowouts::Losses;
 use super::breakdown::Splitter;
-use super::findings::QualityFindings;
+use super::findings::{ChanceBin, QualityFindings};
 use super::yardstick::Yardstick;
 use super::{drift, established, newcomers, periods};
 use crate::match_log::MatchLog;
@@ -33,6 +33,7 @@ pub(crate) fn analyse(
     let losses = Losses { log, history: &ratings.history, selected, lopsided_above };
     let lobbies =
         selected.iter().map(|&match_index| log.seats_of_match(match_index as usize).len());
+    let favourite_histogram = favourite_histogram(yardstick, selected);
     let findings = QualityFindings {
         lopsided_above,
         overall: yardstick.balance(selected),
@@ -41,7 +42,9 @@ pub(crate) fn analyse(
         largest_lobby: lobbies.max().unwrap_or(0),
         periods: periods::periods(log, yardstick, selected),
         newcomers: Some(newcomers::measure(log, yardstick, selected)),
-        favourite_histogram: favourite_histogram(yardstick, selected),
+        trend: None,
+        win_chances: win_chances(&favourite_histogram, selected.len()),
+        favourite_histogram,
         breakdowns,
         premade_advantage: premade_advantage(log, ratings, &advantages).into(),
         side_advantages: side_advantages(log, ratings, &advantages).into(),
@@ -53,9 +56,22 @@ pub(crate) fn analyse(
     Ok(findings)
 }
 
+fn edge(bin: usize) -> f64 {
+    0.5 + 0.5 * bin as f64 / HISTOGRAM_BINS as f64
+}
+
+fn win_chances(histogram: &[usize], all: usize) -> Vec<ChanceBin> {
+    let bin = |(bin, &matches): (usize, &usize)| ChanceBin {
+        from: edge(bin),
+        to: edge(bin + 1),
+        matches,
+        share: matches as f64 / all.max(1) as f64,
+    };
+    histogram.iter().enumerate().map(bin).collect()
+}
+
 /// Each match is spread over the bins by its chance of belonging to each.
 fn favourite_histogram(yardstick: &Yardstick, selected: &[u32]) -> Vec<usize> {
-    let edge = |bin: usize| 0.5 + 0.5 * bin as f64 / HISTOGRAM_BINS as f64;
     let edges: Vec<f64> = (1..HISTOGRAM_BINS).map(edge).collect();
     let shares = yardstick.hindsight.shares_above(selected, &edges);
     let mut above = vec![selected.len()];

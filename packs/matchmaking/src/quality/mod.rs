@@ -13,6 +13,7 @@ mod newcomers;
 mod periods;
 #[cfg(test)]
 mod tests;
+mod trend;
 mod yardstick;
 
 pub(crate) use breakdown::shortened;
@@ -20,4 +21,5 @@ pub(crate) use findings::*;
 pub(crate) use measure::analyse;
 pub(crate) use newcomers::{FIRST_MATCHES, early_seats, end_of_opening};
 pub(crate) use periods::periods;
+pub(crate) use trend::{Cause, Course, Mark, Step, Trend};
 pub(crate) use yardstick::Yardstick;

@@ -19,7 +19,9 @@ mod vocabulary;
 mod words;
 
 pub(crate) use self::gap::Gap;
-pub(crate) use self::plan::{COMPARE, FROM, Grouping, Metric, PLAN_INPUTS, PLAYER, TO, WHERE};
+pub(crate) use self::plan::{
+    COMPARE, FROM, Grouping, MARK, Metric, PLAN_INPUTS, PLAYER, TO, WHERE, marked_days,
+};
 pub(crate) use self::proposal::Proposal;
 pub(crate) use self::understanding::{Asked, Settled, Understanding};
 pub(crate) use self::vocabulary::{HERO, MAP, PATCH};

@@ -17,7 +17,9 @@ pub(crate) const FROM: &str = "from";
 pub(crate) const TO: &str = "to";
 pub(crate) const COMPARE: &str = "compare";
 pub(crate) const PLAYER: &str = "player";
-pub(crate) const PLAN_INPUTS: [&str; 5] = [WHERE, FROM, TO, COMPARE, PLAYER];
+pub(crate) const MARK: &str = "mark";
+pub(crate) const PLAN_INPUTS: [&str; 6] = [WHERE, FROM, TO, COMPARE, PLAYER, MARK];
+const MAX_MARKS: usize = 200;
 
 /// What to measure, and on which matches.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -153,6 +155,14 @@ impl Plan {
         flags
     }
 
+    /// The day that it compares before and after.
+    pub(crate) fn compared_day(&self) -> Option<NaiveDate> {
+        match self.compare {
+            Some(Split::Date(day)) => Some(day),
+            _ => None,
+        }
+    }
+
     /// Whether it leaves out any matches.
     pub(crate) fn selects(&self) -> bool {
         !self.filters.is_empty() || self.from.is_some() || self.to.is_some()
@@ -239,6 +249,20 @@ impl fmt::Display for Split {
             Self::Groups { field, a, b } => write!(f, "{field}={a},{b}"),
         }
     }
+}
+
+/// The days of `--mark`, each with its label. One with no label is labelled by its date.
+pub(crate) fn marked_days(inputs: &Values) -> Result<Vec<(NaiveDate, String)>, Failure> {
+    let mark = |text: &String| {
+        let (day, label) = text.split_once('=').unwrap_or((text, ""));
+        let day = day_of_flag(MARK, day.trim())?;
+        Ok((day, if label.trim().is_empty() { day.to_string() } else { label.trim().to_owned() }))
+    };
+    let marks = texts(inputs.get(MARK));
+    if marks.len() > MAX_MARKS {
+        return Err(bad_flag(MARK, format!("give at most {MAX_MARKS}")));
+    }
+    marks.iter().map(mark).collect()
 }
 
 /// An input is one value or a list. `--input` reads digits as a number, which a player's name may be.

@@ -1,11 +1,13 @@
 //! The section on smurfs, win trading and deranking.
 
 use questline_messages::messages;
+use questline_report::chart::Shape;
 use questline_report::{
-    Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle, Table, at,
+    Axis, Block, Cursor, Curve, Curves, Format, Line, Point, Section, Table, at,
 };
 
 use self::text::head;
+use super::charts;
 use super::formats::{PERCENT, TENTHS, WHOLE};
 use crate::abuse::{
     AbuseFindings, LosingRun, NewAccount, NewnessSign, OtherNewcomers, SkillAfter, Smurfs,
@@ -39,8 +41,7 @@ pub(super) fn write(abuse: &Cursor<AbuseFindings>, section: &mut Section) {
     ];
     for (title, table) in leads {
         if !table.rows.is_empty() {
-            section.detail.push(Block::Subheading(abuse.say(title)));
-            section.detail.push(Block::Table(table));
+            section.detail.push(Block::Folded(abuse.say(title), table));
         }
     }
 }
@@ -51,9 +52,7 @@ fn smurf_count(smurfs: &Cursor<Smurfs>) -> Line {
         return smurfs.say(text::smurfs::TOO_FEW);
     }
     if are_unseen(smurfs) {
-        let uses_stats = at!(smurfs.uses_stats).read() == Some(true);
-        let remedy = if uses_stats { text::NEEDS_MATCHES } else { text::NEEDS_STATS };
-        return smurfs.say(text::smurfs::UNSEEN) + smurfs.say(remedy);
+        return smurfs.say(text::smurfs::UNSEEN) + smurfs.say(text::NEEDS_MATCHES);
     }
     let mut count = smurfs.say(text::smurfs::FLAGGED);
     if at!(smurfs.detectable_gap).exists() {
@@ -68,18 +67,18 @@ pub(super) fn are_unseen(smurfs: &Cursor<Smurfs>) -> bool {
 }
 
 fn write_smurf_leads(smurfs: &Cursor<Smurfs>, section: &mut Section) {
-    section.detail.push(Block::Subheading(smurfs.say(text::SMURF_LEADS)));
-    section.detail.push(Block::Table(smurfs_table(&at!(smurfs.leads))));
     let others = at!(smurfs.other_newcomers);
-    if !others.exists() {
-        return;
+    if others.exists() {
+        let mut usual = others.say(text::others::WIN_RATE);
+        if at!(others.kill_death_ratio).exists() {
+            usual = usual + others.say(text::others::KILLS);
+        }
+        section.detail.push(Block::Claim(usual));
+        section.detail.push(skill_chart(smurfs));
     }
-    let mut usual = others.say(text::others::WIN_RATE);
-    if at!(others.kill_death_ratio).exists() {
-        usual = usual + others.say(text::others::KILLS);
-    }
-    section.detail.push(Block::Claim(usual));
-    section.detail.push(skill_plot(smurfs));
+    section
+        .detail
+        .push(Block::Folded(smurfs.say(text::SMURF_LEADS), smurfs_table(&at!(smurfs.leads))));
 }
 
 fn evidence(account: &Cursor<NewAccount>) -> Line {
@@ -94,30 +93,27 @@ fn evidence(account: &Cursor<NewAccount>) -> Line {
 }
 
 /// The likeliest leads' skill over their first matches, against the other newcomers'.
-fn skill_plot(smurfs: &Cursor<Smurfs>) -> Block {
-    let series = |name: Line, skills: Cursor<Vec<SkillAfter>>| {
-        let point = |after: Cursor<SkillAfter>| {
-            (at!(after.matches).figure(WHOLE), at!(after.skill).figure(WHOLE))
-        };
-        Series { name, style: SeriesStyle::Joined, points: skills.each().map(point).collect() }
-    };
+fn skill_chart(smurfs: &Cursor<Smurfs>) -> Block {
+    let point = |after: Cursor<SkillAfter>| Point::at(&at!(after.matches), &at!(after.skill));
     let others = at!(smurfs.other_newcomers);
-    let mut all = vec![
-        series(others.say(text::TYPICAL_NEWCOMER), at!(others.skill_by_match)),
-        series(others.say(text::STRONG_NEWCOMER), at!(others.high_skill_by_match)),
-    ];
+    let with_band = |(typical, strong): (Cursor<SkillAfter>, Cursor<SkillAfter>)| {
+        let mut point = point(typical)?;
+        point.y.interval = Some([point.y.value.clone(), at!(strong.skill).figure(WHOLE)]);
+        Some(point)
+    };
+    let band = at!(others.skill_by_match).each().zip(at!(others.high_skill_by_match).each());
+    let mut all = vec![Curve::new(
+        others.say(text::OTHER_NEWCOMERS),
+        Shape::Backdrop,
+        band.filter_map(with_band),
+    )];
     for lead in at!(smurfs.leads).each() {
-        all.push(series(at!(lead.player).plain(), at!(lead.skill_by_match)));
+        let points = at!(lead.skill_by_match).each().filter_map(point);
+        all.push(Curve::new(at!(lead.player).plain(), Shape::JOINED, points));
     }
-    all.retain(|series| !series.points.is_empty());
-    let language = smurfs.language();
-    Block::Plot(Plot {
-        caption: smurfs.say(text::SKILL_PLOT),
-        x: Axis { label: text::MATCHES_PLAYED.get(language), format: WHOLE },
-        y: Axis { label: text::FITTED_SKILL.get(language), format: WHOLE },
-        diagonal: false,
-        series: all,
-    })
+    let axis = |title| Axis::new(title, WHOLE, smurfs.language());
+    let curves = Curves::new(axis(text::MATCHES_PLAYED), axis(text::FITTED_SKILL), all);
+    curves.titled(charts::SMURFS, smurfs.say(text::SKILL_TITLE), smurfs.say(text::SKILL_PLOT))
 }
 
 fn smurfs_table(accounts: &Cursor<Vec<NewAccount>>) -> Table {

@@ -1,9 +1,12 @@
 //! The section on a scheduled competition: its strongest players and its upsets.
 
 use questline_messages::messages;
-use questline_report::{Block, Cursor, Format, Heading, Section, at};
+use questline_report::{
+    Axis, Block, Cursor, Format, Heading, Line, Panel, Ranges, Reference, Section, at,
+};
 
 use self::text::head;
+use super::charts;
 use super::formats::{PERCENT, WHOLE};
 use crate::advice::UPSETS;
 use crate::competition::{Competition, Sign};
@@ -19,7 +22,7 @@ pub(super) fn write(competition: &Cursor<Competition>, section: &mut Section) {
     let sign = at!(competition.sign).label(text::sign::LABELS);
     section.blocks.push(Block::Remark(sign + competition.say(text::NO_MATCHMAKER)));
     if !at!(competition.strongest).is_empty() {
-        section.blocks.push(Block::Subheading(competition.say(text::STRONGEST)));
+        section.blocks.extend(standings_chart(competition));
         section.blocks.push(standings_table(competition));
     }
     section.blocks.push(Block::Subheading(competition.say(text::UPSETS)));
@@ -27,6 +30,19 @@ pub(super) fn write(competition: &Cursor<Competition>, section: &mut Section) {
         section.blocks.push(Block::Claim(competition.say(UPSETS)));
     }
     section.blocks.push(upsets_table(competition));
+}
+
+fn standings_chart(competition: &Cursor<Competition>) -> Option<Block> {
+    let strongest = at!(competition.strongest).each();
+    let rows =
+        strongest.filter_map(|own| Some((at!(own.player).plain(), at!(own.rating).measure()?)));
+    let panel = Panel::new(Line::default(), Axis { label: "", format: WHOLE }, rows);
+    let ranges = Ranges::new(vec![panel], Reference::None, Line::default());
+    ranges.titled(
+        charts::STANDINGS,
+        competition.say(text::STRONGEST),
+        competition.say(head::RATING),
+    )
 }
 
 fn standings_table(competition: &Cursor<Competition>) -> Block {
@@ -37,7 +53,10 @@ fn standings_table(competition: &Cursor<Competition>) -> Block {
             at!(standing.matches).plain(),
         ]
     });
-    Block::Table(competition.table(&[head::PLAYER, head::RATING, head::MATCHES], rows))
+    Block::Folded(
+        competition.say(text::STANDINGS_TABLE),
+        competition.table(&[head::PLAYER, head::RATING, head::MATCHES], rows),
+    )
 }
 
 fn upsets_table(competition: &Cursor<Competition>) -> Block {

@@ -13,8 +13,8 @@ use super::gates::GATES;
 use super::outline::{self, Part, Topic};
 use super::outputs::Outputs;
 use super::{
-    abuse, answer, comparison, competition, files, opening, player, quality, queue, rating,
-    side_by_side, stated, summary, working,
+    abuse, answer, comparison, competition, files, first_screen, opening, player, quality, queue,
+    rating, side_by_side, stated, summary, to_log, working,
 };
 use crate::findings::Analysis;
 
@@ -35,6 +35,7 @@ pub(crate) fn write(context: &mut StepContext, material: &Material) -> Result<Re
         }
         sections.push(section);
     }
+    first_screen::compose(&outputs, &mut sections);
     let kind = if outputs.has_log() { text::AUDIT } else { text::REVIEW };
     let draft = material.draft(kind.get(language), sections);
     let gates = GATES.each_ref().map(|gate| gate as &dyn Gate<Draft>);
@@ -44,7 +45,9 @@ pub(crate) fn write(context: &mut StepContext, material: &Material) -> Result<Re
 fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Section) {
     let analysis = &outputs.analysis;
     match topic {
-        Topic::Answer => section.blocks = answer::of(outputs).blocks(),
+        // It borrows from the other sections, so it is filled last.
+        Topic::Answer => {}
+        Topic::ToLog => to_log::write(analysis, section),
         Topic::Player => player::write(&at!(analysis.player), section),
         Topic::Verdict => opening::verdict(outputs, section),
         Topic::Disclosure => opening::disclosure(outputs, section),
@@ -53,7 +56,7 @@ fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Sect
         Topic::Scenarios => opening::scenarios(&at!(analysis.scenarios), section),
         Topic::Working => working::write(outputs, section),
         Topic::SideBySide => side_by_side::write(analysis, section),
-        Topic::Comparison => comparison::write(&at!(analysis.comparison), section),
+        Topic::Comparison => comparison::write(analysis, section),
         Topic::Competition => competition::write(&at!(analysis.competition), section),
         Topic::Stated => stated::write(outputs, section),
         Topic::Files => files::write(analysis, section),
@@ -66,7 +69,7 @@ fn fill(topic: Topic, material: &Material, outputs: &Outputs, section: &mut Sect
         Topic::Part(Part::Queue) if at!(analysis.competition).exists() => {
             queue::write_scheduled(&at!(analysis.queue_tuning.findings), section)
         }
-        Topic::Part(Part::Queue) => queue::write(&at!(analysis.queue_tuning.findings), section),
+        Topic::Part(Part::Queue) => queue::write(analysis, section),
         Topic::Part(Part::Abuse) => abuse::write(&at!(analysis.smurf_detection.findings), section),
         Topic::Background => {
             let literature = material.output::<Literature>(KNOWLEDGE);

@@ -2,11 +2,14 @@
 
 mod abuse;
 mod answer;
+mod breakdowns;
+mod charts;
 mod comparison;
 mod competition;
 mod compose;
 mod effects;
 mod files;
+mod first_screen;
 mod formats;
 mod gates;
 mod headlines;
@@ -23,6 +26,7 @@ mod rating;
 mod side_by_side;
 mod stated;
 mod summary;
+mod to_log;
 mod working;
 
 pub(crate) use self::compose::write;

@@ -1,8 +1,10 @@
 //! A newcomer's first matches.
 
 use questline_messages::{Text, messages};
-use questline_report::{Axis, Block, Cursor, Plot, Series, SeriesStyle, at};
+use questline_report::chart::Shape;
+use questline_report::{Axis, Block, Cursor, Curve, Curves, Point, at};
 
+use super::charts;
 use super::formats::{PERCENT, WHOLE};
 use crate::estimate::Estimate;
 use crate::quality::{NewcomerMatch, Newcomers};
@@ -18,35 +20,43 @@ pub(super) fn blocks(newcomers: &Cursor<Newcomers>) -> Vec<Block> {
     let language = newcomers.language();
     let by_account_age = at!(newcomers.by_account_age).read() == Some(true);
     let who = if by_account_age { text::BY_ACCOUNT_AGE } else { text::BY_FIRST_MATCH };
-    let plot = Plot {
-        caption: newcomers.say(text::CAPTION),
-        x: Axis { label: text::MATCH_NUMBER.get(language), format: WHOLE },
-        y: Axis { label: text::SHARE.get(language), format: PERCENT },
-        diagonal: false,
-        series: vec![
-            series(newcomers, text::WIN_RATE, |round| at!(round.win_rate)),
-            series(newcomers, text::LOPSIDED, |round| at!(round.lopsided_share)),
-            series(newcomers, text::STAY, |round| at!(round.stay)),
-        ],
-    };
+    let all = vec![
+        curve(newcomers, text::WIN_RATE, |round| at!(round.win_rate)),
+        curve(newcomers, text::LOPSIDED, |round| at!(round.lopsided_share)),
+        curve(newcomers, text::STAY, |round| at!(round.stay)),
+    ];
+    let mut curves = Curves::new(
+        Axis::new(text::MATCH_NUMBER, WHOLE, language),
+        Axis { label: "", format: PERCENT },
+        all,
+    );
+    curves.from_zero = true;
     vec![
         Block::Claim(newcomers.say(text::figures::SUMMARY)),
         Block::Remark(newcomers.say(who)),
-        Block::Plot(plot),
+        curves.titled(charts::NEWCOMERS, newcomers.say(text::TITLE), newcomers.say(text::CAPTION)),
+        table(newcomers),
     ]
 }
 
-fn series<'a>(
+fn curve<'a>(
     newcomers: &Cursor<'a, Newcomers>,
     name: Text,
     share_of: fn(&Cursor<'a, NewcomerMatch>) -> Cursor<'a, Estimate>,
-) -> Series {
-    let mut points = Vec::new();
-    for round in at!(newcomers.by_match).each() {
-        let share = share_of(&round);
-        if share.exists() {
-            points.push((at!(round.number).figure(WHOLE), at!(share.value).figure(PERCENT)));
-        }
-    }
-    Series { name: newcomers.say(name), style: SeriesStyle::Joined, points }
+) -> Curve {
+    let point = |round: Cursor<'a, NewcomerMatch>| Point::at(&at!(round.number), &share_of(&round));
+    Curve::new(newcomers.say(name), Shape::JOINED, at!(newcomers.by_match).each().filter_map(point))
+}
+
+fn table(newcomers: &Cursor<Newcomers>) -> Block {
+    let rows = at!(newcomers.by_match).each().map(|round| {
+        vec![
+            at!(round.number).plain(),
+            at!(round.win_rate).show(PERCENT),
+            at!(round.lopsided_share).show(PERCENT),
+            at!(round.stay).show(PERCENT),
+        ]
+    });
+    let head = [text::MATCH_NUMBER, text::WIN_RATE, text::LOPSIDED, text::STAY];
+    Block::Folded(newcomers.say(text::TABLE), newcomers.table(&head, rows))
 }

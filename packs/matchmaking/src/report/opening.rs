@@ -1,11 +1,12 @@
 //! The advisor's sections: verdict, disclosure, actions, risks and scenarios.
 
 use questline_messages::messages;
-use questline_report::{Block, Cursor, Line, Section, Tile, Tone, at};
+use questline_report::{Block, Cursor, KeyFigure, Line, Section, Tile, Tone, at};
 
 use super::abuse::are_unseen;
 use super::formats::{PERCENT, WHOLE};
 use super::outputs::Outputs;
+use super::over_time;
 use crate::abuse::Smurfs;
 use crate::advice::{self, Conclusion, Risk, Severity, TOP_ACTIONS};
 use crate::findings::Analysis;
@@ -44,7 +45,6 @@ pub(super) fn verdict(outputs: &Outputs, section: &mut Section) {
         if at!(analysis.comparison).exists() {
             section.blocks.push(Block::Remark(analysis.say(text::BOTH_SIDES)));
         }
-        section.blocks.push(Block::Tiles(tiles(analysis)));
         section.blocks.push(Block::Remark(analysis.say(text::INTERVALS)));
     }
 }
@@ -72,27 +72,44 @@ fn basis(decision: &Cursor<Decision>) -> Line {
     if to_settle.exists() { basis + to_settle.label(TO_SETTLE) } else { basis }
 }
 
-fn tiles(analysis: &Cursor<Analysis>) -> Vec<Tile> {
+pub(super) fn key_figures(analysis: &Cursor<Analysis>) -> Block {
     let decision = at!(analysis.decision);
-    let smurfs = at!(analysis.smurf_detection.findings.smurfs);
-    vec![
-        Tile {
-            label: decision.say(text::LOPSIDED_MATCHES),
-            value: at!(decision.lopsided_share.value).show(PERCENT),
-            note: decision.say(text::decision::LIMIT),
-        },
-        Tile {
-            label: decision.say(text::P90_WAIT),
-            value: at!(decision.wait_p90_seconds.value).show(WHOLE),
-            note: decision.say(text::decision::TARGET),
-        },
-        smurfs_tile(&smurfs),
-        Tile {
-            label: analysis.say(text::MATCHES),
-            value: at!(analysis.log.reading.matches).plain(),
-            note: analysis.say(text::analysis::PLAYERS),
-        },
-    ]
+    let lopsided = Tile {
+        label: decision.say(text::LOPSIDED_MATCHES),
+        value: at!(decision.lopsided_share.value).show(PERCENT),
+        note: decision.say(text::decision::LIMIT),
+    };
+    let matches = Tile {
+        label: analysis.say(text::MATCHES),
+        value: at!(analysis.match_quality.findings.overall.matches).plain(),
+        note: analysis.say(if at!(analysis.question.is_selection).read() == Some(true) {
+            text::analysis::OF_ALL
+        } else {
+            text::analysis::PLAYERS
+        }),
+    };
+    Block::KeyFigures(vec![
+        KeyFigure::new(lopsided, over_time::lopsided_share(analysis)),
+        wait_or_spread(analysis),
+        KeyFigure::new(smurfs_tile(&at!(analysis.smurf_detection.findings.smurfs)), None),
+        KeyFigure::new(matches, over_time::matches_a_day(analysis)),
+    ])
+}
+
+fn wait_or_spread(analysis: &Cursor<Analysis>) -> KeyFigure {
+    let decision = at!(analysis.decision);
+    let wait = at!(decision.wait_p90_seconds.value);
+    if wait.exists() {
+        let note = decision.say(text::decision::TARGET);
+        let tile = Tile { label: decision.say(text::P90_WAIT), value: wait.show(WHOLE), note };
+        return KeyFigure::new(tile, over_time::waits(analysis));
+    }
+    let tile = Tile {
+        label: analysis.say(text::LOBBY_SPREAD),
+        value: at!(analysis.match_quality.findings.overall.lobby_spread.value).show(WHOLE),
+        note: analysis.say(text::BEST_TO_WORST),
+    };
+    KeyFigure::new(tile, over_time::lobby_spread(analysis))
 }
 
 pub(super) fn disclosure(outputs: &Outputs, section: &mut Section) {

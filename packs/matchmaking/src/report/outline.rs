@@ -7,7 +7,7 @@ use questline_report::{Heading, at};
 
 use super::competition;
 use super::outputs::Outputs;
-use super::player;
+use super::{player, to_log};
 
 messages!(mod text = "outline");
 
@@ -38,6 +38,20 @@ impl Part {
         }
     }
 
+    /// With the places in the analysis for which its section is the evidence.
+    fn heading(self) -> Heading {
+        let (title, places): (_, &[&str]) = match self {
+            Self::Quality => (
+                text::QUALITY,
+                &["/match_quality/", "/decision/lopsided_share", "/decision/lobby_spread"],
+            ),
+            Self::Rating => (text::RATING, &["/rating_system/"]),
+            Self::Queue => (text::QUEUE, &["/queue_tuning/", "/decision/wait_"]),
+            Self::Abuse => (text::ABUSE, &["/smurf_detection/"]),
+        };
+        Heading::new(self.id(), title).explaining(places)
+    }
+
     /// Its topics in the knowledge base, the main one first.
     pub(crate) fn topics(self) -> &'static [&'static str] {
         match self {
@@ -64,6 +78,7 @@ pub(super) enum Topic {
     Competition,
     Stated,
     Part(Part),
+    ToLog,
     Scenarios,
     Files,
     Background,
@@ -94,6 +109,9 @@ pub(super) fn topics(decision: &Decision, outputs: &Outputs) -> Vec<Topic> {
         topics.push(Topic::Stated);
     }
     topics.extend(Part::in_order(&decision.analysis_type).map(Topic::Part));
+    if !to_log::wanted(analysis).is_empty() {
+        topics.push(Topic::ToLog);
+    }
     if decision.intent != Intent::Risk {
         topics.extend([Topic::Risks, Topic::Scenarios]);
     }
@@ -108,22 +126,20 @@ impl Topic {
     pub(super) fn heading(self) -> Heading {
         match self {
             Self::Answer => headings::ANSWER,
-            Self::Player => player::HEADING,
+            Self::Player => player::HEADING.explaining(&["/player/"]),
             Self::Verdict => headings::VERDICT,
             Self::Disclosure => headings::DISCLOSURE,
             Self::Actions => headings::ACTIONS,
             Self::Risks => headings::RISKS,
             Self::Working => headings::WORKING,
             Self::SideBySide => headings::COMPARISON,
-            Self::Comparison => Heading::new("change", text::CHANGE),
-            Self::Competition => competition::HEADING,
-            Self::Stated => Heading::new("stated", text::STATED),
-            Self::Part(part @ Part::Quality) => Heading::new(part.id(), text::QUALITY),
-            Self::Part(part @ Part::Rating) => Heading::new(part.id(), text::RATING),
-            Self::Part(part @ Part::Queue) => Heading::new(part.id(), text::QUEUE),
-            Self::Part(part @ Part::Abuse) => Heading::new(part.id(), text::ABUSE),
+            Self::Comparison => Heading::new("change", text::CHANGE).explaining(&["/comparison/"]),
+            Self::Competition => competition::HEADING.explaining(&["/competition/"]),
+            Self::Stated => Heading::new("stated", text::STATED).explaining(&["/rules_of_thumb/"]),
+            Self::Part(part) => part.heading(),
+            Self::ToLog => to_log::HEADING,
             Self::Scenarios => headings::SCENARIOS,
-            Self::Files => headings::FILES,
+            Self::Files => headings::FILES.explaining(&["/log/", "/tickets/"]),
             Self::Background => headings::BACKGROUND,
         }
     }

@@ -1,10 +1,12 @@
 //! One player's page.
 
 use questline_messages::{Text, messages};
+use questline_report::chart::Shape;
 use questline_report::{
-    Axis, Block, Cursor, Format, Heading, Line, Plot, Section, Series, SeriesStyle, at,
+    Axis, Block, Cursor, Curve, Curves, Format, Heading, Line, Point, Section, at,
 };
 
+use super::charts;
 use super::formats::{PERCENT, WHOLE};
 use crate::abuse::{LosingRun, TradingPair};
 use crate::player::{PlayerPage, Stretch};
@@ -23,7 +25,7 @@ pub(super) fn write(page: &Cursor<PlayerPage>, section: &mut Section) {
     let mut flags = vec![smurf_flag(page)];
     flags.extend(other_flags(page));
     section.blocks = vec![Block::Claim(summary(page)), Block::Claims(flags)];
-    section.detail = vec![plot(&stretches), table(&stretches)];
+    section.detail = vec![chart(&stretches), table(&stretches)];
 }
 
 pub(super) fn summary(page: &Cursor<PlayerPage>) -> Line {
@@ -56,29 +58,17 @@ pub(super) fn other_flags(page: &Cursor<PlayerPage>) -> Vec<Line> {
     flags
 }
 
-fn plot(stretches: &Cursor<Vec<Stretch>>) -> Block {
-    let mut skill = Vec::new();
-    let mut opponents = Vec::new();
-    for stretch in stretches.each() {
-        let number = at!(stretch.last_match).figure(WHOLE);
-        skill.push((number.clone(), at!(stretch.skill.value).figure(WHOLE)));
-        opponents.push((number, at!(stretch.opponents).figure(WHOLE)));
-    }
-    let axis = |label: Text| Axis { label: label.get(stretches.language()), format: WHOLE };
-    Block::Plot(Plot {
-        caption: stretches.say(text::CAPTION),
-        x: axis(text::MATCH_NUMBER),
-        y: axis(text::ELO),
-        diagonal: false,
-        series: vec![
-            Series { name: stretches.say(text::SKILL), style: SeriesStyle::Joined, points: skill },
-            Series {
-                name: stretches.say(text::OPPONENTS),
-                style: SeriesStyle::Dots,
-                points: opponents,
-            },
-        ],
-    })
+fn chart(stretches: &Cursor<Vec<Stretch>>) -> Block {
+    let skill = stretches.each().filter_map(|own| Point::at(&at!(own.last_match), &at!(own.skill)));
+    let opponents =
+        stretches.each().filter_map(|own| Point::at(&at!(own.last_match), &at!(own.opponents)));
+    let all = vec![
+        Curve::new(stretches.say(text::SKILL), Shape::JOINED, skill),
+        Curve::new(stretches.say(text::OPPONENTS), Shape::JOINED, opponents),
+    ];
+    let axis = |title: Text| Axis::new(title, WHOLE, stretches.language());
+    let curves = Curves::new(axis(text::MATCH_NUMBER), axis(text::ELO), all);
+    curves.titled(charts::PLAYER, stretches.say(text::TITLE), stretches.say(text::CAPTION))
 }
 
 fn table(stretches: &Cursor<Vec<Stretch>>) -> Block {
@@ -107,5 +97,5 @@ fn table(stretches: &Cursor<Vec<Stretch>>) -> Block {
         }
         cells
     });
-    Block::Table(stretches.table(&head, rows))
+    Block::Folded(stretches.say(text::TABLE), stretches.table(&head, rows))
 }

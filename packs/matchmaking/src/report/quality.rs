@@ -1,21 +1,26 @@
 //! The section on match quality.
 
 use questline_messages::messages;
-use questline_report::{Block, Cursor, Line, Row, Section, Table, at};
+use questline_report::chart::Shape;
+use questline_report::{
+    Axis, Block, Cursor, Curve, Curves, Format, Guide, Line, Panel, Point, Ranges, Reference,
+    Section, at,
+};
 use schemars::JsonSchema;
 
-use super::formats::{HUNDREDTHS, PERCENT, WHOLE};
-use super::{newcomers, over_time};
+use super::formats::PERCENT;
+use super::{breakdowns, charts, newcomers, over_time, to_log};
 use crate::findings::Analysis;
-use crate::labels::{DIMENSIONS, GROUPS};
+use crate::labels::DIMENSIONS;
 use crate::quality::{
-    Advantage, Balance, BlowoutAssociation, Finding, QualityFindings, RatingDrift, Segment,
-    SideAdvantage, Unsupported,
+    Advantage, BlowoutAssociation, ChanceBin, Finding, QualityFindings, RatingDrift, SideAdvantage,
+    Unsupported,
 };
 
 messages! {
     mod text = "quality";
     findings: QualityFindings,
+    bin: ChanceBin,
     premade: Advantage,
     side: SideAdvantage,
     drift: RatingDrift,
@@ -30,12 +35,16 @@ pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
     let uses_rating = at!(quality.uses_logged_rating).read() == Some(true);
     let method = if uses_rating { text::WITH_RATING } else { text::WITHOUT_RATING };
     section.blocks.push(Block::Remark(quality.say(text::HINDSIGHT) + quality.say(method)));
-    let limit = at!(analysis.decision.thresholds.max_lopsided_share).figure(PERCENT);
-    if at!(quality.periods).each().len() > 1 {
-        let periods = over_time::table(&at!(quality.periods));
-        section.blocks.push(Block::Table(Table { mark: Some(limit.clone()), ..periods }));
+    section.blocks.extend(over_time::blocks(analysis));
+    if at!(quality.overall).exists() && !at!(quality.win_chances).is_empty() {
+        section.blocks.extend(win_chances(&quality));
     }
-    section.blocks.push(Block::Claims(effects(&quality)));
+    let effects = effects(&quality);
+    if !effects.is_empty() {
+        section.blocks.push(Block::Subheading(quality.say(text::EFFECTS)));
+        section.blocks.push(Block::Claims(effects));
+        section.blocks.extend(advantages_chart(&quality));
+    }
     section.blocks.push(Block::Subheading(quality.say(newcomers::HEADING)));
     let first_matches = at!(quality.newcomers).variant("measured", Finding::Measured);
     if first_matches.exists() {
@@ -43,39 +52,89 @@ pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
     } else {
         section.blocks.push(Block::Claim(why_unsupported(&at!(quality.newcomers))));
     }
+    write_breakdowns(analysis, section);
+}
 
-    section.detail.push(Block::Subheading(quality.say(text::BREAKDOWNS)));
-    let mut unsupported = Vec::new();
-    for breakdown in at!(quality.breakdowns).each() {
-        let name = at!(breakdown.dimension).label(DIMENSIONS);
-        let segments = at!(breakdown.segments).variant("measured", Finding::Measured);
-        if segments.exists() {
-            let table = Table { mark: Some(limit.clone()), ..segments_table(&segments, name) };
-            section.detail.push(Block::Table(table));
-        } else {
-            unsupported.push(name + Line::term("—") + why_unsupported(&at!(breakdown.segments)));
+fn write_breakdowns(analysis: &Cursor<Analysis>, section: &mut Section) {
+    section.detail.push(Block::Subheading(analysis.say(text::BREAKDOWNS)));
+    section.detail.extend(breakdowns::all(analysis));
+    for breakdown in at!(analysis.match_quality.findings.breakdowns).each() {
+        let segments = at!(breakdown.segments);
+        if !segments.variant("measured", Finding::Measured).exists() && !to_log::covers(&segments) {
+            let name = at!(breakdown.dimension).label(DIMENSIONS);
+            section.detail.push(Block::Remark(name + Line::term("—") + why_unsupported(&segments)));
         }
     }
-    if !unsupported.is_empty() {
-        section.detail.push(Block::Subheading(quality.say(text::UNSUPPORTED_BREAKDOWNS)));
-        section.detail.push(Block::Claims(unsupported));
+}
+
+fn win_chances(quality: &Cursor<QualityFindings>) -> [Block; 2] {
+    let bins = at!(quality.win_chances);
+    let points =
+        bins.each().filter_map(|bin| Point::over(&at!(bin.from), &at!(bin.to), &at!(bin.share)));
+    let x = Axis::new(text::FAVOURITES_CHANCE, PERCENT, quality.language());
+    let y = Axis::new(text::SHARE_OF_MATCHES, PERCENT, quality.language());
+    let mut curves = Curves::new(x, y, vec![Curve::new(Line::default(), Shape::Bars, points)]);
+    curves.from_zero = true;
+    curves.hatched =
+        Guide::at(&at!(quality.lopsided_above), quality.say(text::findings::LOPSIDED_ABOVE));
+    let rows = bins.each().map(|bin| {
+        vec![bin.say(text::bin::ENDS), at!(bin.matches).plain(), at!(bin.share).show(PERCENT)]
+    });
+    let table = bins.table(&[text::FAVOURITES_CHANCE, text::MATCHES, text::SHARE_OF_MATCHES], rows);
+    [
+        curves.titled(
+            charts::WIN_CHANCES,
+            quality.say(text::CHANCES_TITLE),
+            quality.say(text::CHANCES_CAPTION),
+        ),
+        Block::Folded(quality.say(text::CHANCES_TABLE), table),
+    ]
+}
+
+fn advantages_chart(quality: &Cursor<QualityFindings>) -> Option<Block> {
+    let premades = at!(quality.premade_advantage).variant("measured", Finding::Measured);
+    let mut rows = Vec::from_iter(
+        at!(premades.win_rate_gain).measure().map(|gain| (quality.say(text::PREMADE_TEAM), gain)),
+    );
+    for side in at!(quality.side_advantages).variant("measured", Finding::Measured).each() {
+        let advantage = side.viewed_as::<Advantage>();
+        rows.extend(
+            at!(advantage.win_rate_gain).measure().map(|gain| (side.say(text::side::NAME), gain)),
+        );
     }
+    let panel = Panel::new(
+        Line::default(),
+        Axis::new(text::POINTS, Format::Points, quality.language()),
+        rows,
+    );
+    let ranges = Ranges::new(
+        vec![panel],
+        Reference::Zero(quality.say(text::NO_ADVANTAGE)),
+        quality.say(text::CLEAR),
+    );
+    ranges.titled(
+        charts::ADVANTAGES,
+        quality.say(text::ADVANTAGES_TITLE),
+        quality.say(text::ADVANTAGES_CAPTION),
+    )
 }
 
 fn effects(quality: &Cursor<QualityFindings>) -> Vec<Line> {
     use text::blowouts::QUITTING;
-    let premades = word(at!(quality.premade_advantage), |edge| edge.say(text::premade::EDGE));
-    let sides = word(at!(quality.side_advantages), side_edges);
-    let drift = word(at!(quality.rating_drift), |drift| drift.say(text::drift::CHANGE));
-    let leaving = word(at!(quality.leaving_after_blowouts), leaving);
-    let quitting = word(at!(quality.quitting_in_blowouts), |link| link.say(QUITTING));
-    vec![
-        quality.say(text::PREMADE_ADVANTAGE) + premades,
-        quality.say(text::SIDE_ADVANTAGE) + sides,
-        quality.say(text::RATING_DRIFT) + drift,
-        quality.say(text::LEAVING) + leaving,
-        quality.say(text::QUITTING) + quitting,
-    ]
+    let all = [
+        (
+            text::PREMADE_ADVANTAGE,
+            word(at!(quality.premade_advantage), |edge| edge.say(text::premade::EDGE)),
+        ),
+        (text::SIDE_ADVANTAGE, word(at!(quality.side_advantages), side_edges)),
+        (
+            text::RATING_DRIFT,
+            word(at!(quality.rating_drift), |drift| drift.say(text::drift::CHANGE)),
+        ),
+        (text::LEAVING, word(at!(quality.leaving_after_blowouts), leaving)),
+        (text::QUITTING, word(at!(quality.quitting_in_blowouts), |link| link.say(QUITTING))),
+    ];
+    all.into_iter().filter_map(|(name, finding)| Some(quality.say(name) + finding?)).collect()
 }
 
 fn leaving(link: Cursor<BlowoutAssociation>) -> Line {
@@ -88,30 +147,18 @@ fn side_edges(sides: Cursor<Vec<SideAdvantage>>) -> Line {
     edges.reduce(|all, one| all + one).unwrap_or_else(Line::unavailable)
 }
 
-/// Words a finding with `if_measured`, or says why the log cannot give it.
-fn word<T: JsonSchema>(finding: Cursor<Finding<T>>, if_measured: fn(Cursor<T>) -> Line) -> Line {
+/// Words a finding with `if_measured`, or says why the log cannot give it. `None` when a column would give it.
+fn word<T: JsonSchema>(
+    finding: Cursor<Finding<T>>,
+    if_measured: fn(Cursor<T>) -> Line,
+) -> Option<Line> {
     let measured = finding.variant("measured", Finding::Measured);
-    if measured.exists() { if_measured(measured) } else { why_unsupported(&finding) }
+    if measured.exists() {
+        return Some(if_measured(measured));
+    }
+    (!to_log::covers(&finding)).then(|| why_unsupported(&finding))
 }
 
 fn why_unsupported<T: JsonSchema>(finding: &Cursor<Finding<T>>) -> Line {
     finding.variant("unsupported", Finding::Unsupported).label(text::unsupported::LABELS)
-}
-
-fn segments_table(segments: &Cursor<Vec<Segment>>, name: Line) -> Table {
-    let rows = segments.each().map(|segment| {
-        let balance = segment.viewed_as::<Balance>();
-        let cells = vec![
-            at!(segment.group).label(GROUPS),
-            at!(balance.matches).plain(),
-            at!(balance.quality).show(HUNDREDTHS),
-            at!(balance.lobby_spread.value).show(WHOLE),
-            at!(balance.lopsided_share).show(PERCENT),
-        ];
-        Row { cells, bar: at!(balance.lopsided_share).bar() }
-    });
-    let mut table =
-        segments.table(&[text::MATCHES, text::QUALITY, text::LOBBY_SPREAD, text::LOPSIDED], rows);
-    table.head.insert(0, name);
-    table
 }

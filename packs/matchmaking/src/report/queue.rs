@@ -1,11 +1,16 @@
 //! The section on waits, and the simulated policies.
 
 use questline_messages::{Text, messages};
-use questline_report::{Axis, Block, Cursor, Figure, Line, Plot, Section, Series, SeriesStyle, at};
+use questline_report::chart::Shape;
+use questline_report::{
+    Axis, Block, Cursor, Curve, Curves, Guide, Line, Panel, Point, Ranges, Reference, Section, at,
+};
 
 use self::text::head;
+use super::charts;
 use super::formats::{HUNDREDTHS, PERCENT, TENTHS, WHOLE};
 use crate::advice;
+use crate::findings::Analysis;
 use crate::queue::{
     Basis, CheckedFigure, Outcome, Policy, QueueFindings, SegmentKind, Simulation,
     SimulationInputs, WaitSegment, Waits,
@@ -21,8 +26,9 @@ messages! {
     checked_figure: enum CheckedFigure,
 }
 
-pub(super) fn write(queue: &Cursor<QueueFindings>, section: &mut Section) {
-    write_waits(queue, section);
+pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
+    let queue = &at!(analysis.queue_tuning.findings);
+    write_waits(queue, charts::wait_target(analysis), section);
     let simulation = at!(queue.simulation);
     if !simulation.exists() {
         return section.blocks.push(Block::Claim(queue.say(text::TOO_LARGE)));
@@ -32,13 +38,13 @@ pub(super) fn write(queue: &Cursor<QueueFindings>, section: &mut Section) {
     section.blocks.push(Block::Subheading(queue.say(text::SIMULATED_POLICIES)));
     section.blocks.push(Block::Remark(queue.say(how_far_to_trust(queue))));
     section.blocks.push(Block::Claim(arrival_rate(&at!(simulation.inputs))));
+    section.blocks.push(frontier_chart(&simulation));
     section.blocks.push(policies_table(&simulation));
     if let Some(shortfall) = at!(simulation.shortfall).read() {
         section.blocks.push(Block::Claim(simulation.say(advice::shortfall_cause(&shortfall))));
     }
     section.blocks.push(Block::Remark(queue.say(conclusion)));
 
-    section.detail.push(frontier_plot(&simulation));
     section.detail.push(steps_table(&at!(simulation.recommendation.policy)));
     section.detail.push(inputs_table(&at!(simulation.inputs)));
     if !at!(simulation.checks).is_empty() {
@@ -46,7 +52,7 @@ pub(super) fn write(queue: &Cursor<QueueFindings>, section: &mut Section) {
     }
 }
 
-fn write_waits(queue: &Cursor<QueueFindings>, section: &mut Section) {
+fn write_waits(queue: &Cursor<QueueFindings>, target: Option<Guide>, section: &mut Section) {
     let waits = at!(queue.waits);
     if !waits.exists() {
         return section.blocks.push(Block::Claim(queue.say(text::NO_WAITS)));
@@ -66,13 +72,37 @@ fn write_waits(queue: &Cursor<QueueFindings>, section: &mut Section) {
             ]
         };
         let head = [head::GROUP, head::WAITS, head::MEDIAN, head::P90];
-        section.blocks.push(Block::Table(waits.table(&head, segments.each().map(row))));
+        section.blocks.extend(waits_chart(&segments, target));
+        section.blocks.push(Block::Folded(
+            waits.say(text::table::WAITS),
+            waits.table(&head, segments.each().map(row)),
+        ));
     }
     if segments.each().any(|segment| at!(segment.kind).read() == Some(SegmentKind::SkillBand)) {
         let is_logged = at!(waits.bands_use_logged_rating).read() == Some(true);
         let scale = if is_logged { text::BANDS_ON_LOGGED_RATING } else { text::BANDS_ON_OWN_SCALE };
         section.blocks.push(Block::Remark(waits.say(scale)));
     }
+}
+
+fn waits_chart(segments: &Cursor<Vec<WaitSegment>>, target: Option<Guide>) -> Option<Block> {
+    let all: Vec<_> = segments.each().collect();
+    let row = |segment: &Cursor<WaitSegment>| {
+        Some((at!(segment.label).plain(), at!(segment.waits.p90).measure()?))
+    };
+    let panel = |alike: &[Cursor<WaitSegment>]| {
+        let first = &alike[0];
+        let axis = Axis { label: "", format: WHOLE };
+        Panel::new(
+            at!(first.kind).label(text::segment_kind::LABELS),
+            axis,
+            alike.iter().filter_map(row),
+        )
+    };
+    let panels = all.chunk_by(|a, b| at!(a.kind).value() == at!(b.kind).value()).map(panel);
+    let target = target.map_or(Reference::None, Reference::Limit);
+    let ranges = Ranges::new(panels.collect(), target, segments.say(text::ABOVE_TARGET));
+    ranges.titled(charts::WAITS, segments.say(text::WAITS_TITLE), segments.say(text::WAITS_CAPTION))
 }
 
 fn how_far_to_trust(queue: &Cursor<QueueFindings>) -> Text {
@@ -118,27 +148,29 @@ fn policies_table(simulation: &Cursor<Simulation>) -> Block {
     Block::Table(simulation.table(&head, rows))
 }
 
-fn wait_and_range(outcome: Cursor<Outcome>) -> (Figure, Figure) {
-    (at!(outcome.p90_wait).figure(WHOLE), at!(outcome.skill_range).figure(WHOLE))
+fn wait_and_range(outcome: Cursor<Outcome>) -> Option<Point> {
+    Point::at(&at!(outcome.p90_wait), &at!(outcome.skill_range))
 }
 
-fn frontier_plot(simulation: &Cursor<Simulation>) -> Block {
-    let axis = |label: Text| Axis { label: label.get(simulation.language()), format: WHOLE };
-    let series = |name: Text, style, points| Series { name: simulation.say(name), style, points };
-    let frontier = at!(simulation.frontier).each().map(|point| wait_and_range(at!(point.outcome)));
-    let current = wait_and_range(at!(simulation.current.outcome));
-    let recommended = wait_and_range(at!(simulation.recommendation.outcome));
-    Block::Plot(Plot {
-        caption: simulation.say(text::WAIT_AGAINST_QUALITY),
-        x: axis(head::P90_WAIT),
-        y: axis(text::RANGE_AXIS),
-        diagonal: false,
-        series: vec![
-            series(text::FRONTIER, SeriesStyle::Dots, frontier.collect()),
-            series(text::CURRENT, SeriesStyle::Ring, vec![current]),
-            series(text::RECOMMENDED, SeriesStyle::Ring, vec![recommended]),
-        ],
-    })
+fn frontier_chart(simulation: &Cursor<Simulation>) -> Block {
+    let axis = |title: Text| Axis::new(title, WHOLE, simulation.language());
+    let ring = |name: Text, outcome| {
+        Curve::new(simulation.say(name), Shape::Ring, wait_and_range(outcome))
+    };
+    let frontier =
+        at!(simulation.frontier).each().filter_map(|point| wait_and_range(at!(point.outcome)));
+    let all = vec![
+        Curve::new(simulation.say(text::FRONTIER), Shape::JOINED, frontier),
+        ring(text::CURRENT, at!(simulation.current.outcome)),
+        ring(text::RECOMMENDED, at!(simulation.recommendation.outcome)),
+    ];
+    let mut curves = Curves::new(axis(head::P90_WAIT), axis(text::RANGE_AXIS), all);
+    curves.from_zero = true;
+    curves.titled(
+        charts::OTHER,
+        simulation.say(text::FRONTIER_TITLE),
+        simulation.say(text::WAIT_AGAINST_QUALITY),
+    )
 }
 
 fn steps_table(policy: &Cursor<Policy>) -> Block {
@@ -149,7 +181,10 @@ fn steps_table(policy: &Cursor<Policy>) -> Block {
             at!(step.cross_region).plain(),
         ]
     });
-    Block::Table(policy.table(&[head::AFTER, head::SKILL_BAND, head::ACROSS_REGIONS], rows))
+    Block::Folded(
+        policy.say(text::table::POLICY),
+        policy.table(&[head::AFTER, head::SKILL_BAND, head::ACROSS_REGIONS], rows),
+    )
 }
 
 fn inputs_table(inputs: &Cursor<SimulationInputs>) -> Block {
@@ -169,7 +204,10 @@ fn inputs_table(inputs: &Cursor<SimulationInputs>) -> Block {
             rows.push(vec![input.say(name), at!(input.value).show(format), basis]);
         }
     }
-    Block::Table(inputs.table(&[head::INPUT, head::VALUE, head::BASIS], rows))
+    Block::Folded(
+        inputs.say(text::table::INPUTS),
+        inputs.table(&[head::INPUT, head::VALUE, head::BASIS], rows),
+    )
 }
 
 fn checks_table(simulation: &Cursor<Simulation>) -> Block {
@@ -187,5 +225,5 @@ fn checks_table(simulation: &Cursor<Simulation>) -> Block {
         ]
     });
     let head = [head::CHECK, head::LOGGED, head::SIMULATED, head::FITTED, head::AGREES];
-    Block::Table(simulation.table(&head, rows))
+    Block::Folded(simulation.say(text::table::CHECKS), simulation.table(&head, rows))
 }

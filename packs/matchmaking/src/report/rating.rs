@@ -1,10 +1,14 @@
 //! The section on rating systems.
 
 use questline_messages::{Text, messages};
-use questline_report::{Axis, Block, Cursor, Format, Line, Plot, Section, Series, SeriesStyle, at};
+use questline_report::chart::Shape;
+use questline_report::{
+    Axis, Block, Cursor, Curve, Curves, Format, Line, Panel, Point, Ranges, Reference, Section,
+    Table, at,
+};
 
-use super::effects;
 use super::formats::PERCENT;
+use super::{charts, effects};
 use crate::labels::SYSTEMS;
 use crate::rating::{
     CalibrationBin, RatingFindings, SettingValue, System, SystemScore, UsedColumn,
@@ -13,6 +17,7 @@ use crate::rating::{
 messages! {
     mod text = "rating";
     findings: RatingFindings,
+    bin: CalibrationBin,
     score: SystemScore,
     setting: SettingValue,
 }
@@ -28,16 +33,17 @@ pub(super) fn write(rating: &Cursor<RatingFindings>, section: &mut Section) {
     if at!(rating.drawn_matches).read() > Some(0) {
         section.blocks.push(Block::Claim(rating.say(text::findings::DRAWS)));
     }
-    section.blocks.push(systems_table(rating));
     if let Some(recommendation) = recommendation(rating) {
         section.blocks.push(Block::Claim(recommendation));
+    }
+    section.blocks.extend(systems_chart(rating));
+    section.blocks.push(Block::Folded(rating.say(text::SYSTEMS_TABLE), systems_table(rating)));
+    if !at!(rating.calibration).is_empty() {
+        section.blocks.extend(calibration(rating));
     }
     section.blocks.push(Block::Remark(rating.say(text::SHIPPING)));
     effects::write(rating, section);
     write_columns(rating, section);
-    if !at!(rating.calibration).is_empty() {
-        section.detail.push(calibration_plot(rating));
-    }
     section.detail.push(Block::Subheading(rating.say(text::TUNED_SETTINGS)));
     section.detail.push(Block::Remark(rating.say(text::NEAR_DEFAULT)));
     section.detail.push(settings_table(rating));
@@ -51,7 +57,10 @@ fn write_columns(rating: &Cursor<RatingFindings>, section: &mut Section) {
         section.detail.push(Block::Subheading(rating.say(text::COLUMNS)));
         section.detail.push(Block::Remark(rating.say(text::COLUMNS_METHOD)));
         let head = [text::COLUMN, text::AGAINST_TEAMS, text::AGAINST_TEAMMATES];
-        section.detail.push(Block::Table(rating.table(&head, columns.each().map(column_row))));
+        section.detail.push(Block::Folded(
+            rating.say(text::COLUMNS_TABLE),
+            rating.table(&head, columns.each().map(column_row)),
+        ));
     }
     if !at!(rating.unused_columns).is_empty() {
         section.detail.push(Block::Claim(rating.say(text::findings::UNUSED_COLUMNS)));
@@ -85,26 +94,48 @@ fn recommendation(rating: &Cursor<RatingFindings>) -> Option<Line> {
     Some(rating.say(text::RECOMMENDED) + name + best.say(text::score::LOWEST_LOSS))
 }
 
-pub(super) fn systems_table(rating: &Cursor<RatingFindings>) -> Block {
+pub(super) fn systems_table(rating: &Cursor<RatingFindings>) -> Table {
     let head = [text::SYSTEM, text::LOG_LOSS, text::BEHIND_FITTED, text::RIGHT_CALLS];
-    Block::Table(rating.table(&head, at!(rating.systems).each().map(system_row)))
+    rating.table(&head, at!(rating.systems).each().map(system_row))
 }
 
-fn system_row(score: Cursor<SystemScore>) -> Vec<Line> {
+fn systems_chart(rating: &Cursor<RatingFindings>) -> Option<Block> {
+    let rows = at!(rating.systems)
+        .each()
+        .filter_map(|score| Some((variant_name(&score), at!(score.behind_fitted).measure()?)));
+    let axis = Axis::new(text::LOSS_AXIS, Format::Signed(3), rating.language());
+    let fitted = Reference::Zero(system_name(System::Fitted, rating));
+    let ranges = Ranges::new(
+        vec![Panel::new(Line::default(), axis, rows)],
+        fitted,
+        rating.say(text::CLEARLY_DIFFERS),
+    );
+    ranges.titled(
+        charts::SYSTEMS,
+        rating.say(text::SYSTEMS_TITLE),
+        rating.say(text::SYSTEMS_CAPTION),
+    )
+}
+
+fn variant_name(score: &Cursor<SystemScore>) -> Line {
     let system = at!(score.system).read();
-    let variant = match (system, is_tuned(&score)) {
+    let variant = match (system, is_tuned(score)) {
         (Some(System::Fitted), _) => Line::default(),
         (Some(System::Logged), true) => score.say(text::RESCALED),
         (Some(System::Logged), false) => score.say(text::READ_AS_ELO),
         (_, true) => score.say(text::TUNED),
         (_, false) => score.say(text::DEFAULTS),
     };
-    let behind_fitted = match system {
+    at!(score.system).label(SYSTEMS) + variant
+}
+
+fn system_row(score: Cursor<SystemScore>) -> Vec<Line> {
+    let behind_fitted = match at!(score.system).read() {
         Some(System::Fitted) => Line::term("—"),
         _ => at!(score.behind_fitted).show(Format::Signed(4)),
     };
     vec![
-        at!(score.system).label(SYSTEMS) + variant,
+        variant_name(&score),
         at!(score.log_loss).show(Format::Decimals(4)),
         behind_fitted,
         at!(score.pairwise_accuracy.value).show(PERCENT),
@@ -120,26 +151,39 @@ fn settings_table(rating: &Cursor<RatingFindings>) -> Block {
         }
         rows.push(vec![at!(score.system).label(SYSTEMS), settings]);
     }
-    Block::Table(rating.table(&[text::SYSTEM, text::SETTINGS], rows))
+    Block::Folded(
+        rating.say(text::SETTINGS_TABLE),
+        rating.table(&[text::SYSTEM, text::SETTINGS], rows),
+    )
 }
 
-fn calibration_plot(rating: &Cursor<RatingFindings>) -> Block {
-    let language = rating.language();
-    let axis = |label: Text| Axis { label: label.get(language), format: PERCENT };
+fn calibration(rating: &Cursor<RatingFindings>) -> [Block; 2] {
+    let bins = at!(rating.calibration);
+    let axis = |title: Text| Axis::new(title, PERCENT, rating.language());
     let point = |bin: Cursor<CalibrationBin>| {
-        (at!(bin.predicted).figure(PERCENT), at!(bin.observed.value).figure(PERCENT))
+        Some(Point::at(&at!(bin.predicted), &at!(bin.observed))?.noting(at!(bin.forecasts).plain()))
     };
-    Block::Plot(Plot {
-        caption: rating.say(text::CALIBRATION),
-        x: axis(text::FORECAST_CHANCE),
-        y: axis(text::FAVOURITE_WON),
-        diagonal: true,
-        series: vec![Series {
-            name: system_name(System::Fitted, rating),
-            style: SeriesStyle::Joined,
-            points: at!(rating.calibration).each().map(point).collect(),
-        }],
-    })
+    let curve =
+        Curve::new(system_name(System::Fitted, rating), Shape::Dots, bins.each().filter_map(point));
+    let mut curves =
+        Curves::new(axis(text::FORECAST_CHANCE), axis(text::FAVOURITE_WON), vec![curve]);
+    curves.diagonal = true;
+    let rows = bins.each().map(|bin| {
+        vec![
+            bin.say(text::bin::CHANCE),
+            at!(bin.forecasts).plain(),
+            at!(bin.observed).show(PERCENT),
+        ]
+    });
+    let table = bins.table(&[text::FORECAST_CHANCE, text::FORECASTS, text::FAVOURITE_WON], rows);
+    [
+        curves.titled(
+            charts::OTHER,
+            rating.say(text::CALIBRATION_TITLE),
+            rating.say(text::CALIBRATION),
+        ),
+        Block::Folded(rating.say(text::CALIBRATION_TABLE), table),
+    ]
 }
 
 /// The name of a system that the wording, and not the analysis, chooses.

@@ -17,7 +17,7 @@ pub(super) fn write(analysis: &Cursor<Analysis>, section: &mut Section) {
     if !ratings.exists() {
         return section.blocks.push(systems_by_design(analysis));
     }
-    section.blocks.push(rating::systems_table(&ratings));
+    section.blocks.push(Block::Table(rating::systems_table(&ratings)));
     let breakdowns = at!(analysis.match_quality.findings.breakdowns);
     let rows: Vec<_> = breakdowns.each().filter_map(best_and_worst).collect();
     if !rows.is_empty() {

@@ -23,8 +23,8 @@ use crate::lookups::Lookups;
 use crate::match_log::{MatchLog, TimePrecision};
 use crate::names::{MATCHES, PRESET, TICKETS};
 use crate::player::{self, PlayerPage};
-use crate::quality::{self, QualityFindings, Yardstick};
-use crate::question::{Asked, Proposal, Settled};
+use crate::quality::{self, Course, QualityFindings, Yardstick};
+use crate::question::{Asked, Proposal, Settled, marked_days};
 use crate::queue::{self, QueueFindings, QueueSettings};
 use crate::rating::{self, RatingFindings};
 use crate::settings::Settings;
@@ -191,13 +191,16 @@ fn measure_log(
     let seats = &settled.selection.seats;
     let describe = |sign| competition::describe(sign, log, &ratings, selected, seats, &thresholds);
     let page = |player| player::page(player, selected, log, &ratings, &yardstick, &abuse);
+    let marks = marked_days(&context.run().spec.request.inputs)?;
+    let course = Course { log, yardstick: &yardstick, matches: selected, seats };
+    let trend = Some(course.trend(settled.plan.compared_day(), &marks));
     Ok(Measured {
         competition: sign.map(describe),
         comparison: settled.sides().and_then(compare),
         player: settled.selection.player.and_then(page),
         lookups: Some(Lookups::of(settled, log, &ratings, &yardstick, &abuse)),
         rating: Some(ratings.findings),
-        quality: Some(quality?),
+        quality: Some(QualityFindings { trend, ..quality? }),
         queue: Some(queue?),
         abuse: Some(abuse.findings),
     })

@@ -13,7 +13,7 @@ use questline_pack::{Manifest, Question, Requirements, Unstated, declare_local_o
 use serde_json::json;
 
 use crate::names::MATCHES;
-use crate::question::{Asked, Proposal};
+use crate::question::{Asked, Proposal, marked_days};
 use crate::settings::Settings;
 use crate::stated::{self, AuditRequirements};
 
@@ -44,6 +44,7 @@ impl Skill for GatherRequirements {
         // Bad settings and flags are refused before any file is read.
         Settings::of(context)?;
         let asked = Asked::of(request)?;
+        marked_days(&request.inputs)?;
         let stated = stated::list(&request.inputs)?;
 
         let has_log = request.files.iter().any(|file| file.role == MATCHES);

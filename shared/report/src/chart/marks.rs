@@ -23,6 +23,7 @@ pub(super) fn flags(marks: &[(f64, &str)], plot_height: f64) -> Flags {
     let numbered = marks.iter().zip(1..).map(|(&(x, _), number)| (x, number.to_string()));
     let labels = if are_numbered { numbered.collect() } else { named };
     let mut flags = Flags { svg: String::new(), height: 0.0, are_numbered };
+    let mut texts = String::new();
     for ((x, label), lane) in labels.iter().zip(lanes(&labels)) {
         let rise = lane.map_or(0.0, |lane| lane as f64 * LANE_HEIGHT + 3.0);
         flags.svg += &format!(
@@ -31,12 +32,14 @@ pub(super) fn flags(marks: &[(f64, &str)], plot_height: f64) -> Flags {
         if lane.is_some() {
             let (anchor, _) = extent(*x, label);
             let label = escaped(label);
-            flags.svg += &format!(
+            texts += &format!(
                 r#"<text class="note" x="{x:.2}%" y="-{rise}" dy="-3" text-anchor="{anchor}">{label}</text>"#
             );
             flags.height = flags.height.max(rise + LANE_HEIGHT);
         }
     }
+    // Labels come last, so that no line crosses one.
+    flags.svg += &texts;
     flags
 }
 

@@ -7,17 +7,25 @@ use super::escaped;
 pub(super) struct Pen(pub(super) usize);
 
 impl Pen {
-    pub(super) fn class(self) -> &'static str {
-        ["pen-a", "pen-b", "pen-c"][self.0 % 3]
+    /// Gives SVG this pen's colour and dash.
+    pub(super) fn group(self, svg: &str) -> String {
+        format!(r#"<g class="pen-{}">{svg}</g>"#, ['a', 'b', 'c', 'd'][self.0 % 4])
     }
 
     /// A dot at `x` percent and `y` pixels. `inside` is markup, such as a tooltip.
-    pub(super) fn dot(self, x: f64, y: f64, inside: &str) -> String {
-        match self.0 % 3 {
-            2 => format!(
-                r#"<rect class="dot" x="{x:.2}%" y="{y:.1}" width="6" height="6" transform="translate(-3 -3)">{inside}</rect>"#
+    pub(super) fn dot(self, x: f64, y: f64, radius: f64, inside: &str) -> String {
+        let square = |turn: u8| {
+            let side = radius * 2.0;
+            format!(
+                r#"<svg x="{x:.2}%" y="{y:.1}"><rect class="dot" x="-{radius}" y="-{radius}" width="{side}" height="{side}" transform="rotate({turn})">{inside}</rect></svg>"#
+            )
+        };
+        match self.0 % 4 {
+            2 => square(0),
+            3 => square(45),
+            _ => format!(
+                r#"<circle class="dot" cx="{x:.2}%" cy="{y:.1}" r="{radius}">{inside}</circle>"#
             ),
-            _ => format!(r#"<circle class="dot" cx="{x:.2}%" cy="{y:.1}" r="3">{inside}</circle>"#),
         }
     }
 }
@@ -42,4 +50,12 @@ pub(super) fn key_entry(symbol: &str, name: &str) -> String {
     format!(
         r#"<li><svg width="24" height="12" aria-hidden="true">{symbol}</svg><bdi>{name}</bdi></li>"#
     )
+}
+
+/// A key with these entries, or nothing when there are none.
+pub(super) fn key(entries: &[String]) -> String {
+    match entries {
+        [] => String::new(),
+        _ => format!(r#"<ul class="key">{}</ul>"#, entries.concat()),
+    }
 }

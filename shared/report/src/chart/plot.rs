@@ -2,14 +2,12 @@
 
 use questline_messages::{Format, Language};
 
-use super::marks::{self, Flags};
-use super::pen::{Pen, hatching, key_entry, stroke};
-use super::scale::{Scale, Tick};
+use super::canvas::Canvas;
+use super::marks;
+use super::scale::Scale;
 use super::{escaped, text};
 
 const HEIGHT: f64 = 190.0;
-/// A longer line shows no dots, which would merge.
-const MOST_DOTS: usize = 45;
 
 /// Series on two axes.
 #[derive(Debug, Clone)]
@@ -25,11 +23,11 @@ pub(crate) struct Plot {
     pub(crate) limits: Vec<Guide>,
     /// Hatched stretches of the horizontal axis.
     pub(crate) zones: Vec<Zone>,
-    /// Draws the line on which x equals y, and gives both axes one range.
+    /// Draws the line on which x equals y.
     pub(crate) diagonal: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Axis {
     /// May be empty.
     pub(crate) title: String,
@@ -49,17 +47,38 @@ pub(crate) struct Series {
 
 /// How a series is drawn.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Shape {
-    /// A line in a band. Points further apart than this are not joined.
-    Line { longest_step: f64 },
+#[non_exhaustive]
+pub enum Shape {
+    /// A line in its interval's band.
+    Line {
+        /// Points further apart than this are not joined.
+        longest_step: f64,
+    },
+    /// A grey line and band, against which the other series are read.
+    Backdrop,
+    /// Dots, each with its interval.
+    Dots,
+    /// A large outline, to single a point out.
+    Ring,
+    /// Bars from zero, each over its stretch of the horizontal axis.
+    Bars,
+}
+
+impl Shape {
+    /// A line with no gaps.
+    pub const JOINED: Self = Self::Line { longest_step: f64::INFINITY };
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Point {
     pub(crate) x: f64,
+    /// Half the stretch around `x` that it stands for.
+    pub(crate) reach: f64,
     pub(crate) y: f64,
     /// Around `y`.
     pub(crate) interval: Option<[f64; 2]>,
+    /// Written beside it.
+    pub(crate) note: String,
 }
 
 /// A labelled line across a plot.
@@ -84,18 +103,21 @@ impl Axis {
 
 impl Series {
     /// The points that can be drawn, in runs that are joined.
-    fn runs(&self) -> Vec<Vec<&Point>> {
+    pub(super) fn runs(&self) -> Vec<Vec<&Point>> {
         let is_finite = |point: &&Point| point.x.is_finite() && point.y.is_finite();
-        let points: Vec<_> = self.points.iter().filter(is_finite).collect();
+        let mut points: Vec<_> = self.points.iter().filter(is_finite).collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
         let are_joined = |a: &&Point, b: &&Point| match self.shape {
-            Shape::Line { longest_step } => (b.x - a.x).abs() <= longest_step,
+            Shape::Line { longest_step } => b.x - a.x <= longest_step,
+            Shape::Backdrop => true,
+            Shape::Dots | Shape::Ring | Shape::Bars => false,
         };
         points.chunk_by(are_joined).map(<[_]>::to_vec).collect()
     }
 }
 
 impl Point {
-    fn finite_interval(&self) -> Option<[f64; 2]> {
+    pub(super) fn finite_interval(&self) -> Option<[f64; 2]> {
         self.interval.filter(|ends| ends.iter().all(|end| end.is_finite()))
     }
 }
@@ -122,7 +144,8 @@ impl Plot {
         let y_ticks = canvas.y.ticks(language);
         let widest = y_ticks.iter().map(|tick| tick.label.chars().count()).max().unwrap_or(0);
         let margin = widest.div_ceil(2).clamp(2, 5);
-        let top = flags.height.max(10.0);
+        let has_notes = self.points().any(|point| !point.note.is_empty());
+        let top = flags.height.max(if has_notes { 20.0 } else { 10.0 });
         let height = top + HEIGHT + if self.x.format == Format::Date { 36.0 } else { 22.0 };
         let drawing = [canvas.axes(&y_ticks), canvas.guides(), canvas.all_series()].concat();
         format!(
@@ -164,14 +187,11 @@ impl Plot {
     /// `None` when there is nothing to draw.
     fn canvas(&self, language: Language) -> Option<Canvas<'_>> {
         self.points().next()?;
-        let x_values = self.points().map(|point| point.x).chain(self.x.covers.clone());
-        let (x, y) = if self.diagonal {
-            let both = Scale::over(x_values.chain(self.y_values()), self.y.format)?.rounded();
-            (both, both)
-        } else {
-            let x = Scale::over(x_values, self.x.format)?.padded(0.025);
-            (x, Scale::over(self.y_values(), self.y.format)?.rounded())
-        };
+        let ends = self.points().flat_map(|point| [point.x - point.reach, point.x + point.reach]);
+        let x = Scale::over(ends.chain(self.x.covers.clone()), self.x.format)?;
+        let diagonal = [x.low, x.high].into_iter().filter(|_| self.diagonal);
+        let y = Scale::over(self.y_values().chain(diagonal), self.y.format)?.rounded();
+        let x = x.padded(0.025);
         Some(Canvas { plot: self, x, y, height: HEIGHT, is_small: false, language })
     }
 }
@@ -181,171 +201,4 @@ fn title(class: &str, title: &str) -> String {
         "" => String::new(),
         _ => format!(r#"<p class="{class}">{}</p>"#, escaped(title)),
     }
-}
-
-/// A plot with its scales chosen.
-struct Canvas<'a> {
-    plot: &'a Plot,
-    x: Scale,
-    y: Scale,
-    height: f64,
-    is_small: bool,
-    language: Language,
-}
-
-impl Canvas<'_> {
-    /// In percent, from the left.
-    fn x(&self, value: f64) -> f64 {
-        self.x.share(value) * 100.0
-    }
-
-    /// In pixels, from the top.
-    fn y(&self, value: f64) -> f64 {
-        (1.0 - self.y.share(value)) * self.height
-    }
-
-    fn marks(&self) -> Vec<&Guide> {
-        let mut marks: Vec<_> =
-            self.plot.marks.iter().filter(|mark| self.x.holds(mark.at)).collect();
-        marks.sort_by(|a, b| a.at.total_cmp(&b.at));
-        marks
-    }
-
-    fn zones(&self) -> impl Iterator<Item = &Zone> {
-        let is_seen = |zone: &&Zone| zone.ends[0] < self.x.high && zone.ends[1] > self.x.low;
-        self.plot.zones.iter().filter(is_seen)
-    }
-
-    fn level_line(&self, class: &str, value: f64) -> String {
-        let y = self.y(value);
-        format!(r#"<line class="{class}" x2="100%" y1="{y:.1}" y2="{y:.1}"/>"#)
-    }
-
-    fn axes(&self, y_ticks: &[Tick]) -> String {
-        let mut svg = String::new();
-        for Tick { value, label, .. } in y_ticks {
-            let y = self.y(*value);
-            svg += &self.level_line("grid", *value);
-            svg += &format!(r#"<text x="-7" y="{y:.1}" dy="4" text-anchor="end">{label}</text>"#);
-        }
-        svg += &self.level_line("axis", self.y.low);
-        let bottom = self.height;
-        for Tick { value, label, year } in self.x.ticks(self.language) {
-            let x = self.x(value);
-            let row = |drop: u8, label: &str| {
-                format!(
-                    r#"<text x="{x:.2}%" y="{bottom}" dy="{drop}" text-anchor="middle">{label}</text>"#
-                )
-            };
-            let end = bottom + 4.0;
-            svg += &format!(
-                r#"<line class="axis" x1="{x:.2}%" x2="{x:.2}%" y1="{bottom}" y2="{end}"/>"#
-            );
-            svg += &row(17, &label);
-            svg.extend(year.map(|year| row(31, &year.to_string())));
-        }
-        svg
-    }
-
-    fn guides(&self) -> String {
-        let hatch = |zone: &Zone| hatching(self.x(zone.ends[0]), self.x(zone.ends[1]), self.height);
-        let mut svg: String = self.zones().map(hatch).collect();
-        let limits = self.plot.limits.iter().filter(|limit| limit.at.is_finite());
-        svg.extend(limits.map(|limit| self.level_line("limit", limit.at)));
-        if self.plot.diagonal {
-            svg += &format!(r#"<line class="limit" x2="100%" y1="{}"/>"#, self.height);
-        }
-        svg
-    }
-
-    fn all_series(&self) -> String {
-        let draw = |(position, series): (usize, &Series)| {
-            let pen = Pen(position);
-            let runs: String = series.runs().iter().map(|run| self.run(series, run, pen)).collect();
-            format!(r#"<g class="{}">{runs}</g>"#, pen.class())
-        };
-        self.plot.series.iter().enumerate().map(draw).collect()
-    }
-
-    fn run(&self, series: &Series, run: &[&Point], pen: Pen) -> String {
-        let dot = |point: &&Point| pen.dot(self.x(point.x), self.y(point.y), &self.tooltip(point));
-        if let [point] = run {
-            return self.whisker(point) + &dot(point);
-        }
-        let has_dots = !self.is_small && series.points.len() <= MOST_DOTS;
-        self.line(run) + &run.iter().filter(|_| has_dots).map(dot).collect::<String>()
-    }
-
-    /// A path cannot use percentages, so it is drawn in a box that stretches.
-    fn line(&self, run: &[&Point]) -> String {
-        let place = |x: f64, y: f64| format!("{:.2},{:.1} ", self.x(x), self.y(y));
-        let mut bands = String::new();
-        for stretch in run.split(|point| point.finite_interval().is_none()) {
-            let edge = |end: usize| {
-                stretch.iter().filter_map(move |point| Some(place(point.x, point.interval?[end])))
-            };
-            let outline: String = edge(0).chain(edge(1).rev()).collect();
-            if !outline.is_empty() {
-                bands += &format!(r#"<polygon class="band" points="{outline}"/>"#);
-            }
-        }
-        let line: String = run.iter().map(|point| place(point.x, point.y)).collect();
-        let height = self.height;
-        format!(
-            r#"<svg class="stretched" height="{height}" viewBox="0 0 100 {height}" preserveAspectRatio="none">{bands}<polyline class="line" points="{line}"/></svg>"#
-        )
-    }
-
-    fn whisker(&self, point: &Point) -> String {
-        let Some([low, high]) = point.finite_interval() else { return String::new() };
-        let (x, low, high) = (self.x(point.x), self.y(low), self.y(high));
-        format!(r#"<line class="whisker" x1="{x:.2}%" x2="{x:.2}%" y1="{low:.1}" y2="{high:.1}"/>"#)
-    }
-
-    fn tooltip(&self, point: &Point) -> String {
-        if self.is_small {
-            return String::new();
-        }
-        let x = self.plot.x.format.number(point.x, self.language);
-        let y = self.plot.y.format.number(point.y, self.language);
-        format!("<title>{x}: {y}</title>")
-    }
-
-    fn key(&self, marks: &[&Guide], flags: &Flags) -> String {
-        let Self { plot, language, .. } = *self;
-        let mut entries: Vec<_> = plot.series.iter().enumerate().filter_map(series_entry).collect();
-        if plot.points().any(|point| point.finite_interval().is_some()) {
-            let symbol = r#"<g class="pen-a"><rect class="band" width="24" height="12"/></g>"#;
-            entries.push(key_entry(symbol, text::INTERVAL.get(language)));
-        }
-        for limit in plot.limits.iter().filter(|limit| limit.at.is_finite()) {
-            let value = plot.y.format.number(limit.at, language);
-            entries.push(key_entry(&stroke("limit"), &format!("{}: {value}", limit.label)));
-        }
-        entries
-            .extend(self.zones().map(|zone| key_entry(&hatching(0.0, 100.0, 12.0), &zone.label)));
-        entries.dedup();
-        for (mark, number) in marks.iter().zip(1..) {
-            let place = plot.x.format.number(mark.at, language);
-            let name = if mark.label == place { place } else { format!("{}: {place}", mark.label) };
-            let symbol = match flags.are_numbered {
-                true => {
-                    format!(r#"<text class="note" x="24" y="11" text-anchor="end">{number}</text>"#)
-                }
-                false => r#"<line class="mark" x1="18" x2="18" y2="12"/>"#.to_owned(),
-            };
-            entries.push(key_entry(&symbol, &name));
-        }
-        match entries.is_empty() {
-            true => String::new(),
-            false => format!(r#"<ul class="key">{}</ul>"#, entries.concat()),
-        }
-    }
-}
-
-fn series_entry((position, series): (usize, &Series)) -> Option<String> {
-    let pen = Pen(position);
-    let symbol =
-        format!(r#"<g class="{}">{}{}</g>"#, pen.class(), stroke("line"), pen.dot(50.0, 6.0, ""));
-    (!series.name.is_empty()).then(|| key_entry(&symbol, &series.name))
 }

@@ -46,10 +46,13 @@ impl Timeline<'_> {
     }
 
     fn plot(&self, language: Language) -> Plot {
-        let point =
-            |day: &DayValue| Point { x: seconds(day.day), y: day.value, interval: day.interval };
-        let mut points: Vec<_> = self.days.iter().map(point).collect();
-        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let point = |day: &DayValue| Point {
+            x: seconds(day.day),
+            y: day.value,
+            interval: day.interval,
+            ..Point::default()
+        };
+        let points = self.days.iter().map(point).collect();
         let mark = |(day, label): &(NaiveDate, String)| Guide {
             at: seconds(*day),
             label: if label.is_empty() { day.to_string() } else { label.clone() },

@@ -71,8 +71,13 @@ pub(super) fn drop_untraced(draft: &mut Draft) {
         match block {
             Block::Claims(claims) => claims.retain(is_supported),
             Block::Ranked(items) => items.retain(|(_, body)| is_supported(body)),
-            Block::Plot(_) if !is_drawn_right => *block = Block::Claim(Line::unavailable()),
-            Block::Table(table) if !is_drawn_right => {
+            Block::Plot(_) | Block::Chart(_) if !is_drawn_right => {
+                *block = Block::Claim(Line::unavailable())
+            }
+            Block::KeyFigures(figures) if !is_drawn_right => {
+                figures.iter_mut().for_each(|figure| figure.trend = None)
+            }
+            Block::Table(table) | Block::Folded(_, table) if !is_drawn_right => {
                 table.mark = None;
                 table.rows.iter_mut().for_each(|row| row.bar = None);
             }

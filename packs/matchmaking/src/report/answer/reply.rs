@@ -29,8 +29,8 @@ impl Reply {
         }
     }
 
-    /// What is left out comes first, so that nobody takes a figure for more than it is.
-    pub(crate) fn blocks(self) -> Vec<Block> {
+    /// What is left out comes first, so that nobody takes a figure for more than it is. `shown` follows the words.
+    pub(crate) fn blocks(self, shown: Vec<Block>) -> Vec<Block> {
         let mut blocks = Vec::new();
         let remark = |blocks: &mut Vec<Block>, line: Line| {
             if !line.0.is_empty() {
@@ -40,6 +40,7 @@ impl Reply {
         remark(&mut blocks, self.warning + joined(self.shortfalls));
         blocks.extend(self.findings.into_iter().map(Block::Claim));
         remark(&mut blocks, joined(self.notes));
+        blocks.extend(shown);
         remark(&mut blocks, self.understood);
         blocks
     }
@@ -51,7 +52,7 @@ impl Reply {
         ReportAnswer::new(status, whole.text(language))
     }
 
-    pub(super) fn status(&self) -> AnswerStatus {
+    pub(crate) fn status(&self) -> AnswerStatus {
         if self.findings.is_empty() {
             AnswerStatus::Cannot
         } else if self.shortfalls.is_empty() {
