@@ -13,6 +13,7 @@ mod lookups;
 mod manual;
 mod outside;
 mod own_pack;
+mod pages;
 mod promises;
 mod questions;
 mod ratings;

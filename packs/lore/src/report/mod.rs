@@ -17,4 +17,5 @@ mod working;
 
 pub(crate) use self::gates::GATES;
 pub(crate) use self::headlines::{CONFLICTS, PASSAGES};
+pub(crate) use self::labels::label::tier::LABELS as TIERS;
 pub(crate) use self::review::write;

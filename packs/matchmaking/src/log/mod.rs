@@ -27,6 +27,7 @@ mod warning;
 
 pub(crate) use self::error::ReadError;
 pub(crate) use self::labels::{DROP_REASONS, WARNINGS};
+pub(crate) use self::options::FileKind;
 pub(crate) use self::piece::{Piece, join_logs, join_tickets};
 #[cfg(test)]
 pub(crate) use self::read::read_matches;
