@@ -57,7 +57,10 @@ impl Paths {
     fn add_health(&mut self) {
         for (path, summary) in [
             ("/healthz", "The process is alive"),
-            ("/readyz", "Every store takes writes, and has room for new work"),
+            (
+                "/readyz",
+                "Every store takes writes, and has room for new work unless ?allow_full=true",
+            ),
             ("/metrics", "Prometheus metrics"),
         ] {
             self.add("get", path, summary, Vec::new(), any_text())["security"] = json!([]);

@@ -76,8 +76,23 @@ pub(super) async fn packs(State(router): App) -> Json<Vec<PackView>> {
     Json(router.pack_views().to_vec())
 }
 
-pub(super) async fn ready(State(router): App) -> Result<&'static str, Refusal> {
-    Ok(router.readiness().await.map(|()| "ready\n")?)
+#[derive(Deserialize)]
+pub(super) struct Readiness {
+    /// For a load balancer, which must still pass reads and deletions while a store is full.
+    #[serde(default)]
+    allow_full: bool,
+}
+
+pub(super) async fn ready(
+    State(router): App,
+    query: InQuery<Readiness>,
+) -> Result<&'static str, Refusal> {
+    let allows_full = query?.allow_full;
+    match router.readiness().await {
+        Ok(()) => Ok("ready\n"),
+        Err(error) if error.is_full && allows_full => Ok("full\n"),
+        Err(error) => Err(error.into()),
+    }
 }
 
 pub(super) async fn metrics(State(router): App, Extension(titles): Watch) -> impl IntoResponse {

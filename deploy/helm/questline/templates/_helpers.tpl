@@ -139,7 +139,7 @@ spec:
           ports: [{ name: http, containerPort: {{ .port }} }]
           startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 2, failureThreshold: 30 }
           livenessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 5 }
-          readinessProbe: { httpGet: { path: /readyz, port: http }, periodSeconds: 5, timeoutSeconds: 5 }
+          readinessProbe: { httpGet: { path: "/readyz?allow_full=true", port: http }, periodSeconds: 5, timeoutSeconds: 5 }
           resources: {{ toJson .resources }}
           {{- include "questline.containerSecurity" . | nindent 10 }}
           volumeMounts:

@@ -26,6 +26,7 @@ async fn readiness_becomes(api: &Http, status: u16, cause: &str) {
 async fn assert_full_but_finishing(cluster: &mut Cluster, store: &str, accepted: &Value) {
     let api = cluster.api().clone();
     readiness_becomes(&api, 503, "storage_full").await;
+    assert_eq!(api.text("/readyz?allow_full=true").await.0, 200);
     let gauge = format!("questline_storage_full{{store=\"{store}\"}}");
     eventually("the gauge rises", async || {
         (cluster.routers[0].metric(&gauge).await == 1.0).then_some(())
