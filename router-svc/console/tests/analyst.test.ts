@@ -18,6 +18,15 @@ function choose(page: Page, ...paths: string[]) {
   return page.getByLabel("Choose files").setInputFiles(paths);
 }
 
+/** Drags a file or a folder in from outside the browser. */
+async function drop(page: Page, path: string) {
+  const { x = 0, y = 0 } = (await page.locator(".drop p").boundingBox()) ?? {};
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await devtools.send("Input.dispatchDragEvent", { type, x, y, data });
+}
+
 async function requestShown(page: Page): Promise<RunRequest> {
   await page.waitForURL(/#\/runs\/./);
   return install.api(`runs/${page.url().split(/runs\/|\?/)[1]}/request`);
@@ -54,7 +63,7 @@ test("a corpus is searched, read in place and checked against a draft", async (p
   await checkPage(page, "data");
   await link(page, "The bundled mystery").click();
   await link(page, "Explore").click();
-  await page.getByLabel("Text").fill("lamp");
+  await page.getByLabel("Text", { exact: true }).fill("lamp");
   await page.keyboard.press("Enter");
   await page.locator("mark").first().waitFor();
   await checkPage(page, "explore");
@@ -72,14 +81,14 @@ test("a corpus is searched, read in place and checked against a draft", async (p
 
   await page.goto("/#/data");
   await link(page, "Decode").click();
-  await page.getByLabel("Text").fill(Buffer.from("the keeper put out the lamp").toString("base64"));
+  await page.getByLabel("Text", { exact: true }).fill(Buffer.from("the keeper put out the lamp").toString("base64"));
   await page.keyboard.press("Enter");
   await shows(page, "the keeper put out the lamp");
 });
 
 test("a folder's tiers follow its names, and can be changed", async (page) => {
   await page.goto("/#/new");
-  await page.getByLabel("Choose a folder").setInputFiles(inRepository("examples/mystery"));
+  await drop(page, inRepository("examples/mystery"));
   await shows(page, "The first passages");
   const roleOf = (name: string) => page.getByLabel(`Role of mystery/${name}`);
   for (const tier of ["canon", "community", "datamined"]) assert.equal(await roleOf(`${tier}/`).inputValue(), tier);
@@ -108,6 +117,8 @@ test("roles are judged by content, and a repaired file is read again", async (pa
   await shows(page, "Chosen by its content.");
   assert.equal(await page.getByLabel("Role of export.csv").inputValue(), "canon");
   await button(page, "Remove export.csv").click();
+  await page.getByLabel("Choose a folder").setInputFiles(inRepository("examples/words"));
+  await button(page, "Remove words/").click();
 
   await choose(page, install.write("a.csv", "x,y\n1,2\n"));
   await shows(page, "This cannot be read yet");
@@ -125,7 +136,7 @@ test("an error leads to its control, and a run waits for its uploads and starts 
   await shows(page, "This cannot be read yet");
   assert.doesNotMatch(await page.getByRole("alert").innerText(), /--/);
   await checkPage(page, "unreadable");
-  await page.getByLabel("Game").fill(HOSTILE);
+  await page.getByLabel("Game", { exact: true }).fill(HOSTILE);
   await page.getByLabel("Question or theory").fill("Is it fair?");
   await page.keyboard.press("Enter");
   await shows(page, "This run failed");

@@ -103,12 +103,11 @@ test("a second click on Cancel retries nothing, and a run goes on when a worker 
 });
 
 test("dead letters are retried by choice, and all at once", async (page) => {
-  await signIn(page, "/#/runs?state=dead&q=arena+7");
+  await signIn(page, "/#/runs?state=dead&q=arena");
   await page.getByLabel("Select Starfall Arena 57").check();
   await checkPage(page, "dead-letters");
   await button(page, "Retry 1 selected").click();
   await shows(page, "1 run was started again.");
-  await page.getByRole("searchbox").fill("");
   await button(page, `Retry all ${DEAD_LETTERS - 1}`).click();
   await shows(page, "No dead letters");
   assert.equal((await counts()).running, DEAD_LETTERS);

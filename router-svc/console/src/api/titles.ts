@@ -4,6 +4,9 @@ import { path } from "../lib/paths";
 import { get, send } from "./client";
 import type { Check, Decision } from "./types";
 
+/** Another user's edit to a title comes with no event. */
+export const TITLE_REFRESH_MS = 20_000;
+
 export function titleUrl(name: string): string {
   return path`v1/titles/${name}`;
 }

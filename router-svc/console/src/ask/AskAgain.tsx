@@ -5,7 +5,7 @@ import type { Pack } from "../api/types";
 import { QuestionFields } from "../forms/PackFields";
 import { choicesOf } from "../forms/texts";
 import { useTexts } from "../forms/useTexts";
-import { path, withQuery } from "../lib/paths";
+import { withQuery } from "../lib/paths";
 import { Dialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { t } from "../words";
@@ -24,7 +24,7 @@ export function AskAgain({ runId, origin: { request, dataset }, pack, onClose }:
     <Dialog heading={t("askAgain")} submit={t("run")} work={work} onClose={onClose}>
       <TextField label={t("question")} required value={query} onChange={setQuery} />
       <QuestionFields pack={pack} editing={editing} />
-      <a href={withQuery(path`#/new`, { run: runId })}>{t("changeFiles")}</a>
+      <a href={withQuery("#/new", { run: runId })}>{t("changeFiles")}</a>
     </Dialog>
   );
 }

@@ -24,7 +24,14 @@ function Body({ reading, pack, isUploading }: Props) {
       <>
         {!reading.data.details.is_likely && <Notice tone="caution">{t("unlikely")}</Notice>}
         <div class="reading" aria-busy={reading.isStale}>
-          <Explained text={reading.data.text} pack={pack} />
+          {reading.data.text
+            .trimEnd()
+            .split("\n")
+            .map((line, index) => (
+              <p key={index} class={line.startsWith(" ") ? "inner" : undefined}>
+                <Explained text={line.trim()} pack={pack} />
+              </p>
+            ))}
         </div>
       </>
     );

@@ -20,21 +20,21 @@ import { LANGUAGES, type Option, SelectField, TextField } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { Panel } from "../ui/Page";
 import { announce } from "../ui/Toast";
-import { fromPack, labelOf, t } from "../words";
+import { labelOf, t } from "../words";
 import { Reading } from "./Reading";
-import { type Draft, useDraft } from "./useDraft";
+import { type Draft, useDraft, usualQuestion } from "./useDraft";
 import { useReading } from "./useReading";
 
 function Basics({ draft: { field, pack, tray } }: { draft: Draft }) {
   const packs = session().packs.map(({ name }): Option => [name, labelOf(name)]);
-  const usual = pack?.files[0]?.question;
+  const usual = usualQuestion(pack);
   return (
     <>
       <TextField
         {...field("query")}
         label={t("question")}
-        required
-        placeholder={usual ? fromPack("question", usual, usual) : t("questionExample")}
+        required={!usual}
+        placeholder={usual ?? t("questionExample")}
       />
       <div class="fields">
         <TextField {...field("title")} label={t("game")} />
@@ -66,7 +66,8 @@ function useSubmission(draft: Draft, { dataset, onSaved }: Props) {
     const request = draft.request(await draft.tray.settled());
     if (!request.files?.length) return { request };
     await provide(dataset);
-    return { request, saved: await saveDataset(request) };
+    const hasSameTitle = request.title && request.title === dataset?.title;
+    return { request, saved: await saveDataset(request, hasSameTitle ? dataset?.name : undefined) };
   };
   const run = async () => {
     const { request } = await keep();

@@ -2,13 +2,20 @@
 
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { packNamed, session } from "../api/session";
-import type { InputFile, Language, RunRequest } from "../api/types";
+import type { InputFile, Language, Pack, RunRequest } from "../api/types";
 import { Tray } from "../files/tray";
 import { choicesOf } from "../forms/texts";
 import { useTexts } from "../forms/useTexts";
 import { useStore } from "../lib/store";
+import { fromPack } from "../words";
 
 export type Draft = ReturnType<typeof useDraft>;
+
+/** What is asked when the question is left blank, if the pack has such a question. */
+export function usualQuestion(pack: Pack | undefined): string | undefined {
+  const usual = pack?.files[0]?.question;
+  return usual ? fromPack("question", usual, usual) : undefined;
+}
 
 export function useDraft(start: RunRequest) {
   const tray = useMemo(() => new Tray(start.files ?? []), []);
@@ -30,7 +37,7 @@ export function useDraft(start: RunRequest) {
     const { basics, editing } = latest.current;
     const reader = tray.pack() ?? packNamed(basics.pack);
     return {
-      query: basics.query.trim(),
+      query: basics.query.trim() || usualQuestion(reader) || "",
       title: basics.title.trim() || undefined,
       language: (basics.language as Language) || undefined,
       pack: reader?.name,

@@ -52,15 +52,12 @@ export function TrayList({ tray }: { tray: Tray }) {
       {entries.map((entry) => (
         <li key={entry.id}>
           <Icon name={entry.name.endsWith("/") ? "folder" : "file"} />
-          <div class="tray-name">
-            <div>
-              <strong>{entry.name}</strong>{" "}
-              <span class="soft">
-                {entry.fileCount && `${t("fileCount", { count: entry.fileCount })}, `}
-                {bytes(entry.size)}
-              </span>
-            </div>
-            <Progress entry={entry} tray={tray} />
+          <div>
+            <strong>{entry.name}</strong>{" "}
+            <span class="soft unbroken">
+              {entry.fileCount && `${t("fileCount", { count: entry.fileCount })}, `}
+              {bytes(entry.size)}
+            </span>
           </div>
           <RoleSelect entry={entry} tray={tray} />
           <Button
@@ -69,6 +66,7 @@ export function TrayList({ tray }: { tray: Tray }) {
             label={t("removeNamed", { name: entry.name })}
             onClick={() => tray.remove(entry.id)}
           />
+          <Progress entry={entry} tray={tray} />
         </li>
       ))}
     </ul>

@@ -90,7 +90,7 @@ export class Tray extends Store<Entry[]> {
   }
 
   private enter(part: Part): Arrival {
-    const { name, role, content, files } = part;
+    const { name, role, files } = part;
     const earlier = this.value.find((entry) => entry.name === name);
     const chosen = earlier?.basis === "user" || earlier?.basis === "kept" ? earlier : undefined;
     if (earlier) this.remove(earlier.id);
@@ -98,8 +98,9 @@ export class Tray extends Store<Entry[]> {
     const stop = new AbortController();
     this.stops.set(id, stop);
     const known = chosen ? { role: chosen.role, basis: "user" as const } : role ? { role, basis: "name" as const } : {};
+    const size = files.reduce((sum, { file }) => sum + file.size, 0);
     const fileCount = name.endsWith("/") ? files.length : undefined;
-    this.set([...this.value, { id, name, size: content.size, fileCount, progress: 0, ...known }]);
+    this.set([...this.value, { id, name, size, fileCount, progress: 0, ...known }]);
     return { id, part, signal: stop.signal };
   }
 

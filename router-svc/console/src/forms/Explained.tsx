@@ -10,16 +10,16 @@ type Props = {
 
 /** A pack's message, which points at controls where it names flags. */
 export function Explained({ text, pack, hrefOf }: Props) {
-  const pieces = (pack ? withMentions(text, pack) : [text]).map((piece) => {
+  const pieces = (pack ? withMentions(text, pack) : [text]).map((piece, index) => {
     if (typeof piece === "string") return piece;
     if (hrefOf)
       return (
-        <a key={piece} href={hrefOf(piece.control)}>
+        <a key={index} href={hrefOf(piece.control)}>
           {piece.label}
         </a>
       );
     return (
-      <button key={piece} type="button" class="mention" onClick={() => focusControl(piece.control)}>
+      <button key={index} type="button" class="mention" onClick={() => focusControl(piece.control)}>
         {piece.label}
       </button>
     );

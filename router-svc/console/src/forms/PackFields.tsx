@@ -95,13 +95,13 @@ function SettingFields({ settings, editing }: { settings: [string, Setting][]; e
 
 /** What changes from one question to the next: the inputs with flags of their own, and the switches. */
 export function QuestionFields({ pack, editing }: Props) {
+  const switches = settingsOf(pack).filter(([, setting]) => hasType(setting, "boolean"));
   return (
     <>
       <InputFields inputs={pack.inputs.filter((input) => input.flag_value && !input.lookup)} editing={editing} />
-      <SettingFields
-        settings={settingsOf(pack).filter(([, setting]) => hasType(setting, "boolean"))}
-        editing={editing}
-      />
+      {switches.map(([name, setting]) => (
+        <SettingField key={name} name={name} setting={setting} editing={editing} />
+      ))}
     </>
   );
 }

@@ -9,9 +9,9 @@ import { settingsOf } from "./texts";
 export type Mention = { control: string; label: string };
 
 /** A flag, and the word after it. Backticks around them go too. */
-const FLAG = /`?--([a-z][a-z-]*)(?: ((?:[^\s`]*[^\s`.,;:)])|(?:\S+=[;,])))?`?/g;
-/** A word in capitals, such as COLUMN, only stands for a value. */
-const PLACEHOLDER = /^(?:[A-Z]{3,}|N|A,B|[=|,[\]])*$/;
+const FLAG = /`?--([a-z][a-z-]*)(?: ([\w.]+='[^']*'|[\w.]+=[;,]|[^\s`]*[^\s`.,;:)]))?`?/g;
+/** These words only stand for a value. */
+const PLACEHOLDER = /^(?:COLUMN|FIELD|KEY|VALUE|NAME|DATE|EXPRESSION|FILE|PATH|N|A,B|[=|,[\]])*$/;
 
 function labelled(control: string, name: string, value = ""): Mention {
   return { control, label: PLACEHOLDER.test(value) ? name : `${name}: ${value}` };
@@ -29,7 +29,10 @@ function mentionOf(flag: string, word: string, pack: Pack): [Mention, boolean] |
   }
   if (flag === "input" || flag === "set") {
     const kind = flag === "set" ? "setting" : "input";
-    if (rest.length > 0 && !PLACEHOLDER.test(name)) return [labelled(`${kind}.${name}`, labelOf(name), value), true];
+    const isDeclared = [...pack.inputs.map((input) => input.name), ...settingsOf(pack).map(([own]) => own)].includes(
+      name,
+    );
+    if (isDeclared) return [labelled(`${kind}.${name}`, labelOf(name), value), true];
     return [labelled(`${kind}.`, t(flag === "set" ? "settings" : "statedFacts")), rest.length > 0];
   }
   const takesWord = /[=\d]/.test(word) || PLACEHOLDER.test(word);
@@ -43,6 +46,15 @@ function mentionOf(flag: string, word: string, pack: Pack): [Mention, boolean] |
   return undefined;
 }
 
+/** The words before a mention. A flag is passed, and a control is set. */
+function leadIn(words: string, followsMention: boolean): string {
+  if (followsMention && words === " ") return " and ";
+  return words.replace(
+    /\b([Pp])ass((?: for example| both)? )$/,
+    (_, initial, rest) => `${initial === "P" ? "Set" : "set"}${rest}`,
+  );
+}
+
 /** A message in pieces, with a mention in place of each flag that has a control. */
 export function withMentions(message: string, pack: Pack): (string | Mention)[] {
   const pieces: (string | Mention)[] = [];
@@ -51,10 +63,16 @@ export function withMentions(message: string, pack: Pack): (string | Mention)[] 
     const found = mentionOf(flag, word, pack);
     if (!found) continue;
     const [mention, takesWord] = found;
-    pieces.push(message.slice(done, index), mention, takesWord || !word ? "" : ` ${word}`);
+    pieces.push(leadIn(message.slice(done, index), done > 0), mention, takesWord || !word ? "" : ` ${word}`);
     done = index + whole.length;
   }
   return [...pieces, message.slice(done)];
+}
+
+/** The same as plain text, for a list that links to the whole message. */
+export function withoutFlags(message: string, pack: Pack | undefined): string {
+  const pieces = pack ? withMentions(message, pack) : [message];
+  return pieces.map((piece) => (typeof piece === "string" ? piece : piece.label)).join("");
 }
 
 /** Falls back on the first control of the same kind. */

@@ -69,3 +69,11 @@ export function choicesOf(texts: Texts, pack: Pack | undefined): Choices {
   }
   return { map: Object.fromEntries(given(texts, "map")), inputs, settings };
 }
+
+/** The items of a text that joins them with commas. */
+export function listed(text = ""): string[] {
+  return text
+    .split(",")
+    .map((name) => name.trim())
+    .filter(Boolean);
+}

@@ -1,18 +1,12 @@
 import { useState } from "preact/hooks";
 import { send } from "../api/client";
 import { session } from "../api/session";
+import { listed } from "../forms/texts";
 import { Dialog } from "../ui/Dialog";
 import { SelectField, TextField } from "../ui/Field";
 import { announce } from "../ui/Toast";
 import { labelOf, t } from "../words";
 import { TIERS } from "./Entries";
-
-function listed(text: string): string[] {
-  return text
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
 
 export function AddEntry({ onAdded, onClose }: { onAdded: () => Promise<void>; onClose: () => void }) {
   const { packs } = session();

@@ -53,6 +53,13 @@ export class Loader<Data> {
     if (!this.current && this.timer === undefined) this.after(this.pauseMs);
   }
 
+  /** Forgets a load that was only planned. */
+  rest() {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.isStale = false;
+  }
+
   stop() {
     this.isStopped = true;
     this.cancel();
@@ -64,8 +71,6 @@ export class Loader<Data> {
 
   private cancel() {
     this.current?.abort();
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    this.isStale = false;
+    this.rest();
   }
 }

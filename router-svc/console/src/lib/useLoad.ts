@@ -1,6 +1,6 @@
 // Gives a component data from the router, and keeps it current.
 
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { get } from "../api/client";
 import { follow } from "../api/events";
 import type { RunEvent } from "../api/types";
@@ -47,12 +47,15 @@ export function useLoad<Data>(
   }, [loader]);
 
   const isSettled = state.data !== undefined && liveness.until?.(state.data);
+  useLayoutEffect(() => {
+    if (isSettled && state.key === key && state.error === undefined) loader.rest();
+  }, [state]);
   const follows = !isSettled && liveness.after !== undefined;
   const everyMs = isSettled ? undefined : liveness.everyMs;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (follows) return follow((event) => (!event || latest.current.liveness.after?.(event)) && loader.soon());
   }, [loader, follows]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!everyMs) return;
     const timer = setInterval(() => document.hidden || loader.soon(), everyMs);
     return () => clearInterval(timer);

@@ -1,7 +1,7 @@
 import { failureOf, stateOf } from "../api/runs";
 import { packNamed } from "../api/session";
 import type { Run } from "../api/types";
-import { withMentions } from "../forms/controls";
+import { withoutFlags } from "../forms/controls";
 import { duration, moment, NOTHING } from "../lib/format";
 import { path } from "../lib/paths";
 import { Table } from "../ui/Table";
@@ -18,7 +18,7 @@ function Name({ run }: { run: Run }) {
   return (
     <>
       <a href={path`#/runs/${run.run_id}`}>{run.title ?? run.query}</a>
-      <small class="clipped">{run.title === null ? run.run_id : run.query}</small>
+      <small class="clipped run-name">{run.title === null ? run.run_id : run.query}</small>
     </>
   );
 }
@@ -26,9 +26,7 @@ function Name({ run }: { run: Run }) {
 function Outcome({ run }: { run: Run }) {
   const failure = failureOf(run);
   if (!failure) return <>{run.verdict ? verdictOf(run.verdict) : NOTHING}</>;
-  const pack = packNamed(run.decision.pack);
-  const pieces = pack ? withMentions(failure.message, pack) : [failure.message];
-  return <span class="clipped">{pieces.map((piece) => (typeof piece === "string" ? piece : piece.label))}</span>;
+  return <span class="clipped">{withoutFlags(failure.message, packNamed(run.decision.pack))}</span>;
 }
 
 function Tick({ run, selection: { chosen, setChosen } }: { run: Run; selection: Selection }) {

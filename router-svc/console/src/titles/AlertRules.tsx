@@ -2,7 +2,7 @@
 
 import type { Title, TitleSpec } from "../api/types";
 import { bound } from "../forms/PackFields";
-import type { Editing, Texts } from "../forms/texts";
+import { type Editing, listed, type Texts } from "../forms/texts";
 import { isShare, metricLabel } from "../lib/format";
 import { Checkbox, TextField } from "../ui/Field";
 import { Panel } from "../ui/Page";
@@ -13,13 +13,6 @@ type Rules = TitleSpec["alerts"];
 /** Every title has these beside its pack's metrics. */
 const OWN_METRICS = ["data", "files", "run", "verdict"] as const;
 const LIMIT = "limit.";
-
-function listed(text = ""): string[] {
-  return text
-    .split(",")
-    .map((name) => name.trim())
-    .filter(Boolean);
-}
 
 export function textsOfRules({ limits, mute, notify, stopped_after }: Rules): Texts {
   const ofLimits = Object.entries(limits).map(([metric, limit]) => [LIMIT + metric, String(limit)]);

@@ -7,7 +7,7 @@ import { Facts, Panel } from "../ui/Page";
 import { Empty } from "../ui/States";
 import { Table } from "../ui/Table";
 import { t, verdictOf } from "../words";
-import { AboutTitle } from "./TitlePage";
+import { AboutTitle } from "./AboutTitle";
 
 function ReportLink({ title, alert }: { title: Title; alert: Alert }) {
   if (!alert.run_id || !title.reports.includes(alert.run_id)) return null;
@@ -52,7 +52,7 @@ function Summary({ title }: { title: Title }) {
       <Facts
         facts={[
           [t("verdict"), title.verdict ? verdictOf(title.verdict) : NOTHING],
-          title.window !== null && [t("daysAnalysed"), title.window.map(day).join(" – ")],
+          title.window !== null && [t("window"), title.window.map(day).join(" – ")],
           [t("lastCheck"), moment(title.last_check?.at ?? null)],
           [t("nextRun"), title.next_run === null ? t("onlyWhenAsked") : moment(title.next_run)],
           [t("stored"), bytes(title.stored_bytes)],

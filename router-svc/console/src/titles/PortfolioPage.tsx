@@ -2,6 +2,7 @@
 
 import { concernsTitles, startsOrEndsRun } from "../api/events";
 import { may } from "../api/session";
+import { TITLE_REFRESH_MS } from "../api/titles";
 import type { Portfolio, RunPage } from "../api/types";
 import { Samples } from "../data/Samples";
 import { withQuery } from "../lib/paths";
@@ -14,9 +15,6 @@ import { Stats } from "../ui/Stats";
 import { language, t } from "../words";
 import { NewTitleButton } from "./NewTitleButton";
 import { TitleTable } from "./TitleTable";
-
-/** Another user's edit to a title comes with no event. */
-export const TITLE_REFRESH_MS = 20_000;
 
 function Welcome() {
   return (

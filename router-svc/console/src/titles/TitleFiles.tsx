@@ -9,8 +9,9 @@ import { Panel } from "../ui/Page";
 import { Empty } from "../ui/States";
 import { Table } from "../ui/Table";
 import { labelOf, t } from "../words";
+import { AboutTitle } from "./AboutTitle";
 import { fileUrl, PushFiles } from "./PushFiles";
-import { AboutTitle, type TitleProps } from "./TitlePage";
+import type { TitleProps } from "./TitlePage";
 
 const TONES: Record<TitleFile["status"], Tone> = {
   waiting: "waiting",

@@ -1,10 +1,9 @@
 import { messageOf } from "../api/client";
 import { concernsTitles } from "../api/events";
-import { may, packNamed } from "../api/session";
-import { titleUrl } from "../api/titles";
+import { may } from "../api/session";
+import { TITLE_REFRESH_MS, titleUrl } from "../api/titles";
 import { download } from "../api/transfer";
 import type { Title } from "../api/types";
-import { Explained } from "../forms/Explained";
 import { useQuery } from "../lib/address";
 import { path, withQuery } from "../lib/paths";
 import { useGet } from "../lib/useLoad";
@@ -14,23 +13,16 @@ import { Notice } from "../ui/Notice";
 import { chosenTab, Page, Tabs } from "../ui/Page";
 import { Await } from "../ui/States";
 import { language, t } from "../words";
+import { AboutTitle } from "./AboutTitle";
 import { Definition } from "./Definition";
 import { Flags } from "./Flags";
 import { HealthChip } from "./HealthChip";
 import { Marks } from "./Marks";
 import { Overview } from "./Overview";
-import { TITLE_REFRESH_MS } from "./PortfolioPage";
 import { TitleFiles } from "./TitleFiles";
 import { useCheck } from "./useCheck";
 
 export type TitleProps = { title: Title; reload: () => Promise<void> };
-
-/** A message about a title, which points at the controls of its definition. */
-export function AboutTitle({ title, text }: { title: Title; text: string }) {
-  const hrefOf = (focus: string) =>
-    withQuery(path`#/titles/${title.name}`, focus === "files" ? { tab: "files" } : { tab: "definition", focus });
-  return <Explained text={text} pack={packNamed(title.definition.pack)} hrefOf={hrefOf} />;
-}
 
 function Sections(props: TitleProps) {
   const { title } = props;

@@ -1,4 +1,6 @@
+import { packNamed } from "../api/session";
 import type { TitleCard } from "../api/types";
+import { withoutFlags } from "../forms/controls";
 import { difference, figure, metricLabel, NOTHING } from "../lib/format";
 import { path, withQuery } from "../lib/paths";
 import { Chip } from "../ui/Chip";
@@ -23,7 +25,7 @@ function Health({ card }: { card: TitleCard }) {
         )}
       </div>
       {card.alerts.slice(0, ALERTS_SHOWN).map((alert) => (
-        <p key={alert.id}>{alert.text}</p>
+        <p key={alert.id}>{withoutFlags(alert.text, packNamed(card.pack))}</p>
       ))}
     </div>
   );

@@ -51,7 +51,7 @@ export const watching = {
   raisedAt: ["Raised {time}.", "Phát lúc {time}."],
   undelivered: ["It has not been delivered: {cause}", "Chưa gửi được: {cause}"],
   pastAlerts: ["Alerts that have ended", "Các cảnh báo đã kết thúc"],
-  daysAnalysed: ["Days analysed", "Khoảng phân tích"],
+  window: ["Window", "Khoảng phân tích"],
   lastCheck: ["Last checked", "Kiểm tra lần cuối"],
   nextRun: ["Next run", "Lần chạy tới"],
   onlyWhenAsked: ["Only when asked", "Chỉ khi được yêu cầu"],

@@ -22,7 +22,7 @@ export function suite(install: Install, prepare: () => Promise<unknown>) {
       } catch (error) {
         if (process.env.SCREENSHOTS)
           await page.screenshot({ path: join(process.env.SCREENSHOTS, `failed ${name}.png`), fullPage: true });
-        console.error(`The page said:\n${await page.locator("body").innerText()}`);
+        console.error(`The page said: ${(await page.locator("main").innerText()).replace(/\s+/g, " ")}`);
         throw error;
       } finally {
         await page.context().close();
