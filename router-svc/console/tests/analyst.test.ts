@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { Dataset, Paged, RunPage, RunRequest, Title } from "../src/api/types";
-import { button, checkPage, link, reportShows, shows } from "./support/browser";
+import { button, checkPage, link, PHONE, reportShows, shows } from "./support/browser";
 import { eventually, Install, inRepository } from "./support/servers";
 import { suite } from "./support/suite";
 
@@ -40,8 +40,16 @@ test("an empty install runs a sample with one click, and a finished run asks for
   await reportShows(page, "Who put out the lamp?");
   assert.equal((await install.api<RunPage>("runs/search")).total, 1);
   await checkPage(page, "dossier");
-  const source = page.frameLocator("iframe").locator('a[href^="http"]').first();
-  assert.equal(await source.getAttribute("target"), "_blank");
+  const report = page.frameLocator("iframe");
+  await report.locator('a[href="#sources"]').first().click();
+  await eventually("the page has scrolled to the sources", () => page.evaluate(() => scrollY > innerHeight));
+  await page.context().route(/^https:/, (route) => route.fulfill({ body: "The paper" }));
+  const [source] = await Promise.all([
+    page.context().waitForEvent("page"),
+    report.locator('a[href^="https:"]').first().click(),
+  ]);
+  await shows(source, "The paper");
+  await source.close();
   assert.doesNotMatch((await page.locator("iframe").getAttribute("sandbox")) ?? "allow-scripts", /allow-scripts/);
 
   await page.clock.install();
@@ -193,12 +201,20 @@ test("an error leads to its control, and a run waits for its uploads and starts 
   );
 });
 
-test("a data set is deleted after a warning", async (page) => {
+test("a data set is deleted after a warning, by keyboard on a narrow screen", async (page) => {
   const count = async () => (await install.api<Paged<Dataset>>("datasets?q=bundled")).total;
-  await page.goto("/#/data?q=bundled");
-  await link(page, "The bundled mystery").click();
-  await button(page, "Delete").click();
+  await page.setViewportSize(PHONE);
+  await page.goto("/#/runs");
+  await button(page, "Menu").press("Enter");
+  await link(page, "Data").press("Enter");
+  await page.locator("main:focus").waitFor();
+  await link(page, "The bundled mystery").press("Enter");
+  await button(page, "Delete").press("Enter");
+  await page.locator("dialog :focus").waitFor();
+  await page.keyboard.press("Escape");
+  await page.locator("dialog").waitFor({ state: "detached" });
   assert.equal(await count(), 1);
-  await button(page, "Delete for good").click();
+  await page.keyboard.press("Enter");
+  await button(page, "Delete for good").press("Enter");
   await eventually("it is gone", async () => (await count()) === 0);
 });

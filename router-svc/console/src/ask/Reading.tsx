@@ -23,7 +23,8 @@ function Body({ reading, pack, isUploading }: Props) {
     return (
       <>
         {!reading.data.details.is_likely && <Notice tone="caution">{t("unlikely")}</Notice>}
-        <div class="reading" aria-busy={reading.isStale}>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+        <section class="reading" tabIndex={0} aria-label={t("howItIsRead")} aria-busy={reading.isStale}>
           {reading.data.text
             .trimEnd()
             .split("\n")
@@ -32,7 +33,7 @@ function Body({ reading, pack, isUploading }: Props) {
                 <Explained text={line.trim()} pack={pack} />
               </p>
             ))}
-        </div>
+        </section>
       </>
     );
   }

@@ -49,6 +49,7 @@ function Summary({ title }: { title: Title }) {
   return (
     <Panel>
       {title.answer && <p class="answer">{title.answer}</p>}
+      {title.window && title.alerts.length > 0 && <small>{t("verdictLags")}</small>}
       <Facts
         facts={[
           [t("verdict"), title.verdict ? verdictOf(title.verdict) : NOTHING],

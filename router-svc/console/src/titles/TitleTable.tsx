@@ -61,7 +61,7 @@ export function TitleTable({ cards }: { cards: TitleCard[] }) {
             ),
           },
           { heading: t("alerts"), cell: (card) => <Health card={card} /> },
-          { heading: t("verdict"), cell: ({ verdict }) => (verdict ? verdictOf(verdict) : NOTHING) },
+          { heading: t("windowVerdict"), cell: ({ verdict }) => (verdict ? verdictOf(verdict) : NOTHING) },
           { heading: t("lately"), kind: "short", cell: (card) => <Lately card={card} /> },
           {
             heading: t("trend"),

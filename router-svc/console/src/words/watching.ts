@@ -30,6 +30,11 @@ export const watching = {
   noAlerts: ["No alerts", "Không có cảnh báo"],
   noReportYet: ["No report yet", "Chưa có báo cáo"],
   newFlagCount: ["{count} new {count|flag|flags}", "{count} nghi vấn mới"],
+  windowVerdict: ["Whole window", "Kết luận cả khoảng"],
+  verdictLags: [
+    "This verdict is on the whole window, so it can hide a recent change. Read it with the alerts above.",
+    "Kết luận này tính trên cả khoảng phân tích nên có thể che khuất thay đổi gần đây. Hãy đọc cùng các cảnh báo ở trên.",
+  ],
   lately: ["Lately", "Gần đây"],
   trend: ["Trend", "Xu hướng"],
   latelyHelp: [
