@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { Dataset, Paged, RunPage, RunRequest, Title } from "../src/api/types";
-import { button, checkPage, link, reportShows, shows } from "./support/browser";
+import { button, checkPage, link, PHONE, reportShows, shows } from "./support/browser";
 import { eventually, Install, inRepository } from "./support/servers";
 import { suite } from "./support/suite";
 
@@ -16,6 +16,15 @@ const shortLog = `${ladder.slice(0, 601).join("\n")}\n`;
 
 function choose(page: Page, ...paths: string[]) {
   return page.getByLabel("Choose files").setInputFiles(paths);
+}
+
+/** Drags a file or a folder in from outside the browser. */
+async function drop(page: Page, path: string) {
+  const { x = 0, y = 0 } = (await page.locator(".drop p").boundingBox()) ?? {};
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await devtools.send("Input.dispatchDragEvent", { type, x, y, data });
 }
 
 async function requestShown(page: Page): Promise<RunRequest> {
@@ -31,8 +40,16 @@ test("an empty install runs a sample with one click, and a finished run asks for
   await reportShows(page, "Who put out the lamp?");
   assert.equal((await install.api<RunPage>("runs/search")).total, 1);
   await checkPage(page, "dossier");
-  const source = page.frameLocator("iframe").locator('a[href^="http"]').first();
-  assert.equal(await source.getAttribute("target"), "_blank");
+  const report = page.frameLocator("iframe");
+  await report.locator('a[href="#sources"]').first().click();
+  await eventually("the page has scrolled to the sources", () => page.evaluate(() => scrollY > innerHeight));
+  await page.context().route(/^https:/, (route) => route.fulfill({ body: "The paper" }));
+  const [source] = await Promise.all([
+    page.context().waitForEvent("page"),
+    report.locator('a[href^="https:"]').first().click(),
+  ]);
+  await shows(source, "The paper");
+  await source.close();
   assert.doesNotMatch((await page.locator("iframe").getAttribute("sandbox")) ?? "allow-scripts", /allow-scripts/);
 
   await page.clock.install();
@@ -54,7 +71,7 @@ test("a corpus is searched, read in place and checked against a draft", async (p
   await checkPage(page, "data");
   await link(page, "The bundled mystery").click();
   await link(page, "Explore").click();
-  await page.getByLabel("Text").fill("lamp");
+  await page.getByLabel("Text", { exact: true }).fill("lamp");
   await page.keyboard.press("Enter");
   await page.locator("mark").first().waitFor();
   await checkPage(page, "explore");
@@ -72,14 +89,14 @@ test("a corpus is searched, read in place and checked against a draft", async (p
 
   await page.goto("/#/data");
   await link(page, "Decode").click();
-  await page.getByLabel("Text").fill(Buffer.from("the keeper put out the lamp").toString("base64"));
+  await page.getByLabel("Text", { exact: true }).fill(Buffer.from("the keeper put out the lamp").toString("base64"));
   await page.keyboard.press("Enter");
   await shows(page, "the keeper put out the lamp");
 });
 
 test("a folder's tiers follow its names, and can be changed", async (page) => {
   await page.goto("/#/new");
-  await page.getByLabel("Choose a folder").setInputFiles(inRepository("examples/mystery"));
+  await drop(page, inRepository("examples/mystery"));
   await shows(page, "The first passages");
   const roleOf = (name: string) => page.getByLabel(`Role of mystery/${name}`);
   for (const tier of ["canon", "community", "datamined"]) assert.equal(await roleOf(`${tier}/`).inputValue(), tier);
@@ -108,6 +125,8 @@ test("roles are judged by content, and a repaired file is read again", async (pa
   await shows(page, "Chosen by its content.");
   assert.equal(await page.getByLabel("Role of export.csv").inputValue(), "canon");
   await button(page, "Remove export.csv").click();
+  await page.getByLabel("Choose a folder").setInputFiles(inRepository("examples/words"));
+  await button(page, "Remove words/").click();
 
   await choose(page, install.write("a.csv", "x,y\n1,2\n"));
   await shows(page, "This cannot be read yet");
@@ -125,7 +144,7 @@ test("an error leads to its control, and a run waits for its uploads and starts 
   await shows(page, "This cannot be read yet");
   assert.doesNotMatch(await page.getByRole("alert").innerText(), /--/);
   await checkPage(page, "unreadable");
-  await page.getByLabel("Game").fill(HOSTILE);
+  await page.getByLabel("Game", { exact: true }).fill(HOSTILE);
   await page.getByLabel("Question or theory").fill("Is it fair?");
   await page.keyboard.press("Enter");
   await shows(page, "This run failed");
@@ -182,12 +201,20 @@ test("an error leads to its control, and a run waits for its uploads and starts 
   );
 });
 
-test("a data set is deleted after a warning", async (page) => {
+test("a data set is deleted after a warning, by keyboard on a narrow screen", async (page) => {
   const count = async () => (await install.api<Paged<Dataset>>("datasets?q=bundled")).total;
-  await page.goto("/#/data?q=bundled");
-  await link(page, "The bundled mystery").click();
-  await button(page, "Delete").click();
+  await page.setViewportSize(PHONE);
+  await page.goto("/#/runs");
+  await button(page, "Menu").press("Enter");
+  await link(page, "Data").press("Enter");
+  await page.locator("main:focus").waitFor();
+  await link(page, "The bundled mystery").press("Enter");
+  await button(page, "Delete").press("Enter");
+  await page.locator("dialog :focus").waitFor();
+  await page.keyboard.press("Escape");
+  await page.locator("dialog").waitFor({ state: "detached" });
   assert.equal(await count(), 1);
-  await button(page, "Delete for good").click();
+  await page.keyboard.press("Enter");
+  await button(page, "Delete for good").press("Enter");
   await eventually("it is gone", async () => (await count()) === 0);
 });

@@ -23,9 +23,17 @@ function Body({ reading, pack, isUploading }: Props) {
     return (
       <>
         {!reading.data.details.is_likely && <Notice tone="caution">{t("unlikely")}</Notice>}
-        <div class="reading" aria-busy={reading.isStale}>
-          <Explained text={reading.data.text} pack={pack} />
-        </div>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+        <section class="reading" tabIndex={0} aria-label={t("howItIsRead")} aria-busy={reading.isStale}>
+          {reading.data.text
+            .trimEnd()
+            .split("\n")
+            .map((line, index) => (
+              <p key={index} class={line.startsWith(" ") ? "inner" : undefined}>
+                <Explained text={line.trim()} pack={pack} />
+              </p>
+            ))}
+        </section>
       </>
     );
   }

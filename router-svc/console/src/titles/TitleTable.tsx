@@ -1,4 +1,6 @@
+import { packNamed } from "../api/session";
 import type { TitleCard } from "../api/types";
+import { withoutFlags } from "../forms/controls";
 import { difference, figure, metricLabel, NOTHING } from "../lib/format";
 import { path, withQuery } from "../lib/paths";
 import { Chip } from "../ui/Chip";
@@ -23,7 +25,7 @@ function Health({ card }: { card: TitleCard }) {
         )}
       </div>
       {card.alerts.slice(0, ALERTS_SHOWN).map((alert) => (
-        <p key={alert.id}>{alert.text}</p>
+        <p key={alert.id}>{withoutFlags(alert.text, packNamed(card.pack))}</p>
       ))}
     </div>
   );
@@ -59,7 +61,7 @@ export function TitleTable({ cards }: { cards: TitleCard[] }) {
             ),
           },
           { heading: t("alerts"), cell: (card) => <Health card={card} /> },
-          { heading: t("verdict"), cell: ({ verdict }) => (verdict ? verdictOf(verdict) : NOTHING) },
+          { heading: t("windowVerdict"), cell: ({ verdict }) => (verdict ? verdictOf(verdict) : NOTHING) },
           { heading: t("lately"), kind: "short", cell: (card) => <Lately card={card} /> },
           {
             heading: t("trend"),

@@ -30,6 +30,11 @@ export const watching = {
   noAlerts: ["No alerts", "Không có cảnh báo"],
   noReportYet: ["No report yet", "Chưa có báo cáo"],
   newFlagCount: ["{count} new {count|flag|flags}", "{count} nghi vấn mới"],
+  windowVerdict: ["Whole window", "Kết luận cả khoảng"],
+  verdictLags: [
+    "This verdict is on the whole window, so it can hide a recent change. Read it with the alerts above.",
+    "Kết luận này tính trên cả khoảng phân tích nên có thể che khuất thay đổi gần đây. Hãy đọc cùng các cảnh báo ở trên.",
+  ],
   lately: ["Lately", "Gần đây"],
   trend: ["Trend", "Xu hướng"],
   latelyHelp: [
@@ -51,7 +56,7 @@ export const watching = {
   raisedAt: ["Raised {time}.", "Phát lúc {time}."],
   undelivered: ["It has not been delivered: {cause}", "Chưa gửi được: {cause}"],
   pastAlerts: ["Alerts that have ended", "Các cảnh báo đã kết thúc"],
-  daysAnalysed: ["Days analysed", "Khoảng phân tích"],
+  window: ["Window", "Khoảng phân tích"],
   lastCheck: ["Last checked", "Kiểm tra lần cuối"],
   nextRun: ["Next run", "Lần chạy tới"],
   onlyWhenAsked: ["Only when asked", "Chỉ khi được yêu cầu"],
