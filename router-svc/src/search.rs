@@ -49,7 +49,7 @@ fn search_of(query: &RunQuery) -> Result<Search, RouterError> {
         None => query.titles.clone(),
     };
     Ok(Search {
-        words,
+        words: words.into_iter().map(as_sought).collect(),
         pack: query.pack.clone(),
         batch: query.batch.clone(),
         titles,
@@ -76,4 +76,10 @@ fn standing_of(state: StateFilter) -> Option<Standing> {
         StateFilter::Cancelled => Some(Standing::Cancelled),
         StateFilter::Dead => None,
     }
+}
+
+/// A word is sought at the start of a card's words. Only a long one may be a part of the id, which holds most digits by chance.
+fn as_sought(word: String) -> String {
+    let may_be_id = word.len() >= 6 && word.bytes().all(|letter| letter.is_ascii_hexdigit());
+    if may_be_id { word } else { format!(" {word}") }
 }

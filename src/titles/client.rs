@@ -5,11 +5,12 @@ use std::time::Duration;
 use bytes::Bytes;
 use chrono::NaiveDate;
 use questline_api::{
-    Check, FlagDecision, Mark, Portfolio, Problem, TitleFile, TitleSpec, TitleView,
+    Check, ErrorCode, FlagDecision, Mark, Portfolio, Problem, TitleFile, TitleSpec, TitleView,
 };
 use questline_core::id::RunId;
 use questline_core::request::Language;
 use reqwest::{Body, Method, RequestBuilder};
+use serde::de::DeserializeOwned;
 
 use crate::Error;
 use crate::assembly::Assembly;
@@ -30,6 +31,16 @@ pub(crate) struct TitleClient {
     pub(crate) declarations: Declarations,
     /// The settings' own, for a title that names none.
     pub(super) language: Option<Language>,
+}
+
+/// A name that is unknown, or taken, is the user's to mend.
+fn as_bad_input(problem: Problem) -> Problem {
+    match problem.code {
+        ErrorCode::NotFound | ErrorCode::Conflict => {
+            Problem { code: ErrorCode::Invalid, ..problem }
+        }
+        _ => problem,
+    }
 }
 
 impl TitleClient {
@@ -54,7 +65,19 @@ impl TitleClient {
     }
 
     async fn done(&self, request: RequestBuilder) -> Result<(), Problem> {
-        self.service.server.bytes(request.timeout(LONG_WAIT)).await.map(drop)
+        self.bytes(request).await.map(drop)
+    }
+
+    async fn bytes(&self, request: RequestBuilder) -> Result<Bytes, Problem> {
+        self.service.server.bytes(request.timeout(LONG_WAIT)).await.map_err(as_bad_input)
+    }
+
+    async fn json<T: DeserializeOwned>(
+        &self,
+        request: RequestBuilder,
+        wait: Duration,
+    ) -> Result<T, Problem> {
+        self.service.server.json(request, wait).await.map_err(as_bad_input)
     }
 
     /// Every title, worst first.
@@ -65,7 +88,7 @@ impl TitleClient {
     ) -> Result<Portfolio, Problem> {
         let request = self.service.server.request(Method::GET, &["titles"]);
         let request = request.query(&[("limit", u32::MAX)]).query(&[("plots", plots)]);
-        self.service.server.json(request.query(&[("language", language)]), WAIT).await
+        self.json(request.query(&[("language", language)]), WAIT).await
     }
 
     pub(crate) async fn show(
@@ -75,7 +98,7 @@ impl TitleClient {
         language: Option<Language>,
     ) -> Result<TitleView, Problem> {
         let request = self.request(Method::GET, name, &[]).query(&[("plots", plots)]);
-        self.service.server.json(request.query(&[("language", language)]), WAIT).await
+        self.json(request.query(&[("language", language)]), WAIT).await
     }
 
     pub(super) async fn store(
@@ -85,7 +108,7 @@ impl TitleClient {
         replaces: bool,
     ) -> Result<TitleView, Problem> {
         let method = if replaces { Method::PUT } else { Method::POST };
-        self.service.server.json(self.request(method, name, &[]).json(spec), WAIT).await
+        self.json(self.request(method, name, &[]).json(spec), WAIT).await
     }
 
     pub(crate) async fn remove(&self, name: &str) -> Result<(), Error> {
@@ -112,7 +135,7 @@ impl TitleClient {
         content: Body,
     ) -> Result<TitleFile, Problem> {
         let request = self.file_request(Method::PUT, name, role, file).body(content);
-        self.service.server.json(request, LONG_WAIT).await
+        self.json(request, LONG_WAIT).await
     }
 
     pub(crate) async fn drop_file(
@@ -127,13 +150,12 @@ impl TitleClient {
     /// Pushes what this machine has for the title, and has it checked: now, or only if its schedule has made it due.
     pub(crate) async fn run(&self, name: &str, if_due: bool) -> Result<Check, Error> {
         self.push_own_sources(name).await?;
-        let server = &self.service.server;
         let waiting = |request: RequestBuilder| request.query(&[("wait", WAIT.as_secs())]);
         let request = self.request(Method::POST, name, &["run"]).query(&[("if_due", if_due)]);
-        let mut check: Check = server.json(waiting(request), LONG_WAIT).await?;
+        let mut check: Check = self.json(waiting(request), LONG_WAIT).await?;
         while !check.done {
             let request = self.request(Method::GET, name, &["checks", &check.ticket.to_string()]);
-            check = server.json(waiting(request), WAIT).await?;
+            check = self.json(waiting(request), WAIT).await?;
         }
         Ok(check)
     }
@@ -151,10 +173,7 @@ impl TitleClient {
     }
 
     pub(crate) async fn history_csv(&self, name: &str) -> Result<Bytes, Problem> {
-        self.service
-            .server
-            .bytes(self.request(Method::GET, name, &["history.csv"]).timeout(WAIT))
-            .await
+        self.bytes(self.request(Method::GET, name, &["history.csv"])).await
     }
 
     pub(crate) async fn report(
@@ -164,6 +183,6 @@ impl TitleClient {
         file: &str,
     ) -> Result<Bytes, Problem> {
         let request = self.request(Method::GET, name, &["reports", run.as_str(), file]);
-        self.service.server.bytes(request.timeout(LONG_WAIT)).await
+        self.bytes(request).await
     }
 }

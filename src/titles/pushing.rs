@@ -134,7 +134,8 @@ impl TitleClient {
         for (role, files) in sent.iter().filter(|(role, _)| !is_remembered(role)) {
             for file in files.keys() {
                 match self.drop_file(name, Some(role), file).await {
-                    Err(problem) if problem.code == ErrorCode::NotFound => {}
+                    // Someone has dropped it already.
+                    Err(problem) if problem.code == ErrorCode::Invalid => {}
                     dropped => dropped?,
                 }
             }

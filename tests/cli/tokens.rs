@@ -68,7 +68,7 @@ async fn a_token_does_only_what_its_role_and_its_titles_allow() {
         assert_eq!(team.status(token, request).await, status, "{request}");
     }
 
-    let run = |title: &str| json!({"request": {"query": "Review our queue", "title": title}});
+    let run = |title: &str| json!({"query": "Review our queue", "title": title});
     let (_, foreign) = team.call(SHARED, "POST /v1/runs", run("other")).await;
     let (_, own) = team.call(&ci, "POST /v1/runs", run("own")).await;
     assert_eq!(team.call(&ci, "POST /v1/runs", run("other")).await.0, 403);

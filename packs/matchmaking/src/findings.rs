@@ -15,6 +15,7 @@ use crate::queue::QueueFindings;
 use crate::rating::RatingFindings;
 use crate::stated::RulesOfThumb;
 use crate::verdict::{Decision, Scenarios};
+use crate::watch::Worsened;
 
 /// All that core analysis found. Every figure in a report is a place in it.
 #[derive(Serialize, JsonSchema)]
@@ -34,6 +35,8 @@ pub(crate) struct Analysis {
     pub question: Understanding,
     /// Set when the log is a scheduled competition, and not a queue.
     pub competition: Option<Competition>,
+    /// For a watched title: the figures that have an open alert for getting worse.
+    pub worsened: Vec<Worsened>,
     pub scenarios: Scenarios,
     /// The verdict's rule, applied to the figures above.
     pub decision: Decision,

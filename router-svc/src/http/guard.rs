@@ -71,7 +71,9 @@ pub(super) async fn guard(
 /// Where all share a token, a line for each upload and run would name nobody and cost every run a write.
 fn is_logged(request: &Request, caller: &Caller) -> bool {
     let path = request.uri().path();
-    let is_routine = matches!(path, "/v1/runs" | "/v1/inputs") || path.ends_with("/run");
+    let is_routine = matches!(path, "/v1/runs" | "/v1/inputs")
+        || path.ends_with("/run")
+        || path.ends_with("/provide");
     // A backup on this machine may only read the data folder.
     let is_own_backup = caller.is_operator && path == "/v1/backup";
     request.method() != Method::GET && !is_own_backup && (caller.is_named || !is_routine)

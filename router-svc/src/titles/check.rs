@@ -221,7 +221,11 @@ impl Titles {
         check.new_files = seen.files.iter().filter(|entry| entry.is_unread).count();
         let alerting = Alerting { titles: self, pack, at };
         match ending {
-            Ending::NothingNew => alerting.note_success(title),
+            Ending::NothingNew => {
+                // A file that was refused may have been taken away.
+                alerting.note_files(title, &[]);
+                alerting.note_success(title);
+            }
             Ending::Analysed(findings) => {
                 check.run_id = Some(findings.run_id.clone());
                 findings.enter(title, &alerting);

@@ -95,11 +95,15 @@ impl Titles {
             title.alerts.into_iter().partition(|alert| alert.ended_at.is_none());
         title.flags.sort_by_key(|known| !known.new);
         let latest = title.latest.as_ref();
+        let with_data = |[first, last]: [NaiveDate; 2]| {
+            let mut dates = title.history.iter().map(|day| day.date);
+            [dates.find(|&date| date >= first).unwrap_or(first), last]
+        };
         Ok(TitleView {
             verdict: latest.map(|latest| latest.verdict.clone()),
             answer: latest.and_then(|latest| latest.answer.clone()),
             run_id: latest.map(|latest| latest.run_id.clone()),
-            window: latest.and_then(|latest| latest.window),
+            window: latest.and_then(|latest| latest.window).map(with_data),
             limits: latest.map(|latest| latest.limits.clone()).unwrap_or_default(),
             reports: title.reports.into_keys().collect(),
             next_run: title.progress.next_run,

@@ -9,7 +9,7 @@ use crate::RunView;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RunQuery {
-    /// Words that must each be somewhere in the title, question, batch or id. Case and diacritics are ignored.
+    /// Each must start a word of the title, question or batch, or be six or more digits of the id. Case and diacritics are ignored.
     pub q: Option<String>,
     /// Only runs in this state.
     pub state: Option<StateFilter>,

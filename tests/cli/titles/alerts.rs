@@ -21,6 +21,11 @@ fn a_real_rise_is_raised_once_and_ends_when_it_recovers() {
     let alerts = check["alerts"].as_array().unwrap();
     let alert = alerts.iter().find(|alert| alert["metric"] == "lopsided_share").unwrap();
     assert_eq!((&alert["since"], &alert["run_id"]), (&json!("2025-01-15"), &check["run_id"]));
+    let answer = workdir.title("arena")["answer"].to_string();
+    assert!(
+        answer.starts_with("\"Lopsided matches rose") && answer.contains("2025-01-15"),
+        "{answer}"
+    );
     workdir.write_days("arena", &broken[16..17]);
     assert_eq!(workdir.check("arena")["alerts"], json!([]));
 
@@ -31,7 +36,9 @@ fn a_real_rise_is_raised_once_and_ends_when_it_recovers() {
     let list = workdir.titles(&["list", "--out", "pages", "--language", "vi"]);
     assert!(list.starts_with("arena") && list.contains("ALERT"), "{list}");
     let portfolio = workdir.read("pages/index.html");
-    assert!(portfolio.contains(r#"lang="vi""#) && portfolio.matches("<svg").count() == 2);
+    assert!(
+        portfolio.contains(r#"lang="vi""#) && portfolio.matches("class=\"sparkline").count() == 2
+    );
     workdir.titles(&["show", "arena", "--out", "page"]);
     assert!(workdir.read("page/index.html").contains("Patch &lt;1.4&gt;"));
 

@@ -28,7 +28,7 @@ use crate::skill_history::SkillHistory;
 use crate::stated::{self, Stated};
 use crate::tickets::Tickets;
 use crate::verdict;
-use crate::watch::{Audited, Watched};
+use crate::watch::{Audited, Watched, Worsened};
 
 pub(crate) struct CoreAnalysis;
 
@@ -50,6 +50,7 @@ struct Measured {
     player: Option<PlayerPage>,
     lookups: Option<Lookups>,
     competition: Option<Competition>,
+    worsened: Vec<Worsened>,
 }
 
 impl Skill for CoreAnalysis {
@@ -78,8 +79,17 @@ impl Skill for CoreAnalysis {
             (None, Some(tickets)) => measure_tickets(tickets, &queue_settings, context.monitor())?,
             (None, None) => Measured::default(),
         };
-        let Measured { rating, quality, queue, abuse, comparison, player, lookups, competition } =
-            measured;
+        let Measured {
+            rating,
+            quality,
+            queue,
+            abuse,
+            comparison,
+            player,
+            lookups,
+            competition,
+            worsened,
+        } = measured;
         if let Some(simulation) = queue.as_ref().and_then(|queue| queue.simulation.as_ref()) {
             context.attach("flexmatch.json", simulation.flexmatch_rule_set());
             context.attach("widening.csv", simulation.recommendation.policy.widening_table_csv());
@@ -100,6 +110,7 @@ impl Skill for CoreAnalysis {
             lookups,
             question: settled.understanding,
             competition,
+            worsened,
             scenarios: decision.scenarios,
             decision,
             log: log_read,
@@ -174,11 +185,9 @@ fn measure_log(
     context.attach("predictions.csv", predictions?);
     exports::attach_ratings(context, log, &ratings)?;
     exports::attach_leads(context, &abuse)?;
-    if let Some(watched) = watched {
-        let audited =
-            Audited { log, tickets, yardstick: &yardstick, abuse: &abuse, thresholds: &thresholds };
-        watched.finish(context, &audited)?;
-    }
+    let audited =
+        Audited { log, tickets, yardstick: &yardstick, abuse: &abuse, thresholds: &thresholds };
+    let worsened = watched.map(|watched| watched.finish(context, &audited)).transpose()?;
     let compare = |sides| comparison::compare(log, chosen_tickets, &yardstick, &sides);
     let seats = &settled.selection.seats;
     let describe = |sign| competition::describe(sign, log, &ratings, selected, seats, &thresholds);
@@ -187,6 +196,7 @@ fn measure_log(
     let course = Course { log, yardstick: &yardstick, matches: selected, seats };
     let trend = Some(course.trend(settled.plan.compared_day(), &marks));
     Ok(Measured {
+        worsened: worsened.unwrap_or_default(),
         competition: sign.map(describe),
         comparison: settled.sides().and_then(compare),
         player: settled.selection.player.and_then(page),

@@ -2,6 +2,8 @@
 
 use questline_core::watch::{self, Interval, Watching};
 use questline_messages::messages;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::comparison::Change;
 use crate::estimate::Estimate;
@@ -15,7 +17,9 @@ pub(super) const PLAYER_COUNT: &str = "players";
 pub(super) const FLAG_COUNT: &str = "flags";
 
 /// A figure that is estimated, and that can get worse.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "WatchedMetric")]
 pub(super) enum Metric {
     Lopsided,
     Spread,

@@ -18,6 +18,8 @@ mod step;
 mod tests;
 mod volume;
 mod window;
+mod worsened;
 
 pub(crate) use metric::watching;
 pub(crate) use step::{Audited, Watched};
+pub(crate) use worsened::Worsened;

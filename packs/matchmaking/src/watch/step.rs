@@ -19,6 +19,7 @@ use super::metric::Metric;
 use super::scope::Scope;
 use super::stays::Stays;
 use super::window::{self, DAY, date_of, indexes_within, start_of};
+use super::worsened::Worsened;
 use super::{history, marks, signals};
 use crate::abuse::Abuse;
 use crate::comparison::Side;
@@ -145,12 +146,12 @@ impl Watched {
         Ok((!within.is_empty()).then(|| (all.select(&within), summary)))
     }
 
-    /// Attaches the reading, and the memory for the next run.
+    /// Attaches the reading, and the memory for the next run. Gives what the report must mention.
     pub(crate) fn finish(
         mut self,
         context: &mut StepContext,
         audited: &Audited,
-    ) -> Result<(), Failure> {
+    ) -> Result<Vec<Worsened>, Failure> {
         let request = &context.run().spec.request;
         let scope = scope(request, audited.log, audited.yardstick, audited.tickets)?;
         let mut reading = self.reading(&scope, audited);
@@ -167,7 +168,7 @@ impl Watched {
         let json = serde_json::to_string(&reading);
         context.attach(READING_FILE, json.map_err(|error| Failure::new(Cause::Permanent, error))?);
         context.attach(MEMORY_FILE, self.memory.text()?);
-        Ok(())
+        Ok(reading.signals.iter().filter_map(Worsened::of).collect())
     }
 
     fn reading(&self, scope: &Scope, audited: &Audited) -> Reading {

@@ -44,7 +44,7 @@ pub struct Card {
     pub title: Option<String>,
     /// The title's plain words, by which it is sorted.
     pub sort_title: String,
-    /// The plain words of its title, question, batch and id, with spaces between them.
+    /// Its id, and then the plain words of its title, question and batch, each after a space.
     pub words: String,
 }
 
@@ -63,7 +63,6 @@ impl Card {
         let sort_title = all.join(" ").chars().take(SORTED_CHARS).collect();
         all.extend(words(&request.query));
         all.extend(words(request.batch.as_deref().unwrap_or_default()));
-        all.push(run.id.to_string());
         all.sort_unstable();
         all.dedup();
         Self {
@@ -75,7 +74,7 @@ impl Card {
             batch: request.batch.clone(),
             title: request.title.clone(),
             sort_title,
-            words: all.join(" "),
+            words: format!("{} {}", run.id, all.join(" ")),
         }
     }
 

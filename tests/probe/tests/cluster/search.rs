@@ -49,6 +49,7 @@ async fn assert_searches(api: &Http, ids: &[String]) {
         ("q=arena+STARFALL+one", 1, &[0]),
         ("q=lien+quan", 1, &[1]),
         ("q=NIGH", 2, &[1, 0]),
+        ("q=7", 0, &[]),
         (&by_id, 1, &[2]),
         ("state=not-ok", 1, &[1]),
         ("state=dead", 3, &[3, 2, 1]),

@@ -11,6 +11,7 @@ use crate::question::{Gap, Grouping, HERO, MAP, Metric, PATCH, Understanding};
 use crate::queue::WaitSource;
 use crate::report::outputs::Outputs;
 use crate::report::player;
+use crate::watch::Worsened;
 
 messages! {
     mod text = "answer";
@@ -50,6 +51,8 @@ fn gather(outputs: &Outputs) -> Reply {
     }
     if reply.findings.is_empty() && outputs.has_log() {
         reply.notes = vec![analysis.say(text::NO_SUBSTITUTE)];
+    } else {
+        reply.findings.splice(..0, Worsened::lines(&at!(analysis.worsened)));
     }
     if is_about_matches {
         reply.understood = how_understood(&question, &place);
