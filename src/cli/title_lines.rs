@@ -64,7 +64,8 @@ pub(super) fn of_check(name: &str, check: &Check) -> Vec<String> {
         (None, None) if check.at == 0 => format!("{name}: not due."),
         (None, None) => format!("{name}: nothing new."),
     };
-    [first].into_iter().chain(check.alerts.iter().map(of_alert)).collect()
+    let ended = check.ended.iter().map(|alert| format!("  ENDED {}", alert.text));
+    [first].into_iter().chain(ended).chain(check.alerts.iter().map(of_alert)).collect()
 }
 
 pub(super) fn of_title(title: &TitleView) -> Vec<String> {
@@ -72,6 +73,7 @@ pub(super) fn of_title(title: &TitleView) -> Vec<String> {
         vec![format!("{}: {}", title.name, title.verdict.as_deref().unwrap_or("no report yet"))];
     lines.extend(title.alerts.iter().map(of_alert));
     lines.extend(title.answer.clone());
+    lines.extend(title.limitations.iter().map(|text| format!("LIMITATION {text}")));
     lines.extend(
         title
             .definition

@@ -176,10 +176,8 @@ impl Titles {
             Action::Show { name, pages, .. } => show(client, &name, pages, json).await?,
             Action::Run { name, due } => return run(client, name, due, json).await,
             Action::Push { name, paths, role } => {
-                for path in &paths {
-                    for file in client.push(&name, role.as_deref(), path).await? {
-                        output::record(json, &file, title_lines::of_file(&file))?;
-                    }
+                for file in client.push(&name, role.as_deref(), &paths).await? {
+                    output::record(json, &file, title_lines::of_file(&file))?;
                 }
             }
             Action::Drop { name, file, role } => {

@@ -15,6 +15,8 @@ use crate::{Error, Job, files, json_job};
 /// Stands in for the question while a job is read, since a title need not have one.
 const NO_QUERY: &str = "\u{0}";
 
+const OWN_KEYS: [&str; 4] = ["schedule", "window_days", "alerts", "marks"];
+
 /// What a title has beyond a job.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -49,14 +51,14 @@ impl Definition {
             Some(Value::Number(name)) => name.to_string(),
             _ => return Err(Error::invalid("a title needs a name")),
         };
-        let own = ["schedule", "window_days", "alerts", "marks"]
-            .into_iter()
-            .filter_map(|key| keys.remove_entry(key));
+        let own = OWN_KEYS.into_iter().filter_map(|key| keys.remove_entry(key));
         let own = Value::Object(own.filter(|(_, value)| !value.is_null()).collect());
         let named = |error: &dyn std::fmt::Display| Error::Invalid(format!("{name}: {error}"));
         let rules = serde_path_to_error::deserialize(own).map_err(|error| named(&error))?;
         let job = json_job::read(json, folder, &Job::new(NO_QUERY), declarations);
-        let mut job = job.map_err(|error| named(&error))?;
+        let with_own_keys =
+            |error| named(&format_args!("{error}. A title also has: {}", OWN_KEYS.join(", ")));
+        let mut job = job.map_err(with_own_keys)?;
         job.query.retain(|letter| !NO_QUERY.contains(letter));
         Ok(Self { name, job, rules })
     }

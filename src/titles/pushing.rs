@@ -72,19 +72,32 @@ impl TitleClient {
         Ok(files)
     }
 
-    /// Pushes a file, or each file of a folder, a pattern or an S3 prefix.
+    /// Pushes each file of some files, folders, patterns and S3 prefixes.
     pub(crate) async fn push(
         &self,
         name: &str,
         role: Option<&str>,
-        path: &str,
+        paths: &[String],
     ) -> Result<Vec<TitleFile>, Error> {
-        let mut pushed = Vec::new();
-        for file in self.files_at(path).await? {
-            pushed.push(self.push_file(name, role, &file).await?);
+        let mut files = Vec::new();
+        for path in paths {
+            let at_path = self.files_at(path).await?;
+            if at_path.is_empty() {
+                return Err(Error::in_file(Path::new(path), "it holds no data"));
+            }
+            files.extend(at_path);
         }
-        if pushed.is_empty() {
-            return Err(Error::in_file(Path::new(path), "it holds no data"));
+        let mut addresses = BTreeMap::new();
+        for SourceFile { name, address, .. } in &files {
+            if let Some(other) = addresses.insert(name, address).filter(|other| *other != address) {
+                return Err(Error::Invalid(format!(
+                    "{address} would replace {other}, which has the same name; push the folder that holds both"
+                )));
+            }
+        }
+        let mut pushed = Vec::new();
+        for file in &files {
+            pushed.push(self.push_file(name, role, file).await?);
         }
         Ok(pushed)
     }

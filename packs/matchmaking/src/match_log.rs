@@ -201,6 +201,8 @@ pub(crate) struct SeatColumns {
     pub kills: Option<Vec<f32>>,
     pub deaths: Option<Vec<f32>>,
     pub quit: Option<Vec<bool>>,
+    /// In place of `quit`, when only some of the log's files have that column.
+    pub partly_logged_quit: Option<Vec<Option<bool>>>,
     pub hero: Option<Category>,
     pub role: Option<Category>,
     pub platform: Option<Category>,
@@ -209,6 +211,16 @@ pub(crate) struct SeatColumns {
     /// The numbers that may tell how well a player did, kills and deaths among them.
     pub stats: Vec<Stat>,
     pub others: Vec<OtherColumn>,
+}
+
+impl SeatColumns {
+    /// `None` when the seat's file does not say.
+    pub(crate) fn has_quit(&self, seat: usize) -> Option<bool> {
+        match &self.quit {
+            Some(quit) => Some(quit[seat]),
+            None => self.partly_logged_quit.as_ref()?[seat],
+        }
+    }
 }
 
 impl MatchLog {

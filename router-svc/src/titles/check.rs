@@ -244,6 +244,8 @@ impl Titles {
         title.tidy_alerts();
         check.alerts =
             title.alerts.iter().filter(|alert| alert.id >= first_new_alert).cloned().collect();
+        check.ended =
+            title.alerts.iter().filter(|alert| alert.ended_at == Some(at)).cloned().collect();
         title.checks.push(check);
         title.checks.drain(..title.checks.len().saturating_sub(KEPT_CHECKS));
         title.progress.checks += 1;

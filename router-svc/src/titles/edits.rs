@@ -89,8 +89,15 @@ impl Titles {
         role: Option<&str>,
         file: &str,
     ) -> Result<(), RouterError> {
+        let seen = self.load(name).await?;
+        let file = self.file_name(&seen, role, file)?;
+        if let Some(found) = self.list_sources(&seen).await.unwrap_or_default().get(&file) {
+            let address = &found.address;
+            return Err(Invalid(format!(
+                "the next run would read it again; first take {address} away"
+            )));
+        }
         self.edit(name, |title| {
-            let file = self.file_name(title, role, file)?;
             let watching = &self.pack(title.pack())?.intake.watching;
             match title.drop_file(&file, watching) {
                 true => Ok(()),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use chrono::{Days, NaiveDate};
 use questline_api::{Decision, FileStatus, FlagView};
 use questline_core::Timestamp;
+use questline_core::degradation::Degradation;
 use questline_core::id::{BlobRef, RunId};
 use questline_core::watch::{Day, FileFate, FileName, Flag, Quantity, Reading};
 use questline_report::{Headline, ReportAnswer};
@@ -24,6 +25,7 @@ pub(super) struct Brief {
     answer: Option<ReportAnswer>,
     headline: Vec<Headline>,
     labels: BTreeMap<String, String>,
+    degradation: Degradation,
 }
 
 /// All that a run gave.
@@ -50,6 +52,7 @@ impl Findings {
             verdict: self.verdict.clone(),
             verdict_label: self.report.labels.get(&self.verdict).cloned(),
             answer: self.report.answer.as_ref().map(|answer| answer.text.clone()),
+            limitations: self.report.degradation.limitations.clone(),
             window: reading.and_then(|reading| reading.window),
             limits: reading.map_or(&title.spec.alerts.limits, |reading| &reading.limits).clone(),
         });
@@ -100,6 +103,10 @@ impl Findings {
                 None => continue,
             };
             entry.is_unread = false;
+            entry.has_earlier = match fate {
+                FileFate::Refused(_) => entry.has_earlier,
+                FileFate::Read | FileFate::Expired => false,
+            };
             (shown.status, shown.cause) = match fate {
                 FileFate::Read => (FileStatus::Read, None),
                 FileFate::Expired => (FileStatus::Expired, None),
@@ -112,7 +119,7 @@ impl Findings {
         // A pulled file stays listed as long as its source has it, or it would be read again.
         let oldest = at.saturating_sub(u64::from(title.spec.window_days) * DAY_MS);
         title.files.retain(|entry| match entry.shown.status {
-            _ if entry.stamp.is_some() || entry.is_unread => true,
+            _ if entry.stamp.is_some() || entry.is_unread || entry.has_earlier => true,
             FileStatus::Expired => false,
             FileStatus::Copy | FileStatus::Refused => entry.shown.arrived_at >= oldest,
             FileStatus::Waiting | FileStatus::Read => true,

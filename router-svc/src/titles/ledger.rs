@@ -62,9 +62,13 @@ impl Title {
             pushed: stamp.is_none() && !is_copy,
             arrived_at: now,
         };
+        let was_in_use =
+            |entry: &Entry| entry.has_earlier || entry.shown.status == FileStatus::Read;
+        let has_earlier =
+            !is_copy && is_remembered(watching, file) && earlier.as_ref().is_some_and(was_in_use);
         // A pushed file keeps the stamp of a pulled one that it replaces, or the next scan would undo it.
         let stamp = stamp.clone().or(earlier.and_then(|entry| entry.stamp));
-        self.files.push(Entry { shown, stamp, is_unread: !is_copy });
+        self.files.push(Entry { shown, stamp, is_unread: !is_copy, has_earlier });
         if is_news {
             self.progress.fed_at = now;
             self.note_change(file, watching);
@@ -103,6 +107,7 @@ impl Title {
     /// After the pack has lost its memory.
     pub(super) fn forget_what_was_read(&mut self) {
         self.memory = None;
+        self.files.iter_mut().for_each(|entry| entry.has_earlier = false);
         for entry in self.files.iter_mut().filter(|entry| entry.shown.status == FileStatus::Read) {
             entry.shown.status = FileStatus::Waiting;
             entry.is_unread = true;

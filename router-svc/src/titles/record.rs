@@ -77,6 +77,9 @@ pub(super) struct Entry {
     /// The next run must be given it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unread: bool,
+    /// The pack remembers an earlier version of it, which stays in use until this one has been read.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_earlier: bool,
 }
 
 /// The latest report that can be relied on.
@@ -86,6 +89,8 @@ pub(super) struct Latest {
     pub verdict: String,
     pub verdict_label: Option<String>,
     pub answer: Option<String>,
+    #[serde(default)]
+    pub limitations: Vec<String>,
     pub window: Option<[NaiveDate; 2]>,
     pub limits: BTreeMap<String, f64>,
 }

@@ -92,7 +92,7 @@ impl Titles {
         Ok(scan)
     }
 
-    async fn list_sources(
+    pub(super) async fn list_sources(
         &self,
         title: &Title,
     ) -> Result<BTreeMap<FileName, SourceFile>, RouterError> {
@@ -153,14 +153,18 @@ impl Scan {
         now: Timestamp,
     ) -> Result<(), RouterError> {
         let mut gone = Vec::new();
-        title.files.retain(|entry| {
-            let shown = &entry.shown;
+        title.files.retain_mut(|entry| {
+            let shown = &mut entry.shown;
             if entry.stamp.is_none() || shown.pushed || self.listed.contains_key(&shown.file) {
                 return true;
             }
             if !is_remembered(watching, &shown.file) {
                 gone.push(shown.file.clone());
                 return true;
+            }
+            if std::mem::take(&mut entry.has_earlier) {
+                (shown.status, shown.cause) = (FileStatus::Read, None);
+                entry.is_unread = false;
             }
             // Logs are rotated. The matches of a file that was read stay until they leave the window.
             shown.status == FileStatus::Read

@@ -3,7 +3,6 @@
 use chrono::{DateTime, Utc};
 use croner::Cron;
 use questline_core::Timestamp;
-use questline_core::seconds::Seconds;
 
 pub(super) struct Schedule(Cron);
 
@@ -30,8 +29,13 @@ impl Schedule {
     }
 
     /// The next time after `now`, however many were missed. Each title has a delay of its own, to spread the load.
-    pub(super) fn next(&self, title: &str, spread: Seconds, now: Timestamp) -> Option<Timestamp> {
-        let room = spread.after(0).min(self.period(now)? / 4);
+    pub(super) fn next(
+        &self,
+        title: &str,
+        spread_seconds: u32,
+        now: Timestamp,
+    ) -> Option<Timestamp> {
+        let room = (u64::from(spread_seconds) * 1000).min(self.period(now)? / 4);
         let hash = blake3::hash(title.as_bytes());
         let [first, second, ..] = *hash.as_bytes();
         let delay = room * u64::from(u16::from_le_bytes([first, second])) / (1 << 16);
@@ -50,7 +54,7 @@ mod tests {
     #[test]
     fn titles_are_spread_over_the_hour_and_a_long_outage_is_caught_up_once() {
         let nightly = Schedule::parse("0 3 * * *").unwrap();
-        let next = |title: &str, now| nightly.next(title, Seconds::new(3600), now).unwrap();
+        let next = |title: &str, now| nightly.next(title, 3600, now).unwrap();
         let mut by_quarter = [0; 4];
         for title in 0..1000 {
             let due = next(&format!("title {title}"), START);

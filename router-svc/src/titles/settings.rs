@@ -22,7 +22,7 @@ pub struct TitleSettings {
     /// How many titles one router checks at once.
     pub at_once: usize,
     /// A scheduled run starts up to this long after its time, and within a quarter of its period.
-    pub spread_seconds: Seconds,
+    pub spread_seconds: u32,
     /// How long a router that has gone silent keeps a title from the others.
     pub lease_seconds: Seconds,
     /// The most bytes of pushed files that one title may hold.
@@ -37,7 +37,7 @@ impl Default for TitleSettings {
             webhooks: BTreeMap::new(),
             public_url: None,
             at_once: 16,
-            spread_seconds: Seconds::new(3600),
+            spread_seconds: 3600,
             lease_seconds: Seconds::new(30),
             max_bytes: 16 << 30,
         }

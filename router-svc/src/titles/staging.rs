@@ -227,7 +227,7 @@ fn brief(title: &Title, pack: &PackView, staged: &Staged) -> Brief {
         let file = &entry.shown.file;
         let is_given = entry.is_unread && !missing.contains(file);
         is_remembered(&pack.intake.watching, file)
-            && (is_given || entry.shown.status == FileStatus::Read)
+            && (is_given || entry.has_earlier || entry.shown.status == FileStatus::Read)
     };
     let window = Days::new(title.spec.window_days.into());
     let oldest = title.newest_day().and_then(|newest| newest.checked_sub_days(window));

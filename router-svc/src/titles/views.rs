@@ -102,6 +102,7 @@ impl Titles {
         Ok(TitleView {
             verdict: latest.map(|latest| latest.verdict.clone()),
             answer: latest.and_then(|latest| latest.answer.clone()),
+            limitations: latest.map(|latest| latest.limitations.clone()).unwrap_or_default(),
             run_id: latest.map(|latest| latest.run_id.clone()),
             window: latest.and_then(|latest| latest.window).map(with_data),
             limits: latest.map(|latest| latest.limits.clone()).unwrap_or_default(),

@@ -148,6 +148,8 @@ pub struct Check {
     pub bad_input: bool,
     /// The alerts that it raised.
     pub alerts: Vec<Alert>,
+    /// The alerts that it ended.
+    pub ended: Vec<Alert>,
 }
 
 /// What has become of one of a title's files.
@@ -246,6 +248,8 @@ pub struct TitleView {
     pub verdict: Option<String>,
     /// The latest report's answer.
     pub answer: Option<String>,
+    /// What the latest report says that it lacks or left out.
+    pub limitations: Vec<String>,
     /// The run of the latest report.
     pub run_id: Option<RunId>,
     /// The runs whose reports are kept: the latest, and those of alerts.

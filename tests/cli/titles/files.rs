@@ -46,7 +46,7 @@ fn history_outlives_the_window_and_exports_as_csv() {
     let title = workdir.title("arena");
     assert_eq!(matches_by_day(&title), days.iter().map(duels).collect::<Vec<_>>());
     assert_eq!(title["window"], json!(["2025-01-05", "2025-01-08"]));
-    assert_eq!(title["files"].as_array().unwrap().len(), 4, "{}", title["files"]);
+    assert_eq!(title["files"].as_array().unwrap().len(), 5, "{}", title["files"]);
 
     workdir.titles(&["mark", "arena", "2025-01-07", "=1+1"]);
     let table = workdir.titles(&["show", "arena", "--csv"]);
@@ -81,6 +81,57 @@ fn bad_input_stops_no_other_file_or_title_and_names_its_cause() {
     std::fs::remove_file(workdir.path("mixed/broken.csv")).unwrap();
     workdir.titles(&["run"]);
     assert_eq!([alerts("gone"), alerts("mixed")], [json!([]), json!([])]);
+}
+
+#[test]
+fn a_broken_or_wrongly_dated_export_erases_nothing() {
+    let workdir = Workdir::new();
+    let days = workdir.season(4, &[]);
+    let counts: Vec<_> = days.iter().map(duels).collect();
+    workdir.write_days("logs", &days[..3]);
+    workdir.titles(&["add", "arena", "--matches", "logs", "--window", "5"]);
+    workdir.check("arena");
+    let [third, last] = [2, 3].map(|day| format!("logs/{}", days[day].0));
+    workdir.write(&third, "garbage");
+    workdir.write(&last, days[3].1.replace("2025-", "2520-"));
+    assert_eq!(workdir.check("arena")["alerts"][0]["files"], 2);
+    assert_eq!(matches_by_day(&workdir.title("arena")), counts[..3]);
+    workdir.run(&["titles", "drop", "arena", &days[2].0]).refused("read it again");
+
+    // A wrong date in the past cannot be told from a real one until it is corrected.
+    std::fs::remove_file(workdir.path(&third)).unwrap();
+    workdir.write(&last, days[3].1.replace("2025-01-", "2025-11-"));
+    workdir.check("arena");
+    workdir.write_days("logs", &days[3..]);
+    workdir.check("arena");
+    let title = workdir.title("arena");
+    assert_eq!((matches_by_day(&title), &title["alerts"]), (counts, &json!([])));
+}
+
+#[test]
+fn files_that_share_names_or_ids_or_lack_a_column_give_no_false_figure() {
+    let workdir = Workdir::new();
+    let days = workdir.season(2, &["--columns", "quit"]);
+    workdir.write_days("logs/eu", &days);
+    workdir.write(
+        &format!("logs/asia/{}", days[0].0),
+        days[0].1.replace(",p", ",asia").replacen(",asia", ",p", 2),
+    );
+    workdir.write(&format!("logs/eu/{}", days[1].0), days[1].1.replace(",quit", ",renamed"));
+    workdir.titles(&["add", "arena"]);
+    workdir.run(&["titles", "push", "arena", "logs/eu", "logs/asia"]).refused("same name");
+    workdir.titles(&["push", "arena", "logs"]);
+    workdir.check("arena");
+    let title = workdir.title("arena");
+    assert_eq!(matches_by_day(&title), [2 * duels(&days[0]), duels(&days[1])]);
+    let quit_rates = each(&title["history"], "quit_rate");
+    assert!(quit_rates[0].is_object() && quit_rates[1].is_null(), "{quit_rates:?}");
+    let audit = workdir.report(&["Audit", "--matches", "logs"]);
+    assert!(
+        audit["data"]["warnings"].to_string().contains("quits_not_in_every_file"),
+        "{}",
+        audit["data"]
+    );
 }
 
 #[test]

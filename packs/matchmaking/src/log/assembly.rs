@@ -163,6 +163,9 @@ fn add_seat_columns(log: &mut MatchLog, raw: &mut RawLog, order: &[u32]) {
             }
         }
     }
+    let logged_quits = gather(details.quit, order);
+    let quit: Option<Vec<_>> =
+        logged_quits.as_ref().and_then(|quits| quits.iter().copied().collect());
     log.seats = SeatColumns {
         rating_before,
         party_size: counted.or(gather(details.party_size, order)),
@@ -171,7 +174,8 @@ fn add_seat_columns(log: &mut MatchLog, raw: &mut RawLog, order: &[u32]) {
         region,
         kills,
         deaths,
-        quit: gather(details.quit, order),
+        partly_logged_quit: logged_quits.filter(|_| quit.is_none()),
+        quit,
         hero,
         role,
         platform,

@@ -89,6 +89,10 @@ impl Joiner {
         if self.reused_ids > 0 {
             log.summary.warnings.push(Warning::ReusedMatchIds { matches: self.reused_ids });
         }
+        let seats = log.details.quit.iter().filter(|quit| quit.is_none()).count() as u64;
+        if seats > 0 {
+            log.summary.warnings.push(Warning::QuitsNotInEveryFile { seats });
+        }
         log
     }
 
@@ -148,11 +152,14 @@ impl Joiner {
         if let Some(id) = &game.id {
             let latest = self.latest.entry(hash(id)).or_insert(next);
             if let Some(earlier) = matches.get_mut(*latest as usize) {
-                if !are_one_match(
-                    earlier,
-                    &game,
-                    self.outlines[*latest as usize].goes_with(outline),
-                ) {
+                let earlier_outline = self.outlines[*latest as usize];
+                let players_fit = earlier_outline.goes_with(outline);
+                // Two regions may count their matches alike, and so use one id at one time.
+                let are_strangers = self.same_id != SameId::OneMatch
+                    && earlier.part != game.part
+                    && !players_fit
+                    && !earlier_outline.shares_a_player(outline);
+                if are_strangers || !are_one_match(earlier, &game, players_fit) {
                     game.id = Some(format!("{id}#file{}", game.part + 1).into());
                     self.reused_ids += 1;
                 } else if self.same_id == SameId::OneMatch {
@@ -175,11 +182,17 @@ impl Joiner {
 struct Outline {
     /// A hash of who played.
     players: u64,
+    /// The two lowest numbers of its players. One of them outlasts the correction of any one name.
+    first_players: [u32; 2],
     best: f32,
     worst: f32,
 }
 
 impl Outline {
+    fn shares_a_player(self, other: Self) -> bool {
+        self.first_players.iter().any(|player| other.first_players.contains(player))
+    }
+
     /// Two that each have a winner and a loser, among different players, are two matches.
     fn goes_with(self, other: Self) -> bool {
         self.players == other.players || self.best >= self.worst || other.best >= other.worst
@@ -188,10 +201,15 @@ impl Outline {
 
 fn outlines(piece: &RawLog) -> Vec<Outline> {
     let mut outlines =
-        vec![Outline { players: 0, best: f32::MAX, worst: f32::MIN }; piece.matches.len()];
+        vec![
+            Outline { players: 0, first_players: [NONE; 2], best: f32::MAX, worst: f32::MIN };
+            piece.matches.len()
+        ];
     for seat in &piece.seats {
         let outline = &mut outlines[seat.match_index as usize];
         outline.players = outline.players.wrapping_add(scramble(u64::from(seat.player) + 1));
+        let [first, second] = outline.first_players;
+        outline.first_players = [first.min(seat.player), second.min(first.max(seat.player))];
         outline.best = outline.best.min(seat.standing);
         outline.worst = outline.worst.max(seat.standing);
     }
@@ -240,5 +258,5 @@ fn add_details(details: &mut SeatDetails, more: &SeatDetails, lengths: [usize; 2
     }
     append_column(&mut details.party, &more.party, lengths, NONE);
     append_column(&mut details.party_size, &more.party_size, lengths, 1);
-    append_column(&mut details.quit, &more.quit, lengths, false);
+    append_column(&mut details.quit, &more.quit, lengths, None);
 }

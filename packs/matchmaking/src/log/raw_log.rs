@@ -185,7 +185,8 @@ pub(crate) struct SeatDetails {
     pub(crate) party_size: Vec<u8>,
     /// By `SeatLabel`.
     pub(crate) labels: [RawLabels; 5],
-    pub(crate) quit: Vec<bool>,
+    /// `None` for a seat whose file has no such column.
+    pub(crate) quit: Vec<Option<bool>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -67,6 +67,7 @@ fn pick_seats(columns: &SeatColumns, seats: &[u32]) -> SeatColumns {
         kills: pick_values(&columns.kills, seats),
         deaths: pick_values(&columns.deaths, seats),
         quit: pick_values(&columns.quit, seats),
+        partly_logged_quit: pick_values(&columns.partly_logged_quit, seats),
         hero: pick_labels(&columns.hero, seats),
         role: pick_labels(&columns.role, seats),
         platform: pick_labels(&columns.platform, seats),

@@ -25,6 +25,9 @@ pub(crate) enum Warning {
     AnonymousPlayers {
         seats: u64,
     },
+    QuitsNotInEveryFile {
+        seats: u64,
+    },
     ReusedMatchIds {
         matches: u64,
     },

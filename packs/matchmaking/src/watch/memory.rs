@@ -13,6 +13,7 @@ use questline_core::watch::{FileFate, FileName};
 use questline_input::archive::{Archive, Budget};
 use serde::{Deserialize, Serialize};
 
+use super::window::date_of;
 use crate::log::{NamedFile, Piece, ReadError, Upload};
 use crate::names::MATCHES;
 
@@ -33,6 +34,8 @@ pub(super) struct Intake<'a> {
     pub presets: &'a [NamedFile],
     pub map: &'a BTreeMap<String, String>,
     pub monitor: &'a dyn Monitor,
+    /// In Unix seconds. Later times are mistakes.
+    pub latest_time: i64,
 }
 
 /// The router answers this cause by sending every file again.
@@ -68,15 +71,21 @@ impl Memory {
     ) -> Result<(Fates, Vec<[i64; 2]>), Failure> {
         let mut fates = Vec::new();
         let mut replaced = Vec::new();
+        let has_present = self.pieces.values().any(|piece| piece.span[0] <= intake.latest_time);
         let mut visit = |name: &str, content: &mut dyn Read| {
             let file = FileName { role: role.to_owned(), name: name.to_owned() };
             match intake.piece(&file, content) {
+                Ok(piece) if piece.span[0] > intake.latest_time && has_present => {
+                    let date = date_of(piece.span[0]);
+                    let cause = format!("{name}: all of it is dated in the future, from {date} on");
+                    fates.push((file, FileFate::Refused(cause)));
+                }
                 Ok(piece) => {
                     replaced.extend(self.pieces.insert(file.clone(), piece).map(|old| old.span));
                     fates.push((file, FileFate::Read));
                 }
                 Err(error @ ReadError::BadInput { .. }) => {
-                    replaced.extend(self.pieces.remove(&file).map(|old| old.span));
+                    // An earlier version stays in use, so that a broken export erases nothing.
                     fates.push((file, FileFate::Refused(error.to_string())));
                 }
                 Err(error) => return Err(io::Error::other(error)),

@@ -140,7 +140,7 @@ impl<'a> Moves<'a> {
                 self.scope.waits(part).into_iter().filter_map(is_long).collect()
             }
             Metric::Quit => {
-                let quit = |&seat: &u32| Some(f32::from(log.seats.quit.as_ref()?[seat as usize]));
+                let quit = |&seat: &u32| log.seats.has_quit(seat as usize).map(f32::from);
                 seats.iter().filter_map(quit).collect()
             }
             Metric::Stay => stays.outcomes(seats).into_iter().map(|stayed| 1.0 - stayed).collect(),

@@ -80,8 +80,10 @@ impl Scope<'_> {
             Metric::Spread => self.yardstick.balance(matches)?.lobby_spread,
             Metric::Wait => long_wait(self.waits(part)),
             Metric::Quit => {
-                let quit = self.log.seats.quit.as_ref()?;
-                seat_share::of(seats, self.log, |seat| quit[seat].into())
+                let has_quit = |seat| self.log.seats.has_quit(seat);
+                let mut logged = seats.clone();
+                logged.retain(|&seat| has_quit(seat as usize).is_some());
+                seat_share::of(&logged, self.log, |seat| (has_quit(seat) == Some(true)).into())
             }
             Metric::Stay => self.stays.share(seats),
         }

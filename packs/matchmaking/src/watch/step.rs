@@ -72,7 +72,8 @@ impl Watched {
 
         let presets = take_files(context, PRESET);
         let map = &context.run().spec.request.map;
-        let intake = Intake { presets: &presets, map, monitor: context.monitor() };
+        let latest_time = brief.now.timestamp() + window::LEAD;
+        let intake = Intake { presets: &presets, map, monitor: context.monitor(), latest_time };
         let mut fates = Vec::new();
         for role in [MATCHES, TICKETS] {
             if let Some((_, folder)) = context.take_file(role) {
@@ -121,7 +122,9 @@ impl Watched {
         let mut older = whole.played_at.iter().take_while(|&&time| time < self.window.start);
         let known =
             self.brief.history.map_or(0..0, |[first, last]| start_of(first)..start_of(last) + DAY);
-        if older.any(|time| !known.contains(time)) {
+        let is_changed =
+            |time| self.changed.iter().any(|&[first, last]| (first..=last).contains(time));
+        if older.any(|time| !known.contains(time) || is_changed(time)) {
             self.longer_log = Some(whole.select(&not_ahead));
         }
         let log =
@@ -161,7 +164,7 @@ impl Watched {
             let yardstick = Yardstick::fit(log, &evidence, audited.thresholds, monitor)?;
             self.add_older_days(&mut reading, &self::scope(request, log, &yardstick, None)?);
         }
-        let start = self.window.start;
+        let start = self.kept_from();
         let expired = self.memory.pieces.extract_if(.., |_, piece| piece.span[1] < start);
         self.fates.extend(expired.map(|(name, _)| (name, FileFate::Expired)));
         reading.files = self.fates;
@@ -169,6 +172,15 @@ impl Watched {
         context.attach(READING_FILE, json.map_err(|error| Failure::new(Cause::Permanent, error))?);
         context.attach(MEMORY_FILE, self.memory.text()?);
         Ok(reading.signals.iter().filter_map(Worsened::of).collect())
+    }
+
+    /// The window as it would start without the newest file. One file with wrong dates must not make the others expire.
+    fn kept_from(&self) -> i64 {
+        let mut ends: Vec<_> = self.pieces(MATCHES).iter().map(|piece| piece.span[1]).collect();
+        ends.sort_unstable();
+        let Range { start, end } = self.window;
+        let Some(&second_newest) = ends.iter().nth_back(1) else { return start };
+        start.min(start_of(date_of(second_newest)) + DAY - (end - start))
     }
 
     fn reading(&self, scope: &Scope, audited: &Audited) -> Reading {

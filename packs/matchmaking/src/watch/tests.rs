@@ -166,7 +166,7 @@ fn a_limit_is_passed_once_and_only_beyond_doubt() {
 }
 
 #[test]
-fn a_few_matches_in_the_future_do_not_move_the_window() {
+fn matches_in_the_future_do_not_move_the_window() {
     let mut log = Arena { matches: 1000, ..season(5, 10) }.play().log;
     *log.played_at.last_mut().unwrap() += 9000 * DAY;
     assert_eq!(window::of(&log, 7, START + 20 * DAY), START + 3 * DAY..START + 10 * DAY);

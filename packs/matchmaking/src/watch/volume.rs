@@ -17,8 +17,8 @@ const FEWEST_DAYS: i64 = 3;
 const COLLAPSED_SHARE_OF_ANY_DAY: f64 = 0.2;
 /// The shortfall must also be this many standard deviations of a count.
 const DEVIATIONS: f64 = 4.0;
-/// A file that spans about this long is a day's.
-const DAILY_SPANS: std::ops::RangeInclusive<i64> = 20 * 3600..=DAY;
+/// Files that start about this far apart are one a day.
+const DAILY_STEPS: std::ops::RangeInclusive<i64> = 20 * 3600..=28 * 3600;
 
 pub(super) struct Volume<'a> {
     scope: &'a Scope<'a>,
@@ -41,12 +41,16 @@ impl<'a> Volume<'a> {
         // Where each file holds a day, the newest should too. One that was cut short would otherwise look complete.
         spans.retain(|span| span[0] <= newest);
         spans.sort_unstable();
-        let mut latest = spans.iter().rev();
-        let own = latest.next();
-        let earlier: Vec<_> = latest.take(FEWEST_DAYS as usize).collect();
-        let is_daily = earlier.iter().all(|span| DAILY_SPANS.contains(&(span[1] - span[0])));
-        let due = own.filter(|_| is_daily && earlier.len() == FEWEST_DAYS as usize);
-        let due = due.map_or(newest, |span| (span[0] + DAILY_SPANS.start()).min(now));
+        let latest = &spans[spans.len().saturating_sub(1 + FEWEST_DAYS as usize)..];
+        let is_daily =
+            latest.windows(2).all(|pair| DAILY_STEPS.contains(&(pair[1][0] - pair[0][0])));
+        let due = match latest.split_last() {
+            Some((own, earlier)) if is_daily && earlier.len() == FEWEST_DAYS as usize => {
+                let shortest = earlier.iter().map(|span| span[1] - span[0]).min()?;
+                (own[0] + shortest.min(*DAILY_STEPS.start())).min(now)
+            }
+            _ => newest,
+        };
         Some(Self { scope, end: due.max(newest) + 1 })
     }
 

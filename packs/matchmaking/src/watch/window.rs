@@ -8,9 +8,7 @@ use crate::match_log::MatchLog;
 
 pub(super) const DAY: i64 = 86_400;
 /// Clocks and time zones put an honest match up to this far ahead.
-const LEAD: i64 = 2 * DAY;
-/// When more of a log than this lies ahead, its calendar is not ours, and it is taken as it is.
-const MOST_AHEAD: f64 = 0.05;
+pub(super) const LEAD: i64 = 2 * DAY;
 
 /// The UTC date of a time in Unix seconds.
 pub(super) fn date_of(time: i64) -> NaiveDate {
@@ -22,12 +20,12 @@ pub(super) fn start_of(date: NaiveDate) -> i64 {
     date.and_time(NaiveTime::MIN).and_utc().timestamp()
 }
 
-/// Whole days, up to that of the newest match. A few matches dated in the future are mistakes, and do not move it.
+/// Whole days, up to that of the newest match. Matches dated in the future are mistakes, and do not move it,
+/// unless all are: then the log has a calendar of its own.
 pub(super) fn of(log: &MatchLog, days: u32, now: i64) -> Range<i64> {
     let times = &log.played_at;
     let not_ahead = times.partition_point(|&time| time <= now + LEAD);
-    let is_mistake = ((times.len() - not_ahead) as f64) < MOST_AHEAD * times.len() as f64;
-    let newest = times[if is_mistake { not_ahead } else { times.len() } - 1];
+    let newest = times[not_ahead.checked_sub(1).unwrap_or(times.len() - 1)];
     let end = (newest.div_euclid(DAY) + 1) * DAY;
     end - i64::from(days) * DAY..end
 }

@@ -242,7 +242,7 @@ impl DetailColumns {
         }
         raw.further.read_seat(row, self.numbers);
         if let Some(column) = self.quit {
-            details.quit.push(columns.read(row, column, has_quit)?.unwrap_or(false));
+            details.quit.push(columns.read(row, column, has_quit)?.or(Some(false)));
         }
         if let Some(column) = &mut self.account_created_at
             && let Some(millis) = column.read(columns, row)?
