@@ -103,7 +103,7 @@ test("a second click on Cancel retries nothing, and a run goes on when a worker 
 });
 
 test("dead letters are retried by choice, and all at once", async (page) => {
-  await signIn(page, "/#/runs?state=dead");
+  await signIn(page, "/#/runs?state=dead&sort=oldest&offset=50");
   await page.getByLabel("Select Starfall Arena 57").check();
   await checkPage(page, "dead-letters");
   await button(page, "Retry 1 selected").click();

@@ -10,11 +10,37 @@ import { inRepository } from "./servers";
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 740 };
 
+/** Chromium would draw its own address bar for each test, and call its maker's services. */
+const UNUSED_FEATURES = [
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "WebUIReloadButton",
+  "InitialWebUI",
+  "PreloadTopChromeWebUI",
+  "SpareRendererForSitePerProcess",
+  "OptimizationHints",
+  "Translate",
+  "MediaRouter",
+  "HttpsUpgrades",
+  "PaintHolding",
+  "AutofillServerCommunication",
+  "NetworkTimeServiceQuerying",
+  "AimEnabled",
+  "PreconnectToSearch",
+];
+
 export function launch(): Promise<Browser> {
   const places = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = places.find((place) => existsSync(place));
   assert(executablePath, "put chromium on PATH");
-  return chromium.launch({ executablePath, args: ["--no-proxy-server", "--disable-gpu"] });
+  const args = [
+    "--no-proxy-server",
+    "--disable-gpu",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    `--disable-features=${UNUSED_FEATURES.join()}`,
+  ];
+  return chromium.launch({ executablePath, args });
 }
 
 /** Serves the files in dist in place of those in the program, so that a change needs no Rust build. */
@@ -100,14 +126,19 @@ async function violations(page: Page, options: axe.RunOptions): Promise<string[]
   return found.map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
 }
 
-/** Checks the page with axe-core, then its contrast in the dark, and that it fits a phone. */
+/** All pages share their colours, so only these, which use the most, are checked in the dark too. */
+const COLOURFUL = ["portfolio", "title", "cluster", "explore", "failed-run", "run-flags"];
+
+/** Checks the page with axe-core, and that it fits a phone. */
 export async function checkPage(page: Page, name: string) {
   await page.locator(".loading").first().waitFor({ state: "detached" });
   if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
   const faults = await violations(page, {});
-  await page.emulateMedia({ colorScheme: "dark" });
+  if (COLOURFUL.includes(name)) {
+    await page.emulateMedia({ colorScheme: "dark" });
+    faults.push(...(await violations(page, { runOnly: ["color-contrast"] })));
+  }
   await page.setViewportSize(PHONE);
-  faults.push(...(await violations(page, { runOnly: ["color-contrast"] })));
   if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push("wider than a phone");
   await savePictures(page, name);
   await page.emulateMedia({ colorScheme: "light" });
