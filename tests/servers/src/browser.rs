@@ -6,11 +6,6 @@ use serde_json::{Value, json};
 
 use crate::{Http, Process, eventually, free_port};
 
-/// The Tab key, for [`Browser::keys`].
-pub const TAB: &str = "\u{e004}";
-/// The Enter key, for [`Browser::keys`].
-pub const ENTER: &str = "\u{e007}";
-
 /// One browser window.
 pub struct Browser {
     http: Http,
@@ -67,17 +62,6 @@ impl Browser {
             self.eval(all).await.as_str()?.contains(text).then_some(())
         })
         .await;
-    }
-
-    /// Types into the element at an XPath, once it is there.
-    pub async fn keys(&self, xpath: &str, text: &str) {
-        let typed = async || {
-            let found =
-                self.attempt("element", json!({"using": "xpath", "value": xpath})).await.ok()?;
-            let element = found.as_object()?.values().next()?.as_str()?;
-            self.attempt(&format!("element/{element}/value"), json!({"text": text})).await.ok()
-        };
-        eventually(&format!("{xpath} takes keys"), typed).await;
     }
 
     /// Saves a picture in the folder that `SCREENSHOTS` names, if any.

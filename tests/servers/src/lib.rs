@@ -21,7 +21,7 @@ mod seaweed;
 mod servers;
 mod support;
 
-pub use browser::{Browser, ENTER, TAB};
+pub use browser::Browser;
 pub use cluster::{Cluster, Service, bare_command};
 pub use http::Http;
 pub use process::{Process, Signal, cpu_seconds};

@@ -39,7 +39,7 @@ async fn submit_each_kind(api: &Http) -> Vec<String> {
 
 async fn assert_searches(api: &Http, ids: &[String]) {
     let by_id = format!("q={}", &ids[2][5..20]);
-    let cases: [(&str, u64, &[usize]); 19] = [
+    let cases: [(&str, u64, &[usize]); 20] = [
         ("", 6, &[5, 4, 3, 2, 1, 0]),
         ("sort=oldest&offset=1&limit=2", 6, &[1, 2]),
         ("offset=2&limit=3", 6, &[3, 2, 1]),
