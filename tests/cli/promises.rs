@@ -93,3 +93,33 @@ fn public_names_are_still_there() {
 async fn a_program_written_against_the_library_still_works() {
     first_program::main(&in_repository("examples"), &Workdir::new().path("")).await.unwrap();
 }
+
+/// Whether a value has all that an earlier one had. It may have gained fields.
+fn holds(value: &Value, earlier: &Value) -> bool {
+    match (value, earlier) {
+        (_, Value::Object(fields)) => fields.iter().all(|(key, field)| holds(&value[key], field)),
+        (Value::Array(items), Value::Array(earlier)) => {
+            items.len() == earlier.len() && items.iter().zip(earlier).all(|(a, b)| holds(a, b))
+        }
+        _ => value == earlier,
+    }
+}
+
+#[test]
+fn a_stored_title_and_its_backup_open_whole_and_go_on() {
+    let from_folder = workdir_with_fixtures();
+    std::fs::remove_dir_all(from_folder.path("data")).unwrap();
+    std::fs::rename(from_folder.path("titles/data"), from_folder.path("data")).unwrap();
+    let from_backup = Workdir::new();
+    from_backup.run(&["restore", fixture("titles/backup.tar").to_str().unwrap()]).ok();
+    let shown: Value = serde_json::from_str(&from_folder.read("titles/shown.json")).unwrap();
+    for workdir in [from_folder, from_backup] {
+        assert!(holds(&workdir.title("arena"), &shown), "{}", workdir.title("arena"));
+        let next_day = fixture("titles/2025-01-04.csv");
+        workdir.run(&["titles", "push", "arena", next_day.to_str().unwrap()]).ok();
+        workdir.run(&["titles", "run", "arena"]).ok();
+        let title = workdir.title("arena");
+        assert_eq!(title["history"].as_array().unwrap().len(), 4);
+        assert!(title["flags"].to_string().contains("confirmed"));
+    }
+}
