@@ -54,7 +54,10 @@ impl Definition {
         let own = OWN_KEYS.into_iter().filter_map(|key| keys.remove_entry(key));
         let own = Value::Object(own.filter(|(_, value)| !value.is_null()).collect());
         let named = |error: &dyn std::fmt::Display| Error::Invalid(format!("{name}: {error}"));
-        let rules = serde_path_to_error::deserialize(own).map_err(|error| named(&error))?;
+        let rules = serde_path_to_error::deserialize(own).map_err(|error| {
+            let is_date = error.path().to_string().ends_with(".date");
+            named(&format_args!("{error}{}", if is_date { "; write it as YYYY-MM-DD" } else { "" }))
+        })?;
         let job = json_job::read(json, folder, &Job::new(NO_QUERY), declarations);
         let with_own_keys =
             |error| named(&format_args!("{error}. A title also has: {}", OWN_KEYS.join(", ")));

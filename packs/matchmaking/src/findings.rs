@@ -35,6 +35,8 @@ pub(crate) struct Analysis {
     pub question: Understanding,
     /// Set when the log is a scheduled competition, and not a queue.
     pub competition: Option<Competition>,
+    /// For a watched title: the days that the log was cut to.
+    pub window_days: Option<u32>,
     /// For a watched title: the figures that have an open alert for getting worse.
     pub worsened: Vec<Worsened>,
     pub scenarios: Scenarios,

@@ -102,7 +102,6 @@ test("a folder's tiers follow its names, and can be changed", async (page) => {
   for (const tier of ["canon", "community", "datamined"]) assert.equal(await roleOf(`${tier}/`).inputValue(), tier);
   assert.equal(await roleOf("draft.md").inputValue(), "draft");
   await checkPage(page, "folder");
-  await button(page, "Remove mystery/draft.md").click();
   await roleOf("datamined/").selectOption("developer");
   await page.getByLabel("Semantic").selectOption("Off");
   await page.getByLabel("Question or theory").fill("Who put out the lamp?");

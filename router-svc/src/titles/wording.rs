@@ -69,7 +69,12 @@ pub(super) fn of_signal(signal: &Signal, metrics: &[Metric], language: Language)
         }
         SignalKind::Limit { value, limit } => {
             let limit = &style.number(*limit);
-            text::PastLimit { label, value: &style.quantity(value), limit, since }.text(language)
+            let is_of_a_week = value.ends().is_some();
+            let value = &style.quantity(value);
+            match is_of_a_week {
+                true => text::WeekPastLimit { label, value, limit, since }.text(language),
+                false => text::PastLimit { label, value, limit, since }.text(language),
+            }
         }
         SignalKind::Collapsed { count, usual } => {
             let [count, usual] = &[count, usual].map(|count| style.number(*count as f64));

@@ -128,7 +128,7 @@ fn files_that_share_names_or_ids_or_lack_a_column_give_no_false_figure() {
     assert!(quit_rates[0].is_object() && quit_rates[1].is_null(), "{quit_rates:?}");
     let audit = workdir.report(&["Audit", "--matches", "logs"]);
     assert!(
-        audit["data"]["warnings"].to_string().contains("quits_not_in_every_file"),
+        audit["data"]["warnings"].to_string().contains("Only some files say who quit"),
         "{}",
         audit["data"]
     );

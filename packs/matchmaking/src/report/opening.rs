@@ -88,10 +88,14 @@ pub(super) fn key_figures(analysis: &Cursor<Analysis>) -> Block {
             text::analysis::PLAYERS
         }),
     };
+    let mut smurfs = smurfs_tile(&at!(analysis.smurf_detection.findings.smurfs));
+    if at!(analysis.question.is_selection).read() == Some(true) {
+        smurfs.note = smurfs.note + analysis.say(text::IN_WHOLE_LOG);
+    }
     Block::KeyFigures(vec![
         KeyFigure::new(lopsided, over_time::lopsided_share(analysis)),
         wait_or_spread(analysis),
-        KeyFigure::new(smurfs_tile(&at!(analysis.smurf_detection.findings.smurfs)), None),
+        KeyFigure::new(smurfs, None),
         KeyFigure::new(matches, over_time::matches_a_day(analysis)),
     ])
 }

@@ -71,6 +71,7 @@ impl Skill for CoreAnalysis {
         let Files { log, log_read, tickets, tickets_read, watched } = Files::read(context)?;
         let asked = Asked { proposal: brief.proposal, ..Asked::of(&context.run().spec.request)? };
         let settled = asked.settle(log.as_ref());
+        let window_days = watched.as_ref().map(Watched::window_days);
 
         let measured = match (&log, tickets.as_ref()) {
             (Some(log), tickets) => {
@@ -110,6 +111,7 @@ impl Skill for CoreAnalysis {
             lookups,
             question: settled.understanding,
             competition,
+            window_days,
             worsened,
             scenarios: decision.scenarios,
             decision,

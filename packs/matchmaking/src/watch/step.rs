@@ -92,6 +92,10 @@ impl Watched {
         Ok(Some(Self { brief, memory, fates, changed, window: 0..0, longer_log: None }))
     }
 
+    pub(crate) fn window_days(&self) -> u32 {
+        self.brief.window_days
+    }
+
     /// In the order of arrival.
     fn pieces(&self, role: &str) -> Vec<&Piece> {
         let names = self.brief.files.iter().filter(|file| file.role == role);

@@ -4,6 +4,7 @@ import { go } from "../lib/address";
 import { path } from "../lib/paths";
 import { language, t } from "../words";
 import { get, getText, send } from "./client";
+import { packNamed } from "./session";
 import type { InspectionDetails, Run, RunRequest } from "./types";
 
 export type RunState = "running" | "needs-input" | "ok" | "not-ok" | "failed" | "cancelled";
@@ -29,6 +30,13 @@ export function canRetry(run: Run): boolean {
 
 export function retry(id: string): Promise<Run> {
   return send("POST", path`v1/runs/${id}/retry`);
+}
+
+/** With a draft among its files, a run's verdict is about the draft, whatever its question. */
+export function withoutDraft(request: RunRequest): RunRequest {
+  const revision = packNamed(request.pack)?.watching?.revision;
+  if (!revision || request.query === revision.question) return request;
+  return { ...request, files: request.files?.filter((file) => file.role !== revision.role) };
 }
 
 /** Starts a run, and opens its page. */

@@ -137,6 +137,7 @@ export type TitleSpec = Choices & {
 };
 export type Alert = {
   id: number;
+  kind: string;
   text: string;
   run_id: string | null;
   raised_at: number;
@@ -178,6 +179,7 @@ export type Title = {
   definition: TitleSpec;
   verdict: string | null;
   answer: string | null;
+  limitations: string[];
   run_id: string | null;
   reports: string[];
   window: [string, string] | null;

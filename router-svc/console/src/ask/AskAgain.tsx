@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type Origin, provide } from "../api/datasets";
-import { startRun } from "../api/runs";
+import { startRun, withoutDraft } from "../api/runs";
 import type { Pack } from "../api/types";
 import { QuestionFields } from "../forms/PackFields";
 import { choicesOf } from "../forms/texts";
@@ -18,7 +18,8 @@ export function AskAgain({ runId, origin: { request, dataset }, pack, onClose }:
   const editing = useTexts(request, pack);
   const work = async () => {
     await provide(dataset);
-    await startRun({ ...request, query, ...choicesOf(editing.texts, pack) });
+    const asked = { ...request, pack: pack.name, query, ...choicesOf(editing.texts, pack) };
+    await startRun(query === request.query ? asked : withoutDraft(asked));
   };
   return (
     <Dialog heading={t("askAgain")} submit={t("run")} work={work} onClose={onClose}>

@@ -3,7 +3,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { messageOf } from "../api/client";
 import { provide, saveDataset } from "../api/datasets";
-import { startRun } from "../api/runs";
+import { startRun, withoutDraft } from "../api/runs";
 import { session } from "../api/session";
 import type { Dataset, RunRequest } from "../api/types";
 import { DropZone } from "../files/DropZone";
@@ -69,9 +69,9 @@ function useSubmission(draft: Draft, { dataset, onSaved }: Props) {
     const hasSameTitle = request.title && request.title === dataset?.title;
     return { request, saved: await saveDataset(request, hasSameTitle ? dataset?.name : undefined) };
   };
-  const run = async () => {
+  const run = async (query?: string) => {
     const { request } = await keep();
-    if (isShown.current) await startRun(request);
+    if (isShown.current) await startRun(withoutDraft({ ...request, query: query ?? request.query }));
   };
   const save = async () => {
     const { saved } = await keep();
@@ -80,7 +80,7 @@ function useSubmission(draft: Draft, { dataset, onSaved }: Props) {
     onSaved?.();
     go(path`#/data/${saved.id}`);
   };
-  return { ...action, run: () => action.start(run), save: () => action.start(save) };
+  return { ...action, run: (query?: string) => action.start(() => run(query)), save: () => action.start(save) };
 }
 
 export function Workbench(props: Props) {
@@ -95,6 +95,8 @@ export function Workbench(props: Props) {
     reading.data?.details,
     tray.value.flatMap((entry) => entry.header ?? []),
   );
+  const revision = pack?.watching?.revision;
+  const hasDraft = tray.value.some((entry) => entry.role === revision?.role);
   const submit = (event: Event) => {
     event.preventDefault();
     void run();
@@ -113,6 +115,18 @@ export function Workbench(props: Props) {
         <Panel heading={t("ask")}>
           <Basics draft={draft} />
           {pack && <QuestionFields pack={pack} editing={editing} />}
+          {revision && hasDraft && (
+            <Notice
+              tone="info"
+              actions={
+                <Button isOff={isBusy} onClick={() => run(revision.question)}>
+                  {t("checkDraft")}
+                </Button>
+              }
+            >
+              {t("draftIsApart")}
+            </Notice>
+          )}
           {error !== undefined && (
             <Notice tone="bad">
               <Explained text={messageOf(error)} pack={pack} />

@@ -1,7 +1,7 @@
 // The accounts that a run flagged. A decision on one is kept by the watched title.
 
 import { get, getText, hasStatus } from "../api/client";
-import { canAskAgain, type Origin, provide } from "../api/datasets";
+import { canAskAgain, lastingInputs, type Origin, provide } from "../api/datasets";
 import { startRun } from "../api/runs";
 import { may, packNamed } from "../api/session";
 import { titleUrl } from "../api/titles";
@@ -43,7 +43,9 @@ function OpenPlayer({ account, run, origin }: Props & { account: string }) {
   if (!origin || !takesPlayer || !may("submit") || !canAskAgain(origin.request)) return null;
   const open = async () => {
     await provide(origin.dataset);
-    await startRun({ ...origin.request, inputs: { ...origin.request.inputs, [PLAYER_INPUT]: account } });
+    // Flags come from the whole log, so a chosen period may hold none of this account's matches.
+    const inputs = { ...lastingInputs({ ...origin.request, pack: run.decision.pack }), [PLAYER_INPUT]: account };
+    await startRun({ ...origin.request, query: t("isSmurf"), inputs });
   };
   return (
     <ActionButton label={`${t("openPlayer")}: ${account}`} work={open}>

@@ -11,7 +11,8 @@ import { AboutTitle } from "./AboutTitle";
 
 function ReportLink({ title, alert }: { title: Title; alert: Alert }) {
   if (!alert.run_id || !title.reports.includes(alert.run_id)) return null;
-  return <a href={path`#/titles/${title.name}/reports/${alert.run_id}`}>{t("itsReport")}</a>;
+  const isEarlier = alert.kind === "failed" || alert.kind === "stopped";
+  return <a href={path`#/titles/${title.name}/reports/${alert.run_id}`}>{t(isEarlier ? "lastReport" : "itsReport")}</a>;
 }
 
 function OpenAlert({ title, alert }: { title: Title; alert: Alert }) {
@@ -49,6 +50,9 @@ function Summary({ title }: { title: Title }) {
   return (
     <Panel>
       {title.answer && <p class="answer">{title.answer}</p>}
+      {title.limitations.map((text) => (
+        <p key={text}>{text}</p>
+      ))}
       {title.window && title.alerts.length > 0 && <small>{t("verdictLags")}</small>}
       <Facts
         facts={[

@@ -93,6 +93,10 @@ export const asking = {
     "Ở đây không dùng dữ liệu nào. Để tìm trong văn bản của game, hãy mở nó ở mục Dữ liệu.",
   ],
   nothingLookedUp: ["Type something to look up", "Hãy nhập nội dung cần tra cứu"],
+  draftIsApart: [
+    "Your question is answered without the draft. Checking the draft is a run of its own.",
+    "Câu hỏi của bạn được trả lời mà không dùng bản nháp. Việc kiểm tra bản nháp là một lần chạy riêng.",
+  ],
   checkDraft: ["Check a draft", "Kiểm tra bản nháp"],
   dropDraft: [
     "Drop new text here to check it against this data",

@@ -47,6 +47,7 @@ export const watching = {
   definition: ["Definition", "Cấu hình"],
   latestReport: ["Latest report", "Báo cáo mới nhất"],
   itsReport: ["Its report", "Xem báo cáo"],
+  lastReport: ["The last report before it", "Báo cáo gần nhất trước đó"],
   reportOn: ["Report on {name}", "Báo cáo về {name}"],
   runNow: ["Run now", "Chạy ngay"],
   checking: ["Looking for new files, and analysing them…", "Đang tìm và phân tích các tệp mới…"],
@@ -106,6 +107,7 @@ export const watching = {
   confirm: ["Confirm", "Xác nhận"],
   clear: ["Clear", "Gỡ nghi vấn"],
   undo: ["Undo", "Hoàn tác"],
+  isSmurf: ["Is this player a smurf?", "Tài khoản này có phải smurf không?"],
   openPlayer: ["Open player", "Xem người chơi"],
   watchToDecide: [
     "A watched title keeps your decisions on flags. Watch this data to confirm or clear them.",
@@ -132,8 +134,8 @@ export const watching = {
     "Đã thêm {count} tệp. Lần chạy tới sẽ đọc.",
   ],
   dropFileWarning: [
-    "Later runs leave this file out. A file that is still in a source comes back.",
-    "Các lần chạy sau sẽ bỏ tệp này. Tệp vẫn còn trong nguồn sẽ được lấy lại.",
+    "Later runs leave this file out. A file that is still in a source must be taken away there first.",
+    "Các lần chạy sau sẽ bỏ tệp này. Nếu tệp vẫn còn trong nguồn, hãy xóa nó ở đó trước.",
   ],
   onlyAdminsDefine: [
     "Only an admin may change a title's definition.",
@@ -156,7 +158,7 @@ export const watching = {
   ],
   addSource: ["Add a source", "Thêm nguồn"],
   sourcePath: ["File, folder, pattern or s3:// prefix", "Tệp, thư mục, mẫu tên hoặc tiền tố s3://"],
-  limitOn: ["Limit: {metric}", "Giới hạn: {metric}"],
+  limitOn: ["Alert limit: {metric}", "Giới hạn cảnh báo: {metric}"],
   shareHelp: ["A share of 1, so 20% is 0.2.", "Tỷ lệ trên 1, nên 20% là 0,2."],
   stoppedAfter: ["Empty runs before an alert", "Số lần chạy trống trước khi cảnh báo"],
   stoppedAfterHelp: [

@@ -111,6 +111,9 @@ fn with_log(question: &Understanding, outputs: &Outputs, reply: &mut Reply) {
             reply.notes.push(analysis.say(text::TICKETS_SET_ASIDE));
         }
     }
+    if at!(analysis.window_days).exists() {
+        reply.notes.push(analysis.say(text::analysis::WINDOW));
+    }
     if question.has_mixed_matches {
         reply.notes.push(analysis.say(text::MIXED_MATCHES));
     }
