@@ -151,7 +151,8 @@ fn a_quiet_weekday_is_no_collapse_but_a_quiet_weekend_is() {
 
     let raised =
         Nights::default().look(&thinned(|day| if day < 14 && day % 7 < 2 { 1 } else { 4 }), 15);
-    assert_eq!(raised[0].kind, SignalKind::Collapsed { count: 100, usual: 400 });
+    // The day that is judged ends at its newest match, three places before midnight, and so do the earlier ones.
+    assert_eq!(raised[0].kind, SignalKind::Collapsed { count: 100, usual: 397 });
 }
 
 #[test]
