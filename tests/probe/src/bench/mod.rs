@@ -12,6 +12,9 @@ pub(crate) struct Bench {
     /// Runs for `cluster` and `scale` (10,000), matches for `audit` (1,000,000), or titles for `night` (1,000) and `nights` (20)
     #[arg(long)]
     size: Option<usize>,
+    /// The days of each title, for `night`
+    #[arg(long, default_value_t = 90)]
+    window: usize,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -35,7 +38,7 @@ impl Bench {
             Subject::Cluster => cluster::beside_celery(self.size.unwrap_or(10_000)).await,
             Subject::Scale => cluster::at_scale(self.size.unwrap_or(10_000)).await,
             Subject::Audit => audit::beside_openskill(self.size.unwrap_or(1_000_000)),
-            Subject::Night => titles::a_night(self.size.unwrap_or(1000)).await,
+            Subject::Night => titles::a_night(self.size.unwrap_or(1000), self.window).await,
             Subject::Nights => titles::many_nights(self.size.unwrap_or(20)).await,
         }
     }

@@ -13,7 +13,6 @@ use super::peers::at_most;
 /// The duels a day of every 20 titles.
 const SIZES: [usize; 20] =
     [50, 50, 200, 50, 50, 50, 200, 50, 50, 1000, 50, 200, 50, 50, 200, 50, 50, 200, 50, 50];
-const FULL_WINDOW: usize = 90;
 /// The peer audits this many of the titles.
 const PEER_TITLES: usize = 40;
 const SHORT_WINDOW: usize = 14;
@@ -129,9 +128,9 @@ impl Rig {
     }
 }
 
-pub(super) async fn a_night(titles: usize) -> bool {
+pub(super) async fn a_night(titles: usize, window: usize) -> bool {
     let run_all = ["titles", "run"];
-    let mut rig = Rig::start(titles, FULL_WINDOW, 1, &[]).await;
+    let mut rig = Rig::start(titles, window, 1, &[]).await;
     println!("{titles} titles, with {:.0} MB of logs", megabytes_in(&rig.logs));
     rig.measure("The first night, which reads every file", titles, &run_all);
     let first = rig.held("After it");
