@@ -12,6 +12,7 @@ use questline_core::intake::FileRole;
 use questline_core::message::encode;
 use questline_core::request::{InputFile, RunRequest};
 use questline_core::watch::{BRIEF_ROLE, Brief, FileName, MEMORY_ROLE, Revision, Spell};
+use serde::Serialize;
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::{ReaderStream, StreamReader};
 
@@ -23,6 +24,14 @@ use crate::RouterError;
 
 /// The input by which a pack takes dates to mark in its plots.
 const MARK_INPUT: &str = "mark";
+
+/// Inputs are stored by their hash, and a brief is deleted after its run. Two titles must therefore never have the same.
+#[derive(Serialize)]
+struct OwnBrief<'a> {
+    title: &'a ContentHash,
+    #[serde(flatten)]
+    brief: Brief,
+}
 
 /// A run that is ready to be submitted.
 pub(super) struct Staged {
@@ -81,7 +90,7 @@ impl Titles {
                 staged.add(MEMORY_ROLE, MEMORY_ROLE, memory).await?;
             }
             let path = scan.new_path();
-            let brief = encode(&brief(title, pack, &staged));
+            let brief = encode(&OwnBrief { title: &title.id, brief: brief(title, pack, &staged) });
             tokio::fs::write(&path, brief).await.map_err(no_room)?;
             staged.add(BRIEF_ROLE, BRIEF_ROLE, path).await?;
         }
