@@ -44,8 +44,8 @@ def repeated(head: str, unit: str, count: int, tail: str = "") -> Writer:
     return write
 
 
-def dialogue(shape: str, count: int) -> Writer:
-    """Lines of 16 words, as a list, a list in an object, or an object by id."""
+def dialogue(shape: str, count: int, length: int = 16) -> Writer:
+    """Lines of `length` words, as a list, a list in an object, or an object by id."""
 
     def write(path: Path) -> int:
         draw = random.Random(1)
@@ -54,7 +54,7 @@ def dialogue(shape: str, count: int) -> Writer:
             {
                 "id": f"l{n}",
                 "speaker": "Vale",
-                "text": " ".join(draw.choices(words, k=16)) + ".",
+                "text": " ".join(draw.choices(words, k=length)) + ".",
             }
             for n in range(count)
         ]
@@ -122,17 +122,41 @@ def workbook(last_cell: str, padding_mib: int = 0) -> Writer:
     return write
 
 
-def database(path: Path) -> int:
-    with closing(sqlite3.connect(path)) as connection:
-        connection.execute(
-            "CREATE TABLE games AS SELECT 'a' winner, zeroblob(5000000) loser"
+def open_document(rows: int) -> Writer:
+    """A sheet that repeats one row of ten cells."""
+
+    def write(path: Path) -> int:
+        cell = '<table:table-cell office:value-type="string" table:number-columns-repeated="10">'
+        content = (
+            '<table:table table:name="a">'
+            f'<table:table-row table:number-rows-repeated="{rows}">'
+            f"{cell}<text:p>a</text:p></table:table-cell></table:table-row></table:table>"
         )
-    return path.stat().st_size
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr(
+                "mimetype", "application/vnd.oasis.opendocument.spreadsheet"
+            )
+            archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+            archive.writestr("content.xml", content)
+        return len(content)
+
+    return write
+
+
+def database(script: str) -> Writer:
+    def write(path: Path) -> int:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(script)
+        return path.stat().st_size
+
+    return write
 
 
 LIST_OF_3000 = repeated('{"a":[', "1,", 3000, "1]}")
 LORE: dict[str, Writer] = {
     "list.json": dialogue("list", 200_000),
+    "list-large.json": dialogue("list", 700_000),
+    "list-short.json": dialogue("list", 1_400_000, 4),
     "wrapped.json": dialogue("wrapped", 400_000),
     "by-id.json": dialogue("by id", 200_000),
     "numbers.json.gz": repeated("[", "[0,0,0,0],", 5_000_000, '"The lamp is lit."]'),
@@ -152,6 +176,9 @@ LORE: dict[str, Writer] = {
 }
 MATCHMAKING: dict[str, Writer] = {
     "rows.csv.gz": repeated(HEADER, "a,b\n", 100_000_001),
+    "rows.jsonl.gz": repeated("", '{"winner":"a","loser":"b"}\n', 100_000_001),
+    "rows.pgn.gz": repeated("", '[White "a"][Black "b"][Result "1-0"]\n', 100_000_001),
+    "text-size.csv.gz": repeated(HEADER, f"{'a' * 100},{'b' * 100}\n", 86_000_000),
     "row-size.csv.gz": repeated(HEADER + 'a,b\n"', "a", 500 * MIB),
     "columns.csv.gz": repeated("winner,loser", ",a", 6000, "\na,b\n"),
     "seats.csv.gz": repeated(
@@ -164,15 +191,28 @@ MATCHMAKING: dict[str, Writer] = {
         '[Event "a"]\n[White "a"]\n[Black "b"]\n\n', "1. e4 ", 50 * MIB
     ),
     "entries.tar.gz": members(1_000_001, "a", 0),
+    "archive-size.tar.gz": members(16_400, "a", MIB),
     "levels.zip": nested_archives,
     "cells-within.xlsx": workbook("CQ1048576"),
     "cells-past.xlsx": workbook("XFD1048576"),
     "workbook-size.xlsx": workbook("B2", 1025),
-    "value-size.db": database,
+    "cells-within.ods": open_document(1_000_000),
+    "cells-past.ods": open_document(1_000_001),
+    "value-size.db": database(
+        "CREATE TABLE games AS SELECT 'a' winner, zeroblob(5000000) loser"
+    ),
+    "steps.db": database(
+        "CREATE TABLE games AS WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 5000) "
+        "SELECT i winner, i + 1 loser FROM n"
+    ),
     "jq-results.json.gz": LIST_OF_3000,
     "jq-copies.json.gz": repeated('{"a":[', "1,", 10_000, "1]}"),
 }
 FLAGS = {
+    "steps.db": [
+        "--map",
+        "query=SELECT a.* FROM games a, games b, games c WHERE a.winner + b.winner + c.winner < 0",
+    ],
     "jq-results.json.gz": ["--map", "jq=.a[] as $x | .a[]"],
     "jq-copies.json.gz": ["--map", "jq=.a[] as $x | ."],
 }

@@ -6,7 +6,7 @@ use questline_input::table::Fault;
 use crate::log::checks::repeats::hash;
 use crate::log::drop_reason::DropReason;
 use crate::log::raw_log::{NONE, RawLog, RawMatch, Seat, SeatDetails, append_column, scramble};
-use crate::log::source::table::{MAX_ROWS, too_many_rows};
+use crate::log::source::row_limit::{MAX_ROWS, too_many_rows};
 use crate::log::values::times::DAY_MS;
 use crate::log::warning::Warning;
 

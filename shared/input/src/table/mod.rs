@@ -6,6 +6,7 @@ pub mod delimited;
 mod fault;
 pub mod json;
 mod line_feeds;
+mod ods;
 pub mod parquet;
 mod parts;
 pub mod pgn;

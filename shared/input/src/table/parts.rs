@@ -185,7 +185,7 @@ impl<'a> Unpacker<'a> {
                 self.add_query(name, &Database::open(bytes)?, depth, budget)?
             }
             Content::OldWorkbook if compression.is_none() => {
-                self.add_sheets(name, Workbook::open(bytes, false)?, budget)?
+                self.add_sheets(name, Workbook::open_xls(bytes)?, budget)?
             }
             Content::Archive(Archive::Zip) if compression.is_none() => {
                 self.add_zip(name, bytes, depth, budget)?
@@ -208,7 +208,7 @@ impl<'a> Unpacker<'a> {
         budget: &Budget,
     ) -> Result<(), Stop> {
         if workbook::is_zipped_workbook(bytes.clone()) {
-            return Ok(self.add_sheets(name, Workbook::open(bytes, true)?, budget)?);
+            return Ok(self.add_sheets(name, Workbook::open_zipped(bytes)?, budget)?);
         }
         archive::walk_zip(bytes, budget, &mut |path, entry| {
             self.add_entry(name, path, entry, depth, budget)

@@ -54,20 +54,29 @@ impl TextFile {
         Ok(pieces)
     }
 
-    /// The number of lines, or a number over `at_most`. A line may end in CR, LF or both.
+    /// No fewer than the text's lines, or a number over `at_most`. A line may end in CR, LF or both.
     pub fn count_lines(&self, at_most: u64) -> io::Result<u64> {
-        let mut text = self.decoded().take(MAX_UNPACKED_GIB << 30);
+        let count_ends = |bytes: &[u8]| memchr::memchr2_iter(b'\r', b'\n', bytes).count() as u64;
+        Ok(self.count(count_ends, at_most)? + 1)
+    }
+
+    /// No fewer than the values of JSON or the tags of PGN in the text, or a number over `at_most`.
+    pub fn count_values(&self, at_most: u64) -> io::Result<u64> {
+        self.count(crate::count_values, at_most)
+    }
+
+    fn count(&self, count_in: fn(&[u8]) -> u64, at_most: u64) -> io::Result<u64> {
+        let mut text = self.bounded();
         let mut chunk = vec![0; 1 << 16];
-        let (mut feeds, mut returns) = (0, 0);
-        while feeds.max(returns) <= at_most {
+        let mut count = 0;
+        while count <= at_most {
             let size = text.read(&mut chunk)?;
             if size == 0 {
                 break;
             }
-            feeds += memchr::memchr_iter(b'\n', &chunk[..size]).count() as u64;
-            returns += memchr::memchr_iter(b'\r', &chunk[..size]).count() as u64;
+            count += count_in(&chunk[..size]);
         }
-        Ok(feeds.max(returns) + 1)
+        Ok(count)
     }
 
     /// The start of the text, to tell its format by.
@@ -91,25 +100,21 @@ impl TextFile {
         row_bytes: &'a Cell<u64>,
         max_row_mib: u64,
     ) -> impl Read + use<'a> {
-        Limited { text: self.decoded(), total: 0, row_bytes, max_row_mib }
+        LimitedRows { text: self.bounded(), row_bytes, max_row_mib }
+    }
+
+    fn bounded(&self) -> impl Read + use<> {
+        LimitedText { text: self.decoded(), total: 0 }
     }
 }
 
-struct Limited<'a, R> {
+struct LimitedText<R> {
     text: R,
     total: u64,
-    row_bytes: &'a Cell<u64>,
-    max_row_mib: u64,
 }
 
-impl<R: Read> Read for Limited<'_, R> {
+impl<R: Read> Read for LimitedText<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.row_bytes.get() > self.max_row_mib << 20 {
-            let limit = self.max_row_mib;
-            return Err(io::Error::other(format!(
-                "a row is over the limit of {limit} MiB; is a quote left open?"
-            )));
-        }
         if self.total > MAX_UNPACKED_GIB << 30 {
             return Err(io::Error::other(format!(
                 "it is over the limit of {MAX_UNPACKED_GIB} GiB of text"
@@ -117,6 +122,25 @@ impl<R: Read> Read for Limited<'_, R> {
         }
         let count = self.text.read(buffer)?;
         self.total += count as u64;
+        Ok(count)
+    }
+}
+
+struct LimitedRows<'a, R> {
+    text: R,
+    row_bytes: &'a Cell<u64>,
+    max_row_mib: u64,
+}
+
+impl<R: Read> Read for LimitedRows<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.row_bytes.get() > self.max_row_mib << 20 {
+            let limit = self.max_row_mib;
+            return Err(io::Error::other(format!(
+                "a row is over the limit of {limit} MiB; is a quote left open?"
+            )));
+        }
+        let count = self.text.read(buffer)?;
         self.row_bytes.update(|bytes| bytes + count as u64);
         Ok(count)
     }

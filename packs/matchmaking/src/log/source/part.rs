@@ -115,12 +115,12 @@ impl OpenPart {
         Ok(pieces)
     }
 
-    /// The most rows that the part can have, or a number over `at_most`. JSON and PGN cannot say, and give 0.
+    /// The most rows that the part can have, or a number over `at_most`.
     pub(crate) fn most_rows(&self, at_most: u64) -> Result<u64, Fault> {
         match &self.body {
             Body::Delimited(text, _) => Ok(text.count_lines(at_most)?),
             Body::FlatParquet | Body::NestedParquet => parquet::stated_rows(&self.part.bytes),
-            Body::Json(_) | Body::Pgn(_) => Ok(0),
+            Body::Json(text) | Body::Pgn(text) => Ok(text.count_values(at_most)?),
         }
     }
 

@@ -15,12 +15,11 @@ use crate::log::columns::vocabulary;
 use crate::log::source::nested::Flattener;
 use crate::log::source::part::OpenPart;
 use crate::log::source::presets::Preset;
-use crate::log::source::row_limit::RowLimit;
+use crate::log::source::row_limit::{MAX_ROWS, RowLimit, ScanPart, too_many_rows};
 use crate::log::summary::Format;
 
 /// A column of our own, for files that each hold one match and do not name it.
 pub(crate) const FILE_NAME: &str = "(file name)";
-pub(crate) const MAX_ROWS: u64 = 100_000_000;
 /// Progress and the limit on rows are looked at this often.
 const ROWS_A_LOOK: u64 = 4_096;
 /// Columns and spellings are recognised from this many leading rows.
@@ -232,10 +231,13 @@ impl<'a> Table<'a> {
     }
 
     fn check_rows(&self, rows_read: u64) -> Result<(), Fault> {
-        // A jq expression may drop rows, so its table's size says nothing.
-        let is_passed = !self.holds_records()
-            && self.max_rows.is_passed(rows_read, &self.parts, self.scanning.monitor);
-        if is_passed { Err(too_many_rows().into()) } else { Ok(()) }
+        // The table's own flattener is in the middle of a record.
+        let mut flattener = self.holds_records().then(Flattener::default);
+        let scan: ScanPart<'_> = &mut |part, visit| match &mut flattener {
+            Some(flattener) => self.scan_records(part, flattener, visit),
+            None => part.scan_rows(visit),
+        };
+        self.max_rows.check(rows_read, &self.parts, scan, self.scanning.monitor)
     }
 
     fn show_progress(&self, part: &OpenPart) -> Result<(), Fault> {
@@ -305,6 +307,53 @@ impl<'a> Table<'a> {
     }
 }
 
-pub(crate) fn too_many_rows() -> String {
-    format!("the limit is {MAX_ROWS} rows; split the log by time")
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use questline_core::monitor::Unwatched;
+    use questline_input::table::Unpacker;
+
+    use super::*;
+    use crate::log::options::{FileKind, Options};
+
+    /// Under a limit of 10,000 rows: how many were visited, and whether the text was refused for its rows.
+    fn read(text: &str, jq: Option<&Jq>) -> (u64, bool) {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        let unpacker = Unpacker::new(None, &|_| Ok(String::new()), &Unwatched);
+        let parts = unpacker.unpack(vec![("log".to_owned(), file)]).unwrap();
+        let options = Options::parse(&Default::default(), FileKind::Matches).unwrap();
+        let open = |part| OpenPart::new(part, 0, &options, &[]).unwrap();
+        let scanning = Scanning { jq, row_limit: u64::MAX, monitor: &Unwatched };
+        let mut table = Table::open(parts.into_iter().map(open).collect(), scanning).unwrap();
+        table.max_rows = RowLimit::new(10_000);
+        let mut visited = 0;
+        let outcome = table.scan(&mut |_| {
+            visited += 1;
+            Ok(ControlFlow::Continue(()))
+        });
+        let is_refused =
+            matches!(outcome, Err(Fault::Bad { cause, .. }) if cause == too_many_rows());
+        (visited, is_refused)
+    }
+
+    #[test]
+    fn too_many_rows_are_refused_at_the_first_look_in_every_format() {
+        let duel = "{\"winner\":\"ann\",\"loser\":\"bob\"}\n";
+        let nested = r#"{"players":[{"id":"ann","rank":1},{"id":"bob","rank":2}]}"#;
+        let game = "[White \"ann\"]\n[Black \"bob\"]\n[Result \"1-0\"]\n\n1. e4\n\n";
+        let same = Jq::compile(".").unwrap();
+        for (head, unit, units, jq) in [
+            ("winner,loser\n", "ann,bob\r\n\r\n", 10_000, None),
+            ("", duel, 10_000, None),
+            ("", duel, 10_000, Some(&same)),
+            ("", nested, 5_000, None),
+            ("", game, 10_000, None),
+        ] {
+            let at_limit = format!("{head}{}", unit.repeat(units));
+            assert_eq!(read(&at_limit, jq), (10_000, false), "{unit}");
+            assert_eq!(read(&(at_limit + unit), jq), (ROWS_A_LOOK - 1, true), "{unit}");
+        }
+    }
 }
