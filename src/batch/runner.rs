@@ -19,6 +19,9 @@ use crate::client::RunError;
 use crate::files::{FileName, LocalFiles};
 use crate::{Error, Questline, answer};
 
+/// A job is given up when the process has died this often during it: once among others, and then alone.
+const MAX_DEATHS: u32 = 3;
+
 pub(crate) struct Batch {
     entries: Vec<Entry>,
     out: PathBuf,
@@ -97,13 +100,7 @@ impl Batch {
         on_end: &dyn Fn(Ended),
     ) -> Result<Tally, Error> {
         self.tell_router(engine, Default::default()).await;
-        let attempts = stream::iter(&self.entries).map(async |entry| {
-            let (row, is_resumed) = self.attempt(engine, entry, files).await?;
-            on_end(Ended { id: &row.id, error: row.error.as_deref(), is_resumed });
-            Ok::<_, Error>(row)
-        });
-        let mut rows: Vec<_> =
-            attempts.buffer_unordered(engine.api.info().batch_window.max(1)).try_collect().await?;
+        let mut rows = self.run_jobs(engine, files, on_end).await?;
         rows.sort_by(|a, b| a.worst_first(b, engine.assembly.registry.packs()));
         let count = |status| rows.iter().filter(|row| row.status == status).count();
         let ok = count(Status::Ok);
@@ -118,6 +115,32 @@ impl Batch {
         record.write(&self.out, language)?;
         self.tell_router(engine, record.for_router()).await;
         self.journal.close().map(|()| tally)
+    }
+
+    /// A job that was running when the process died may be the cause, so it runs last and alone.
+    async fn run_jobs(
+        &self,
+        engine: &Questline,
+        files: &LocalFiles,
+        on_end: &dyn Fn(Ended),
+    ) -> Result<Vec<Row>, Error> {
+        let run_job = async |entry: &Entry| {
+            let (row, is_resumed) = self.attempt(engine, entry, files).await?;
+            on_end(Ended { id: &row.id, error: row.error.as_deref(), is_resumed });
+            Ok::<_, Error>(row)
+        };
+        let deaths = |entry: &&Entry| self.journal.deaths(&entry.id);
+        let (together, mut alone): (Vec<_>, Vec<_>) =
+            self.entries.iter().partition(|entry| deaths(entry) == 0);
+        let window = engine.api.info().batch_window.max(1);
+        let attempts = stream::iter(together).map(|entry| run_job(entry));
+        let mut rows: Vec<_> = attempts.buffer_unordered(window).try_collect().await?;
+        alone.sort_by_key(deaths);
+        for entry in alone {
+            tracing::warn!(job = entry.id, "the process died during this job, so it runs alone");
+            rows.push(run_job(entry).await?);
+        }
+        Ok(rows)
     }
 
     /// The job's row, and whether it was done before an interruption.
@@ -144,6 +167,18 @@ impl Batch {
         {
             return Ok((row.clone(), true));
         }
+        // On a server, a job cannot be what killed this process.
+        let runs_here = engine.assembly.settings.server.is_none();
+        if runs_here
+            && self.journal.deaths(id) >= MAX_DEATHS
+            && self.journal.died_in(id, &fingerprint)
+        {
+            let cause = format!(
+                "the process died {MAX_DEATHS} times during this job, most likely for lack of memory"
+            );
+            return Ok((self.give_up(entry, &Error::failed(cause))?, false));
+        }
+        let _running = runs_here.then(|| self.journal.enter(id, &fingerprint)).transpose()?;
         let answer = match engine.run_prepared(job, Some(fingerprint.to_string()), None).await {
             Ok(answer) => answer,
             Err(RunError {

@@ -129,3 +129,28 @@ async fn pages_hold_every_run_of_a_batch_once() {
     }
     assert_eq!((paged.len(), &paged), (60, &ids("limit=100".into()).await));
 }
+
+#[test]
+fn a_job_that_kills_a_local_batch_is_given_up_and_the_others_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let job = |id| {
+        let order = if id == 2 { "kill" } else { "wait 100" };
+        let job = json!({"id": id, "query": "Probe", "pack": "probe", "inputs": {"two": order}});
+        format!("{job}\n")
+    };
+    let jobs: String = (0..6).map(job).collect();
+    std::fs::write(folder.path().join("jobs.jsonl"), jobs).unwrap();
+    let batch = || {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_questline-probe"));
+        command.args(["batch", "jobs.jsonl", "--out", "out"]).current_dir(folder.path());
+        command.env("QUESTLINE_DATA_DIR", folder.path().join("data")).output().unwrap()
+    };
+    for _ in 0..3 {
+        assert_eq!(batch().status.code(), None);
+    }
+    assert!((0..6).all(|id| (id == 2) != folder.path().join(format!("out/{id}")).exists()));
+    let last = batch();
+    assert_eq!(last.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&last.stdout).starts_with("5 ok, 1 not ok"));
+    assert!(String::from_utf8_lossy(&last.stderr).contains("2: the process died 3 times"));
+}
