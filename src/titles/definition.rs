@@ -58,10 +58,15 @@ impl Definition {
             let is_date = error.path().to_string().ends_with(".date");
             named(&format_args!("{error}{}", if is_date { "; write it as YYYY-MM-DD" } else { "" }))
         })?;
+        let job_keys: Vec<_> = keys.keys().cloned().collect();
         let job = json_job::read(json, folder, &Job::new(NO_QUERY), declarations);
-        let with_own_keys =
-            |error| named(&format_args!("{error}. A title also has: {}", OWN_KEYS.join(", ")));
-        let mut job = job.map_err(with_own_keys)?;
+        let mut job = job.map_err(|error| {
+            let schema = json_job::schema(declarations);
+            if job_keys.iter().all(|key| schema["properties"].get(key).is_some()) {
+                return named(&error);
+            }
+            named(&format_args!("{error}. A title also has: {}", OWN_KEYS.join(", ")))
+        })?;
         job.query.retain(|letter| !NO_QUERY.contains(letter));
         Ok(Self { name, job, rules })
     }

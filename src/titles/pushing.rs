@@ -124,14 +124,10 @@ impl TitleClient {
         }
         let mut listed = BTreeMap::<_, BTreeMap<_, _>>::new();
         for source in &sources {
-            let prefix = match listed.contains_key(&source.role) {
-                true => format!("{}/", &ContentHash::of(source.path.as_bytes()).as_str()[..6]),
-                false => String::new(),
-            };
             let of_role = listed.entry(source.role.clone()).or_default();
             for mut file in self.files_at(&source.path).await? {
-                file.name.insert_str(0, &prefix);
-                let stamp = format!("{}-{}", file.size, file.changed_at);
+                file.name = file.name_in_title(source, &sources);
+                let stamp = file.stamp();
                 let last = sent.get_mut(&source.role).and_then(|files| files.remove(&file.name));
                 if last.as_ref() != Some(&stamp) {
                     self.push_file(name, Some(&source.role), &file).await?;

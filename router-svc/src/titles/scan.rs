@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
-use questline_api::FileStatus;
+use questline_api::{FileStatus, TitleSource};
 use questline_core::Timestamp;
 use questline_core::id::BlobRef;
 use questline_core::port::PortError;
@@ -66,8 +66,19 @@ pub(super) async fn hash_file(path: PathBuf) -> Result<BlobRef, RouterError> {
 }
 
 impl SourceFile {
-    fn stamp(&self) -> String {
+    /// Differs whenever the file has changed.
+    pub fn stamp(&self) -> String {
         format!("{}-{}", self.size, self.changed_at)
+    }
+
+    /// Its name within a title that has these sources. Two sources of one role may each have a file of one name.
+    pub fn name_in_title(&self, source: &TitleSource, sources: &[TitleSource]) -> String {
+        let first_of_role = sources.iter().find(|other| other.role == source.role);
+        if first_of_role == Some(source) {
+            return self.name.clone();
+        }
+        let hash = blake3::hash(source.path.as_bytes()).to_hex();
+        format!("{}/{}", &hash[..6], self.name)
     }
 }
 
@@ -106,13 +117,8 @@ impl Titles {
             }
             let files = self.sources.list(path, roots).await;
             let files = files.map_err(|error| Invalid(format!("{path}: {error}")))?;
-            // Two sources of one role may each have a file of one name.
-            let is_first =
-                title.spec.sources.iter().find(|other| other.role == source.role) == Some(source);
-            let hash = blake3::hash(path.as_bytes()).to_hex();
-            let prefix = if is_first { String::new() } else { format!("{}/", &hash[..6]) };
             for found in files {
-                let name = format!("{prefix}{}", found.name);
+                let name = found.name_in_title(source, &title.spec.sources);
                 listed.insert(FileName { role: source.role.clone(), name }, found);
             }
             if listed.len() > MAX_FILES {
