@@ -141,6 +141,13 @@ fn an_ending_that_would_recur_is_named_and_not_paid_for_twice() {
             json!({"error": {"type": "insufficient_quota", "message": "Pay."}}),
             "insufficient_quota",
         ),
+        (429, json!({"error": {"type": "insufficient_quota", "code": "unpaid"}}), "unpaid"),
+        (429, json!({"error": {"code": "project_spend_limit_exceeded"}}), "spend_limit"),
+        (
+            429,
+            json!({"error": {"type": "rate_limit_error", "details": {"error_code": "enforced_spend_limit_reached"}}}),
+            "spend_limit",
+        ),
     ] {
         let model = StandIn::start(move |_| reply(status, &[], &body));
         let limitations = limitations(&workdir_with(&model.url, json!({})));

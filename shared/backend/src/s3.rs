@@ -26,8 +26,11 @@ const PROBE: &str = "questline/blobs/ready";
 /// Each write is billed, so one that worked is trusted for this long.
 const PROBE_LASTS: Duration = Duration::from_secs(30);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
-/// A transfer may take any time, as long as it is never silent for this long.
+/// A download may take any time, as long as it is never silent for this long. One part of an upload may take this long.
 const READ_TIMEOUT: &str = "30s";
+/// The least that S3 takes. With two parts at a time, an upload needs about 3 Mbit/s.
+const PART_BYTES: usize = 5 << 20;
+const PARTS_AT_ONCE: usize = 2;
 /// The client library can lift its limit on a whole request only by dropping the `AWS_*` options, so it is set far off.
 const REQUEST_TIMEOUT: &str = "24h";
 
@@ -46,11 +49,7 @@ impl S3Blobs {
     /// The inputs and the outputs, if a bucket is named.
     pub(crate) fn open(settings: &S3Settings, kept: &Retention) -> PortResult<Option<[Self; 2]>> {
         let Some(bucket) = &settings.bucket else { return Ok(None) };
-        // A broken download is resumed however long it has run. The number of attempts still has a limit.
-        let retry =
-            RetryConfig { retry_timeout: Duration::from_secs(86_400), ..Default::default() };
-        let store =
-            Arc::new(client_for(bucket, settings).with_retry(retry).build().map_err(failed)?);
+        let store = Arc::new(client_for(bucket, settings).build().map_err(failed)?);
         let retention = kept.blobs_seconds.duration();
         let blobs = |fresh_for, holds_inputs| Self {
             store: store.clone(),
@@ -97,7 +96,7 @@ pub(crate) fn client_for(bucket: &str, settings: &S3Settings) -> AmazonS3Builder
         (AmazonS3ConfigKey::Client(ClientConfigKey::ReadTimeout), Some(READ_TIMEOUT)),
         (AmazonS3ConfigKey::Client(ClientConfigKey::Timeout), Some(REQUEST_TIMEOUT)),
     ];
-    let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
+    let mut builder = AmazonS3Builder::from_env().with_bucket_name(bucket).with_retry(retries());
     for (key, value) in options {
         if let Some(value) = value {
             builder = builder.with_config(key, value);
@@ -122,6 +121,11 @@ fn age(object: &ObjectMeta) -> Duration {
     std::time::SystemTime::from(object.last_modified).elapsed().unwrap_or_default()
 }
 
+/// A broken download is resumed however long it has run. The number of attempts still has a limit.
+pub(crate) fn retries() -> RetryConfig {
+    RetryConfig { retry_timeout: Duration::from_secs(86_400), ..RetryConfig::default() }
+}
+
 pub(crate) fn if_found<T>(result: object_store::Result<T>) -> PortResult<Option<T>> {
     match result {
         Err(object_store::Error::NotFound { .. }) => Ok(None),
@@ -134,7 +138,8 @@ pub(crate) async fn upload(
     path: Path,
     content: ByteStream,
 ) -> PortResult<()> {
-    let mut upload = BufWriter::new(store.clone(), path);
+    let mut upload = BufWriter::with_capacity(store.clone(), path, PART_BYTES)
+        .with_max_concurrency(PARTS_AT_ONCE);
     if let Err(error) = tokio::io::copy_buf(&mut StreamReader::new(content), &mut upload).await {
         upload.abort().await.map_err(failed)?;
         return Err(failed(error));

@@ -9,7 +9,7 @@ use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt, RetryConfig};
 use tokio::io::AsyncWriteExt;
 
-use crate::s3::client_for;
+use crate::s3::{client_for, retries};
 use crate::settings::S3Settings;
 
 const MAX_OBJECTS: usize = 1_000_000;
@@ -34,7 +34,7 @@ impl S3Source {
             return Err(io::Error::other("write it as s3://BUCKET/PREFIX"));
         }
         let store = client_for(bucket, settings)
-            .with_retry(RetryConfig { max_retries: RETRIES, ..RetryConfig::default() })
+            .with_retry(RetryConfig { max_retries: RETRIES, ..retries() })
             .build()?;
         let mut source =
             Self { store, folder: String::new(), objects: Vec::new(), is_one_object: false };

@@ -137,7 +137,8 @@ spec:
             - { name: {{ $variable }}, valueFrom: { secretKeyRef: { name: {{ quote $from.secret }}, key: {{ quote $from.key }} } } }
             {{- end }}
           ports: [{ name: http, containerPort: {{ .port }} }]
-          startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 2, failureThreshold: 30 }
+          {{- /* A service answers only once Redis has loaded its data, which may take minutes. */}}
+          startupProbe: { httpGet: { path: /healthz, port: http }, periodSeconds: 2, failureThreshold: 300 }
           livenessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 5 }
           readinessProbe: { httpGet: { path: "/readyz?allow_full=true", port: http }, periodSeconds: 5, timeoutSeconds: 5 }
           resources: {{ toJson .resources }}

@@ -6,6 +6,9 @@ use serde_json::Value;
 use crate::web::{Reply, WebError, one_line};
 
 const MAX_MESSAGE_CHARS: usize = 300;
+/// Parts of the providers' codes for an account that may spend no more.
+const SPENT_BUDGET: [&str; 4] =
+    ["insufficient_quota", "credit_balance", "spend_limit", "usage_limit"];
 
 /// Anthropic's reply has `content`, and OpenAI's has `choices`.
 #[derive(Deserialize)]
@@ -93,17 +96,23 @@ pub(super) fn successful(reply: Reply, key: Option<&str>) -> Result<Reply, WebEr
     let is_identifier = |kind: &&str| {
         (1..=60).contains(&kind.len()) && kind.bytes().all(|b| b.is_ascii_lowercase() || b == b'_')
     };
-    let kind = ["code", "type"].iter().filter_map(|name| error[name].as_str()).find(is_identifier);
+    let names = [&error["details"]["error_code"], &error["code"], &error["type"]];
+    let kinds: Vec<_> = names.into_iter().filter_map(Value::as_str).filter(is_identifier).collect();
+    let kind = kinds.first().copied();
     let status = reply.status.as_u16();
     tracing::warn!(status, kind, said = message, "the language model's provider refused a call");
     let Some(kind) = kind else { return reply.success() };
     reply.success().map_err(|error| match error {
         // A spent budget shares its status with a rate limit, but does not pass.
-        WebError::Transient(problem, wait) if kind != "insufficient_quota" => {
+        WebError::Transient(problem, wait) if !kinds.iter().copied().any(is_spent_budget) => {
             WebError::Transient(format!("{problem} ({kind})"), wait)
         }
         error => WebError::Refused(format!("{error} ({kind})")),
     })
+}
+
+fn is_spent_budget(kind: &str) -> bool {
+    SPENT_BUDGET.iter().any(|words| kind.contains(words))
 }
 
 /// A provider may repeat a wrong key, whole or in part.

@@ -25,7 +25,9 @@ pub(super) struct Endpoint {
 
 #[derive(Deserialize)]
 struct Models {
-    data: Vec<Model>,
+    /// Ollama sends null when it holds none.
+    #[serde(deserialize_with = "Option::deserialize")]
+    data: Option<Vec<Model>>,
 }
 
 #[derive(Deserialize)]
@@ -105,7 +107,7 @@ impl Endpoint {
         let request = self.signed(Http::get(self.models_url.clone()), settings)?;
         let reply = http.send(request, Some(&self.url)).await?;
         let listed = match reply.success().and_then(|reply| reply.json::<Models>()) {
-            Ok(models) => models.data,
+            Ok(models) => models.data.unwrap_or_default(),
             Err(error) if error.is_transient() => return Err(error),
             Err(_) => vec![Model { id: ANY_MODEL.to_owned() }],
         };

@@ -4,6 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use reqwest::header::LOCATION;
+use reqwest::redirect::Policy;
+use reqwest::{Client, Response, Url};
 use tempfile::NamedTempFile;
 
 pub(super) type Error = Box<dyn std::error::Error + Send + Sync>;
@@ -11,6 +14,7 @@ pub(super) type Error = Box<dyn std::error::Error + Send + Sync>;
 const HUB: &str = "https://huggingface.co";
 /// How long the hub may stay silent.
 const READ_TIMEOUT: Duration = Duration::from_secs(120);
+const MAX_REDIRECTS: usize = 10;
 
 /// The hub or a mirror of it.
 pub(super) struct Hub {
@@ -59,24 +63,39 @@ impl Hub {
         Ok(path)
     }
 
-    /// The client honours `NO_PROXY`, and drops the token when a redirect leaves the host.
+    /// The client honours `NO_PROXY`.
     async fn download(&self, url: &str, out: &mut NamedTempFile) -> Result<(), Error> {
         // An error means that the process already chose a provider.
         #[allow(deprecated)]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::Client::builder()
+        let client = Client::builder()
             .user_agent(concat!("Questline/", env!("CARGO_PKG_VERSION")))
             .read_timeout(READ_TIMEOUT)
+            .redirect(Policy::none())
             .build()?;
-        let mut request = client.get(url);
-        if let Some(token) = &self.token {
-            request = request.bearer_auth(token.trim());
-        }
-        let mut reply = request.send().await?.error_for_status()?;
+        let mut reply = self.follow(&client, url.parse()?).await?;
         while let Some(chunk) = reply.chunk().await? {
             out.write_all(&chunk)?;
         }
         Ok(())
+    }
+
+    /// The client's own redirects would send the token again on a second hop within another host.
+    async fn follow(&self, client: &Client, mut url: Url) -> Result<Response, Error> {
+        let hub = url.origin();
+        for _ in 0..=MAX_REDIRECTS {
+            let mut request = client.get(url.clone());
+            if let Some(token) = self.token.as_ref().filter(|_| url.origin() == hub) {
+                request = request.bearer_auth(token.trim());
+            }
+            let reply = request.send().await?.error_for_status()?;
+            if !reply.status().is_redirection() {
+                return Ok(reply);
+            }
+            let location = reply.headers().get(LOCATION).ok_or("a redirect names no address")?;
+            url = url.join(location.to_str()?)?;
+        }
+        Err(format!("the hub redirects more than {MAX_REDIRECTS} times").into())
     }
 }
 
@@ -121,7 +140,8 @@ mod tests {
 
     #[test]
     fn a_renamed_model_is_followed_and_the_token_stays_with_the_hub() {
-        let (storage, at_storage) = serve(vec!["200 OK".to_owned()]);
+        let (storage, at_storage) =
+            serve(vec!["307 Moved\r\nlocation: /other".to_owned(), "200 OK".to_owned()]);
         let moves = ["/new/name".to_owned(), format!("{storage}/blob")];
         let (endpoint, at_hub) =
             serve(moves.map(|to| format!("307 Moved\r\nlocation: {to}")).into());
@@ -132,7 +152,7 @@ mod tests {
         let at_hub = at_hub.join().unwrap();
         assert!(at_hub[0].starts_with("GET /old/name/resolve/abc/config.json"));
         assert!(at_hub.iter().all(|request| request.contains("Bearer secret")));
-        assert!(!at_storage.join().unwrap()[0].contains("secret"));
+        assert!(!at_storage.join().unwrap().concat().contains("secret"));
         assert_eq!(std::fs::read_to_string(fetch()).unwrap(), "ok");
     }
 
