@@ -90,7 +90,6 @@ impl Assembly {
             pinned: Pinned {
                 budget: settings.budget,
                 pack_settings: settings.packs.clone(),
-
                 retention: settings.retention.runs_seconds,
             },
         };
@@ -106,7 +105,13 @@ impl Assembly {
             web: self.settings.web.clone(),
             keeps_runs,
         });
-        Api { router, titles, access: Arc::new(access), samples: samples::all().into() }
+        Api {
+            router,
+            titles,
+            access: Arc::new(access),
+            samples: samples::all().into(),
+            inputs_kept_for: self.settings.retention.blobs_seconds,
+        }
     }
 
     pub(crate) fn worker(&self, ports: Ports, skills: Vec<SkillId>) -> Result<Arc<Worker>, Error> {

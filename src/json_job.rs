@@ -64,7 +64,7 @@ pub(crate) fn read(
     let given: JsonJob = serde_path_to_error::deserialize(json).map_err(Error::invalid)?;
     let mut job = Job {
         query: given.query.unwrap_or_else(|| defaults.query.clone()),
-        title: given.title,
+        title: given.title.or_else(|| defaults.title.clone()),
         pack: given.pack.or_else(|| defaults.pack.clone()),
         language: given.language.or(defaults.language),
         semantic: given.semantic.unwrap_or(defaults.semantic),

@@ -1,11 +1,14 @@
 //! What clients have told the router of their batches. A job that started no run is known only from this.
 
+use std::collections::BTreeSet;
+
 use futures::{StreamExt, TryStreamExt, stream};
 use questline_api::{BatchPage, BatchRecord, BatchRow, BatchSummary, Paged};
 use questline_core::id::{BlobRef, ContentHash};
 use questline_core::message::encode;
 use questline_core::now;
 use questline_core::port::{PortError, PortResult};
+use questline_messages::language::composed;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +25,9 @@ pub(crate) struct StoredBatch {
     summary: BatchSummary,
     /// The kept file with its [`BatchRecord`], once it has finished.
     pub record: Option<BlobRef>,
+    /// The titles of its rows. `None` stands for no title, or for one that its sender may not see.
+    #[serde(default)]
+    titles: BTreeSet<Option<String>>,
 }
 
 /// Which batches, or which of a batch's rows, to list.
@@ -44,8 +50,23 @@ pub(crate) fn owner_of_batch(name: &str) -> ContentHash {
     ContentHash::of(format!("batch {name}").as_bytes())
 }
 
-fn may_see(caller: &Caller, batch: &BatchSummary) -> bool {
-    !caller.is_limited() || batch.owner == caller.identity.name
+impl StoredBatch {
+    fn may_be_changed_by(&self, caller: &Caller) -> bool {
+        !caller.is_limited() || self.summary.owner == caller.identity.name
+    }
+
+    fn may_be_seen_by(&self, caller: &Caller) -> bool {
+        let sees_every_row = self.titles.iter().all(|title| caller.may_see(title.as_deref()));
+        self.may_be_changed_by(caller) || (sees_every_row && !self.titles.is_empty())
+    }
+}
+
+fn title_of(row: &BatchRow) -> Option<String> {
+    row.title.as_deref().map(composed)
+}
+
+fn count_not_ok(rows: &[BatchRow]) -> usize {
+    rows.iter().filter(|row| row.status != "ok").count()
 }
 
 impl Router {
@@ -61,7 +82,7 @@ impl Router {
             )));
         }
         let earlier = self.ports.tables.read::<StoredBatch>(BATCHES, name).await?;
-        if earlier.as_ref().is_some_and(|earlier| !may_see(caller, &earlier.summary)) {
+        if earlier.as_ref().is_some_and(|earlier| !earlier.may_be_changed_by(caller)) {
             return Err(RouterError::Conflict("another token has a batch of that name".to_owned()));
         }
         let has_finished = !record.rows.is_empty();
@@ -69,22 +90,54 @@ impl Router {
             name: name.to_owned(),
             source: record.source.clone(),
             jobs: record.jobs,
-            not_ok: has_finished
-                .then(|| record.rows.iter().filter(|row| row.status != "ok").count()),
+            not_ok: has_finished.then(|| count_not_ok(&record.rows)),
             started_at: earlier.map_or_else(now, |earlier| earlier.summary.started_at),
             finished_at: has_finished.then(now),
             owner: caller.identity.name.clone(),
         };
-        let mut stored = StoredBatch { summary, record: None };
+        let own_title = |row| title_of(row).filter(|title| caller.may_see(Some(title)));
+        let titles = record.rows.iter().map(own_title).collect();
+        let mut stored = StoredBatch { summary, record: None, titles };
         if has_finished {
-            let content = encode(record);
-            let blob = BlobRef::of(&content);
-            let content = stream::iter([Ok(content.into())]).boxed();
-            self.ports.kept.keep(&owner_of_batch(name), &blob, content).await?;
-            stored.record = Some(blob);
+            stored.record = Some(self.keep_record(name, record).await?);
         }
         self.ports.tables.set(BATCHES, name, Some(&encode(&stored))).await?;
         Ok(stored.summary)
+    }
+
+    async fn keep_record(&self, name: &str, record: &BatchRecord) -> PortResult<BlobRef> {
+        let content = encode(record);
+        let blob = BlobRef::of(&content);
+        let content = stream::iter([Ok(content.into())]).boxed();
+        self.ports.kept.keep(&owner_of_batch(name), &blob, content).await?;
+        Ok(blob)
+    }
+
+    /// Takes a title's rows out of every batch. Gives how many batches had any.
+    pub(crate) async fn delete_batch_rows_of(&self, title: &str) -> Result<usize, RouterError> {
+        let title = Some(title.to_owned());
+        let mut batches = self.ports.tables.read_all::<StoredBatch>(BATCHES).await?;
+        batches.retain(|(_, stored)| stored.titles.contains(&title));
+        for (name, stored) in &mut batches {
+            let mut record = match self.record_of(name, stored).await {
+                Err(RouterError::NotFound(_)) => BatchRecord::default(),
+                record => record?,
+            };
+            record.rows.retain(|row| title_of(row) != title);
+            // The old rows go first, since a full store takes nothing new.
+            self.ports.kept.clear(&owner_of_batch(name)).await?;
+            if record.rows.is_empty() {
+                self.ports.tables.set(BATCHES, name, None).await?;
+                continue;
+            }
+            record.jobs = record.rows.len();
+            stored.titles.remove(&title);
+            stored.summary.jobs = record.jobs;
+            stored.summary.not_ok = Some(count_not_ok(&record.rows));
+            stored.record = Some(self.keep_record(name, &record).await?);
+            self.ports.tables.set(BATCHES, name, Some(&encode(stored))).await?;
+        }
+        Ok(batches.len())
     }
 
     /// Newest first.
@@ -94,10 +147,10 @@ impl Router {
         caller: &Caller,
     ) -> Result<Paged<BatchSummary>, RouterError> {
         let search = Search::of(&query.q);
-        let stored = self.ports.tables.read_all::<StoredBatch>(BATCHES).await?;
+        let mut stored = self.ports.tables.read_all::<StoredBatch>(BATCHES).await?;
+        stored.retain(|(_, batch)| batch.may_be_seen_by(caller));
         let mut batches: Vec<_> = stored.into_iter().map(|(_, batch)| batch.summary).collect();
-        batches
-            .retain(|batch| may_see(caller, batch) && search.finds([&batch.name, &batch.source]));
+        batches.retain(|batch| search.finds([&batch.name, &batch.source]));
         batches.retain(|batch| !query.not_ok || batch.not_ok > Some(0));
         batches.sort_by_key(|batch| std::cmp::Reverse(batch.started_at));
         Ok(Paging::of(query.offset, query.limit)?.apply(batches))
@@ -110,7 +163,7 @@ impl Router {
         caller: &Caller,
     ) -> Result<BatchPage, RouterError> {
         let stored = self.ports.tables.read::<StoredBatch>(BATCHES, name).await?;
-        let stored = stored.filter(|stored| may_see(caller, &stored.summary));
+        let stored = stored.filter(|stored| stored.may_be_seen_by(caller));
         let stored = stored
             .ok_or_else(|| RouterError::NotFound(format!("there is no batch named {name:?}")))?;
         let BatchRecord { columns, mut rows, .. } = self.record_of(name, &stored).await?;

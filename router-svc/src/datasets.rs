@@ -9,6 +9,7 @@ use questline_core::now;
 use questline_core::port::ByteStream;
 use questline_core::request::{InputFile, RunRequest};
 
+use crate::input_uses::InputUses;
 use crate::{Router, RouterError};
 
 /// The table of [`Dataset`]s, by id.
@@ -60,6 +61,7 @@ impl Router {
             }
         }
         self.ports.tables.set(DATASETS, &dataset.id, Some(&encode(&dataset))).await?;
+        self.note_input_uses(dataset.title.as_deref(), &dataset.files).await;
         Ok(dataset)
     }
 
@@ -99,13 +101,18 @@ impl Router {
                 self.upload(self.dataset_file(dataset, file).await?).await?;
             }
         }
+        self.note_input_uses(dataset.title.as_deref(), &dataset.files).await;
         Ok(())
     }
 
-    /// Deletes a data set and its uploads. Its runs stay.
-    pub(crate) async fn delete_dataset(&self, dataset: &Dataset) -> Result<(), RouterError> {
+    /// Deletes a data set, and those of its uploads that no other title has used. Its runs stay.
+    pub(crate) async fn delete_dataset(
+        &self,
+        dataset: &Dataset,
+        uses: &InputUses,
+    ) -> Result<(), RouterError> {
         for file in &dataset.files {
-            self.delete_input(&file.blob.hash).await?;
+            self.release_input(&file.blob.hash, uses).await?;
         }
         self.ports.kept.clear(&owner_of_dataset(&dataset.id)).await?;
         Ok(self.ports.tables.set(DATASETS, &dataset.id, None).await?)

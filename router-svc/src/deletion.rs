@@ -65,12 +65,13 @@ impl Router {
         Ok(blobs)
     }
 
-    /// Deletes every run and data set under a title, with their uploads. Gives how many there were.
-    pub(crate) async fn delete_data_of(&self, title: &str) -> Result<usize, RouterError> {
+    /// Deletes a title's data sets, runs, uploads and rows in batches. Says whether there were any.
+    pub(crate) async fn delete_data_of(&self, title: &str) -> Result<bool, RouterError> {
+        let uses = self.input_uses(Some(title)).await?;
         let mut deleted = 0;
         for dataset in self.datasets().await? {
             if dataset.title.as_deref() == Some(title) {
-                self.delete_dataset(&dataset).await?;
+                self.delete_dataset(&dataset, &uses).await?;
                 deleted += 1;
             }
         }
@@ -79,16 +80,20 @@ impl Router {
         loop {
             let runs = self.search_runs(&query).await?.runs;
             if runs.is_empty() {
-                return Ok(deleted);
+                break;
             }
             for RunView { run_id, .. } in &runs {
+                // The uses of a restored run, or of an earlier release's, were never noted.
                 for file in self.load(run_id).await?.run.spec.request.files {
-                    self.delete_input(&file.blob.hash).await?;
+                    self.release_input(&file.blob.hash, &uses).await?;
                 }
                 self.delete_run(run_id).await?;
             }
             deleted += runs.len();
         }
+        deleted += self.release_all_inputs(&uses).await?;
+        deleted += self.delete_batch_rows_of(title).await?;
+        Ok(deleted > 0)
     }
 
     /// Deletes an uploaded file, if it is held. A run that has yet to read it waits for it to be sent again.

@@ -19,7 +19,9 @@ pub enum RouterError {
     #[error("{0}")]
     TooLarge(String),
     /// The store has no run of this id.
-    #[error("there is no run {0}: it expired, was lost with Redis's data, or never existed")]
+    #[error(
+        "there is no run {0}: it expired, was deleted, was lost with Redis's data, or never existed"
+    )]
     NoSuchRun(RunId),
     /// The file or input is not held.
     #[error("{0}")]

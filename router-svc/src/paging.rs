@@ -36,7 +36,7 @@ impl Paging {
         match limit.unwrap_or(USUAL_PAGE) {
             limit @ ..=LARGEST_PAGE => Ok(Self { offset, limit }),
             _ => Err(RouterError::Invalid(format!(
-                "limit is {LARGEST_PAGE} at most; page with `offset`"
+                "limit is {LARGEST_PAGE} at most; narrow the search, or over HTTP page with `offset`"
             ))),
         }
     }

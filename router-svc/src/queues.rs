@@ -69,13 +69,16 @@ impl Router {
 
     /// While NATS is away the queues' series are left out, not left stale.
     pub(crate) async fn metrics_text(&self) -> String {
-        let (queues, checked) = tokio::join!(
+        let (queues, checked, quota) = tokio::join!(
             timeout(LONGEST_SCRAPE, self.queues()),
-            timeout(LONGEST_SCRAPE, self.ports.check())
+            timeout(LONGEST_SCRAPE, self.ports.check()),
+            timeout(LONGEST_SCRAPE, self.quota_room())
         );
         let queues = queues.ok().and_then(Result::ok).unwrap_or_default();
         self.metrics.writable.set(matches!(checked, Ok(Ok(()))).into());
-        self.metrics.show_storage(&self.storage.rooms());
+        let mut rooms = self.storage.rooms();
+        rooms.extend(quota.ok().flatten());
+        self.metrics.show_storage(&rooms);
         let Metrics { registry, queue_waiting, queue_in_progress, queue_age, .. } = &self.metrics;
         queue_waiting.clear();
         queue_in_progress.clear();

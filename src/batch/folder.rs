@@ -46,7 +46,10 @@ pub(super) fn read(source: &Source) -> Result<Vec<Entry>, Error> {
         let name = FileName::of(&path);
         let id = if stem_uses[&name.stem.to_lowercase()] == 1 { name.stem } else { name.whole };
         let job = match ids.claim(id.clone()) {
-            Ok(id) => Ok(candidate.job(&path, source.defaults).title(id)),
+            Ok(id) => {
+                let title = source.defaults.title.clone().unwrap_or(id);
+                Ok(candidate.job(&path, source.defaults).title(title))
+            }
             Err(problem) => Err(Error::in_file(&path, problem)),
         };
         entries.push(Entry { id, owns_folder: job.is_ok(), job });

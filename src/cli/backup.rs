@@ -86,6 +86,12 @@ impl Backup {
             summary(&counts),
             counts.left_alone
         );
-        output::record(self.json, &counts, text).map(|()| Exit::Ok)
+        output::record(self.json, &counts, text)?;
+        for title in &counts.titles_in_the_way {
+            output::note(format_args!(
+                "{title} is not restored, since a title of that name has other data. Remove it, and restore again."
+            ));
+        }
+        Ok(Exit::ok_if(counts.titles_in_the_way.is_empty()))
     }
 }

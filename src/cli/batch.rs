@@ -44,6 +44,9 @@ pub(super) struct Batch {
     /// The question for jobs that have none
     #[arg(long)]
     query: Option<String>,
+    /// The game's name for jobs that have none [default in FOLDER: each file's name]
+    #[arg(long)]
+    title: Option<String>,
     /// The role of each file in FOLDER [default: chosen from its name's ending]
     #[arg(long)]
     role: Option<String>,
@@ -53,8 +56,8 @@ pub(super) struct Batch {
 
 impl Batch {
     pub(super) async fn execute(self, declared: Job, assembly: Assembly) -> Result<Exit, Error> {
-        let defaults =
-            self.flags.add_to(Job { query: self.query.unwrap_or_default(), ..declared })?;
+        let query = self.query.unwrap_or_default();
+        let defaults = self.flags.add_to(Job { query, title: self.title, ..declared })?;
         let engine = Questline::on(assembly).await?;
         let files = engine.assembly.local_files();
         check_flags(&defaults, &engine, &files).await?;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use questline_backend::RedisSettings;
 use questline_core::port::{PortResult, Ports};
+use questline_router::TokensFile;
 
 use super::exit::Exit;
 use super::output;
@@ -27,6 +28,10 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         found("settings", check_settings(settings)),
         found("data folder", data_folder(assembly).await),
     ];
+    if let Some(path) = &settings.tokens_file {
+        let count = |file: TokensFile| format!("{} in {}", file.tokens.len(), path.display());
+        findings.push(found("tokens", TokensFile::read(path).map(count)));
+    }
     if settings.server.is_some() {
         findings.extend(router(assembly).await);
     }

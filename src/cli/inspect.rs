@@ -25,6 +25,9 @@ pub(super) struct Inspect {
     /// Read it as this pack does [default: the first that can]
     #[arg(long)]
     pack: Option<String>,
+    /// The game's name, for a token that is limited to titles
+    #[arg(long)]
+    title: Option<String>,
     /// Print the details as JSON
     #[arg(long)]
     json: bool,
@@ -34,7 +37,7 @@ pub(super) struct Inspect {
 
 impl Inspect {
     pub(super) async fn execute(self, assembly: Assembly) -> Result<Exit, Error> {
-        let job = self.read.add_to(Job { pack: self.pack, ..Job::default() })?;
+        let job = self.read.add_to(Job { pack: self.pack, title: self.title, ..Job::default() })?;
         let found = Questline::on(assembly).await?.inspect(&self.paths, job).await?;
         let shown = if self.json { output::pretty(&found.details)? } else { found.text.into() };
         output::print(&shown).map(|_| Exit::Ok)

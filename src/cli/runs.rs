@@ -49,12 +49,15 @@ pub(super) enum Runs {
     /// Delete a run, with its reports
     Delete {
         id: RunId,
-        /// Also delete the files that were uploaded for it
+        /// Also delete the files that were uploaded for it. This needs an admin of every title
         #[arg(long)]
         inputs: bool,
     },
     /// Delete an uploaded file
-    DeleteInput { hash: ContentHash },
+    DeleteInput {
+        /// The BLAKE3 hash of its content, as `b3sum` prints it
+        hash: ContentHash,
+    },
 }
 
 impl Runs {

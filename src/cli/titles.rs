@@ -6,7 +6,9 @@ use chrono::NaiveDate;
 use clap::{Args, Subcommand};
 use futures::{StreamExt, stream};
 use questline_api::{AlertRules, Check, Decision, FlagDecision, Mark};
+use questline_backend::Local;
 use questline_core::request::Language;
+use questline_messages::language::composed;
 
 use super::exit::Exit;
 use super::job_flags::{JobFlags, language};
@@ -191,10 +193,28 @@ impl Titles {
             Action::Flag { name, account, decision } => {
                 client.decide(&name, &FlagDecision { account, decision }).await?
             }
-            Action::Remove { name } => client.remove(&name).await?,
+            Action::Remove { name } => {
+                forget_local_copies(assembly)?;
+                client.remove(&name).await?;
+            }
         }
         Ok(Exit::Ok)
     }
+}
+
+/// The cache does not know which of its steps are whose, so all of it goes.
+fn forget_local_copies(assembly: &Assembly) -> Result<(), Error> {
+    if assembly.settings.server.is_some() {
+        return Ok(());
+    }
+    let folder = assembly.settings.data_folder();
+    if Local::empty_cache(&folder).map_err(|error| Error::writing(&folder, error))? {
+        output::note("The cache of earlier runs' steps and reports is emptied.");
+    }
+    if Local::keeps_runs_in(&folder) {
+        output::note("The runs of `serve` stay. To delete them too, run this with --server.");
+    }
+    Ok(())
 }
 
 impl Add {
@@ -247,7 +267,7 @@ async fn apply(
         let defined = async {
             let definition = definition?;
             let name = definition.name.clone();
-            listed.push(name.clone());
+            listed.push(composed(&name));
             define(client, definition, true, json).await.map_err(|error| error.about(&name))
         };
         match defined.await {

@@ -96,11 +96,11 @@ impl Tokens {
         };
         match self.action {
             Action::Add { name, role, title, max_bytes_a_day } => {
-                if name.trim().is_empty() || file.tokens.iter().any(|token| token.name == name) {
-                    return Err(Error::in_file(
-                        &path,
-                        format_args!("the name {name:?} is empty or taken"),
-                    ));
+                if name.trim().is_empty() || title.iter().any(|title| title.trim().is_empty()) {
+                    return Err(Error::invalid("a token's name and its titles cannot be empty"));
+                }
+                if file.tokens.iter().any(|token| token.name == name) {
+                    return Err(Error::in_file(&path, format_args!("the name {name:?} is taken")));
                 }
                 let token =
                     format!("ql_{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>());

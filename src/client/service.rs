@@ -48,9 +48,13 @@ async fn stored_ports(assembly: &mut Assembly, writes: bool) -> Result<Ports, Er
     if assembly.settings.names_servers {
         return Ok(questline_backend::connect(assembly.settings.cluster()).await?);
     }
+    let folder = assembly.settings.data_folder();
+    if !writes && !folder.is_dir() {
+        return Err(Error::in_file(&folder, "there is no such data folder"));
+    }
     assembly.settings.keep_runs_for_good();
     let open = if writes { Local::keeping_runs } else { Local::reading_runs };
-    let local = open(&assembly.settings.data_folder(), &assembly.settings.retention);
+    let local = open(&folder, &assembly.settings.retention);
     let with_hint =
         |error| Error::Unavailable(format!("{error}; to reach a running one, pass --server URL"));
     Ok(local.map_err(with_hint)?.ports())

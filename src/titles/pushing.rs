@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use questline_api::{ErrorCode, TitleFile, TitleSource};
 use questline_core::id::ContentHash;
 use questline_core::message::encode;
+use questline_messages::language::composed;
 use questline_router::{SourceFile, Sources};
 use reqwest::Body;
 use serde::{Deserialize, Serialize};
@@ -27,7 +28,7 @@ struct Note {
 
 impl TitleClient {
     fn note_path(&self, name: &str) -> PathBuf {
-        let identity = encode(&(self.service.server.address(), name));
+        let identity = encode(&(self.service.server.address(), composed(name)));
         self.notes.join(format!("{}.json", ContentHash::of(&identity)))
     }
 

@@ -63,4 +63,26 @@ async fn a_backup_restores_into_an_empty_cluster_and_a_data_folder_and_work_goes
     assert_eq!(new.api().get("/v1/titles/arena").await["history"].as_array().unwrap().len(), 5);
     workdir.run(&["restore", &backup]).ok();
     assert_eq!(workdir.title("arena"), old.api().get("/v1/titles/arena").await);
+
+    let defined_first = Workdir::new();
+    defined_first.run(&["titles", "add", "arena", "--schedule", "0 3 * * *"]).ok();
+    defined_first.run(&["titles", "mark", "arena", "2025-01-02", "Launch"]).ok();
+    defined_first.run(&["restore", &backup]).ok();
+    let title = defined_first.title("arena");
+    assert_eq!(title["history"], workdir.title("arena")["history"]);
+    assert!(title["marks"].as_array().unwrap().len() == 2 && !title["next_run"].is_null());
+
+    let fed_first = Workdir::new();
+    fed_first.run(&["titles", "add", "arena"]).ok();
+    fed_first.run(&["titles", "push", "arena", &path("later")]).ok();
+    let outcome = fed_first.run(&["restore", &backup]);
+    assert!(outcome.code == 1 && outcome.stderr.contains("arena is not restored"));
+}
+
+#[test]
+fn a_data_folder_that_is_not_there_gives_no_empty_backup() {
+    let workdir = Workdir::new();
+    let mut backup = workdir.command(&["backup", "backup.tar"]);
+    backup.env("QUESTLINE_DATA_DIR", "mistyped");
+    execute(backup, "").refused("no such data folder");
 }

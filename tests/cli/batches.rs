@@ -122,3 +122,11 @@ fn a_row_that_failed_on_a_worker_has_its_run_id_and_no_link() {
     assert!(summary(&workdir, &["run_id"])[0].parse::<questline::core::id::RunId>().is_ok());
     assert!(!workdir.read("out/index.html").contains("report.html"));
 }
+
+#[test]
+fn a_title_in_a_flag_takes_the_place_of_each_files_name() {
+    let workdir = Workdir::new();
+    workdir.write("logs/monday.csv", "winner,loser\nann,bob\nbob,cy\n");
+    workdir.run(&["batch", "logs", "--out", "out", "--title", "Starfall"]);
+    assert!(workdir.read("out/summary.csv").contains("monday,Starfall"));
+}

@@ -1,6 +1,5 @@
-//! The log of who changed what. Each UTC day has a table, so that old days go at once.
+//! The log of who changed what.
 
-use chrono::{Days, NaiveDate, Utc};
 use questline_api::{LoggedChange, Paged};
 use questline_core::message::encode;
 use questline_core::port::PortResult;
@@ -8,11 +7,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::Router;
+use crate::daily_table::{DailyTable, days_ago};
 use crate::paging::{Paging, Search};
 
 const KEPT_DAYS: u64 = 90;
-/// Lists the days that have a table.
-const DAYS: &str = "change-days";
+const CHANGES: DailyTable = DailyTable { name: "changes", days: "change-days" };
 
 /// Which changes to list.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -27,18 +26,11 @@ pub(crate) struct ChangeQuery {
     limit: Option<usize>,
 }
 
-fn table_of(day: &str) -> String {
-    format!("changes-{day}")
-}
-
 /// The names of the log's tables, for a backup.
 pub(crate) async fn change_tables(router: &Router) -> PortResult<Vec<String>> {
-    let days = router.ports.tables.rows(DAYS).await?;
-    Ok(days.iter().map(|(day, _)| table_of(day)).chain([DAYS.to_owned()]).collect())
-}
-
-fn days_ago(days: u64) -> NaiveDate {
-    Utc::now().date_naive().checked_sub_days(Days::new(days)).unwrap_or_default()
+    let mut tables = CHANGES.all(&*router.ports.tables).await?;
+    tables.push(CHANGES.days.to_owned());
+    Ok(tables)
 }
 
 impl Router {
@@ -46,14 +38,8 @@ impl Router {
     pub(crate) async fn log_change(&self, change: &LoggedChange) {
         let LoggedChange { who, what, detail, status, at } = change;
         tracing::info!(who, what, detail, status, "change");
-        let day = days_ago(0).to_string();
         let key = format!("{at}-{:08x}", rand::random::<u32>());
-        let tables = &self.ports.tables;
-        let stored = async {
-            tables.set(DAYS, &day, Some(b"true")).await?;
-            tables.swap_row(&table_of(&day), &key, None, Some(&encode(change))).await
-        };
-        if let Err(error) = stored.await {
+        if let Err(error) = CHANGES.add(&*self.ports.tables, &key, &encode(change)).await {
             tracing::warn!(who, what, %error, "could not store a line of the log of changes");
         }
     }
@@ -66,7 +52,7 @@ impl Router {
         let search = Search::of(&query.q);
         let mut found = Vec::new();
         for days in 0..query.days.unwrap_or(7).min(KEPT_DAYS) {
-            let table = table_of(&days_ago(days).to_string());
+            let table = CHANGES.of_day(days_ago(days));
             for (_, change) in
                 self.ports.tables.read_all::<LoggedChange>(&table).await?.into_iter().rev()
             {
@@ -79,13 +65,6 @@ impl Router {
     }
 
     pub(crate) async fn drop_old_changes(&self) -> PortResult<()> {
-        let oldest = days_ago(KEPT_DAYS).to_string();
-        for (day, _) in self.ports.tables.rows(DAYS).await? {
-            if day < oldest {
-                self.ports.tables.drop_table(&table_of(&day)).await?;
-                self.ports.tables.set(DAYS, &day, None).await?;
-            }
-        }
-        Ok(())
+        CHANGES.drop_older_than(&*self.ports.tables, KEPT_DAYS).await
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use chrono::{NaiveDate, Utc};
-use questline_core::port::PortError;
+use questline_core::port::{PortError, Room};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 
@@ -14,6 +14,9 @@ use crate::{Router, RouterError};
 const USAGE: &str = "token-usage";
 /// Measuring the store may be slow, so a measure is trusted for this long, with this router's uploads added.
 const MEASURE_LASTS: Duration = Duration::from_secs(10);
+/// Only an upload takes a measure, so an old one may be far from true.
+const MEASURE_SHOWN_FOR: Duration = Duration::from_secs(900);
+const QUOTA: &str = "the quota";
 
 #[derive(Serialize, Deserialize)]
 struct Usage {
@@ -21,9 +24,16 @@ struct Usage {
     bytes: u64,
 }
 
-/// When the uploads were last measured, and how many bytes they have.
+/// What the uploads last came to.
+#[derive(Clone, Copy)]
+struct Measure {
+    at: Instant,
+    held: u64,
+    has_refused: bool,
+}
+
 #[derive(Default)]
-pub(crate) struct InputQuota(Mutex<Option<(Instant, u64)>>);
+pub(crate) struct InputQuota(Mutex<Option<Measure>>);
 
 impl Router {
     /// Counts a file that is about to be stored against `router.max_stored_input_bytes`.
@@ -34,24 +44,41 @@ impl Router {
         }
         let mut measure = self.input_quota.0.lock().await;
         let is_usable =
-            |&(at, held): &(Instant, u64)| at.elapsed() < MEASURE_LASTS && held + size <= quota;
+            |recent: &Measure| recent.at.elapsed() < MEASURE_LASTS && recent.held + size <= quota;
         let (at, held) = match measure.filter(is_usable) {
-            Some(recent) => recent,
+            Some(recent) => (recent.at, recent.held),
             None => (Instant::now(), self.ports.inputs.held_bytes().await?),
         };
         if held + size > quota {
+            *measure = Some(Measure { at, held, has_refused: true });
             let problem = format!(
                 "uploads hold {held} bytes, and {size} more would pass router.max_stored_input_bytes ({quota}); delete some, or raise it"
             );
-            return Err(PortError::full("the quota", problem).into());
+            return Err(PortError::full(QUOTA, problem).into());
         }
-        *measure = Some((at, held + size));
+        *measure = Some(Measure { at, held: held + size, has_refused: false });
         Ok(())
     }
 
-    /// Counts an upload against its token's allowance for today.
-    pub(crate) async fn charge(&self, caller: &Caller, size: u64) -> Result<(), RouterError> {
-        let Some(allowance) = caller.max_bytes_a_day else { return Ok(()) };
+    /// The quota as a recent upload found it, for the metrics.
+    pub(crate) async fn quota_room(&self) -> Option<Room> {
+        let measure = (*self.input_quota.0.lock().await)?;
+        (measure.at.elapsed() < MEASURE_SHOWN_FOR).then(|| Room {
+            store: QUOTA,
+            used_bytes: measure.held,
+            limit_bytes: Some(self.settings.max_stored_input_bytes),
+            shortage: measure.has_refused.then(|| "it refused the last upload".to_owned()),
+        })
+    }
+
+    /// Counts an upload against its token's allowance for today, unless `store` fails.
+    pub(crate) async fn charged<T>(
+        &self,
+        caller: &Caller,
+        size: u64,
+        store: impl Future<Output = Result<T, RouterError>>,
+    ) -> Result<T, RouterError> {
+        let Some(allowance) = caller.max_bytes_a_day else { return store.await };
         let day = Utc::now().date_naive();
         let add = |usage: &mut Option<Usage>| {
             let used =
@@ -64,6 +91,17 @@ impl Router {
             *usage = Some(Usage { day, bytes: used + size });
             Ok(())
         };
-        self.ports.tables.update(USAGE, &caller.identity.name, add).await?
+        self.ports.tables.update(USAGE, &caller.identity.name, add).await??;
+        let stored = store.await;
+        if stored.is_err() {
+            let refund = |usage: &mut Option<Usage>| {
+                if let Some(usage) = usage.as_mut().filter(|usage| usage.day == day) {
+                    usage.bytes = usage.bytes.saturating_sub(size);
+                }
+            };
+            // The client needs the first failure's cause, and not this one's.
+            let _ = self.ports.tables.update(USAGE, &caller.identity.name, refund).await;
+        }
+        stored
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use questline_api::{Identity, Role};
 use questline_core::id::ContentHash;
+use questline_messages::language::composed;
 use serde::{Deserialize, Serialize};
 
 use crate::titles::Authority;
@@ -46,13 +47,16 @@ impl TokensFile {
         let in_file = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
         let text = questline_input::text::read_file(path, MAX_FILE_BYTES)
             .map_err(|error| in_file(&error))?;
-        let file: Self =
+        let mut file: Self =
             serde_saphyr::from_str(&text).map_err(|error| in_file(&error.without_snippet()))?;
         for (place, token) in file.tokens.iter().enumerate() {
             let is_twin = |other: &NamedToken| other.name == token.name || other.hash == token.hash;
             if file.tokens[..place].iter().any(is_twin) {
                 return Err(in_file(&format_args!("the token {:?} is listed twice", token.name)));
             }
+        }
+        for title in file.tokens.iter_mut().flat_map(|token| token.titles.iter_mut().flatten()) {
+            *title = composed(title);
         }
         Ok(file)
     }

@@ -1,4 +1,4 @@
-//! Adds what a backup holds and the store lacks. It changes nothing that is there, so it can be repeated.
+//! Adds what a backup holds and the store lacks. It replaces no data that is there, so it can be repeated.
 
 use std::collections::HashMap;
 use std::io::{self, SeekFrom};
@@ -77,7 +77,7 @@ impl Archive {
                 && ContentHash::from(blake3::Hasher::new().update_reader(entry)?.finalize())
                     != named
             {
-                return Err(io::Error::other(format!("{name} has other content")));
+                return Err(io::Error::other(format!("{name} was cut short or changed")));
             }
             names.push(name);
         }
@@ -138,7 +138,23 @@ impl Router {
         is_operator: bool,
     ) -> Result<BackupCounts, RouterError> {
         let archive = Archive::receive(content).await?;
+        self.add_from(&archive, titles, is_operator).await.map_err(|error| match error {
+            RouterError::Unavailable(mut error) => {
+                error.problem += "; what was restored stays, and the same command adds the rest";
+                error.into()
+            }
+            other => other,
+        })
+    }
+
+    async fn add_from(
+        &self,
+        archive: &Archive,
+        titles: &Titles,
+        is_operator: bool,
+    ) -> Result<BackupCounts, RouterError> {
         let mut counts = BackupCounts::default();
+        self.storage.check()?;
         for entries in archive.json::<Vec<Source>>(KNOWLEDGE).await?.chunks(ENTRIES_AT_ONCE) {
             let added = self.knowledge_base.add(entries).await;
             let added = added.map_err(|error| PortError::new("the knowledge base", error))?;
@@ -146,16 +162,21 @@ impl Router {
             counts.left_alone += added.known;
         }
         for name in &archive.names {
+            self.storage.check()?;
             let (is_added, count) = if name.starts_with("rows/") {
                 let row: Row = archive.json(name).await?;
-                let count =
-                    if row.table == TITLES { &mut counts.titles } else { &mut counts.records };
-                (self.restore_row(&archive, titles, row, is_operator).await?, count)
+                if row.table == TITLES {
+                    let others = &mut counts.titles_in_the_way;
+                    let is_added = self.restore_title(archive, titles, row, is_operator, others);
+                    (is_added.await?, &mut counts.titles)
+                } else {
+                    (self.restore_row(archive, row).await?, &mut counts.records)
+                }
             } else if let Some(id) =
                 name.strip_prefix("runs/").and_then(|rest| rest.strip_suffix(".json"))
             {
                 let id = id.parse().map_err(unusable)?;
-                (self.restore_run(&archive, id, archive.json(name).await?).await?, &mut counts.runs)
+                (self.restore_run(archive, id, archive.json(name).await?).await?, &mut counts.runs)
             } else {
                 continue;
             };
@@ -165,39 +186,59 @@ impl Router {
         Ok(counts)
     }
 
-    async fn restore_row(
-        &self,
-        archive: &Archive,
-        titles: &Titles,
-        row: Row,
-        is_operator: bool,
-    ) -> Result<bool, RouterError> {
-        let Row { table, key, value } = row;
+    async fn restore_row(&self, archive: &Archive, row: Row) -> Result<bool, RouterError> {
+        let Row { table, key, value } = &row;
         if table.is_empty()
             || !table.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
         {
             return Err(unusable(format_args!("{table:?} is no table")));
         }
-        if self.ports.tables.row(&table, &key).await?.is_some() {
+        if self.ports.tables.row(table, key).await?.is_some() {
             return Ok(false);
         }
-        let value = value.get().as_bytes();
-        for (owner, blob) in owned_files(&table, &key, value).map_err(unusable)? {
+        self.restore_files(archive, &row).await?;
+        Ok(self.ports.tables.swap_row(table, key, None, Some(value.get().as_bytes())).await?)
+    }
+
+    /// Another title of the same name, with data of its own, is added to `in_the_way`.
+    async fn restore_title(
+        &self,
+        archive: &Archive,
+        titles: &Titles,
+        row: Row,
+        is_operator: bool,
+        in_the_way: &mut Vec<String>,
+    ) -> Result<bool, RouterError> {
+        let mut saved: Title = decode(row.value.get().as_bytes()).map_err(unusable)?;
+        saved.name.clone_from(&row.key);
+        saved.trusted.retain(|_| is_operator);
+        if let Some(existing) = titles.find(&row.key).await?
+            && !existing.can_take_data_of(&saved)
+        {
+            in_the_way.extend((existing.id != saved.id).then_some(row.key));
+            return Ok(false);
+        }
+        self.restore_files(archive, &row).await?;
+        let add = |existing: Option<Title>| {
+            Ok(match existing {
+                None => (saved.clone(), true),
+                Some(title) if title.can_take_data_of(&saved) => {
+                    (title.with_data_of(saved.clone()), true)
+                }
+                Some(title) => (title, false),
+            })
+        };
+        Ok(titles.write(&row.key, add).await?.1)
+    }
+
+    async fn restore_files(&self, archive: &Archive, row: &Row) -> Result<(), RouterError> {
+        let files = owned_files(&row.table, &row.key, row.value.get().as_bytes());
+        for (owner, blob) in files.map_err(unusable)? {
             if let Some(content) = archive.blob(&format!("kept/{owner}"), &blob).await? {
                 self.ports.kept.keep(&owner, &blob, content).await?;
             }
         }
-        if table != TITLES {
-            return Ok(self.ports.tables.swap_row(&table, &key, None, Some(value)).await?);
-        }
-        let mut title: Title = decode(value)?;
-        title.name.clone_from(&key);
-        title.trusted.retain(|_| is_operator);
-        let add = |existing: Option<Title>| {
-            let is_added = existing.is_none();
-            Ok((existing.unwrap_or_else(|| title.clone()), is_added))
-        };
-        Ok(titles.write(&key, add).await?.1)
+        Ok(())
     }
 
     async fn restore_run(

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Query, State};
+use axum::http::HeaderMap;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use bytes::Bytes;
@@ -19,9 +20,10 @@ use questline_core::port::EventFilter;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::guard::bearer_token;
 use super::refusal::Refusal;
 use super::routes::{App, InQuery, Who};
-use crate::access::Caller;
+use crate::access::{Access, Caller};
 use crate::{Router, RouterError};
 
 const MOST_RUNS_REMEMBERED: usize = 10_000;
@@ -38,12 +40,22 @@ pub(super) struct Following {
 pub(super) async fn follow(
     State(router): App,
     Extension(caller): Who,
+    Extension(access): Extension<Arc<Access>>,
+    headers: HeaderMap,
     following: InQuery<Following>,
 ) -> Result<impl IntoResponse, Refusal> {
     let Query(Following { run, kind, replay }) = following?;
     let kind = kind.as_deref().map(event_kind).transpose()?;
     let filter = EventFilter { run, kind, replay: replay.unwrap_or(false) };
     let mut events = router.ports.bus.events(filter).await?;
+    // The stream ends once its token has been revoked or changed.
+    let token = bearer_token(&headers).map(str::to_owned);
+    let identity = caller.identity.clone();
+    let is_allowed = move |_: &Bytes| {
+        let latest = access.caller(token.as_deref());
+        std::future::ready(latest.is_some_and(|latest| latest.identity == identity))
+    };
+    events = events.take_while(is_allowed).boxed();
     if caller.is_limited() {
         let own = OwnEvents { router, caller, events, is_own_run: HashMap::new() };
         events = stream::unfold(own, OwnEvents::next).boxed();

@@ -10,11 +10,12 @@ use percent_encoding::percent_decode_str;
 use questline_api::{ErrorCode, LoggedChange, Role};
 use questline_core::id::RunId;
 use questline_core::now;
+use questline_messages::language::composed;
 
 use super::refusal::Refusal;
 use super::server::Api;
-use crate::RouterError;
 use crate::access::Caller;
+use crate::{Router, RouterError};
 
 const MAX_LOGGED_CHARS: usize = 500;
 
@@ -112,13 +113,10 @@ impl Guard {
         }
         for (key, value) in in_path {
             match key {
-                "title" => check_title(caller, Some(value))?,
+                "title" => check_title(caller, Some(&composed(value)))?,
                 "id" => {
                     let Ok(id) = value.parse::<RunId>() else { continue };
-                    let run = self.api.router.load(&id).await?.run;
-                    if !caller.may_see(run.spec.request.title.as_deref()) {
-                        return Err(RouterError::NoSuchRun(id));
-                    }
+                    check_run(&self.api.router, caller, &id).await?;
                 }
                 _ => {}
             }
@@ -127,26 +125,44 @@ impl Guard {
     }
 }
 
+/// To a token that is limited to titles, another's run does not exist.
+pub(super) async fn check_run(
+    router: &Router,
+    caller: &Caller,
+    id: &RunId,
+) -> Result<(), RouterError> {
+    if !caller.is_limited() {
+        return Ok(());
+    }
+    let title = router.load(id).await?.run.spec.request.title;
+    if caller.may_see(title.as_deref()) { Ok(()) } else { Err(RouterError::NoSuchRun(id.clone())) }
+}
+
 pub(super) fn check_title(caller: &Caller, title: Option<&str>) -> Result<(), RouterError> {
     if caller.may_see(title) {
         return Ok(());
     }
+    let name = &caller.identity.name;
     let own = caller.identity.titles.as_deref().unwrap_or_default().join(", ");
+    let asked = match title {
+        Some(title) => format!("this is for {title:?}"),
+        None => "name one, as with --title".to_owned(),
+    };
     Err(RouterError::Forbidden(format!(
-        "the token {:?} is only for the titles: {own}",
-        caller.identity.name
+        "the token {name:?} is only for the titles: {own}; {asked}"
     )))
 }
 
 /// Gives what has no title the caller's own, if it has only one, and refuses any other's.
 pub(super) fn claim_title(caller: &Caller, title: &mut Option<String>) -> Result<(), RouterError> {
+    *title = title.as_deref().map(composed);
     if let Some([only]) = caller.identity.titles.as_deref() {
         title.get_or_insert_with(|| only.clone());
     }
     check_title(caller, title.as_deref())
 }
 
-fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }

@@ -54,6 +54,7 @@ pub(super) async fn add(
     body: Result<Json<Box<RawValue>>, JsonRejection>,
 ) -> Answer<Added> {
     let Json(body) = body?;
+    router.storage.check()?;
     let Json(mut entries) =
         off_thread(move || Json::<Vec<Source>>::from_bytes(body.get().as_bytes())).await??;
     let provenance = Provenance::now("the API");

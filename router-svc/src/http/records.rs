@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::guard::{Detail, check_title, claim_title};
 use super::refusal::Refusal;
 use super::routes::{Answer, App, Done, InBody, InPath, InQuery, Who};
-use super::titles::Watch;
+use super::titles::{TitleName, Watch};
 use crate::access::Caller;
 use crate::batches::BatchQuery;
 use crate::datasets::DATASETS;
@@ -114,7 +114,9 @@ pub(super) async fn delete_dataset(
     Extension(caller): Who,
     id: InPath<String>,
 ) -> Done {
-    router.delete_dataset(&find(&router, &caller, &id?.0).await?).await?;
+    let dataset = find(&router, &caller, &id?.0).await?;
+    let uses = router.input_uses(dataset.title.as_deref()).await?;
+    router.delete_dataset(&dataset, &uses).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -123,7 +125,7 @@ pub(super) async fn push_dataset(
     State(router): App,
     Extension(titles): Watch,
     Extension(caller): Who,
-    path: InPath<(String, String)>,
+    path: InPath<(TitleName, String)>,
 ) -> Done {
     let Path((title, id)) = path?;
     let dataset = find(&router, &caller, &id).await?;

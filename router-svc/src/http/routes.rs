@@ -19,10 +19,11 @@ use questline_core::event::Event;
 use questline_core::id::{BlobRef, ContentHash, RunId};
 use questline_core::port::{ByteStream, RunFilter, WorkerCard};
 use questline_core::request::RunRequest;
+use questline_messages::language::composed;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::guard::{Detail, claim_title};
+use super::guard::{Detail, check_run, claim_title};
 use super::refusal::Refusal;
 use super::titles::Watch;
 use crate::access::Caller;
@@ -128,8 +129,8 @@ pub(super) async fn upload(
         headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     router.check_upload_size(declared.unwrap_or(0))?;
     let spooled = router.spool(bytes_of(body)).await?;
-    router.charge(&caller, spooled.blob.size).await?;
-    Ok(Json(router.store_input(spooled).await?))
+    let size = spooled.blob.size;
+    Ok(Json(router.charged(&caller, size, router.store_input(spooled)).await?))
 }
 
 pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answer<BlobRef> {
@@ -169,12 +170,23 @@ pub(super) async fn submit(
     let header = |name| {
         headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
     };
-    let idempotency_key = header("idempotency-key").filter(|key| !key.is_empty());
+    let mut idempotency_key = header("idempotency-key").filter(|key| !key.is_empty());
+    // One team's keys must not stand in another's way.
+    if caller.is_limited() {
+        idempotency_key =
+            idempotency_key.map(|key| serde_json::json!([request.title, key]).to_string());
+    }
     // W3C Trace Context says to start a new trace when the header is malformed.
     let traceparent = header("traceparent").and_then(|text| text.try_into().ok());
     let submission = Submission { request, idempotency_key, traceparent };
     let accepting = router.clone();
-    let mut view = uninterrupted(async move { accepting.submit(submission).await }).await?;
+    let accept = async move {
+        let files = submission.request.files.clone();
+        let view = accepting.submit(submission).await?;
+        accepting.note_input_uses(view.title.as_deref(), &files).await;
+        Ok(view)
+    };
+    let mut view = uninterrupted(accept).await?;
     if !wait.is_zero() {
         // The run is accepted whatever happens now, and the client must learn its id.
         view = router.run_view(&view.run_id, wait).await.unwrap_or(view);
@@ -195,6 +207,9 @@ pub(super) async fn list(
             "limit is {LARGEST_PAGE} at most; page with `after`"
         ))
         .into());
+    }
+    if let Some(last) = &after {
+        check_run(&router, &caller, last).await?;
     }
     let filter = RunFilter { dead_only: dead.unwrap_or(false), before, limit };
     let mut runs = router.list(filter, after.as_ref()).await?;
@@ -217,7 +232,9 @@ pub(super) async fn search(
     Extension(caller): Who,
     query: InQuery<RunQuery>,
 ) -> Answer<RunPage> {
-    let query = RunQuery { titles: caller.identity.titles, ..query?.0 };
+    let Query(query) = query?;
+    let title = query.title.as_deref().map(composed);
+    let query = RunQuery { title, titles: caller.identity.titles, ..query };
     Ok(Json(router.search_runs(&query).await?))
 }
 

@@ -9,6 +9,7 @@ use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use axum::routing::{delete, get, post, put};
 use questline_api::{ErrorCode, Role};
+use questline_core::seconds::Seconds;
 use tokio_util::sync::CancellationToken;
 
 use super::guard::{Guard, guard};
@@ -33,6 +34,8 @@ pub struct Api {
     pub access: Arc<Access>,
     /// What an empty console offers.
     pub samples: Arc<[Sample]>,
+    /// How long an upload is kept after its last use.
+    pub inputs_kept_for: Seconds,
 }
 
 impl Api {
@@ -63,6 +66,7 @@ impl Api {
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
             .layer(Extension(self.titles.clone()))
             .layer(Extension(self.samples.clone()))
+            .layer(Extension(self.access.clone()))
             .with_state(self.router.clone())
     }
 
@@ -72,7 +76,8 @@ impl Api {
             loop {
                 let tidied = tokio::try_join!(
                     self.router.drop_old_batches(),
-                    self.router.drop_old_changes()
+                    self.router.drop_old_changes(),
+                    self.router.drop_old_input_uses(self.inputs_kept_for)
                 );
                 if let Err(error) = tidied {
                     tracing::debug!(%error, "cannot remove old records");

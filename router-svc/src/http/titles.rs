@@ -11,6 +11,7 @@ use axum::{Extension, Json};
 use chrono::NaiveDate;
 use futures::{StreamExt, stream};
 use questline_api::{Check, FlagDecision, Mark, Portfolio, TitleFile, TitleSpec, TitleView};
+use questline_messages::language::composed;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -24,6 +25,25 @@ use crate::titles::{PortfolioQuery, Showing, Titles};
 
 pub(super) type Watch = Extension<Arc<Titles>>;
 type Logged<T> = Result<(Extension<Detail>, T), Refusal>;
+
+/// A title's name in an address. Names that look the same are the same.
+#[derive(Deserialize)]
+#[serde(from = "String")]
+pub(super) struct TitleName(String);
+
+impl From<String> for TitleName {
+    fn from(name: String) -> Self {
+        Self(composed(&name))
+    }
+}
+
+impl std::ops::Deref for TitleName {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -51,7 +71,7 @@ pub(super) async fn list(
 
 pub(super) async fn show(
     Extension(titles): Watch,
-    name: InPath<String>,
+    name: InPath<TitleName>,
     showing: InQuery<Showing>,
 ) -> Answer<TitleView> {
     Ok(Json(titles.view(&name?.0, showing?.0).await?))
@@ -60,7 +80,7 @@ pub(super) async fn show(
 pub(super) async fn add(
     titles: Watch,
     caller: Who,
-    name: InPath<String>,
+    name: InPath<TitleName>,
     spec: InBody<TitleSpec>,
 ) -> Logged<Json<TitleView>> {
     store(titles, caller, name?.0, spec?.0, false).await
@@ -69,7 +89,7 @@ pub(super) async fn add(
 pub(super) async fn define(
     titles: Watch,
     caller: Who,
-    name: InPath<String>,
+    name: InPath<TitleName>,
     spec: InBody<TitleSpec>,
 ) -> Logged<Json<TitleView>> {
     store(titles, caller, name?.0, spec?.0, true).await
@@ -78,11 +98,13 @@ pub(super) async fn define(
 async fn store(
     Extension(titles): Watch,
     Extension(caller): Who,
-    name: String,
+    name: TitleName,
     spec: TitleSpec,
     replaces: bool,
 ) -> Logged<Json<TitleView>> {
-    let detail = Detail(serde_json::to_string(&spec).map_err(RouterError::from)?);
+    // The log of changes outlives a title's data, and the question or an input may name a player.
+    let logged = TitleSpec { query: None, inputs: Default::default(), ..spec.clone() };
+    let detail = Detail(serde_json::to_string(&logged).map_err(RouterError::from)?);
     let define = async move {
         titles.define(&name, spec, caller.authority(), replaces).await?;
         titles.view(&name, Showing::default()).await
@@ -90,7 +112,7 @@ async fn store(
     Ok((Extension(detail), Json(uninterrupted(define).await?)))
 }
 
-pub(super) async fn remove(Extension(titles): Watch, name: InPath<String>) -> Done {
+pub(super) async fn remove(Extension(titles): Watch, name: InPath<TitleName>) -> Done {
     let Path(name) = name?;
     uninterrupted(async move { titles.remove(&name).await }).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -100,22 +122,23 @@ pub(super) async fn push(
     State(router): App,
     Extension(titles): Watch,
     Extension(caller): Who,
-    path: InPath<(String, String)>,
+    path: InPath<(TitleName, String)>,
     role: InQuery<InRole>,
     body: Body,
 ) -> Answer<TitleFile> {
     let Path((name, file)) = path?;
     let Query(InRole { role }) = role?;
     let spooled = router.spool(bytes_of(body)).await?;
-    router.charge(&caller, spooled.blob.size).await?;
-    uninterrupted(async move { titles.push(&name, role.as_deref(), &file, spooled).await })
-        .await
-        .map(Json)
+    let push = async move {
+        let size = spooled.blob.size;
+        router.charged(&caller, size, titles.push(&name, role.as_deref(), &file, spooled)).await
+    };
+    uninterrupted(push).await.map(Json)
 }
 
 pub(super) async fn drop_file(
     Extension(titles): Watch,
-    path: InPath<(String, String)>,
+    path: InPath<(TitleName, String)>,
     role: InQuery<InRole>,
 ) -> Done {
     let Path((name, file)) = path?;
@@ -129,7 +152,7 @@ fn with_status(check: Check) -> (StatusCode, Json<Check>) {
 
 pub(super) async fn run(
     Extension(titles): Watch,
-    name: InPath<String>,
+    name: InPath<TitleName>,
     running: InQuery<Running>,
 ) -> Result<(StatusCode, Json<Check>), Refusal> {
     let Path(name) = name?;
@@ -145,7 +168,7 @@ pub(super) async fn run(
 
 pub(super) async fn check(
     Extension(titles): Watch,
-    path: InPath<(String, u64)>,
+    path: InPath<(TitleName, u64)>,
     wait: InQuery<Wait>,
 ) -> Result<(StatusCode, Json<Check>), Refusal> {
     let Path((name, ticket)) = path?;
@@ -154,7 +177,7 @@ pub(super) async fn check(
 
 pub(super) async fn mark(
     Extension(titles): Watch,
-    name: InPath<String>,
+    name: InPath<TitleName>,
     mark: InBody<Mark>,
 ) -> Logged<StatusCode> {
     let Json(mark) = mark?;
@@ -163,7 +186,7 @@ pub(super) async fn mark(
     Ok((Extension(detail), StatusCode::NO_CONTENT))
 }
 
-pub(super) async fn unmark(Extension(titles): Watch, path: InPath<(String, NaiveDate)>) -> Done {
+pub(super) async fn unmark(Extension(titles): Watch, path: InPath<(TitleName, NaiveDate)>) -> Done {
     let Path((name, date)) = path?;
     titles.unmark(&name, date).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -172,7 +195,7 @@ pub(super) async fn unmark(Extension(titles): Watch, path: InPath<(String, Naive
 /// The log of changes outlives a title's data, so it does not name the account.
 pub(super) async fn decide(
     Extension(titles): Watch,
-    name: InPath<String>,
+    name: InPath<TitleName>,
     body: InBody<FlagDecision>,
 ) -> Logged<StatusCode> {
     let Json(FlagDecision { account, decision }) = body?;
@@ -182,7 +205,7 @@ pub(super) async fn decide(
 
 pub(super) async fn history(
     Extension(titles): Watch,
-    name: InPath<String>,
+    name: InPath<TitleName>,
 ) -> Result<impl IntoResponse, Refusal> {
     let table = titles.history_csv(&name?.0).await?;
     Ok(download("history.csv", table.len() as u64, stream::iter([Ok(table.into())]).boxed()))
@@ -190,7 +213,7 @@ pub(super) async fn history(
 
 pub(super) async fn report(
     Extension(titles): Watch,
-    path: InPath<(String, String, String)>,
+    path: InPath<(TitleName, String, String)>,
 ) -> Result<impl IntoResponse, Refusal> {
     let Path((name, run, file)) = path?;
     let run = Some(run).filter(|run| run != "latest").map(|run| run.parse()).transpose();

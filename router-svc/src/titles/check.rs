@@ -9,6 +9,7 @@ use questline_core::id::{BlobRef, ContentHash, RunId};
 use questline_core::message::encode;
 use questline_core::outcome::{Cause, Failure};
 use questline_core::port::PortError;
+use questline_core::request::InputFile;
 use questline_core::watch::{self, MEMORY_FILE, READING_FILE};
 use questline_core::{Timestamp, now};
 use serde::de::DeserializeOwned;
@@ -108,13 +109,13 @@ impl Titles {
             self.router.delete_run(&run.run_id).await?;
         }
         // A failed run keeps its files, so that an operator can retry it.
-        if run.ok || !self.keeps_runs {
-            for file in &staged.request.files {
-                if !self.keeps_runs || watch::is_own_role(&file.role) {
-                    self.router.delete_input(&file.blob.hash).await?;
-                }
-            }
+        let stays =
+            |file: &InputFile| self.keeps_runs && !(run.ok && watch::is_own_role(&file.role));
+        let (kept, spent): (Vec<_>, Vec<_>) = staged.request.files.into_iter().partition(stays);
+        for file in spent {
+            self.router.delete_input(&file.blob.hash).await?;
         }
+        self.router.note_input_uses(Some(&title.name), &kept).await;
         Ok(ending)
     }
 

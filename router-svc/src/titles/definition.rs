@@ -213,6 +213,26 @@ fn check_among<'a>(
 }
 
 impl Title {
+    /// Whether this is only a definition, as after `titles apply` on an empty cluster.
+    pub(crate) fn can_take_data_of(&self, saved: &Self) -> bool {
+        let has_no_data = self.latest.is_none() && self.files.is_empty();
+        has_no_data && self.id != saved.id && self.pack() == saved.pack()
+    }
+
+    /// A backup's title, under this one's definition and with its marks too.
+    pub(crate) fn with_data_of(self, mut saved: Self) -> Self {
+        saved.trusted = self.trusted;
+        saved.progress.next_run = self.progress.next_run;
+        saved.redefine(self.spec);
+        for mark in self.marks {
+            if let Err(place) = saved.marks.binary_search_by_key(&mark.date, |known| known.date) {
+                saved.marks.insert(place, mark);
+                saved.progress.revision += 1;
+            }
+        }
+        saved
+    }
+
     /// Takes a new definition, and notes what the next run must do again.
     fn redefine(&mut self, spec: TitleSpec) {
         let old = &self.spec;

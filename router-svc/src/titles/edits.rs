@@ -176,9 +176,9 @@ impl Titles {
     pub(crate) async fn remove(&self, name: &str) -> Result<(), RouterError> {
         let ports = self.ports();
         // The record goes last, so that a removal that fails can be asked for again. A damaged one can go too.
-        let deleted = self.router.delete_data_of(name).await?;
+        let had_data = self.router.delete_data_of(name).await?;
         let Some(stored) = ports.tables.row(TITLES, name).await? else {
-            return if deleted > 0 { Ok(()) } else { Err(no_such_title(name)) };
+            return if had_data { Ok(()) } else { Err(no_such_title(name)) };
         };
         let title = decode::<Title>(&stored).ok();
         if let Some(title) = &title {

@@ -22,6 +22,11 @@ pub fn name_in_english(language: Language) -> &'static str {
     text::NAME_IN_ENGLISH.get(language)
 }
 
+/// The text in Unicode's NFC. A keyboard may type a Vietnamese letter as one character or as several.
+pub fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
+
 /// The words of `text`, in lower case and without diacritics.
 pub fn words(text: &str) -> Vec<String> {
     let mut plain = text.to_lowercase();

@@ -73,3 +73,24 @@ async fn an_assistant_reads_titles_and_changes_them_only_when_allowed() {
     assert!(tools["titles_add"].is_null());
     assert_eq!(results[0]["structuredContent"]["total"], 1);
 }
+
+#[test]
+fn a_removal_leaves_no_players_id_in_the_data_folder() {
+    let workdir = Workdir::new();
+    let duels = (0..60).map(|number| format!("zebra{},yak{}\n", number % 7, number % 5));
+    workdir.write("log.csv", format!("winner,loser\n{}", duels.collect::<String>()));
+    let run = |arguments: &[&str]| {
+        let mut command = workdir.command(arguments);
+        command.env("QUESTLINE_DATA_DIR", "own");
+        crate::execute(command, "").ok()
+    };
+    let holds_id = || {
+        let mut search = std::process::Command::new("grep");
+        search.args(["-rq", "zebra"]).arg(workdir.path("own")).status().unwrap().success()
+    };
+    run(&["titles", "add", "arena"]);
+    run(&["run", "Audit", "--title", "arena", "--matches", "log.csv"]);
+    assert!(holds_id());
+    run(&["titles", "remove", "arena"]);
+    assert!(!holds_id());
+}

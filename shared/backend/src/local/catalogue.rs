@@ -79,7 +79,8 @@ impl Catalogue {
 
     pub(super) fn remove(&mut self, id: &RunId) -> PortResult<()> {
         self.archive.as_ref().map_or(Ok(()), |archive| archive.remove(id))?;
-        self.write(|index| index.remove(id))
+        self.write(|index| index.remove(id))?;
+        self.ask(Index::empty_log)
     }
 
     /// Changes the index, and notes the state of the folder that it now describes.

@@ -90,6 +90,11 @@ impl Index {
         self.execute("DELETE FROM runs WHERE id = ?", [id.as_str()])
     }
 
+    /// The write-ahead log still holds what was deleted, such as a question that names a player.
+    pub(super) fn empty_log(&self) -> Result<()> {
+        self.0.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+    }
+
     pub(super) fn is_shared(&self, id: &RunId, blob: &ContentHash) -> Result<bool> {
         let others = "SELECT id FROM uses WHERE blob = ? AND id != ? LIMIT 1";
         Ok(!self.ids(others, [blob.as_str(), id.as_str()])?.is_empty())

@@ -13,6 +13,9 @@ use crate::folder::Folder;
 use crate::kept::KeptFolder;
 use crate::settings::Retention;
 
+const SERVE: &str = "serve";
+const CACHE: &str = "cache";
+
 /// The ports inside one process, which need no server.
 pub struct Local {
     bus: Arc<bus::MemoryBus>,
@@ -43,12 +46,25 @@ impl Local {
         Self::with_archive(data_dir, retention, |disk| Ok(Archive::for_reading(disk)))
     }
 
+    /// Whether [`Local::keeping_runs`] has been used on this data folder.
+    pub fn keeps_runs_in(data_dir: &Path) -> bool {
+        data_dir.join(SERVE).is_dir()
+    }
+
+    /// Deletes what one-off commands have cached, reports included. Says whether there was any.
+    pub fn empty_cache(data_dir: &Path) -> std::io::Result<bool> {
+        match std::fs::remove_dir_all(data_dir.join(CACHE)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(false),
+            removed => removed.map(|()| true),
+        }
+    }
+
     fn with_archive(
         data_dir: &Path,
         retention: &Retention,
         open: impl FnOnce(Arc<Disk>) -> PortResult<Archive>,
     ) -> PortResult<Self> {
-        let disk = Arc::new(Disk::of_data_folder(&data_dir.join("serve"), SERVICE_RESERVE));
+        let disk = Arc::new(Disk::of_data_folder(&data_dir.join(SERVE), SERVICE_RESERVE));
         let store = Arc::new(runs::MemoryStore::kept_in(open(disk.clone())?)?);
         Ok(Self { store, ..Self::on(disk, data_dir, retention) })
     }
@@ -59,7 +75,7 @@ impl Local {
             bus: Arc::default(),
             store: Arc::default(),
             inputs: Arc::new(Folder::of_inputs(&disk, kept_for)),
-            outputs: Arc::new(Folder::of_outputs(&disk, "cache", kept_for)),
+            outputs: Arc::new(Folder::of_outputs(&disk, CACHE, kept_for)),
             key_values: Arc::new(key_values::FileKeyValues(data_dir.join("shelf"))),
             tables: Arc::new(tables::FileTables(data_dir.join("tables"))),
             kept: Arc::new(KeptFolder(data_dir.join("kept"))),
