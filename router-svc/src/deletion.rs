@@ -98,7 +98,8 @@ impl Router {
 
     /// Deletes an uploaded file, if it is held. A run that has yet to read it waits for it to be sent again.
     pub async fn delete_input(&self, hash: &ContentHash) -> Result<(), RouterError> {
-        Ok(self.ports.inputs.remove(hash).await?)
+        self.ports.inputs.remove(hash).await?;
+        Ok(self.forget_uses_of(hash).await?)
     }
 
     /// Whether a run whose state is gone was deleted on purpose, a short while ago.

@@ -28,7 +28,6 @@ impl Use {
 }
 
 /// The uploads that one title has used, and those that any other has.
-#[derive(Default)]
 pub(crate) struct InputUses {
     /// Each with the table that holds it.
     own: Vec<(String, Use)>,
@@ -47,18 +46,31 @@ impl Router {
         }
     }
 
-    pub(crate) async fn input_uses(&self, title: Option<&str>) -> PortResult<InputUses> {
-        let mut uses = InputUses::default();
+    /// Each use, with the table that holds it.
+    async fn all_input_uses(&self) -> PortResult<Vec<(String, Use)>> {
+        let mut all = Vec::new();
         for table in USES.all(&*self.ports.tables).await? {
-            for (_, used) in self.ports.tables.read_all::<Use>(&table).await? {
-                if used.title.as_deref() == title {
-                    uses.own.push((table.clone(), used));
-                } else {
-                    uses.of_others.insert(used.hash);
-                }
+            let rows = self.ports.tables.read_all::<Use>(&table).await?;
+            all.extend(rows.into_iter().map(|(_, used)| (table.clone(), used)));
+        }
+        Ok(all)
+    }
+
+    pub(crate) async fn input_uses(&self, title: Option<&str>) -> PortResult<InputUses> {
+        let all = self.all_input_uses().await?;
+        let (own, others): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|(_, used)| used.title.as_deref() == title);
+        let of_others = others.into_iter().map(|(_, used)| used.hash).collect();
+        Ok(InputUses { own, of_others })
+    }
+
+    pub(crate) async fn forget_uses_of(&self, hash: &ContentHash) -> PortResult<()> {
+        for (table, used) in self.all_input_uses().await? {
+            if used.hash == *hash {
+                self.ports.tables.set(&table, &used.key(), None).await?;
             }
         }
-        Ok(uses)
+        Ok(())
     }
 
     /// Deletes an upload, unless another title has used it too.

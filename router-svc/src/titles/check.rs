@@ -113,7 +113,7 @@ impl Titles {
             |file: &InputFile| self.keeps_runs && !(run.ok && watch::is_own_role(&file.role));
         let (kept, spent): (Vec<_>, Vec<_>) = staged.request.files.into_iter().partition(stays);
         for file in spent {
-            self.router.delete_input(&file.blob.hash).await?;
+            self.ports().inputs.remove(&file.blob.hash).await?;
         }
         self.router.note_input_uses(Some(&title.name), &kept).await;
         Ok(ending)

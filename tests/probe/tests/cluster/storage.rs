@@ -88,8 +88,8 @@ async fn with_a_blob_folder_an_audit_leaves_little_in_redis_and_can_be_deleted()
     router.delete_input(&BlobRef::of(&log).hash).await.unwrap();
     assert_eq!(files_in(&blobs.join("inputs")), 0);
     let keys = cluster.redis[0].cli(&["keys", "*"]);
-    let is_of_no_run =
-        |key: &str| ["ql:epoch", "ql:shelf:gaps"].contains(&key) || key.ends_with(":probe");
+    let endings = ["ql:epoch", "ql:shelf:gaps", ":probe", ":input-use-days"];
+    let is_of_no_run = |key: &str| endings.iter().any(|ending| key.ends_with(ending));
     assert!(keys.lines().all(is_of_no_run), "{keys}");
 }
 
