@@ -98,6 +98,7 @@ pub struct Redis {
     pub process: Process,
     /// The port for clients.
     pub port: u16,
+    flags: Vec<String>,
     _disk: TempDir,
 }
 
@@ -114,7 +115,8 @@ impl Redis {
             .current_dir(&disk);
         let mut process = Process::start(command);
         process.listening(port).await;
-        Self { process, port, _disk: disk }
+        let flags = flags.iter().map(|flag| (*flag).to_owned()).collect();
+        Self { process, port, flags, _disk: disk }
     }
 
     /// Starts a cluster, and waits until it has formed.
@@ -149,7 +151,8 @@ impl Redis {
 
     /// Hands all data over to a new server, and gives it. This one goes on as its replica.
     pub async fn fail_over(&self) -> Self {
-        let new = Self::start(&[]).await;
+        let flags: Vec<_> = self.flags.iter().map(String::as_str).collect();
+        let new = Self::start(&flags).await;
         let says = async |server: &Self, lines: &[&str]| {
             let is_so = |info: String| lines.iter().all(|line| info.contains(line));
             eventually(lines[0], async || is_so(server.cli(&["info"])).then_some(())).await;

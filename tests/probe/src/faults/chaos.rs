@@ -44,6 +44,7 @@ impl Chaos<'_> {
     pub(super) async fn disturb(
         &mut self,
         seed: u64,
+        calm: Duration,
         rounds: &Cell<usize>,
         is_over: impl Fn() -> bool,
     ) {
@@ -75,6 +76,7 @@ impl Chaos<'_> {
             // Nothing needs the server that was demoted.
             self.cluster.redis.truncate(1);
             rounds.set(rounds.get() + 1);
+            self.supervise(calm).await;
         }
     }
 

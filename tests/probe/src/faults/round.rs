@@ -38,6 +38,9 @@ pub(crate) struct Round {
     /// Fixes the order and targets of the faults. Timing still varies
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Seconds of calm after every fault has happened once more. Restarts grow slow in a long round
+    #[arg(long, default_value_t = 0)]
+    calm: u64,
     /// Switch off a safeguard. The round must then fail
     #[arg(long, value_parser = ["sweeper", "fencing"])]
     without: Option<String>,
@@ -96,7 +99,8 @@ impl Round {
     /// Two routers and three workers, and the proxies to NATS, to Redis and to the routers.
     async fn start_cluster(&self) -> (Cluster, [Proxy; 3]) {
         let nats = Nats::start(&[]).await;
-        let redis = Redis::start(&[]).await;
+        // At `everysec`, a kill during a sync loses writes that Redis has confirmed, which no client can mend.
+        let redis = Redis::start(&["--appendfsync", "no"]).await;
         let to_nats = Proxy::to(vec![nats.port]).await;
         let to_redis = Proxy::to(vec![redis.port]).await;
         let mut cluster = Cluster::on(std::env::current_exe().unwrap(), vec![nats], vec![redis]);
@@ -138,7 +142,7 @@ impl Round {
         });
         let disturb = async {
             let is_over = || is_stuck() || (rounds.get() > 0 && submitted.get() >= self.runs);
-            chaos.disturb(self.seed, &rounds, is_over).await;
+            chaos.disturb(self.seed, Duration::from_secs(self.calm), &rounds, is_over).await;
             while !is_stuck() {
                 chaos.supervise(Duration::from_millis(200)).await;
             }

@@ -90,6 +90,7 @@ pub(super) async fn check_outputs(answer: &Answer, ports: &Ports) -> Result<(), 
             return Err("an output is not inline");
         };
         if serde_json::from_str::<Output>(json.get()).expect("an output").attempt != attempt {
+            println!("run {}: step {step} has another output now", answer.run().run_id);
             return Err("a step has two accepted outputs");
         }
     }
