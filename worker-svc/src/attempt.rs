@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use crate::execute::Finished;
+use crate::leftovers::Leftovers;
 use crate::skill_thread::SkillThread;
 use crate::worker::{PAUSE_AFTER_FAULT, Worker};
 
@@ -102,6 +103,7 @@ impl Worker {
         };
         let started = Instant::now();
         let thread = Arc::new(SkillThread::default());
+        let mut leftovers = Leftovers::default();
         let finished = match (decode(&spec), serde_json::from_slice(&state)) {
             (Ok(spec), Ok(state)) => {
                 let run = Run { id: message.run_id.clone(), spec, state };
@@ -109,8 +111,11 @@ impl Worker {
                 let _cancels_the_thread = thread.cancel_on_drop(self);
                 tokio::select! {
                     biased;
-                    finished = self.execute(message, run, outputs, &mut permit, &thread) => finished,
-                    () = self.renew_until_lost(&lease, &thread) => return Ok(Settlement::Over),
+                    finished = self.execute(message, run, outputs, &mut permit, &thread, &mut leftovers) => finished,
+                    () = self.renew_until_lost(&lease, &thread) => {
+                        self.remove_leftovers(&lease, leftovers).await?;
+                        return Ok(Settlement::Over);
+                    }
                     () = sleep(deadline.duration()) => {
                         let problem = format!("it ran past its deadline of {deadline}");
                         Failure::new(Cause::StepDeadline, problem).into()
@@ -125,7 +130,10 @@ impl Worker {
             }
             _ => Failure::new(Cause::Permanent, "the stored run cannot be read").into(),
         };
-        self.complete(&lease, message, finished, started).await?;
+        let is_accepted = self.complete(&lease, message, finished, started).await?;
+        if !is_accepted {
+            self.remove_leftovers(&lease, leftovers).await?;
+        }
         Ok(Settlement::Over)
     }
 
@@ -135,13 +143,14 @@ impl Worker {
         Ok(Settlement::Later(delay))
     }
 
+    /// Says whether the store accepted the outcome.
     async fn complete(
         &self,
         lease: &Lease,
         message: &StepMessage,
         finished: Finished,
         started: Instant,
-    ) -> PortResult<()> {
+    ) -> PortResult<bool> {
         let outcome = encode(&finished.outcome);
         let output = finished.output.as_deref();
         let is_accepted =
@@ -158,7 +167,7 @@ impl Worker {
         }
         tracing::debug!(run_id = %lease.run_id, trace_id = message.traceparent.trace_id(), skill = %message.skill, result, "attempted a step");
         self.metrics.observe(&message.skill, result, started.elapsed());
-        Ok(())
+        Ok(is_accepted)
     }
 
     fn heartbeat(&self) -> Duration {

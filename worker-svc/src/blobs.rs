@@ -80,8 +80,5 @@ pub(crate) fn verify(
 }
 
 pub(crate) async fn store(blobs: &dyn Blobs, blob: &BlobRef, content: &Bytes) -> PortResult<()> {
-    if blobs.fresh_size(&blob.hash).await?.is_some() {
-        return Ok(());
-    }
     blobs.put(blob, stream::iter([Ok(content.clone())]).boxed()).await
 }

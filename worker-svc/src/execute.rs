@@ -17,6 +17,7 @@ use questline_core::port::{PortError, encode_output};
 use questline_core::state::Run;
 
 use crate::admission::Permit;
+use crate::leftovers::Leftovers;
 use crate::skill_thread::SkillThread;
 use crate::{Worker, blobs};
 
@@ -95,8 +96,9 @@ impl Worker {
         stored: Vec<Option<Vec<u8>>>,
         permit: &mut Permit<'_>,
         thread: &Arc<SkillThread>,
+        leftovers: &mut Leftovers,
     ) -> Finished {
-        match self.try_execute(message, run, stored, permit, thread).await {
+        match self.try_execute(message, run, stored, permit, thread, leftovers).await {
             Ok(finished) => finished,
             Err(NoOutput(outcome)) => (*outcome).into(),
         }
@@ -109,6 +111,7 @@ impl Worker {
         stored: Vec<Option<Vec<u8>>>,
         permit: &mut Permit<'_>,
         thread: &Arc<SkillThread>,
+        leftovers: &mut Leftovers,
     ) -> Result<Finished, NoOutput> {
         let step = self.registry.resolve(&message.skill).map_err(permanent)?;
         let earlier = self.earlier_outputs(&run, message.needs.iter().copied().zip(stored)).await?;
@@ -122,10 +125,15 @@ impl Worker {
         let files = self.wait_for_memory(files, permit, thread).await?;
         let Packed { summary, events, stored, blobs } =
             self.call_skill(message, run, earlier, files, thread).await?;
+        let outputs = self.ports.outputs.as_ref();
         for (blob, content) in &blobs {
-            self.with_retries(|| blobs::store(self.ports.outputs.as_ref(), blob, content)).await?;
+            if self.with_retries(|| outputs.fresh_size(&blob.hash)).await?.is_none() {
+                leftovers.blobs.push(blob.hash.clone());
+                self.with_retries(|| blobs::store(outputs, blob, content)).await?;
+            }
         }
         if let Some(key) = &cache_key {
+            leftovers.cache_key = Some(key.clone());
             self.remember(key, &summary, &stored).await;
         }
         Ok(Finished {

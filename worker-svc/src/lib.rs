@@ -21,6 +21,7 @@ mod attempt;
 mod blobs;
 mod cache;
 mod execute;
+mod leftovers;
 mod metrics;
 mod settings;
 mod skill_thread;

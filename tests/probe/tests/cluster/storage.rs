@@ -11,8 +11,8 @@ use questline_core::id::{BlobRef, RunId};
 use questline_core::port::{Ports, cache_key_of};
 use questline_knowledge::{Knowledge, KnowledgeBase};
 use questline_router::{KeywordPlanner, Pinned, Router, RouterError, RouterParts};
-use questline_servers::{Cluster, Http, Service, bare_command, eventually, in_repository};
-use serde_json::json;
+use questline_servers::{Cluster, Http, Service, Signal, bare_command, eventually, in_repository};
+use serde_json::{Value, json};
 
 use crate::{PROBE, client, cluster, connect, ports_of, settings_of, submit, until};
 
@@ -105,6 +105,32 @@ async fn a_deleted_run_stops_and_raises_no_alarm() {
     until(&cluster, &submit(&cluster, json!({})).await, "/status", "finished").await;
     assert_eq!(cluster.api().text(&run).await.0, 404);
     assert_eq!(cluster.routers[0].metric("questline_missing_runs_total").await, 0.0);
+}
+
+#[tokio::test]
+async fn a_step_that_ends_after_its_run_was_deleted_leaves_nothing() {
+    let mut cluster = cluster(1, &[("BLOBS_FOLDER", "blobs")]).await;
+    let api = cluster.api().clone();
+    let simulate = ["simulate", "--matches", "200", "--players", "20", "--out", "log.csv"];
+    assert!(cluster.command(&simulate).output().unwrap().status.success());
+    let log = std::fs::read(cluster.folder.path().join("log.csv")).unwrap();
+    let (_, blob) = Http::send(api.client.post(api.url("/v1/inputs")).body(log)).await;
+    // The steps are shorter than a heartbeat, so each learns of the deletion only at its end.
+    for step in 0..6 {
+        let files = json!([{"role": "matches", "name": "log.csv", "blob": blob}]);
+        let request = json!({"query": format!("Audit {step}"), "files": files});
+        let (_, run) = api.post("/v1/runs", &request).await;
+        let run = format!("/v1/runs/{}", run["run_id"].as_str().unwrap());
+        let has_begun = |view: &Value| {
+            view["status"] == "finished" || view["steps"][step]["status"] == "running"
+        };
+        eventually("the step begins", async || has_begun(&api.get(&run).await).then_some(())).await;
+        assert_eq!(api.client.delete(api.url(&run)).send().await.unwrap().status(), 204);
+    }
+    cluster.workers[0].process.signal(Signal::TERM);
+    cluster.workers[0].process.exited().await;
+    assert_eq!(cluster.redis[0].cli(&["keys", "ql:cache:*"]).trim(), "");
+    assert_eq!(files_in(&cluster.folder.path().join("blobs/outputs")), 0);
 }
 
 #[tokio::test]
