@@ -12,9 +12,9 @@ use tokio_util::io::ReaderStream;
 
 use super::exit::Exit;
 use super::output;
-use crate::Error;
 use crate::assembly::Assembly;
 use crate::client::Service;
+use crate::{Error, Settings};
 
 const LONGEST_RESTORE: Duration = Duration::from_secs(24 * 3600);
 const WHERE: &str = "It works on a cluster with --server, or with --redis-url and --nats-url, and otherwise on the data folder.";
@@ -34,6 +34,17 @@ fn summary(counts: &BackupCounts) -> String {
     format!(
         "runs: {runs}, titles: {titles}, knowledge entries: {knowledge}, other records: {records}"
     )
+}
+
+/// A file of settings can name a cluster, so the command alone does not show where it works.
+fn place_of(settings: &Settings) -> String {
+    if settings.server.is_some() {
+        "the cluster that the setting server names".to_owned()
+    } else if settings.names_servers {
+        "the cluster that the settings nats.url and redis.url name".to_owned()
+    } else {
+        format!("the data folder {}", settings.data_folder().display())
+    }
 }
 
 /// The counts in a backup's last entry. Without it, the backup was cut short.
@@ -57,6 +68,7 @@ impl Backup {
         let mut draft = tempfile::NamedTempFile::new_in(folder)
             .map_err(|error| Error::in_file(&self.file, error))?;
         let service = Service::on_stored_data(&mut assembly, false).await?;
+        output::note(format_args!("Backing up {}", place_of(&assembly.settings)));
         let response =
             service.server.send(service.server.request(Method::POST, &["backup"])).await?;
         let broke_off = |_| Error::failed("the backup broke off; the router's log says why");
@@ -66,9 +78,20 @@ impl Backup {
         }
         draft.as_file().sync_all().map_err(unwritable)?;
         let counts = draft.reopen().and_then(|written| counts_in(&written)).map_err(unwritable)?;
-        draft.persist(&self.file).map_err(|error| unwritable(error.error))?;
-        output::record(self.json, &counts, format_args!("Backed up {}", summary(&counts)))
-            .map(|()| Exit::Ok)
+        let is_whole = counts.missing_files == 0;
+        let file =
+            if is_whole { self.file.clone() } else { self.file.with_added_extension("partial") };
+        draft.persist(&file).map_err(|error| unwritable(error.error))?;
+        output::record(self.json, &counts, format_args!("Backed up {}", summary(&counts)))?;
+        if !is_whole {
+            output::note(format_args!(
+                "The store lacks {} files of runs and titles, so the backup is saved as {}. \
+                 Check that blobs.folder and s3.bucket are as on the routers, or use --server.",
+                counts.missing_files,
+                file.display()
+            ));
+        }
+        Ok(Exit::ok_if(is_whole))
     }
 
     pub(super) async fn restore(self, mut assembly: Assembly) -> Result<Exit, Error> {
@@ -78,6 +101,7 @@ impl Backup {
             return Err(Error::in_file(&self.file, "it is a folder, and a backup is one file"));
         }
         let service = Service::on_stored_data(&mut assembly, true).await?;
+        output::note(format_args!("Restoring into {}", place_of(&assembly.settings)));
         let body = Body::wrap_stream(ReaderStream::with_capacity(content, 256 * 1024));
         let request = service.server.request(Method::POST, &["restore"]).body(body);
         let counts: BackupCounts = service.server.json(request, LONGEST_RESTORE).await?;
@@ -92,6 +116,12 @@ impl Backup {
                 "{title} is not restored, since a title of that name has other data. Remove it, and restore again."
             ));
         }
-        Ok(Exit::ok_if(counts.titles_in_the_way.is_empty()))
+        if counts.missing_files > 0 {
+            output::note(format_args!(
+                "This backup lacks {} files of runs and titles. Restore a whole one to add them.",
+                counts.missing_files
+            ));
+        }
+        Ok(Exit::ok_if(counts.titles_in_the_way.is_empty() && counts.missing_files == 0))
     }
 }

@@ -53,15 +53,30 @@ async fn a_backup_restores_into_an_empty_cluster_and_a_data_folder_and_work_goes
     let whole = std::fs::read(&backup).unwrap();
     workdir.write("half.tar", &whole[..whole.len() / 2]);
     on(&new, &["restore", &path("half.tar")]).refused("backup");
+    let mut changed = whole.clone();
+    changed[whole.windows(5).rposition(|bytes| bytes == b"Patch").unwrap()] = b'M';
+    workdir.write("changed.tar", changed);
+    on(&new, &["restore", &path("changed.tar")]).refused("checksum");
     assert_eq!(new.api().get("/v1/runs").await, json!([]));
     on(&new, &["restore", &backup]).ok();
     assert_eq!(stored(&new).await, stored(&old).await);
     assert_eq!(on(&new, &["restore", &backup, "--json"]).json()["runs"], 0);
 
+    for lost in ["blobs/kept", "blobs/outputs"] {
+        std::fs::remove_dir_all(workdir.path(lost)).unwrap();
+        let outcome = on(&new, &["backup", &backup]);
+        assert!(outcome.code == 1 && outcome.stderr.contains("backup.tar.partial"), "{lost}");
+        assert!(std::fs::read(&backup).unwrap() == whole);
+        assert_eq!(on(&new, &["restore", &path("backup.tar.partial")]).code, 1);
+        on(&new, &["restore", &backup]).ok();
+        assert_eq!(stored(&new).await, stored(&old).await);
+    }
+
     on(&new, &["titles", "push", "arena", &path("later")]).ok();
     assert_eq!(on(&new, &["titles", "run", "arena", "--json"]).json()["new_files"], 1);
     assert_eq!(new.api().get("/v1/titles/arena").await["history"].as_array().unwrap().len(), 5);
-    workdir.run(&["restore", &backup]).ok();
+    let outcome = workdir.run(&["restore", &backup]);
+    assert!(outcome.code == 0 && outcome.stderr.contains("into the data folder"));
     assert_eq!(workdir.title("arena"), old.api().get("/v1/titles/arena").await);
 
     let defined_first = Workdir::new();

@@ -8,6 +8,7 @@
 //! | `rows/NUMBER.json` | a [`Row`], after the files that it owns |
 //! | `inputs/HASH`, `outputs/HASH` | a blob |
 //! | `runs/ID.json` | a [`SavedRun`], after its blobs |
+//! | `checksum` | the BLAKE3 hash of all bytes before this entry. A backup need not have it |
 //! | `end.json` | the counts. Without it, the backup was cut short |
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use serde_json::value::RawValue;
 
 pub(super) const OPENING: &str = "backup.json";
 pub(super) const KNOWLEDGE: &str = "knowledge.json";
+pub(super) const CHECKSUM: &str = "checksum";
 pub(super) const END: &str = "end.json";
 
 #[derive(Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use questline_core::{FORMAT, now};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::format::{END, KNOWLEDGE, OPENING, Opening, Row, SavedRun};
+use super::format::{CHECKSUM, END, KNOWLEDGE, OPENING, Opening, Row, SavedRun};
 use crate::access::change_tables;
 use crate::batches::{BATCHES, StoredBatch, owner_of_batch};
 use crate::datasets::{DATASETS, owner_of_dataset};
@@ -32,6 +32,7 @@ struct Writer<'a> {
     out: mpsc::Sender<io::Result<Bytes>>,
     /// The names of the blobs' entries so far.
     written: HashSet<String>,
+    checksum: blake3::Hasher,
     counts: BackupCounts,
 }
 
@@ -48,6 +49,7 @@ impl Router {
                 router: &self,
                 out,
                 written: HashSet::new(),
+                checksum: blake3::Hasher::new(),
                 counts: BackupCounts::default(),
             };
             if let Err(error) = writer.write_all().await {
@@ -83,6 +85,7 @@ impl Writer<'_> {
                 written => written?,
             }
         }
+        self.json(CHECKSUM, &ContentHash::from(self.checksum.finalize())).await?;
         self.json(END, &self.counts.clone()).await?;
         self.send(vec![0; 2 * BLOCK as usize].into()).await
     }
@@ -99,17 +102,18 @@ impl Writer<'_> {
                 return Ok(());
             };
             let damaged = |error| broken(format_args!("{table}, {key:?}: {error}"));
-            let mut is_whole = true;
+            let mut missing = 0;
             for (owner, blob) in owned_files(table, key, &stored).map_err(damaged)? {
                 let content = self.router.ports.kept.open(&owner, &blob.hash).await?;
-                is_whole &= content.is_some();
-                self.blob(format!("kept/{owner}/{}", blob.hash), &blob, content).await?;
+                let name = format!("kept/{owner}/{}", blob.hash);
+                missing += usize::from(!self.blob(name, &blob, content).await?);
             }
-            if !is_whole
+            if missing > 0
                 && self.router.ports.tables.row(table, key).await?.as_ref() != Some(&stored)
             {
                 continue;
             }
+            self.counts.missing_files += missing;
             let row = Row {
                 table: table.to_owned(),
                 key: key.to_owned(),
@@ -127,21 +131,20 @@ impl Writer<'_> {
         let loaded = self.router.load(id).await?;
         let run = loaded.run;
         let mut outputs = BTreeMap::new();
+        let mut missing = 0;
         for step in 0..run.spec.steps.len() {
             let Some(stored) = ports.runs.output(id, step).await? else { continue };
-            let output: StoredOutput = serde_json::from_slice(&stored)?;
-            let blobs: Vec<_> = output
-                .files
-                .values()
-                .filter_map(Stored::blob)
-                .chain(output.output.blob())
-                .collect();
-            for blob in blobs {
-                self.blob_from("outputs", &*ports.outputs, blob).await?;
+            for blob in output_blobs(&stored)? {
+                missing += usize::from(!self.blob_from("outputs", &*ports.outputs, &blob).await?);
             }
             outputs.insert(step, serde_json::from_slice::<Box<RawValue>>(&stored)?);
         }
-        // A run that can still go on needs its files.
+        if missing > 0 {
+            // This fails if the run was deleted meanwhile, and then nothing is missing.
+            self.router.load(id).await?;
+            self.counts.missing_files += missing;
+        }
+        // A run that can still go on needs its files. One that is gone can be uploaded again.
         if run.state.end.is_none() || run.can_retry() {
             for file in &run.spec.request.files {
                 self.blob_from("inputs", &*ports.inputs, &file.blob).await?;
@@ -163,27 +166,27 @@ impl Writer<'_> {
         folder: &str,
         store: &dyn Blobs,
         blob: &BlobRef,
-    ) -> Result<(), RouterError> {
+    ) -> Result<bool, RouterError> {
         let name = format!("{folder}/{}", blob.hash);
         if self.written.contains(&name) {
-            return Ok(());
+            return Ok(true);
         }
         self.blob(name, blob, store.get(&blob.hash).await?).await
     }
 
-    /// A blob that is gone is left out: it is just as gone after a restore.
+    /// Says whether the backup now holds the blob.
     async fn blob(
         &mut self,
         name: String,
         blob: &BlobRef,
         content: Option<ByteStream>,
-    ) -> Result<(), RouterError> {
-        match content {
-            Some(content) if self.written.insert(name.clone()) => {
-                self.entry(&name, blob.size, content).await
-            }
-            _ => Ok(()),
+    ) -> Result<bool, RouterError> {
+        if let Some(content) = content
+            && self.written.insert(name.clone())
+        {
+            self.entry(&name, blob.size, content).await?;
         }
+        Ok(self.written.contains(&name))
     }
 
     async fn json(
@@ -219,8 +222,16 @@ impl Writer<'_> {
     }
 
     async fn send(&mut self, bytes: Bytes) -> Result<(), RouterError> {
+        self.checksum.update(&bytes);
         self.out.send(Ok(bytes)).await.map_err(|_| broken("its reader has gone"))
     }
+}
+
+/// The blobs that a step's stored output refers to.
+pub(super) fn output_blobs(stored: &[u8]) -> serde_json::Result<Vec<BlobRef>> {
+    let output: StoredOutput = serde_json::from_slice(stored)?;
+    let blobs = output.files.values().filter_map(Stored::blob).chain(output.output.blob());
+    Ok(blobs.cloned().collect())
 }
 
 /// The kept files that a row refers to, each with its owner.

@@ -183,6 +183,8 @@ pub struct BackupCounts {
     pub records: usize,
     /// What was there already, and was left as it is.
     pub left_alone: usize,
+    /// The files of runs and records that the backup lacks, since its store did not hold them.
+    pub missing_files: usize,
     /// The titles that were not restored, since another of the same name has data of its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub titles_in_the_way: Vec<String>,
