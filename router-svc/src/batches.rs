@@ -85,6 +85,7 @@ impl Router {
         if earlier.as_ref().is_some_and(|earlier| !earlier.may_be_changed_by(caller)) {
             return Err(RouterError::Conflict("another token has a batch of that name".to_owned()));
         }
+        let earlier_record = earlier.as_ref().and_then(|earlier| earlier.record.clone());
         let has_finished = !record.rows.is_empty();
         let summary = BatchSummary {
             name: name.to_owned(),
@@ -101,8 +102,24 @@ impl Router {
         if has_finished {
             stored.record = Some(self.keep_record(name, record).await?);
         }
-        self.ports.tables.set(BATCHES, name, Some(&encode(&stored))).await?;
+        self.replace_batch(name, &stored, earlier_record).await?;
         Ok(stored.summary)
+    }
+
+    /// The earlier record goes last, so that a failure loses no rows.
+    async fn replace_batch(
+        &self,
+        name: &str,
+        stored: &StoredBatch,
+        earlier_record: Option<BlobRef>,
+    ) -> PortResult<()> {
+        self.ports.tables.set(BATCHES, name, Some(&encode(stored))).await?;
+        match earlier_record {
+            Some(earlier) if stored.record.as_ref() != Some(&earlier) => {
+                self.ports.kept.remove(&owner_of_batch(name), &earlier.hash).await
+            }
+            _ => Ok(()),
+        }
     }
 
     async fn keep_record(&self, name: &str, record: &BatchRecord) -> PortResult<BlobRef> {
@@ -124,9 +141,8 @@ impl Router {
                 record => record?,
             };
             record.rows.retain(|row| title_of(row) != title);
-            // The old rows go first, since a full store takes nothing new.
-            self.ports.kept.clear(&owner_of_batch(name)).await?;
             if record.rows.is_empty() {
+                self.ports.kept.clear(&owner_of_batch(name)).await?;
                 self.ports.tables.set(BATCHES, name, None).await?;
                 continue;
             }
@@ -134,8 +150,8 @@ impl Router {
             stored.titles.remove(&title);
             stored.summary.jobs = record.jobs;
             stored.summary.not_ok = Some(count_not_ok(&record.rows));
-            stored.record = Some(self.keep_record(name, &record).await?);
-            self.ports.tables.set(BATCHES, name, Some(&encode(stored))).await?;
+            let earlier_record = stored.record.replace(self.keep_record(name, &record).await?);
+            self.replace_batch(name, stored, earlier_record).await?;
         }
         Ok(batches.len())
     }

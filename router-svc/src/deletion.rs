@@ -92,6 +92,7 @@ impl Router {
             deleted += runs.len();
         }
         deleted += self.release_all_inputs(&uses).await?;
+        // Batches go last, since rewriting one may need room.
         deleted += self.delete_batch_rows_of(title).await?;
         Ok(deleted > 0)
     }

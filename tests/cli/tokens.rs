@@ -94,12 +94,14 @@ async fn a_token_does_only_what_its_role_and_its_titles_allow() {
 
     let events = team.request(&viewer, "GET /v1/events?kind=run_start", json!({}));
     let events = events.send().await.unwrap();
+    let idle = team.request(&viewer, "GET /v1/events?kind=alert", json!({})).send().await.unwrap();
     assert_eq!(events.status(), 200);
     team.workdir.run(&["tokens", "remove", "viewer", "--file", "tokens.yaml"]).ok();
     let is_refused = async || (team.status(&viewer, "GET /v1/titles").await == 401).then_some(());
     eventually("the token is revoked", is_refused).await;
     let (_, later) = team.call(SHARED, "POST /v1/runs", run("other")).await;
     assert!(!events.text().await.unwrap().contains(later["run_id"].as_str().unwrap()));
+    assert_eq!(idle.text().await.unwrap(), "");
 }
 
 #[tokio::test]

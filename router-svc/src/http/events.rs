@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::future::ready;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Extension;
 use axum::body::Body;
@@ -27,6 +29,7 @@ use crate::access::{Access, Caller};
 use crate::{Router, RouterError};
 
 const MOST_RUNS_REMEMBERED: usize = 10_000;
+const TOKEN_CHECKED_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -51,17 +54,23 @@ pub(super) async fn follow(
     // The stream ends once its token has been revoked or changed.
     let token = bearer_token(&headers).map(str::to_owned);
     let identity = caller.identity.clone();
-    let is_allowed = move |_: &Bytes| {
-        let latest = access.caller(token.as_deref());
-        std::future::ready(latest.is_some_and(|latest| latest.identity == identity))
-    };
-    events = events.take_while(is_allowed).boxed();
+    let is_allowed =
+        move || access.caller(token.as_deref()).is_some_and(|latest| latest.identity == identity);
+    let revoked = until_false(is_allowed.clone());
+    events = events.take_while(move |_| ready(is_allowed())).take_until(revoked).boxed();
     if caller.is_limited() {
         let own = OwnEvents { router, caller, events, is_own_run: HashMap::new() };
         events = stream::unfold(own, OwnEvents::next).boxed();
     }
     let lines = events.map(|event| Ok::<_, Infallible>([&event[..], b"\n"].concat()));
     Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)))
+}
+
+/// A stream with no events must end too.
+async fn until_false(condition: impl Fn() -> bool) {
+    while condition() {
+        tokio::time::sleep(TOKEN_CHECKED_EVERY).await;
+    }
 }
 
 fn event_kind(asked: &str) -> Result<&'static str, RouterError> {

@@ -46,6 +46,7 @@ pub(super) async fn guard(
             format!("{} {}", request.method(), percent_decode_str(&address).decode_utf8_lossy());
         what.chars().take(MAX_LOGGED_CHARS).collect()
     });
+    let is_deletion = request.method() == Method::DELETE;
     let response = match guard.permit(&caller, &in_path).await {
         Ok(()) => {
             request.extensions_mut().insert(caller.clone());
@@ -54,7 +55,9 @@ pub(super) async fn guard(
         Err(error) => Refusal::from(error).into_response(),
     };
     let status = response.status();
-    if let Some(what) = what.filter(|_| status.is_success() || status == StatusCode::FORBIDDEN) {
+    // A deletion that fails may have done part of its work.
+    let may_have_changed = status.is_success() || (is_deletion && status.is_server_error());
+    if let Some(what) = what.filter(|_| may_have_changed || status == StatusCode::FORBIDDEN) {
         let detail = response
             .extensions()
             .get::<Detail>()

@@ -174,17 +174,21 @@ impl Titles {
 
     /// Removes a title with its history and its files, and every run and data set under its name, watched or not.
     pub(crate) async fn remove(&self, name: &str) -> Result<(), RouterError> {
-        let ports = self.ports();
-        // The record goes last, so that a removal that fails can be asked for again. A damaged one can go too.
+        let was_watched = self.remove_record(name).await?;
         let had_data = self.router.delete_data_of(name).await?;
-        let Some(stored) = ports.tables.row(TITLES, name).await? else {
-            return if had_data { Ok(()) } else { Err(no_such_title(name)) };
-        };
-        let title = decode::<Title>(&stored).ok();
-        if let Some(title) = &title {
+        if was_watched || had_data { Ok(()) } else { Err(no_such_title(name)) }
+    }
+
+    /// Says whether there was one. A damaged one can go too.
+    async fn remove_record(&self, name: &str) -> Result<bool, RouterError> {
+        let ports = self.ports();
+        let Some(stored) = ports.tables.row(TITLES, name).await? else { return Ok(false) };
+        // The files go first, so that a removal that fails can be asked for again.
+        if let Ok(title) = decode::<Title>(&stored) {
             ports.kept.clear(&title.id).await?;
         }
         ports.tables.set(TITLES, name, None).await?;
-        self.refresh(name).await
+        self.refresh(name).await?;
+        Ok(true)
     }
 }

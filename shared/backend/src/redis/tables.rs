@@ -50,9 +50,12 @@ impl Tables for RedisStore {
         expected: Option<&[u8]>,
         value: Option<&[u8]>,
     ) -> PortResult<bool> {
-        let mut script = script!("swap_row");
-        script.key(key_of_row(table, key)).arg(key);
-        script.arg(expected.unwrap_or_default()).arg(value.unwrap_or_default());
+        let (expected, value) = (expected.unwrap_or_default(), value.unwrap_or_default());
+        // Deleting data may shorten a row, and must work on a full Redis.
+        let shortens = value.len() < expected.len();
+        let mut script =
+            if shortens { script!(even_when_full "swap_row") } else { script!("swap_row") };
+        script.key(key_of_row(table, key)).arg(key).arg(expected).arg(value);
         self.redis.invoke(&script).await
     }
 

@@ -63,6 +63,28 @@ async fn redis_at_its_maxmemory() {
 }
 
 #[tokio::test]
+async fn a_title_is_removed_past_maxmemory_and_a_batch_keeps_the_rows_of_others() {
+    // With no blob store, the shorter list of rows needs room in Redis.
+    for (settings, status) in [(&[("BLOBS_FOLDER", "blobs")][..], 204), (&[], 503)] {
+        let cluster = cluster(0, settings).await;
+        let api = cluster.api();
+        assert_eq!(api.post("/v1/titles/blue", &json!({})).await.0, 200);
+        let rows = ["blue", "red"].map(|title| json!({"title": title, "status": "ok"}));
+        let batch = api.client.put(api.url("/v1/batches/night"));
+        assert_eq!(Http::send(batch.json(&json!({"jobs": 2, "rows": rows}))).await.0, 200);
+        let remove = async || api.client.delete(api.url("/v1/titles/blue")).send().await.unwrap();
+
+        cluster.redis[0].cli(&["config", "set", "maxmemory", "500000"]);
+        assert_eq!(remove().await.status(), status);
+        assert_eq!(api.text("/v1/titles/blue").await.0, 404);
+        cluster.redis[0].cli(&["config", "set", "maxmemory", "0"]);
+        remove().await;
+        let batch = api.get("/v1/batches/night").await;
+        assert_eq!((&batch["total"], &batch["rows"][0]["title"]), (&json!(1), &json!("red")));
+    }
+}
+
+#[tokio::test]
 async fn redis_takes_no_more_runs_than_it_can_finish() {
     let cluster = cluster(0, &[]).await;
     cluster.redis[0].cli(&["config", "set", "maxmemory", "4000000"]);
