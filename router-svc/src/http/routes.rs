@@ -124,13 +124,14 @@ pub(super) async fn upload(
     Extension(caller): Who,
     headers: HeaderMap,
     body: Body,
-) -> Answer<BlobRef> {
+) -> Result<(Extension<Detail>, Json<BlobRef>), Refusal> {
     let declared =
         headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     router.check_upload_size(declared.unwrap_or(0))?;
     let spooled = router.spool(bytes_of(body)).await?;
     let size = spooled.blob.size;
-    Ok(Json(router.charged(&caller, size, router.store_input(spooled)).await?))
+    let blob = router.charged(&caller, size, router.store_input(spooled)).await?;
+    Ok((Extension(Detail(blob.hash.to_string())), Json(blob)))
 }
 
 pub(super) async fn input(State(router): App, hash: InPath<ContentHash>) -> Answer<BlobRef> {

@@ -13,7 +13,7 @@ pub enum ErrorCode {
     Invalid,
     /// The request or the upload is over the router's limit.
     TooLarge,
-    /// The token is missing or wrong, or another site's page made the call.
+    /// With 401, the token is missing or wrong. With 403, it may not do this, or another site's page made the call.
     Unauthorized,
     /// There is no such run, file or route.
     NotFound,
