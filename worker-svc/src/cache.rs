@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use questline_core::degradation::Level;
 use questline_core::id::ContentHash;
 use questline_core::message::{StepMessage, encode};
-use questline_core::outcome::{Outcome, StepSummary, Stored, StoredOutput};
+use questline_core::outcome::{Outcome, StepSummary, StoredOutput};
 use questline_core::port::encode_output;
 use questline_core::request::RunRequest;
 use questline_core::state::Run;
@@ -43,9 +43,7 @@ impl Worker {
     pub(crate) async fn recall(&self, key: &ContentHash) -> Option<Finished> {
         let cached = self.ports.cache.recall(key).await.ok()??;
         let Entry { summary, stored } = serde_json::from_slice(&cached).ok()?;
-        let blobs: Vec<_> =
-            stored.files.values().filter_map(Stored::blob).chain(stored.output.blob()).collect();
-        for blob in blobs {
+        for blob in stored.blobs() {
             self.ports.outputs.fresh_size(&blob.hash).await.ok()??;
         }
         let summary = StepSummary { cached: true, ..summary.into_owned() };

@@ -10,7 +10,7 @@ use futures::{SinkExt, StreamExt, TryStreamExt, stream};
 use questline_api::{BackupCounts, Dataset};
 use questline_core::id::{BlobRef, ContentHash, RunId};
 use questline_core::message::{decode, encode};
-use questline_core::outcome::{Stored, StoredOutput};
+use questline_core::outcome::StoredOutput;
 use questline_core::port::{Blobs, ByteStream, PortError, RunFilter};
 use questline_core::{FORMAT, now};
 use serde::Serialize;
@@ -230,8 +230,7 @@ impl Writer<'_> {
 /// The blobs that a step's stored output refers to.
 pub(super) fn output_blobs(stored: &[u8]) -> serde_json::Result<Vec<BlobRef>> {
     let output: StoredOutput = serde_json::from_slice(stored)?;
-    let blobs = output.files.values().filter_map(Stored::blob).chain(output.output.blob());
-    Ok(blobs.cloned().collect())
+    Ok(output.blobs())
 }
 
 /// The kept files that a row refers to, each with its owner.

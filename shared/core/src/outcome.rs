@@ -68,6 +68,14 @@ pub struct StoredOutput {
     pub files: BTreeMap<String, Stored<String>>,
 }
 
+impl StoredOutput {
+    /// The blobs that its files and its JSON are in.
+    pub fn blobs(&self) -> Vec<BlobRef> {
+        let of_files = self.files.values().filter_map(Stored::blob);
+        of_files.chain(self.output.blob()).cloned().collect()
+    }
+}
+
 /// A value, or the place where it is kept.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::id::ContentHash;
 use crate::message::encode;
-use crate::outcome::{Stored, StoredOutput};
+use crate::outcome::StoredOutput;
 
 /// The output's JSON, with the key under which the step cache may hold a copy.
 pub fn encode_output(stored: &StoredOutput, cache_key: Option<&ContentHash>) -> Vec<u8> {
@@ -34,6 +34,5 @@ pub fn blobs_of(output: &[u8]) -> Vec<ContentHash> {
         return Vec::new();
     }
     let Ok(stored) = serde_json::from_slice::<StoredOutput>(output) else { return Vec::new() };
-    let blobs = stored.files.values().filter_map(Stored::blob).chain(stored.output.blob());
-    blobs.map(|blob| blob.hash.clone()).collect()
+    stored.blobs().into_iter().map(|blob| blob.hash).collect()
 }
