@@ -12,9 +12,9 @@ use tokio_util::io::ReaderStream;
 
 use super::exit::Exit;
 use super::output;
+use crate::Error;
 use crate::assembly::Assembly;
-use crate::client::Service;
-use crate::{Error, Settings};
+use crate::client::{DataPlace, Service};
 
 const LONGEST_RESTORE: Duration = Duration::from_secs(24 * 3600);
 const WHERE: &str = "It works on a cluster with --server, or with --redis-url and --nats-url, and otherwise on the data folder.";
@@ -34,17 +34,6 @@ fn summary(counts: &BackupCounts) -> String {
     format!(
         "runs: {runs}, titles: {titles}, knowledge entries: {knowledge}, other records: {records}"
     )
-}
-
-/// A file of settings can name a cluster, so the command alone does not show where it works.
-fn place_of(settings: &Settings) -> String {
-    if settings.server.is_some() {
-        "the cluster that the setting server names".to_owned()
-    } else if settings.names_servers {
-        "the cluster that the settings nats.url and redis.url name".to_owned()
-    } else {
-        format!("the data folder {}", settings.data_folder().display())
-    }
 }
 
 /// The counts in a backup's last entry. Without it, the backup was cut short.
@@ -68,7 +57,8 @@ impl Backup {
         let mut draft = tempfile::NamedTempFile::new_in(folder)
             .map_err(|error| Error::in_file(&self.file, error))?;
         let service = Service::on_stored_data(&mut assembly, false).await?;
-        output::note(format_args!("Backing up {}", place_of(&assembly.settings)));
+        // A file of settings can name a cluster, so the command alone does not show where it works.
+        output::note(format_args!("Backing up {}", DataPlace::of(&assembly.settings)));
         let response =
             service.server.send(service.server.request(Method::POST, &["backup"])).await?;
         let broke_off = |_| Error::failed("the backup broke off; the router's log says why");
@@ -101,7 +91,7 @@ impl Backup {
             return Err(Error::in_file(&self.file, "it is a folder, and a backup is one file"));
         }
         let service = Service::on_stored_data(&mut assembly, true).await?;
-        output::note(format_args!("Restoring into {}", place_of(&assembly.settings)));
+        output::note(format_args!("Restoring into {}", DataPlace::of(&assembly.settings)));
         let body = Body::wrap_stream(ReaderStream::with_capacity(content, 256 * 1024));
         let request = service.server.request(Method::POST, &["restore"]).body(body);
         let counts: BackupCounts = service.server.json(request, LONGEST_RESTORE).await?;

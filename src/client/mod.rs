@@ -10,5 +10,5 @@ mod tracker;
 pub(crate) use self::api::Api;
 pub(crate) use self::in_process::InProcess;
 pub(crate) use self::remote::Remote;
-pub(crate) use self::service::Service;
+pub(crate) use self::service::{DataPlace, Service};
 pub(crate) use self::tracker::{Observer, RunError, RunTracker};

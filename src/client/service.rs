@@ -1,13 +1,47 @@
 //! A router's whole API, on a server or in this process. Titles, backups and deletion are written once against it.
 
+use std::fmt;
+use std::path::{Path, PathBuf};
+
 use questline_backend::Local;
 use questline_core::port::Ports;
 use questline_router::Access;
 
 use super::in_process::InProcess;
 use super::server::Server;
-use crate::Error;
 use crate::assembly::Assembly;
+use crate::{Error, Settings};
+
+/// Where the settings say that runs, titles and knowledge are stored.
+pub(crate) enum DataPlace {
+    Router,
+    NatsAndRedis,
+    Folder(PathBuf),
+}
+
+impl DataPlace {
+    pub(crate) fn of(settings: &Settings) -> Self {
+        if settings.server.is_some() {
+            Self::Router
+        } else if settings.names_servers {
+            Self::NatsAndRedis
+        } else {
+            Self::Folder(settings.data_folder())
+        }
+    }
+}
+
+impl fmt::Display for DataPlace {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Router => write!(out, "the cluster that the setting server names"),
+            Self::NatsAndRedis => {
+                write!(out, "the cluster that the settings nats.url and redis.url name")
+            }
+            Self::Folder(folder) => write!(out, "the data folder {}", folder.display()),
+        }
+    }
+}
 
 pub(crate) struct Service {
     pub(crate) server: Server,
@@ -31,10 +65,13 @@ impl Service {
         assembly: &mut Assembly,
         writes: bool,
     ) -> Result<Self, Error> {
-        if assembly.settings.server.is_some() {
-            return Self::open(assembly).await;
-        }
-        let ports = stored_ports(assembly, writes).await?;
+        let ports = match DataPlace::of(&assembly.settings) {
+            DataPlace::Router => return Self::open(assembly).await,
+            DataPlace::NatsAndRedis => {
+                questline_backend::connect(assembly.settings.cluster()).await?
+            }
+            DataPlace::Folder(folder) => folder_ports(&folder, &mut assembly.settings, writes)?,
+        };
         let api = assembly.api(assembly.router(ports).await?, Access::operator(), true);
         Ok(Self { server: Server::in_process(api.routes())?, _engine: None })
     }
@@ -44,17 +81,13 @@ impl Service {
     }
 }
 
-async fn stored_ports(assembly: &mut Assembly, writes: bool) -> Result<Ports, Error> {
-    if assembly.settings.names_servers {
-        return Ok(questline_backend::connect(assembly.settings.cluster()).await?);
-    }
-    let folder = assembly.settings.data_folder();
+fn folder_ports(folder: &Path, settings: &mut Settings, writes: bool) -> Result<Ports, Error> {
     if !writes && !folder.is_dir() {
-        return Err(Error::in_file(&folder, "there is no such data folder"));
+        return Err(Error::in_file(folder, "there is no such data folder"));
     }
-    assembly.settings.keep_runs_for_good();
+    settings.keep_runs_for_good();
     let open = if writes { Local::keeping_runs } else { Local::reading_runs };
-    let local = open(&folder, &assembly.settings.retention);
+    let local = open(folder, &settings.retention);
     let with_hint =
         |error| Error::Unavailable(format!("{error}; to reach a running one, pass --server URL"));
     Ok(local.map_err(with_hint)?.ports())
