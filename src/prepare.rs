@@ -115,9 +115,9 @@ fn likely_pack<'a>(
     if let Some(name) = &request.pack {
         return declarations.pack(name).ok();
     }
-    let reads_all =
-        |pack: &&PackView| request.files.iter().all(|file| pack.intake.role(&file.role).is_some());
-    let able: Vec<_> = declarations.packs().iter().filter(reads_all).collect();
+    let roles = request.files.iter().map(|file| &file.role);
+    let packs = declarations.packs().iter();
+    let able: Vec<_> = packs.filter(|pack| pack.intake.has_roles(roles.clone())).collect();
     if let [only] = able[..] {
         return Some(only);
     }

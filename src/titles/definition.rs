@@ -115,12 +115,11 @@ impl TitleClient {
             sources.push(TitleSource { role: file.role, path });
         }
         // The router cannot choose the pack by the sources if they turn out to be pushed.
-        let reads_all = |pack: &&questline_api::PackView| {
-            !sources.is_empty()
-                && sources.iter().all(|source| pack.intake.role(&source.role).is_some())
-        };
-        let pack =
-            pack.or_else(|| Some(self.declarations.packs().iter().find(reads_all)?.name.clone()));
+        let roles = sources.iter().map(|source| &source.role);
+        let packs = self.declarations.packs();
+        let able = packs.iter().find(|pack| pack.intake.has_roles(roles.clone()));
+        let of_sources = able.filter(|_| !sources.is_empty());
+        let pack = pack.or(of_sources.map(|pack| pack.name.clone()));
         for input in self.declarations.input_flags() {
             if let Some(value) = inputs.get_mut(&*input.name) {
                 *value = as_flag_value(input, value.take());

@@ -94,11 +94,10 @@ impl Titles {
         spec: &TitleSpec,
         earlier: Option<&Title>,
     ) -> Result<&PackView, RouterError> {
-        let reads_all = |pack: &&PackView| {
-            spec.sources.iter().all(|source| pack.intake.role(&source.role).is_some())
-        };
+        let roles = spec.sources.iter().map(|source| &source.role);
         let packs = self.router.pack_views();
-        let able = packs.iter().find(reads_all).or(packs.first()).map(|pack| pack.name.as_str());
+        let able = packs.iter().find(|pack| pack.intake.has_roles(roles.clone()));
+        let able = able.or(packs.first()).map(|pack| pack.name.as_str());
         let name = spec.pack.as_deref().or(earlier.map(Title::pack)).or(able).unwrap_or_default();
         if earlier.is_some_and(|title| title.pack() != name) {
             let problem = "a title's history is of one pack; remove the title to change its pack";

@@ -30,6 +30,11 @@ impl Intake {
         self.files.iter().find(|role| role.name == name)
     }
 
+    /// Whether the pack reads files in each of these roles.
+    pub fn has_roles<'a>(&self, mut names: impl Iterator<Item = &'a String>) -> bool {
+        names.all(|name| self.role(name).is_some())
+    }
+
     /// Refuses a look-up in a run that writes a report, which would not answer it.
     pub(crate) fn refuse_lookups(&self, inputs: &Values) -> Result<(), String> {
         match self.inputs.iter().find(|input| input.lookup && inputs.contains_key(&*input.name)) {
