@@ -77,9 +77,13 @@ impl Assembly {
     }
 
     pub(crate) async fn router(&self, ports: Ports) -> Result<Arc<Router>, Error> {
+        Ok(Router::start(self.router_parts(ports)).await?)
+    }
+
+    pub(crate) fn router_parts(&self, ports: Ports) -> RouterParts {
         let settings = &self.settings;
         self.keep_knowledge_on(&ports.key_values);
-        let parts = RouterParts {
+        RouterParts {
             knowledge_base: self.services.knowledge_base.clone(),
             ports: (self.wrap_ports)(ports),
             packs: self.registry.packs().to_vec(),
@@ -92,25 +96,24 @@ impl Assembly {
                 pack_settings: settings.packs.clone(),
                 retention: settings.retention.runs_seconds,
             },
-        };
-        Ok(Router::start(parts).await?)
+            keeps_runs: true,
+        }
     }
 
-    /// All that a router serves. Without `keeps_runs`, a title's run is deleted once it has been taken in.
-    pub(crate) fn api(&self, router: Arc<Router>, access: Access, keeps_runs: bool) -> Api {
+    /// All that a router serves.
+    pub(crate) fn api(&self, router: Arc<Router>, access: Access) -> Api {
         let titles = Titles::new(TitlesParts {
             router: router.clone(),
             sources: Arc::new(FolderSources(self.settings.s3.clone())),
             settings: self.settings.titles.clone(),
             web: self.settings.web.clone(),
-            keeps_runs,
         });
         Api {
             router,
             titles,
             access: Arc::new(access),
             samples: samples::all().into(),
-            inputs_kept_for: self.settings.retention.blobs_seconds,
+            blobs_kept_for: self.settings.retention.blobs_seconds,
         }
     }
 

@@ -2,12 +2,23 @@
 
 use chrono::{Days, NaiveDate, Utc};
 use questline_core::port::{PortResult, Tables};
+use questline_core::seconds::Seconds;
+use serde::de::DeserializeOwned;
+
+const SECONDS_A_DAY: u64 = 86_400;
 
 pub(crate) struct DailyTable {
     /// A day's table has this name, followed by the date.
     pub name: &'static str,
     /// The table that lists the days.
     pub days: &'static str,
+}
+
+pub(crate) struct DailyRow<T> {
+    /// Its day's table.
+    pub table: String,
+    pub key: String,
+    pub value: T,
 }
 
 pub(crate) fn days_ago(days: u64) -> NaiveDate {
@@ -30,6 +41,30 @@ impl DailyTable {
     pub(crate) async fn all(&self, tables: &dyn Tables) -> PortResult<Vec<String>> {
         let days = tables.rows(self.days).await?;
         Ok(days.iter().map(|(day, _)| self.of_day(day)).collect())
+    }
+
+    /// The rows of every day.
+    pub(crate) async fn rows<T: DeserializeOwned>(
+        &self,
+        tables: &dyn Tables,
+    ) -> PortResult<Vec<DailyRow<T>>> {
+        let mut rows = Vec::new();
+        for table in self.all(tables).await? {
+            for (key, value) in tables.read_all(&table).await? {
+                rows.push(DailyRow { table: table.clone(), key, value });
+            }
+        }
+        Ok(rows)
+    }
+
+    /// For rows about blobs. They stay a day longer, since a run may use a blob long after it was accepted.
+    pub(crate) async fn drop_after(
+        &self,
+        tables: &dyn Tables,
+        kept_for: Seconds,
+    ) -> PortResult<()> {
+        let days = kept_for.duration().as_secs().div_ceil(SECONDS_A_DAY) + 1;
+        self.drop_older_than(tables, days).await
     }
 
     pub(crate) async fn drop_older_than(&self, tables: &dyn Tables, days: u64) -> PortResult<()> {

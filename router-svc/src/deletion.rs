@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use questline_api::{RunQuery, RunView};
 use questline_core::id::{ContentHash, RunId};
-use questline_core::port::{PortResult, blobs_of, cache_key_of};
+use questline_core::port::PortResult;
 use questline_core::state::Ending;
 
 use crate::driver::Occasion;
+use crate::output_uses::Outputs;
 use crate::{Router, RouterError};
 
 /// How long word of a deleted run's steps may still come in.
@@ -22,33 +23,42 @@ impl Router {
     ///
     /// Its inputs stay. It works while storage is full, and can be repeated after a failure.
     pub async fn delete_run(&self, id: &RunId) -> Result<(), RouterError> {
-        let run = self.load(id).await?.run;
+        let run = match self.load(id).await {
+            Err(_) if self.ports.runs.damaged().await?.contains(id) => {
+                return Ok(self.ports.runs.remove(id).await?);
+            }
+            loaded => loaded?.run,
+        };
         if run.state.end.is_none() {
             // Without its state the run stops anyway, so a cancellation that cannot be published is no obstacle.
             if let Err(error) = self.advance(id, Occasion::Cancel).await {
                 tracing::debug!(run_id = %id, %error, "deleting a run that could not be cancelled");
             }
         }
-        if run.state.end.is_none_or(|end| end.how != Ending::Reported) {
+        if run.state.end.as_ref().is_none_or(|end| end.how != Ending::Reported) {
             // Without the note, the worst outcome is a false alarm.
             let _ = self.ports.key_values.put(&deletion_key(id), b"1", Some(STEPS_LINGER)).await;
         }
         let _lock = self.run_locks.lock(id).await;
-        let mut blobs = Vec::new();
-        for step in 0..run.spec.steps.len() {
-            let Some(output) = self.ports.runs.output(id, step).await? else { continue };
-            if let Some(key) = cache_key_of(&output) {
-                self.ports.cache.forget(&key).await?;
-            }
-            blobs.extend(blobs_of(&output));
-        }
         // The state goes after the blobs, so that a repeat still finds them.
-        let shared = self.delete_unshared(id, blobs).await?;
+        let shared = self.delete_outputs(id, &self.outputs_of(&run).await?).await?;
         self.ports.runs.remove(id).await?;
         // The only other run that has them may have been deleted at the same moment.
         self.delete_unshared(id, shared).await?;
         self.waiters.wake(id);
         Ok(())
+    }
+
+    /// Gives the blobs that it left, since another run has them too.
+    pub(crate) async fn delete_outputs(
+        &self,
+        id: &RunId,
+        outputs: &Outputs,
+    ) -> PortResult<Vec<ContentHash>> {
+        for key in &outputs.cache_keys {
+            self.ports.cache.forget(key).await?;
+        }
+        self.delete_unshared(id, outputs.blobs.clone()).await
     }
 
     /// Gives the blobs that it left.
@@ -91,6 +101,7 @@ impl Router {
             }
             deleted += runs.len();
         }
+        deleted += self.release_all_outputs(title).await?;
         deleted += self.release_all_inputs(&uses).await?;
         // Batches go last, since rewriting one may need room.
         deleted += self.delete_batch_rows_of(title).await?;

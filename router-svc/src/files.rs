@@ -76,11 +76,31 @@ impl Router {
         let blob = spooled.blob.clone();
         let _turn = self.storing.take(&blob.hash).await;
         if self.held_input(&blob.hash).await?.is_none() {
+            self.check_that_it_can_fit(blob.size).await?;
             let content = spooled.into_content().await?;
             self.reserve_input_bytes(blob.size).await?;
             self.ports.inputs.put(&blob, content).await?;
         }
         Ok(blob)
+    }
+
+    /// No deletion would make room for such a file, so its client must not wait for one.
+    async fn check_that_it_can_fit(&self, size: u64) -> Result<(), RouterError> {
+        let quota = self.settings.max_stored_input_bytes;
+        if quota > 0 && size > quota {
+            return Err(RouterError::TooLarge(format!(
+                "the file has {size} bytes, and router.max_stored_input_bytes allows {quota} in all"
+            )));
+        }
+        if let Some(room) = self.ports.inputs.room().await?
+            && let Some(usable) = room.usable_bytes().filter(|&usable| size > usable)
+        {
+            return Err(RouterError::TooLarge(format!(
+                "the file has {size} bytes, and all uploads together may have {usable}; give the store ({}) a higher limit",
+                room.store
+            )));
+        }
+        Ok(())
     }
 
     pub(crate) fn check_upload_size(&self, size: u64) -> Result<(), RouterError> {

@@ -10,10 +10,9 @@ use questline_core::seconds::Seconds;
 use serde::{Deserialize, Serialize};
 
 use crate::Router;
-use crate::daily_table::DailyTable;
+use crate::daily_table::{DailyRow, DailyTable};
 
 const USES: DailyTable = DailyTable { name: "input-uses", days: "input-use-days" };
-const SECONDS_A_DAY: u64 = 86_400;
 
 #[derive(Serialize, Deserialize)]
 struct Use {
@@ -29,8 +28,7 @@ impl Use {
 
 /// The uploads that one title has used, and those that any other has.
 pub(crate) struct InputUses {
-    /// Each with the table that holds it.
-    own: Vec<(String, Use)>,
+    own: Vec<DailyRow<Use>>,
     of_others: HashSet<ContentHash>,
 }
 
@@ -46,28 +44,18 @@ impl Router {
         }
     }
 
-    /// Each use, with the table that holds it.
-    async fn all_input_uses(&self) -> PortResult<Vec<(String, Use)>> {
-        let mut all = Vec::new();
-        for table in USES.all(&*self.ports.tables).await? {
-            let rows = self.ports.tables.read_all::<Use>(&table).await?;
-            all.extend(rows.into_iter().map(|(_, used)| (table.clone(), used)));
-        }
-        Ok(all)
-    }
-
     pub(crate) async fn input_uses(&self, title: Option<&str>) -> PortResult<InputUses> {
-        let all = self.all_input_uses().await?;
+        let all = USES.rows::<Use>(&*self.ports.tables).await?;
         let (own, others): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|(_, used)| used.title.as_deref() == title);
-        let of_others = others.into_iter().map(|(_, used)| used.hash).collect();
+            all.into_iter().partition(|row| row.value.title.as_deref() == title);
+        let of_others = others.into_iter().map(|row| row.value.hash).collect();
         Ok(InputUses { own, of_others })
     }
 
     pub(crate) async fn forget_uses_of(&self, hash: &ContentHash) -> PortResult<()> {
-        for (table, used) in self.all_input_uses().await? {
-            if used.hash == *hash {
-                self.ports.tables.set(&table, &used.key(), None).await?;
+        for row in USES.rows::<Use>(&*self.ports.tables).await? {
+            if row.value.hash == *hash {
+                self.ports.tables.set(&row.table, &row.key, None).await?;
             }
         }
         Ok(())
@@ -87,16 +75,14 @@ impl Router {
 
     /// Releases each upload that the title has used, and forgets that it did. Gives how many uses there were.
     pub(crate) async fn release_all_inputs(&self, uses: &InputUses) -> PortResult<usize> {
-        for (table, used) in &uses.own {
-            self.release_input(&used.hash, uses).await?;
-            self.ports.tables.set(table, &used.key(), None).await?;
+        for row in &uses.own {
+            self.release_input(&row.value.hash, uses).await?;
+            self.ports.tables.set(&row.table, &row.key, None).await?;
         }
         Ok(uses.own.len())
     }
 
-    /// A use is kept a day longer than its upload, which a run may read long after it was accepted.
-    pub(crate) async fn drop_old_input_uses(&self, inputs_kept_for: Seconds) -> PortResult<()> {
-        let days = inputs_kept_for.duration().as_secs().div_ceil(SECONDS_A_DAY) + 1;
-        USES.drop_older_than(&*self.ports.tables, days).await
+    pub(crate) async fn drop_old_input_uses(&self, blobs_kept_for: Seconds) -> PortResult<()> {
+        USES.drop_after(&*self.ports.tables, blobs_kept_for).await
     }
 }

@@ -43,6 +43,7 @@ mod input_uses;
 mod machine;
 mod metrics;
 mod model_planner;
+mod output_uses;
 mod paging;
 mod paid_planning;
 mod planner;

@@ -155,6 +155,9 @@ impl Router {
         if run.state.end.as_ref().is_some_and(|end| end.how != Ending::Reported) {
             withdraw_steps(bus, &run.id, &earlier).await;
         }
+        if run.state.end.is_some() && earlier.version < version {
+            self.note_output_uses(run).await?;
+        }
         let last_to_read = if new_events.is_some() { version - 1 } else { version };
         let mut events = self.stored_events(&run.id, earlier.version, last_to_read).await?;
         events.extend(new_events.unwrap_or_default());

@@ -41,6 +41,8 @@ pub struct RouterParts {
     pub pinned: Pinned,
     /// Each run is tied to the latest version of this.
     pub knowledge_base: Arc<KnowledgeBase>,
+    /// False in a process whose runs end with it. A title's run is then deleted once it has been taken in.
+    pub keeps_runs: bool,
 }
 
 /// Decides what runs next. Replicas are interchangeable: nothing here outlasts a request but caches and locks.
@@ -53,6 +55,7 @@ pub struct Router {
     pub(crate) settings: RouterSettings,
     pub(crate) pinned: Pinned,
     pub(crate) knowledge_base: Arc<KnowledgeBase>,
+    pub(crate) keeps_runs: bool,
     pub(crate) gaps: FlaggedGaps,
     /// The bus's epoch, as last seen. It changes when NATS loses its streams.
     pub(crate) epoch: AtomicU64,
@@ -82,6 +85,7 @@ impl Router {
             settings,
             pinned,
             knowledge_base,
+            keeps_runs,
         } = parts;
         let router = Self {
             ports,
@@ -92,6 +96,7 @@ impl Router {
             settings,
             pinned,
             knowledge_base,
+            keeps_runs,
             gaps: FlaggedGaps::default(),
             epoch: AtomicU64::default(),
             active: AtomicUsize::default(),

@@ -30,10 +30,14 @@ pub(super) struct Backup {
 }
 
 fn summary(counts: &BackupCounts) -> String {
-    let BackupCounts { runs, knowledge, titles, records, .. } = counts;
+    let BackupCounts { runs, knowledge, titles, records, files, .. } = counts;
     format!(
-        "runs: {runs}, titles: {titles}, knowledge entries: {knowledge}, other records: {records}"
+        "runs: {runs}, titles: {titles}, knowledge entries: {knowledge}, other records: {records}, files: {files}"
     )
+}
+
+fn is_whole(counts: &BackupCounts) -> bool {
+    counts.missing_files == 0 && counts.damaged_runs.is_empty()
 }
 
 /// The counts in a backup's last entry. Without it, the backup was cut short.
@@ -68,16 +72,26 @@ impl Backup {
         }
         draft.as_file().sync_all().map_err(unwritable)?;
         let counts = draft.reopen().and_then(|written| counts_in(&written)).map_err(unwritable)?;
-        let is_whole = counts.missing_files == 0;
+        let is_whole = is_whole(&counts);
         let file =
             if is_whole { self.file.clone() } else { self.file.with_added_extension("partial") };
         draft.persist(&file).map_err(|error| unwritable(error.error))?;
         output::record(self.json, &counts, format_args!("Backed up {}", summary(&counts)))?;
+        if counts.missing_files > 0 {
+            output::note(format_args!(
+                "The store lacks {} files of runs and titles. \
+                 Check that blobs.folder and s3.bucket are as on the routers, or use --server.",
+                counts.missing_files
+            ));
+        }
+        for id in &counts.damaged_runs {
+            output::note(format_args!(
+                "Run {id} is damaged. Restore an earlier backup to mend it, or delete the run."
+            ));
+        }
         if !is_whole {
             output::note(format_args!(
-                "The store lacks {} files of runs and titles, so the backup is saved as {}. \
-                 Check that blobs.folder and s3.bucket are as on the routers, or use --server.",
-                counts.missing_files,
+                "The backup is not whole, so it is saved as {}.",
                 file.display()
             ));
         }
@@ -112,6 +126,9 @@ impl Backup {
                 counts.missing_files
             ));
         }
-        Ok(Exit::ok_if(counts.titles_in_the_way.is_empty() && counts.missing_files == 0))
+        for id in &counts.damaged_runs {
+            output::note(format_args!("This backup lacks run {id}, which was damaged."));
+        }
+        Ok(Exit::ok_if(counts.titles_in_the_way.is_empty() && is_whole(&counts)))
     }
 }

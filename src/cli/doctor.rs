@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use questline_backend::RedisSettings;
+use questline_backend::{Local, RedisSettings};
 use questline_core::port::{PortResult, Ports};
 use questline_router::TokensFile;
 
@@ -17,6 +17,9 @@ type Finding = (&'static str, Result<String, String>);
 
 /// Workers may scale from zero, so their absence is only a warning.
 const WORKERS: &str = "workers";
+/// They stop no other work.
+const DAMAGED_RUNS: &str = "damaged runs";
+const ONLY_WARNINGS: [&str; 2] = [WORKERS, DAMAGED_RUNS];
 
 fn found(what: &'static str, result: Result<impl Display, impl Display>) -> Finding {
     (what, result.map(|good| good.to_string()).map_err(|bad| bad.to_string()))
@@ -28,6 +31,10 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         found("settings", check_settings(settings)),
         found("data folder", data_folder(assembly).await),
     ];
+    if let Ok((folder, count @ 1..)) = Local::damaged_runs_in(&settings.data_folder()) {
+        let advice = "restore each from a backup, or delete its file";
+        findings.push((DAMAGED_RUNS, Err(format!("{count} in {}; {advice}", folder.display()))));
+    }
     if let Some(path) = &settings.tokens_file {
         let count = |file: TokensFile| format!("{} in {}", file.tokens.len(), path.display());
         findings.push(found("tokens", TokensFile::read(path).map(count)));
@@ -46,12 +53,13 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
     for (what, result) in &findings {
         let (mark, text) = match result {
             Ok(text) => ("ok  ", text),
-            Err(text) if *what == WORKERS => ("warn", text),
+            Err(text) if ONLY_WARNINGS.contains(what) => ("warn", text),
             Err(text) => ("FAIL", text),
         };
         output::line(format_args!("{mark}  {what:12} {text}"))?;
     }
-    Ok(Exit::ok_if(findings.iter().all(|(what, result)| result.is_ok() || *what == WORKERS)))
+    let passes = |(what, result): &Finding| result.is_ok() || ONLY_WARNINGS.contains(what);
+    Ok(Exit::ok_if(findings.iter().all(passes)))
 }
 
 async fn data_folder(assembly: &Assembly) -> PortResult<String> {
@@ -64,7 +72,8 @@ async fn data_folder(assembly: &Assembly) -> PortResult<String> {
 async fn knowledge(assembly: &Assembly) -> Result<String, Error> {
     assembly.open_key_values().await?;
     let all = assembly.services.knowledge_base.latest().await?;
-    Ok(format!("{} entries, version {}", all.sources().len(), all.version()))
+    let place = if assembly.settings.names_servers { "Redis" } else { "the data folder" };
+    Ok(format!("{} entries, version {}, in {place}", all.sources().len(), all.version()))
 }
 
 fn check_settings(Settings { retention, web, llm, .. }: &Settings) -> Result<String, &'static str> {

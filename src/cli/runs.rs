@@ -82,8 +82,10 @@ impl Runs {
                 }
             }
             Self::Delete { id, inputs } => {
-                for file in router.request_of(&id).await?.files.iter().filter(|_| inputs) {
-                    router.delete("inputs", file.blob.hash.as_str()).await?;
+                if inputs {
+                    for file in router.request_of(&id).await?.files {
+                        router.delete("inputs", file.blob.hash.as_str()).await?;
+                    }
                 }
                 router.delete("runs", id.as_str()).await?;
             }

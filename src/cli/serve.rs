@@ -36,7 +36,7 @@ impl Serve {
         let router = assembly.router(ports.clone()).await?;
         let worker = assembly.worker(ports, Vec::new())?;
         let stop = services::stop_token()?;
-        let api = assembly.api(router, access, true);
+        let api = assembly.api(router, access);
         let mut routes = api.routes();
         if api.access.is_open() && address.ip().is_loopback() {
             routes = routes.layer(middleware::from_fn(only_by_address));

@@ -89,7 +89,7 @@ impl RouterFlags {
         let watched = router.clone();
         grouping.follow(move || watched.activity());
         let stop = stop_token()?;
-        let api = assembly.api(router, access, true);
+        let api = assembly.api(router, access);
         tokio::join!(api.run(stop.clone()), serve(listener, api.routes(), stop));
         Ok(Exit::Ok)
     }

@@ -10,7 +10,7 @@ use questline_api::{Info, PackView, Problem, RunView, Submission};
 use questline_backend::Local;
 use questline_core::id::RunId;
 use questline_core::port::RunFilter;
-use questline_router::Router;
+use questline_router::{Router, RouterParts};
 use questline_worker::{Worker, WorkerParts};
 use tokio::task::JoinError;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -35,7 +35,8 @@ pub(crate) struct InProcess {
 impl InProcess {
     pub(crate) async fn start(assembly: &Assembly) -> Result<Self, Error> {
         let local = Local::new(&assembly.settings.data_folder(), &assembly.settings.retention);
-        let router = assembly.router(local.ports()).await?;
+        let parts = RouterParts { keeps_runs: false, ..assembly.router_parts(local.ports()) };
+        let router = Router::start(parts).await?;
         let stop = CancellationToken::new();
         let parts = assembly.worker_parts(local.ports(), Vec::new());
         let mut working = tokio::spawn(keep_working(parts, stop.clone()));

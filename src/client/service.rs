@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use questline_backend::Local;
 use questline_core::port::Ports;
+use questline_core::secret::Secret;
 use questline_router::Access;
 
 use super::in_process::InProcess;
@@ -14,17 +15,17 @@ use crate::{Error, Settings};
 
 /// Where the settings say that runs, titles and knowledge are stored.
 pub(crate) enum DataPlace {
-    Router,
-    NatsAndRedis,
+    Router(Secret),
+    NatsAndRedis(Secret, Secret),
     Folder(PathBuf),
 }
 
 impl DataPlace {
     pub(crate) fn of(settings: &Settings) -> Self {
-        if settings.server.is_some() {
-            Self::Router
+        if let Some(server) = &settings.server {
+            Self::Router(server.clone())
         } else if settings.names_servers {
-            Self::NatsAndRedis
+            Self::NatsAndRedis(settings.nats.url.clone(), settings.redis.url.clone())
         } else {
             Self::Folder(settings.data_folder())
         }
@@ -34,10 +35,8 @@ impl DataPlace {
 impl fmt::Display for DataPlace {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Router => write!(out, "the cluster that the setting server names"),
-            Self::NatsAndRedis => {
-                write!(out, "the cluster that the settings nats.url and redis.url name")
-            }
+            Self::Router(url) => write!(out, "the router at {url}"),
+            Self::NatsAndRedis(nats, redis) => write!(out, "the cluster at {nats} and {redis}"),
             Self::Folder(folder) => write!(out, "the data folder {}", folder.display()),
         }
     }
@@ -56,7 +55,7 @@ impl Service {
             return Ok(Self { server: Server::of(&assembly.settings)?, _engine: None });
         }
         let engine = InProcess::start(assembly).await?;
-        let api = assembly.api(engine.router(), Access::operator(), false);
+        let api = assembly.api(engine.router(), Access::operator());
         Ok(Self { server: Server::in_process(api.routes())?, _engine: Some(engine) })
     }
 
@@ -66,13 +65,13 @@ impl Service {
         writes: bool,
     ) -> Result<Self, Error> {
         let ports = match DataPlace::of(&assembly.settings) {
-            DataPlace::Router => return Self::open(assembly).await,
-            DataPlace::NatsAndRedis => {
+            DataPlace::Router(_) => return Self::open(assembly).await,
+            DataPlace::NatsAndRedis(..) => {
                 questline_backend::connect(assembly.settings.cluster()).await?
             }
             DataPlace::Folder(folder) => folder_ports(&folder, &mut assembly.settings, writes)?,
         };
-        let api = assembly.api(assembly.router(ports).await?, Access::operator(), true);
+        let api = assembly.api(assembly.router(ports).await?, Access::operator());
         Ok(Self { server: Server::in_process(api.routes())?, _engine: None })
     }
 

@@ -1,6 +1,6 @@
 //! `questline backup` and `questline restore`.
 
-use questline_servers::Cluster;
+use questline_servers::{Cluster, Service, eventually};
 use serde_json::{Value, json};
 
 use crate::{Outcome, QUESTLINE, Workdir, execute};
@@ -68,7 +68,8 @@ async fn a_backup_restores_into_an_empty_cluster_and_a_data_folder_and_work_goes
         assert!(outcome.code == 1 && outcome.stderr.contains("backup.tar.partial"), "{lost}");
         assert!(std::fs::read(&backup).unwrap() == whole);
         assert_eq!(on(&new, &["restore", &path("backup.tar.partial")]).code, 1);
-        on(&new, &["restore", &backup]).ok();
+        let mended = on(&new, &["restore", &backup, "--json"]).json();
+        assert!(mended["runs"] == 0 && mended["files"] != 0, "{mended}");
         assert_eq!(stored(&new).await, stored(&old).await);
     }
 
@@ -92,6 +93,78 @@ async fn a_backup_restores_into_an_empty_cluster_and_a_data_folder_and_work_goes
     fed_first.run(&["titles", "push", "arena", &path("later")]).ok();
     let outcome = fed_first.run(&["restore", &backup]);
     assert!(outcome.code == 1 && outcome.stderr.contains("arena is not restored"));
+}
+
+#[tokio::test]
+async fn a_restored_run_goes_on_with_the_knowledge_that_it_was_accepted_with() {
+    let workdir = Workdir::new();
+    let backup = workdir.path("backup.tar").display().to_string();
+    let add = |cluster: &Cluster, note: &str| {
+        let url = format!("https://example.org/{note}");
+        on(cluster, &["kb", "add", "--pack", "matchmaking", "--title", note, "--url", &url]).ok();
+    };
+    let old = Cluster::start(QUESTLINE, 0, &[]).await;
+    add(&old, "before");
+    let pinned = old.api().get("/v1/knowledge").await["version"].take();
+    let (_, run) = old.api().post("/v1/runs", &json!({"query": "Review our queue"})).await;
+    let run = format!("/v1/runs/{}", run["run_id"].as_str().unwrap());
+    add(&old, "after");
+    on(&old, &["backup", &backup]).ok();
+
+    // Here the run's version is no earlier state of the knowledge, and a second backup must still bring it.
+    let other = Cluster::start(QUESTLINE, 0, &[]).await;
+    add(&other, "unrelated");
+    assert_eq!(on(&other, &["restore", &backup, "--json"]).json()["knowledge"], 2);
+    on(&other, &["backup", &backup]).ok();
+
+    let empty = Cluster::start(QUESTLINE, 1, &[]).await;
+    assert_eq!(on(&empty, &["restore", &backup, "--json"]).json()["knowledge"], 3);
+    assert_eq!(empty.api().get("/v1/knowledge").await, other.api().get("/v1/knowledge").await);
+    assert_eq!(empty.api().get(&format!("{run}?wait=60")).await["status"], "finished");
+    let report = empty.api().get(&format!("{run}/files/report.json")).await;
+    assert!(pinned.is_string() && report["knowledge_version"] == pinned);
+    assert_eq!(empty.routers[0].metric("questline_step_retries_total").await, 0.0);
+    assert_eq!(empty.routers[0].metric("questline_dead_letters_total").await, 0.0);
+}
+
+#[tokio::test]
+async fn a_damaged_run_of_serve_is_named_and_can_be_restored_or_deleted() {
+    let workdir = Workdir::new();
+    let serve = Service::start(workdir.command(&["serve"])).await;
+    let at_server =
+        |arguments: &[&str]| workdir.run(&[arguments, &["--server", &serve.http.base]].concat());
+    let ids = ["one", "two"].map(|title| {
+        let report = at_server(&["run", "Review our queue", "--title", title, "--json"]).json();
+        report["run_id"].as_str().unwrap().to_owned()
+    });
+    at_server(&["backup", "backup.tar"]).ok();
+    let whole = std::fs::read(workdir.path("backup.tar")).unwrap();
+    let damage = async || {
+        for id in &ids {
+            let file = format!("data/serve/runs/{id}.json");
+            // A run is saved once more as it retires.
+            let is_retired = || workdir.read(&file).contains("\"retired_at\":1").then_some(());
+            eventually("the run retires", async || is_retired()).await;
+            workdir.write(&file, "{");
+        }
+    };
+
+    damage().await;
+    let backup = ["backup", "backup.tar"];
+    for outcome in [workdir.run(&backup), at_server(&backup), workdir.run(&backup)] {
+        assert!(outcome.code == 1 && ids.iter().all(|id| outcome.stderr.contains(id)));
+        assert!(std::fs::read(workdir.path("backup.tar")).unwrap() == whole);
+    }
+    assert!(workdir.run(&["doctor"]).ok().contains("warn  damaged runs 2 in"));
+    assert_eq!(at_server(&["restore", "backup.tar", "--json"]).json()["runs"], 2);
+    at_server(&["backup", "again.tar"]).ok();
+    assert!(!workdir.run(&["doctor"]).ok().contains("damaged"));
+
+    damage().await;
+    at_server(&["runs", "delete", &ids[0]]).ok();
+    at_server(&["titles", "remove", "two"]).ok();
+    assert_eq!(std::fs::read_dir(workdir.path("data/serve/damaged")).unwrap().count(), 0);
+    assert_eq!(at_server(&["backup", "none.tar", "--json"]).json()["runs"], 0);
 }
 
 #[test]

@@ -90,6 +90,7 @@ async fn a_token_does_only_what_its_role_and_its_titles_allow() {
     let log = execute(team.cluster.client(&["tokens", "log", "lead"]), "").ok();
     assert!(log.contains("200  POST /v1/titles/own"), "{log}");
     assert!(log.contains("403  DELETE /v1/titles/other"), "{log}");
+    assert!(log.contains("is only for the titles: own"), "{log}");
     let (_, upload) = team.call(&ci, "POST /v1/inputs", json!("a log")).await;
     let by_hash = ["tokens", "log", upload["hash"].as_str().unwrap()];
     let log = execute(team.cluster.client(&by_hash), "").ok();

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read, SeekFrom};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures::StreamExt;
 use questline_core::id::{BlobRef, ContentHash};
 use questline_core::message::decode;
-use questline_core::port::{Blobs, ByteStream, PortError};
+use questline_core::port::{Blobs, ByteStream, KeptFiles, PortError};
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio_util::io::{ReaderStream, StreamReader};
@@ -24,6 +25,8 @@ pub(super) struct Archive {
     pub(super) names: Vec<String>,
     /// Each entry's start and size.
     places: HashMap<String, (u64, u64)>,
+    /// How many of its files a store lacked, and was given.
+    files_added: AtomicUsize,
 }
 
 pub(super) fn unusable(problem: impl std::fmt::Display) -> RouterError {
@@ -58,7 +61,9 @@ impl Archive {
         let mut names = Vec::new();
         let mut places = HashMap::new();
         for entry in tar::Archive::new(io::BufReader::new(file.reopen()?)).entries()? {
-            let entry = entry?;
+            // The library's error would quote the file's raw bytes.
+            let entry =
+                entry.map_err(|_| io::Error::other("it is no whole, uncompressed tar archive"))?;
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
             places.insert(name.clone(), (entry.raw_file_position(), entry.size()));
             if name == CHECKSUM {
@@ -74,7 +79,7 @@ impl Archive {
             }
             names.push(name);
         }
-        Ok(Self { file, names, places })
+        Ok(Self { file, names, places, files_added: AtomicUsize::default() })
     }
 
     async fn open(
@@ -87,7 +92,7 @@ impl Archive {
         Ok(Some(file.take(size)))
     }
 
-    async fn bytes(&self, name: &str) -> Result<Vec<u8>, RouterError> {
+    pub(super) async fn bytes(&self, name: &str) -> Result<Vec<u8>, RouterError> {
         let entry = self.open(name).await?.filter(|entry| entry.limit() <= MAX_RECORD_BYTES);
         let mut bytes = Vec::new();
         let mut entry = entry.ok_or_else(|| unusable(format_args!("it has no {name}")))?;
@@ -104,11 +109,7 @@ impl Archive {
     }
 
     /// `None` when the blob was gone when the backup was made.
-    pub(super) async fn blob(
-        &self,
-        folder: &str,
-        blob: &BlobRef,
-    ) -> Result<Option<ByteStream>, RouterError> {
+    async fn blob(&self, folder: &str, blob: &BlobRef) -> Result<Option<ByteStream>, RouterError> {
         let entry = self.open(&format!("{folder}/{}", blob.hash)).await?;
         let entry = entry.filter(|entry| entry.limit() == blob.size);
         Ok(entry.map(|entry| ReaderStream::with_capacity(entry, 256 * 1024).boxed()))
@@ -124,7 +125,27 @@ impl Archive {
             && store.fresh_size(&blob.hash).await?.is_none()
         {
             store.put(blob, content).await?;
+            self.files_added.fetch_add(1, Ordering::Relaxed);
         }
         Ok(())
+    }
+
+    pub(super) async fn copy_kept(
+        &self,
+        owner: &ContentHash,
+        blob: &BlobRef,
+        store: &dyn KeptFiles,
+    ) -> Result<(), RouterError> {
+        if let Some(content) = self.blob(&format!("kept/{owner}"), blob).await?
+            && store.open(owner, &blob.hash).await?.is_none()
+        {
+            store.keep(owner, blob, content).await?;
+            self.files_added.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn files_added(&self) -> usize {
+        self.files_added.load(Ordering::Relaxed)
     }
 }

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `backup.json` | [`Opening`] |
 //! | `knowledge.json` | the added entries, as a list |
+//! | `additions/NAME.json` | an addition to the knowledge base as it was stored, so that runs and reports find their versions |
 //! | `kept/OWNER/HASH` | a kept file |
 //! | `rows/NUMBER.json` | a [`Row`], after the files that it owns |
 //! | `inputs/HASH`, `outputs/HASH` | a blob |
@@ -20,6 +21,7 @@ use serde_json::value::RawValue;
 
 pub(super) const OPENING: &str = "backup.json";
 pub(super) const KNOWLEDGE: &str = "knowledge.json";
+pub(super) const ADDITIONS: &str = "additions/";
 pub(super) const CHECKSUM: &str = "checksum";
 pub(super) const END: &str = "end.json";
 
@@ -29,6 +31,9 @@ pub(super) struct Opening {
     /// The release that wrote it.
     pub version: String,
     pub created_at: Timestamp,
+    /// The newest version of the knowledge base. A backup need not name it.
+    #[serde(default)]
+    pub knowledge_version: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,10 +6,10 @@ use questline_core::message::{decode, encode};
 use questline_core::now;
 use questline_core::port::{Admission, ByteStream, Card, Change, Creation, PortError, SlotChange};
 use questline_core::state::{Run, StepStatus};
-use questline_knowledge::Source;
+use questline_knowledge::{KnowledgeBaseError, Source};
 
 use super::archive::{Archive, unusable};
-use super::format::{END, KNOWLEDGE, Row, SavedRun};
+use super::format::{ADDITIONS, END, KNOWLEDGE, OPENING, Opening, Row, SavedRun};
 use super::write::{output_blobs, owned_files};
 use crate::machine::Actions;
 use crate::publish::Receipt;
@@ -20,6 +20,10 @@ use crate::{Router, RouterError};
 const ENTRIES_AT_ONCE: usize = 10_000;
 /// Until its outputs are stored too, the sweeper must leave a run alone.
 const TIME_TO_RESTORE_A_RUN: u64 = 600_000;
+
+fn knowledge_failed(error: KnowledgeBaseError) -> PortError {
+    PortError::new("the knowledge base", error)
+}
 
 impl Router {
     /// Only with `is_operator` do titles keep the paths that `titles.sources` does not allow.
@@ -45,15 +49,10 @@ impl Router {
         titles: &Titles,
         is_operator: bool,
     ) -> Result<BackupCounts, RouterError> {
-        let missing_files = archive.json::<BackupCounts>(END).await?.missing_files;
-        let mut counts = BackupCounts { missing_files, ..BackupCounts::default() };
+        let BackupCounts { missing_files, damaged_runs, .. } = archive.json(END).await?;
+        let mut counts = BackupCounts { missing_files, damaged_runs, ..BackupCounts::default() };
         self.storage.check()?;
-        for entries in archive.json::<Vec<Source>>(KNOWLEDGE).await?.chunks(ENTRIES_AT_ONCE) {
-            let added = self.knowledge_base.add(entries).await;
-            let added = added.map_err(|error| PortError::new("the knowledge base", error))?;
-            counts.knowledge += added.added;
-            counts.left_alone += added.known;
-        }
+        self.restore_knowledge(archive, &mut counts).await?;
         for name in &archive.names {
             self.storage.check()?;
             let (is_added, count) = if name.starts_with("rows/") {
@@ -76,7 +75,32 @@ impl Router {
             *count += usize::from(is_added);
             counts.left_alone += usize::from(!is_added);
         }
+        counts.files = archive.files_added();
         Ok(counts)
+    }
+
+    /// A store with no additions of its own takes over the backup's versions. Any other gains the entries that it lacks.
+    async fn restore_knowledge(
+        &self,
+        archive: &Archive,
+        counts: &mut BackupCounts,
+    ) -> Result<(), RouterError> {
+        let base = &self.knowledge_base;
+        let before = base.latest().await.map_err(knowledge_failed)?.entries().len();
+        for name in archive.names.iter().filter(|name| name.starts_with(ADDITIONS)) {
+            base.keep_addition(&archive.bytes(name).await?).await.map_err(knowledge_failed)?;
+        }
+        if let Some(version) = archive.json::<Opening>(OPENING).await?.knowledge_version {
+            base.start_from(&version).await.map_err(knowledge_failed)?;
+        }
+        let entries = archive.json::<Vec<Source>>(KNOWLEDGE).await?;
+        for entries in entries.chunks(ENTRIES_AT_ONCE) {
+            base.add(entries).await.map_err(knowledge_failed)?;
+        }
+        let after = base.latest().await.map_err(knowledge_failed)?.entries().len();
+        counts.knowledge = after.saturating_sub(before).min(entries.len());
+        counts.left_alone += entries.len() - counts.knowledge;
+        Ok(())
     }
 
     async fn restore_row(&self, archive: &Archive, row: Row) -> Result<bool, RouterError> {
@@ -135,11 +159,7 @@ impl Router {
         row: &[u8],
     ) -> Result<(), RouterError> {
         for (owner, blob) in owned_files(table, key, row).map_err(unusable)? {
-            if let Some(content) = archive.blob(&format!("kept/{owner}"), &blob).await?
-                && self.ports.kept.open(&owner, &blob.hash).await?.is_none()
-            {
-                self.ports.kept.keep(&owner, &blob, content).await?;
-            }
+            archive.copy_kept(&owner, &blob, &*self.ports.kept).await?;
         }
         Ok(())
     }
@@ -212,6 +232,7 @@ impl Router {
         let change = self.change(&run, &Actions { events: Vec::new(), slots }, now());
         self.ports.runs.commit(&run.id, 1, &change).await?;
         if run.state.end.is_some() {
+            self.note_output_uses(&run).await?;
             let receipt = encode(&Receipt::of_all_events(self.epoch(), 2));
             self.ports.runs.retire(&run.id, 2, &receipt, self.pinned.retention.duration()).await?;
         }

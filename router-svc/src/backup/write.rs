@@ -13,10 +13,11 @@ use questline_core::message::{decode, encode};
 use questline_core::outcome::StoredOutput;
 use questline_core::port::{Blobs, ByteStream, PortError, RunFilter};
 use questline_core::{FORMAT, now};
+use questline_knowledge::KnowledgeBaseError;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::format::{CHECKSUM, END, KNOWLEDGE, OPENING, Opening, Row, SavedRun};
+use super::format::{ADDITIONS, CHECKSUM, END, KNOWLEDGE, OPENING, Opening, Row, SavedRun};
 use crate::access::change_tables;
 use crate::batches::{BATCHES, StoredBatch, owner_of_batch};
 use crate::datasets::{DATASETS, owner_of_dataset};
@@ -32,6 +33,8 @@ struct Writer<'a> {
     out: mpsc::Sender<io::Result<Bytes>>,
     /// The names of the blobs' entries so far.
     written: HashSet<String>,
+    /// The versions of the knowledge base whose additions it holds.
+    versions: HashSet<String>,
     checksum: blake3::Hasher,
     counts: BackupCounts,
 }
@@ -49,6 +52,7 @@ impl Router {
                 router: &self,
                 out,
                 written: HashSet::new(),
+                versions: HashSet::new(),
                 checksum: blake3::Hasher::new(),
                 counts: BackupCounts::default(),
             };
@@ -64,12 +68,18 @@ impl Router {
 
 impl Writer<'_> {
     async fn write_all(&mut self) -> Result<(), RouterError> {
-        let version = env!("CARGO_PKG_VERSION").to_owned();
-        self.json(OPENING, &Opening { format: FORMAT, version, created_at: now() }).await?;
         let knowledge = self.router.knowledge_base.latest().await.map_err(broken)?;
+        let opening = Opening {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            created_at: now(),
+            knowledge_version: Some(knowledge.version().to_owned()),
+        };
+        self.json(OPENING, &opening).await?;
         let added = knowledge.added_sources();
         self.counts.knowledge = added.len();
         self.json(KNOWLEDGE, &added).await?;
+        self.additions(knowledge.version()).await?;
 
         let tables = [TITLES, DATASETS, BATCHES].map(str::to_owned);
         for table in tables.into_iter().chain(change_tables(self.router).await?) {
@@ -85,9 +95,28 @@ impl Writer<'_> {
                 written => written?,
             }
         }
+        self.counts.damaged_runs = self.router.ports.runs.damaged().await?;
+        self.counts.files = self.written.len();
         self.json(CHECKSUM, &ContentHash::from(self.checksum.finalize())).await?;
         self.json(END, &self.counts.clone()).await?;
         self.send(vec![0; 2 * BLOCK as usize].into()).await
+    }
+
+    /// Writes those of a version's additions that the backup does not hold yet.
+    async fn additions(&mut self, version: &str) -> Result<(), RouterError> {
+        let mut version = version.to_owned();
+        while self.versions.insert(version.clone()) {
+            let addition = match self.router.knowledge_base.addition_of(&version).await {
+                // A run that names a lost version cannot read it here either.
+                Ok(None) | Err(KnowledgeBaseError::Unreadable(..)) => break,
+                Ok(Some(addition)) => addition,
+                Err(error) => return Err(broken(error)),
+            };
+            let name = format!("{ADDITIONS}{}.json", addition.name);
+            self.bytes(&name, addition.bytes.into()).await?;
+            version = addition.earlier_version;
+        }
+        Ok(())
     }
 
     /// Titles are large, so their names come from their cards.
@@ -150,6 +179,7 @@ impl Writer<'_> {
                 self.blob_from("inputs", &*ports.inputs, &file.blob).await?;
             }
         }
+        self.additions(&run.spec.knowledge_version).await?;
         let events = self.router.stored_events(id, 0, loaded.version).await?;
         let saved = SavedRun {
             spec: to_raw_value(&run.spec)?,
@@ -194,7 +224,10 @@ impl Writer<'_> {
         name: &str,
         value: &(impl Serialize + Sync),
     ) -> Result<(), RouterError> {
-        let content = Bytes::from(encode(value));
+        self.bytes(name, encode(value).into()).await
+    }
+
+    async fn bytes(&mut self, name: &str, content: Bytes) -> Result<(), RouterError> {
         self.entry(name, content.len() as u64, stream::iter([Ok(content)]).boxed()).await
     }
 

@@ -12,7 +12,7 @@ use questline_core::id::RunId;
 use questline_core::now;
 use questline_messages::language::composed;
 
-use super::refusal::Refusal;
+use super::refusal::{Detail, Refusal};
 use super::server::Api;
 use crate::access::Caller;
 use crate::{Router, RouterError};
@@ -26,10 +26,6 @@ pub(super) struct Guard {
     pub role: Role,
     pub is_for_all_titles: bool,
 }
-
-/// A handler adds this to its answer, to say in the log of changes what the address does not.
-#[derive(Clone)]
-pub(super) struct Detail(pub String);
 
 pub(super) async fn guard(
     State(guard): State<Guard>,

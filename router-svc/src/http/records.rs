@@ -9,8 +9,8 @@ use questline_api::{BatchPage, BatchRecord, BatchSummary, Dataset, Paged, Sample
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::guard::{Detail, check_title, claim_title};
-use super::refusal::Refusal;
+use super::guard::{check_title, claim_title};
+use super::refusal::{Detail, Refusal};
 use super::routes::{Answer, App, Done, InBody, InPath, InQuery, Who};
 use super::titles::{TitleName, Watch};
 use crate::access::Caller;

@@ -1,15 +1,19 @@
 //! A [`Problem`] as an HTTP response.
 
-use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use questline_api::{ErrorCode, Problem};
 use questline_core::port::PortError;
 use questline_knowledge::KnowledgeBaseError;
 
 use crate::error::RouterError;
+
+/// An answer carries this, to say in the log of changes what the address does not.
+#[derive(Clone)]
+pub(super) struct Detail(pub String);
 
 /// The most bytes in a request, other than an upload.
 pub(super) const MAX_BODY_BYTES: usize = 1 << 20;
@@ -94,6 +98,8 @@ impl IntoResponse for Refusal {
             }
             _ => None,
         };
-        (self.status, header, Json(self.problem)).into_response()
+        let is_forbidden = self.status == StatusCode::FORBIDDEN;
+        let cause = is_forbidden.then(|| Extension(Detail(self.problem.error.clone())));
+        (self.status, header, cause, Json(self.problem)).into_response()
     }
 }

@@ -23,8 +23,8 @@ use questline_messages::language::composed;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::guard::{Detail, check_run, claim_title};
-use super::refusal::Refusal;
+use super::guard::{check_run, claim_title};
+use super::refusal::{Detail, Refusal};
 use super::titles::Watch;
 use crate::access::Caller;
 use crate::queues::{LONGEST_SCRAPE, QueueView};

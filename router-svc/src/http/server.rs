@@ -34,8 +34,8 @@ pub struct Api {
     pub access: Arc<Access>,
     /// What an empty console offers.
     pub samples: Arc<[Sample]>,
-    /// How long an upload is kept after its last use.
-    pub inputs_kept_for: Seconds,
+    /// How long an upload or an output is kept after its last use.
+    pub blobs_kept_for: Seconds,
 }
 
 impl Api {
@@ -77,7 +77,8 @@ impl Api {
                 let tidied = tokio::try_join!(
                     self.router.drop_old_batches(),
                     self.router.drop_old_changes(),
-                    self.router.drop_old_input_uses(self.inputs_kept_for)
+                    self.router.drop_old_input_uses(self.blobs_kept_for),
+                    self.router.drop_old_output_uses(self.blobs_kept_for)
                 );
                 if let Err(error) = tidied {
                     tracing::debug!(%error, "cannot remove old records");

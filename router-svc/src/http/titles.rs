@@ -15,8 +15,7 @@ use questline_messages::language::composed;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::guard::Detail;
-use super::refusal::Refusal;
+use super::refusal::{Detail, Refusal};
 use super::routes::{
     Answer, App, Done, InBody, InPath, InQuery, Wait, Who, bytes_of, download, uninterrupted,
 };
@@ -103,8 +102,11 @@ async fn store(
     replaces: bool,
 ) -> Logged<Json<TitleView>> {
     // The log of changes outlives a title's data, and the question or an input may name a player.
-    let logged = TitleSpec { query: None, inputs: Default::default(), ..spec.clone() };
-    let detail = Detail(serde_json::to_string(&logged).map_err(RouterError::from)?);
+    let mut logged = serde_json::to_value(&spec).map_err(RouterError::from)?;
+    if let Some(fields) = logged.as_object_mut() {
+        fields.retain(|name, _| !matches!(name.as_str(), "query" | "inputs"));
+    }
+    let detail = Detail(logged.to_string());
     let define = async move {
         titles.define(&name, spec, caller.authority(), replaces).await?;
         titles.view(&name, Showing::default()).await

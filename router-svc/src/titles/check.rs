@@ -105,12 +105,13 @@ impl Titles {
             Some(failure) => Ending::Failed(failure, Some(run.run_id.clone())),
             None => Ending::Analysed(Box::new(self.gather(title, &staged, &run).await?)),
         };
-        if !self.keeps_runs {
+        if !self.router.keeps_runs {
             self.router.delete_run(&run.run_id).await?;
         }
         // A failed run keeps its files, so that an operator can retry it.
-        let stays =
-            |file: &InputFile| self.keeps_runs && !(run.ok && watch::is_own_role(&file.role));
+        let stays = |file: &InputFile| {
+            self.router.keeps_runs && !(run.ok && watch::is_own_role(&file.role))
+        };
         let (kept, spent): (Vec<_>, Vec<_>) = staged.request.files.into_iter().partition(stays);
         for file in spent {
             self.ports().inputs.remove(&file.blob.hash).await?;

@@ -25,8 +25,6 @@ pub struct TitlesParts {
     pub settings: TitleSettings,
     /// How webhooks are called.
     pub web: WebSettings,
-    /// False in a process that is about to end. A title's run is then deleted once it has been taken in.
-    pub keeps_runs: bool,
 }
 
 /// Keeps titles, checks them, and raises their alerts. Replicas are interchangeable.
@@ -35,7 +33,6 @@ pub struct Titles {
     pub(super) sources: Arc<dyn Sources>,
     pub(super) settings: TitleSettings,
     pub(super) http: Http,
-    pub(super) keeps_runs: bool,
     /// One for each title that this router may check at once.
     pub(super) slots: Arc<Semaphore>,
     pub(super) metrics: TitleMetrics,
@@ -48,18 +45,10 @@ pub(super) fn no_such_title(name: &str) -> RouterError {
 impl Titles {
     /// Schedules run only while [`Titles::run`] does.
     pub fn new(parts: TitlesParts) -> Arc<Self> {
-        let TitlesParts { router, sources, settings, web, keeps_runs } = parts;
+        let TitlesParts { router, sources, settings, web } = parts;
         let slots = Arc::new(Semaphore::new(settings.at_once.max(1)));
         let metrics = TitleMetrics::default();
-        Arc::new(Self {
-            router,
-            sources,
-            settings,
-            http: Http::new(web),
-            keeps_runs,
-            slots,
-            metrics,
-        })
+        Arc::new(Self { router, sources, settings, http: Http::new(web), slots, metrics })
     }
 
     pub(super) fn ports(&self) -> &Ports {

@@ -181,10 +181,15 @@ pub struct BackupCounts {
     pub titles: usize,
     /// Data sets, batches and lines of the log of changes.
     pub records: usize,
+    /// The files of runs and records.
+    pub files: usize,
     /// What was there already, and was left as it is.
     pub left_alone: usize,
     /// The files of runs and records that the backup lacks, since its store did not hold them.
     pub missing_files: usize,
+    /// The runs that the backup lacks, since its store could not read them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub damaged_runs: Vec<RunId>,
     /// The titles that were not restored, since another of the same name has data of its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub titles_in_the_way: Vec<String>,

@@ -25,7 +25,7 @@ impl From<KnowledgeBaseError> for ToolError {
     }
 }
 
-const HEAD: &str = "knowledge";
+pub(crate) const HEAD: &str = "knowledge";
 const MAX_ENTRIES: usize = 100_000;
 
 /// Why the knowledge base could not be read or added to.
@@ -58,9 +58,9 @@ pub struct Added {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Addition {
+pub(crate) struct Addition {
     format: u32,
-    parent: Option<String>,
+    pub(crate) parent: Option<String>,
     entries: Vec<Source>,
 }
 
@@ -117,11 +117,18 @@ fn propose(current: &Knowledge, offered: &[Source], packs: &[String]) -> Result<
     }
     let parent = last_addition(current.version()).map(str::to_owned);
     let bytes = encode(&Addition { format: FORMAT, parent, entries });
-    let name = blake3::hash(&bytes).to_hex()[..16].to_owned();
-    Ok(Proposal { outcome, addition: Some((name, bytes)) })
+    Ok(Proposal { outcome, addition: Some((name_of(&bytes), bytes)) })
 }
 
-fn last_addition(version: &str) -> Option<&str> {
+pub(crate) fn name_of(addition: &[u8]) -> String {
+    blake3::hash(addition).to_hex()[..16].to_owned()
+}
+
+pub(crate) fn addition_key(name: &str) -> String {
+    format!("{HEAD}-{name}")
+}
+
+pub(crate) fn last_addition(version: &str) -> Option<&str> {
     version.split_once('-').map(|(_, addition)| addition)
 }
 
@@ -145,11 +152,11 @@ impl KnowledgeBase {
         self.packs.get_or_init(|| packs);
     }
 
-    fn version_with(&self, addition: Option<&str>) -> String {
+    pub(crate) fn version_with(&self, addition: Option<&str>) -> String {
         [self.built_in.version()].into_iter().chain(addition).collect::<Vec<_>>().join("-")
     }
 
-    fn key_values(&self) -> Result<&dyn KeyValueStore, PortError> {
+    pub(crate) fn key_values(&self) -> Result<&dyn KeyValueStore, PortError> {
         Ok(&**self
             .key_values
             .get()
@@ -207,7 +214,7 @@ impl KnowledgeBase {
                 break base;
             }
             let name = next.unwrap_or_default();
-            let addition = self.stored_addition(&name, version).await?;
+            let (_, addition) = self.stored_addition(&name, version).await?;
             next = addition.parent;
             newest_first.push((name, addition.entries));
         };
@@ -230,18 +237,19 @@ impl KnowledgeBase {
         Ok(off_thread(extend).await?)
     }
 
-    async fn stored_addition(
+    /// Its bytes, and what they hold.
+    pub(crate) async fn stored_addition(
         &self,
         name: &str,
         version: &str,
-    ) -> Result<Addition, KnowledgeBaseError> {
+    ) -> Result<(Vec<u8>, Addition), KnowledgeBaseError> {
         let unreadable = |problem| KnowledgeBaseError::Unreadable(version.to_owned(), problem);
         let is_name = name.bytes().all(|byte| byte.is_ascii_hexdigit());
         let stored =
-            if is_name { self.key_values()?.get(&format!("{HEAD}-{name}")).await? } else { None };
+            if is_name { self.key_values()?.get(&addition_key(name)).await? } else { None };
         let stored = stored.ok_or_else(|| unreadable("it is not stored".to_owned()))?;
-        let addition = off_thread(move || decode(&stored).map_err(|error| error.to_string()));
-        addition.await?.map_err(unreadable)
+        let decoded = off_thread(move || decode(&stored).map(|addition| (stored, addition)));
+        decoded.await?.map_err(|error| unreadable(error.to_string()))
     }
 
     /// Stores those of the entries that are new, as one new version.
@@ -261,7 +269,7 @@ impl KnowledgeBase {
             let Proposal { outcome, addition } = proposal.map_err(KnowledgeBaseError::Refused)?;
             let Some((name, bytes)) = addition else { return Ok(outcome) };
             let key_values = self.key_values()?;
-            key_values.put(&format!("{HEAD}-{name}"), &bytes, None).await?;
+            key_values.put(&addition_key(&name), &bytes, None).await?;
             if key_values.swap(HEAD, parent.as_deref().map(str::as_bytes), name.as_bytes()).await? {
                 return Ok(Added { version: self.version_with(Some(&name)), ..outcome });
             }

@@ -18,9 +18,11 @@ mod entry;
 mod identity;
 mod index;
 mod search;
+mod transfer;
 mod version;
 
 pub use self::base::{Added, KnowledgeBase, KnowledgeBaseError};
 pub use self::entry::{Kind, Note, Provenance, Source, Tier};
 pub use self::search::{Coverage, Found, Hit};
+pub use self::transfer::StoredAddition;
 pub use self::version::{Knowledge, KnowledgeError};

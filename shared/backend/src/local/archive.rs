@@ -16,6 +16,9 @@ use super::atomic::replace;
 use super::entry::Entry;
 use crate::disk::Disk;
 
+/// The folder to which a file that is no run moves.
+pub(super) const DAMAGED: &str = "damaged";
+
 pub(super) struct Archive {
     disk: Arc<Disk>,
     folder: PathBuf,
@@ -31,6 +34,27 @@ struct Kept<Run> {
 
 pub(super) fn failed(path: &Path, problem: impl std::fmt::Display) -> PortError {
     PortError::new("data folder", format!("{}: {problem}", path.display()))
+}
+
+pub(super) fn ids_in(folder: &Path) -> PortResult<HashSet<RunId>> {
+    let unreadable = |error| failed(folder, error);
+    let files = match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(HashSet::new()),
+        files => files.map_err(unreadable)?,
+    };
+    let mut ids = HashSet::new();
+    for file in files {
+        let name = file.map_err(unreadable)?.file_name();
+        ids.extend(name.to_str().and_then(|name| name.strip_suffix(".json")?.parse().ok()));
+    }
+    Ok(ids)
+}
+
+fn remove_if_there(path: &Path) -> io::Result<()> {
+    match std::fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
 }
 
 impl Archive {
@@ -64,18 +88,22 @@ impl Archive {
         since_1970.unwrap_or_default().as_nanos().to_string()
     }
 
+    pub(super) fn path_aside(&self, id: &RunId) -> PathBuf {
+        self.disk.folder(DAMAGED).join(format!("{id}.json"))
+    }
+
     pub(super) fn ids(&self) -> PortResult<HashSet<RunId>> {
-        let unreadable = |error| failed(&self.folder, error);
-        let files = match std::fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(HashSet::new()),
-            files => files.map_err(unreadable)?,
-        };
-        let mut ids = HashSet::new();
-        for file in files {
-            let name = file.map_err(unreadable)?.file_name();
-            ids.extend(name.to_str().and_then(|name| name.strip_suffix(".json")?.parse().ok()));
-        }
-        Ok(ids)
+        ids_in(&self.folder)
+    }
+
+    pub(super) fn ids_set_aside(&self) -> PortResult<HashSet<RunId>> {
+        ids_in(&self.disk.folder(DAMAGED))
+    }
+
+    /// Whether the run has a file, and none that can be read.
+    pub(super) fn is_damaged(&self, id: &RunId) -> bool {
+        let is_readable = self.read(id).is_ok_and(|run| run.is_some());
+        !is_readable && (self.path(id).exists() || self.path_aside(id).exists())
     }
 
     /// `None` when there is no such run, or its file was damaged and has been set aside.
@@ -102,9 +130,9 @@ impl Archive {
             tracing::warn!(run_id = %id, damage, "left out a damaged run");
             return Ok(());
         }
-        let aside = self.disk.folder("damaged");
+        let aside = self.disk.folder(DAMAGED);
         std::fs::create_dir_all(&aside)?;
-        std::fs::rename(self.path(id), aside.join(format!("{id}.json")))?;
+        std::fs::rename(self.path(id), self.path_aside(id))?;
         tracing::warn!(run_id = %id, damage, folder = %aside.display(), "set a damaged run aside");
         Ok(())
     }
@@ -122,9 +150,9 @@ impl Archive {
     }
 
     pub(super) fn remove(&self, id: &RunId) -> PortResult<()> {
-        self.change(id, |path| match std::fs::remove_file(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            removed => removed,
+        self.change(id, |path| {
+            remove_if_there(&self.path_aside(id))?;
+            remove_if_there(path)
         })
     }
 }

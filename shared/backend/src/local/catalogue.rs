@@ -68,6 +68,28 @@ impl Catalogue {
         Ok(run)
     }
 
+    pub(super) fn damaged(&mut self) -> PortResult<Vec<RunId>> {
+        let indexed = self.ask(Index::all)?;
+        let Some(archive) = &self.archive else { return Ok(Vec::new()) };
+        let mut unindexed = archive.ids()?;
+        unindexed.extend(archive.ids_set_aside()?);
+        for id in &indexed {
+            unindexed.remove(id);
+        }
+        // A reader's index also lacks the runs that the writer has stored since.
+        let mut damaged: Vec<_> =
+            unindexed.into_iter().filter(|id| archive.is_damaged(id)).collect();
+        damaged.sort();
+        Ok(damaged)
+    }
+
+    /// For a run that has been stored again. A copy that stays does no harm, and goes with the run.
+    pub(super) fn drop_damaged_copy(&self, id: &RunId) {
+        if let Some(archive) = &self.archive {
+            let _ = std::fs::remove_file(archive.path_aside(id));
+        }
+    }
+
     pub(super) fn save(&self, id: &RunId, run: &Entry) -> PortResult<()> {
         self.archive.as_ref().map_or(Ok(()), |archive| archive.save(id, run))
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use questline_core::id::{ContentHash, RunId};
 use questline_core::port::{PortError, PortResult, Ports};
 
-use super::archive::Archive;
+use super::archive::{Archive, DAMAGED, ids_in};
 use super::{bus, key_values, runs, tables};
 use crate::disk::{COMMAND_RESERVE, Disk, SERVICE_RESERVE};
 use crate::folder::Folder;
@@ -49,6 +49,13 @@ impl Local {
     /// Whether [`Local::keeping_runs`] has been used on this data folder.
     pub fn keeps_runs_in(data_dir: &Path) -> bool {
         data_dir.join(SERVE).is_dir()
+    }
+
+    /// The folder in which [`Local::keeping_runs`] sets damaged runs aside, and how many it holds.
+    pub fn damaged_runs_in(data_dir: &Path) -> PortResult<(PathBuf, usize)> {
+        let folder = data_dir.join(SERVE).join(DAMAGED);
+        let count = ids_in(&folder)?.len();
+        Ok((folder, count))
     }
 
     /// Deletes what one-off commands have cached, reports included. Says whether there was any.

@@ -118,6 +118,7 @@ impl RunStore for MemoryStore {
             let _ = tables.catalogue.remove(id);
             return Err(error);
         }
+        tables.catalogue.drop_damaged_copy(id);
         tables.runs.insert(id.clone(), entry);
         tables.due.insert(id.clone(), change.due);
         Ok(Creation::Created)
@@ -277,6 +278,10 @@ impl RunStore for MemoryStore {
 
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>> {
         lock(&self.tables).catalogue.ask(|index| index.list(filter))
+    }
+
+    async fn damaged(&self) -> PortResult<Vec<RunId>> {
+        lock(&self.tables).catalogue.damaged()
     }
 
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()> {

@@ -16,12 +16,12 @@ use base64::Engine;
 use futures::{StreamExt, TryStreamExt};
 use questline_core::id::{BlobRef, ContentHash};
 use questline_core::message::encode;
-use questline_core::port::{Blobs, ByteStream, PortError, PortResult};
+use questline_core::port::{Blobs, ByteStream, PortError, PortResult, Room};
 use tokio::io::AsyncReadExt;
 use tokio_util::io::{ReaderStream, StreamReader};
 
 use super::error::{FULL, failed};
-use super::reserve::Reserve;
+use super::reserve::{Reserve, room_of_stream};
 use super::topology::{INPUTS, INPUTS_BUCKET};
 use crate::settings::input_offered_for;
 
@@ -199,6 +199,10 @@ impl Blobs for NatsBlobs {
         let Some(object) = self.described(&subject).await? else { return Ok(()) };
         self.purge(subject).await?;
         self.purge(chunks_subject(&object.info.nuid)).await
+    }
+
+    async fn room(&self) -> PortResult<Option<Room>> {
+        Ok(Some(room_of_stream(&self.stream().await?.get_info().await.map_err(failed)?)))
     }
 
     async fn held_bytes(&self) -> PortResult<u64> {

@@ -73,9 +73,7 @@ impl Reserve {
         for name in [STEPS, EVENTS, INPUTS] {
             // A stream that no router has made yet holds nothing.
             let Ok(stream) = self.jetstream.get_stream(name).await else { continue };
-            let stream::Info { state, config, .. } = stream.cached_info();
-            let setting = format!("nats.max_bytes, of which this is the share of {name}");
-            rooms.push(Room::under("NATS", state.bytes, limit(config.max_bytes), &setting));
+            rooms.push(room_of_stream(stream.cached_info()));
         }
         // Last, so that the whole account is shown when nothing has a limit.
         for (used, limits) in tiers.chain([(account.storage, account.limits)]) {
@@ -125,6 +123,11 @@ impl Reserve {
         }
         Ok(())
     }
+}
+
+pub(super) fn room_of_stream(stream::Info { state, config, .. }: &stream::Info) -> Room {
+    let setting = format!("nats.max_bytes, of which this is the share of {}", config.name);
+    Room::under("NATS", state.bytes, limit(config.max_bytes), &setting)
 }
 
 /// NATS writes "no limit" as zero or below.

@@ -18,16 +18,26 @@ pub struct Room {
     pub shortage: Option<String>,
 }
 
+fn full_at(limit: u64) -> u64 {
+    limit / 100 * FULL_AT_PERCENT
+}
+
 impl Room {
     /// A store that is full near its limit. `setting` names that limit for the operator.
     pub fn under(store: &'static str, used_bytes: u64, limit: Option<u64>, setting: &str) -> Self {
-        let reached = limit.filter(|&limit| used_bytes >= limit / 100 * FULL_AT_PERCENT);
+        let reached = limit.filter(|&limit| used_bytes >= full_at(limit));
         let shortage = reached.map(|limit| {
+            let state = if used_bytes < limit { "nearly full" } else { "full" };
             format!(
-                "it is nearly full, at {used_bytes} of {limit} bytes; delete data or raise {setting}"
+                "it is {state}, at {used_bytes} of {limit} bytes; delete data or raise {setting}"
             )
         });
         Self { store, used_bytes, limit_bytes: limit, shortage }
+    }
+
+    /// What it can hold before it refuses new work, if it has a limit.
+    pub fn usable_bytes(&self) -> Option<u64> {
+        self.limit_bytes.map(full_at)
     }
 
     /// The share of the limit that is taken, or 0 with no limit.

@@ -168,6 +168,11 @@ pub trait RunStore: Send + Sync {
     /// Newest first, and then by falling id.
     async fn list(&self, filter: RunFilter) -> PortResult<Vec<RunId>>;
 
+    /// The runs that it holds but cannot read, and so leaves out of its lists. [`RunStore::remove`] deletes them too.
+    async fn damaged(&self) -> PortResult<Vec<RunId>> {
+        Ok(Vec::new())
+    }
+
     /// Drops the index entries of runs retired before this time.
     async fn trim(&self, retired_before: Timestamp) -> PortResult<()>;
 

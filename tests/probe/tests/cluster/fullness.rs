@@ -145,6 +145,16 @@ async fn nats_in_an_account_that_needs_limits() {
 }
 
 #[tokio::test]
+async fn a_file_that_can_never_fit_is_too_large_and_the_store_is_not_full() {
+    for limit in [("NATS_MAX_BYTES", "17000000"), ("ROUTER_MAX_STORED_INPUT_BYTES", "4500000")] {
+        let cluster = cluster(0, &[limit]).await;
+        let (status, refusal) = upload(cluster.api(), vec![1; 5_000_000]).await;
+        assert!(status == 413 && refusal.to_string().contains("has 5000000 bytes"), "{refusal}");
+        assert_eq!(upload(cluster.api(), vec![1; 4_000_000]).await.0, 200);
+    }
+}
+
+#[tokio::test]
 async fn a_blob_folder_with_too_little_free() {
     let mut cluster = cluster(0, &[("BLOBS_FOLDER", "blobs")]).await;
     let accepted = submit_as(cluster.api(), "accepted").await.1;

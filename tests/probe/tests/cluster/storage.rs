@@ -14,7 +14,7 @@ use questline_router::{KeywordPlanner, Pinned, Router, RouterError, RouterParts}
 use questline_servers::{Cluster, Http, Service, Signal, bare_command, eventually, in_repository};
 use serde_json::{Value, json};
 
-use crate::{PROBE, client, cluster, connect, ports_of, settings_of, submit, until};
+use crate::{PROBE, client, cluster, connect, finish, ports_of, settings_of, submit, until};
 
 const INPUTS: &str = "OBJ_questline-inputs";
 
@@ -34,6 +34,7 @@ async fn router_on(ports: Ports) -> Arc<Router> {
             retention: settings.retention.runs_seconds,
         },
         knowledge_base: Arc::new(KnowledgeBase::new(Knowledge::parse(&[]).unwrap())),
+        keeps_runs: true,
     };
     Router::start(parts).await.unwrap()
 }
@@ -91,6 +92,31 @@ async fn with_a_blob_folder_an_audit_leaves_little_in_redis_and_can_be_deleted()
     let endings = ["ql:epoch", "ql:shelf:gaps", ":probe", ":input-use-days"];
     let is_of_no_run = |key: &str| endings.iter().any(|ending| key.ends_with(ending));
     assert!(keys.lines().all(is_of_no_run), "{keys}");
+}
+
+#[tokio::test]
+async fn a_removed_title_takes_what_its_expired_runs_left_and_nothing_of_a_live_run() {
+    let mut cluster =
+        cluster(1, &[("BLOBS_FOLDER", "blobs"), ("RETENTION_RUNS_SECONDS", "3")]).await;
+    let outputs = cluster.folder.path().join("blobs/outputs");
+    let engine = client(&cluster).await;
+    for question in ["Audit", "Audit the queue"] {
+        let id = engine.run(audit(question).title("old")).await.unwrap().run().run_id.clone();
+        let is_gone = async || cluster.api().text(&format!("/v1/runs/{id}")).await.0 == 404;
+        eventually("the run expires", async || is_gone().await.then_some(())).await;
+    }
+    cluster.routers.clear();
+    cluster.set(&[("RETENTION_RUNS_SECONDS", "600")]);
+    cluster.grow(1, 0).await;
+    let live = client(&cluster).await.run(audit("Audit").title("live")).await.unwrap();
+    let remove = |title| finish(cluster.client(&["titles", "remove", title])).0;
+
+    assert_eq!(remove("old"), 0);
+    assert_files_are_served(cluster.api(), &live).await;
+    assert_eq!(remove("live"), 0);
+    assert_eq!(files_in(&outputs), 0);
+    assert_eq!(cluster.redis[0].cli(&["keys", "ql:cache:*"]).trim(), "");
+    assert_eq!(remove("old"), 2);
 }
 
 #[tokio::test]
