@@ -123,3 +123,16 @@ fn a_stored_title_and_its_backup_open_whole_and_go_on() {
         assert!(title["flags"].to_string().contains("confirmed"));
     }
 }
+
+#[tokio::test]
+async fn a_backup_of_an_unfinished_run_goes_on_with_its_own_knowledge() {
+    let workdir = Workdir::new();
+    workdir.run(&["restore", fixture("unfinished-run.tar").to_str().unwrap()]).ok();
+    let serve = Service::start(workdir.command(&["serve"])).await;
+    let run = "/v1/runs/c67eb96b038d04c23bb23fa99fe09f39";
+    assert_eq!(serve.http.get(&format!("{run}?wait=60")).await["status"], "finished");
+    let report = serve.http.get(&format!("{run}/files/report.json")).await;
+    assert_eq!(report["knowledge_version"], "f4b01cc8d53af904-657b09180a637b70");
+    assert_eq!(serve.metric("questline_step_retries_total").await, 0.0);
+    assert!(workdir.run(&["kb", "list"]).ok().contains("Added after the run"));
+}
