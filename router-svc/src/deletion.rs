@@ -25,6 +25,7 @@ impl Router {
     pub async fn delete_run(&self, id: &RunId) -> Result<(), RouterError> {
         let run = match self.load(id).await {
             Err(_) if self.ports.runs.damaged().await?.contains(id) => {
+                self.release_outputs_of_run(id).await?;
                 return Ok(self.ports.runs.remove(id).await?);
             }
             loaded => loaded?.run,
@@ -93,7 +94,7 @@ impl Router {
                 break;
             }
             for RunView { run_id, .. } in &runs {
-                // The uses of a restored run, or of an earlier release's, were never noted.
+                // The uses of an earlier release's run were never noted.
                 for file in self.load(run_id).await?.run.spec.request.files {
                     self.release_input(&file.blob.hash, &uses).await?;
                 }
@@ -101,7 +102,7 @@ impl Router {
             }
             deleted += runs.len();
         }
-        deleted += self.release_all_outputs(title).await?;
+        deleted += self.release_outputs_of_title(title).await?;
         deleted += self.release_all_inputs(&uses).await?;
         // Batches go last, since rewriting one may need room.
         deleted += self.delete_batch_rows_of(title).await?;

@@ -20,7 +20,7 @@ pub enum RouterError {
     TooLarge(String),
     /// The store has no run of this id.
     #[error(
-        "there is no run {0}: it expired, was deleted, was lost with Redis's data, or never existed"
+        "there is no run {0}: it expired, was deleted, was lost or damaged in its store, or never existed"
     )]
     NoSuchRun(RunId),
     /// The file or input is not held.

@@ -54,14 +54,23 @@ impl Router {
     }
 
     /// Deletes what a title's expired and damaged runs left, once its other runs are gone. Gives how many runs were noted.
-    pub(crate) async fn release_all_outputs(&self, title: &str) -> PortResult<usize> {
+    pub(crate) async fn release_outputs_of_title(&self, title: &str) -> PortResult<usize> {
+        self.release_outputs(|used| used.title == title).await
+    }
+
+    /// For a damaged run, whose own state cannot say what it stored.
+    pub(crate) async fn release_outputs_of_run(&self, id: &RunId) -> PortResult<usize> {
+        self.release_outputs(|used| used.run_id == *id).await
+    }
+
+    async fn release_outputs(&self, is_chosen: impl Fn(&Use) -> bool) -> PortResult<usize> {
         // The rows in a data folder are those of `serve`, whose outputs a one-off command cannot reach.
         if !self.keeps_runs {
             return Ok(0);
         }
         let (runs, tables) = (&self.ports.runs, &self.ports.tables);
         let mut own = USES.rows::<Use>(&**tables).await?;
-        own.retain(|row| row.value.title == title);
+        own.retain(|row| is_chosen(&row.value));
         // A run that cannot be loaded may still have a damaged file, or count as sharing its blobs.
         for row in &own {
             if runs.load(&row.value.run_id).await?.is_none() {

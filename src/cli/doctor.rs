@@ -32,7 +32,7 @@ pub(super) async fn execute(assembly: &Assembly) -> Result<Exit, Error> {
         found("data folder", data_folder(assembly).await),
     ];
     if let Ok((folder, count @ 1..)) = Local::damaged_runs_in(&settings.data_folder()) {
-        let advice = "restore each from a backup, or delete its file";
+        let advice = "restore each from a backup, or use `runs delete ID`";
         findings.push((DAMAGED_RUNS, Err(format!("{count} in {}; {advice}", folder.display()))));
     }
     if let Some(path) = &settings.tokens_file {

@@ -128,6 +128,32 @@ async fn a_restored_run_goes_on_with_the_knowledge_that_it_was_accepted_with() {
 }
 
 #[tokio::test]
+async fn a_restored_upload_goes_with_its_own_title_and_no_other() {
+    let workdir = Workdir::new();
+    let backup = workdir.path("backup.tar").display().to_string();
+    let submit = async |cluster: &Cluster, title: &str| {
+        let (_, blob) = cluster.api().post("/v1/inputs", &json!("a log")).await;
+        let files = json!([{"role": "matches", "name": "a.csv", "blob": blob}]);
+        let request = json!({"query": "Audit", "title": title, "files": files});
+        let (_, run) = cluster.api().post("/v1/runs", &request).await;
+        [&run["run_id"], &blob["hash"]].map(|text| text.as_str().unwrap().to_owned())
+    };
+    let old = Cluster::start(QUESTLINE, 0, &[]).await;
+    let [run, hash] = submit(&old, "restored").await;
+    on(&old, &["backup", &backup]).ok();
+    let new = Cluster::start(QUESTLINE, 0, &[]).await;
+    on(&new, &["restore", &backup]).ok();
+    let upload = format!("/v1/inputs/{hash}");
+
+    submit(&new, "other").await;
+    on(&new, &["titles", "remove", "other"]).ok();
+    assert_eq!(new.api().text(&upload).await.0, 200);
+    on(&new, &["runs", "delete", &run]).ok();
+    on(&new, &["titles", "remove", "restored"]).ok();
+    assert_eq!(new.api().text(&upload).await.0, 404);
+}
+
+#[tokio::test]
 async fn a_damaged_run_of_serve_is_named_and_can_be_restored_or_deleted() {
     let workdir = Workdir::new();
     let serve = Service::start(workdir.command(&["serve"])).await;
@@ -163,7 +189,9 @@ async fn a_damaged_run_of_serve_is_named_and_can_be_restored_or_deleted() {
     damage().await;
     at_server(&["runs", "delete", &ids[0]]).ok();
     at_server(&["titles", "remove", "two"]).ok();
-    assert_eq!(std::fs::read_dir(workdir.path("data/serve/damaged")).unwrap().count(), 0);
+    for folder in ["data/serve/damaged", "data/serve/cache"] {
+        assert_eq!(std::fs::read_dir(workdir.path(folder)).unwrap().count(), 0, "{folder}");
+    }
     assert_eq!(at_server(&["backup", "none.tar", "--json"]).json()["runs"], 0);
 }
 

@@ -208,7 +208,9 @@ impl Router {
             }
             return Ok(false);
         }
-        for file in &run.spec.request.files {
+        let request = &run.spec.request;
+        self.note_input_uses(request.title.as_deref(), &request.files).await;
+        for file in &request.files {
             archive.copy_blob("inputs", &file.blob, &*self.ports.inputs).await?;
         }
         for (&step, stored) in &saved.outputs {

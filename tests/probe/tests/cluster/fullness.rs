@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::{BRISK, PROBE, cluster, finish, ports_of, submit, until};
 
 async fn submit_as(api: &Http, key: &str) -> (u16, Value) {
-    let request = json!({"query": "Probe", "pack": "probe"});
+    let request = json!({"title": "Arena", "query": "Probe", "pack": "probe"});
     Http::send(api.client.post(api.url("/v1/runs")).header("idempotency-key", key).json(&request))
         .await
 }
@@ -55,8 +55,10 @@ async fn redis_at_its_maxmemory() {
     cluster.redis[0].cli(&["config", "set", "maxmemory", "500000"]);
     cluster.routers[0].process.restart();
     assert_full_but_finishing(&mut cluster, "Redis", &accepted).await;
+    let runs = ports_of(&cluster).await.runs;
+    eventually("the run retires", async || (runs.active().await == Ok(0)).then_some(())).await;
     let id = accepted["run_id"].as_str().unwrap().parse().unwrap();
-    ports_of(&cluster).await.runs.remove(&id).await.unwrap();
+    runs.remove(&id).await.unwrap();
     cluster.redis[0].cli(&["config", "set", "maxmemory", "0"]);
     readiness_becomes(cluster.api(), 200, "ready").await;
     assert_eq!(submit_as(cluster.api(), "new").await.0, 202);
