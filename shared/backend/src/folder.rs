@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::Metadata;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
@@ -18,6 +18,7 @@ use tokio_util::io::{ReaderStream, StreamReader};
 
 use crate::disk::Disk;
 use crate::local::lock;
+use crate::missing::if_reachable;
 
 const READ_BUFFER: usize = 128 * 1024;
 const UPLOAD_PREFIX: &str = "upload-";
@@ -61,8 +62,8 @@ impl Folder {
         self.disk.failed(&self.root, &error)
     }
 
-    fn if_found<T>(&self, result: io::Result<T>) -> PortResult<Option<T>> {
-        if_found(result).map_err(|error| self.failed(error))
+    fn if_reachable<T>(&self, result: io::Result<T>) -> PortResult<Option<T>> {
+        if_reachable(result).map_err(|error| self.failed(error))
     }
 
     async fn room_after(&self, incoming: u64) -> PortResult<Room> {
@@ -91,15 +92,6 @@ async fn off_thread<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await?
 }
 
-fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
-        other => other.map(Some),
-    }
-}
-
 fn new_draft(root: &Path) -> io::Result<tempfile::NamedTempFile> {
     std::fs::create_dir_all(root)?;
     tempfile::Builder::new().prefix(UPLOAD_PREFIX).tempfile_in(root)
@@ -110,12 +102,12 @@ fn each_file(
     root: &Path,
     mut visit: impl FnMut(&Path, Metadata, bool) -> io::Result<()>,
 ) -> io::Result<()> {
-    for entry in if_found(std::fs::read_dir(root))?.into_iter().flatten() {
+    for entry in if_reachable(std::fs::read_dir(root))?.into_iter().flatten() {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         let is_draft = name.starts_with(UPLOAD_PREFIX);
         if is_draft || name.parse::<ContentHash>().is_ok() {
-            if_found(entry.metadata().and_then(|about| visit(&entry.path(), about, is_draft)))?;
+            if_reachable(entry.metadata().and_then(|about| visit(&entry.path(), about, is_draft)))?;
         }
     }
     Ok(())
@@ -133,7 +125,7 @@ impl Blobs for Folder {
     }
 
     async fn get(&self, hash: &ContentHash) -> PortResult<Option<ByteStream>> {
-        let file = self.if_found(fs::File::open(self.path(hash)).await)?;
+        let file = self.if_reachable(fs::File::open(self.path(hash)).await)?;
         Ok(file.map(|file| ReaderStream::with_capacity(file, READ_BUFFER).boxed()))
     }
 
@@ -147,7 +139,7 @@ impl Blobs for Folder {
             }
             Ok(file.metadata()?.len())
         });
-        self.if_found(renewed.await)
+        self.if_reachable(renewed.await)
     }
 
     async fn sweep(&self) -> PortResult<()> {
@@ -159,13 +151,13 @@ impl Blobs for Folder {
             }
             Ok(())
         };
-        self.if_found(off_thread(move || each_file(&root, remove_if_old)).await).map(drop)
+        self.if_reachable(off_thread(move || each_file(&root, remove_if_old)).await).map(drop)
     }
 
     /// A user's own file is only forgotten.
     async fn remove(&self, hash: &ContentHash) -> PortResult<()> {
         lock(&self.links).remove(hash);
-        self.if_found(fs::remove_file(self.root.join(hash.as_str())).await).map(drop)
+        self.if_reachable(fs::remove_file(self.root.join(hash.as_str())).await).map(drop)
     }
 
     async fn held_bytes(&self) -> PortResult<u64> {
@@ -200,7 +192,7 @@ impl Blobs for Folder {
 impl StepCache for Folder {
     async fn recall(&self, key: &ContentHash) -> PortResult<Option<Vec<u8>>> {
         self.fresh_size(key).await?;
-        self.if_found(fs::read(self.path(key)).await)
+        self.if_reachable(fs::read(self.path(key)).await)
     }
 
     async fn remember(&self, key: &ContentHash, result: &[u8]) -> PortResult<()> {

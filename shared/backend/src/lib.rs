@@ -19,6 +19,7 @@ mod folder;
 mod kept;
 mod layered;
 mod local;
+mod missing;
 mod nats;
 mod redis;
 mod s3;

@@ -1,6 +1,6 @@
 //! Kept files on disk, with a folder for each owner.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::PathBuf;
 
 use async_trait::async_trait;
@@ -10,6 +10,8 @@ use questline_core::port::{ByteStream, KeptFiles, PortError, PortResult};
 use tokio::fs;
 use tokio::io::AsyncWriteExt;
 use tokio_util::io::{ReaderStream, StreamReader};
+
+use crate::missing::if_found;
 
 const READ_BUFFER: usize = 128 * 1024;
 
@@ -21,10 +23,7 @@ impl KeptFolder {
     }
 
     fn if_found<T>(&self, result: io::Result<T>) -> PortResult<Option<T>> {
-        match result {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            other => other.map(Some).map_err(|error| self.failed(error)),
-        }
+        if_found(result).map_err(|error| self.failed(error))
     }
 
     fn failed(&self, error: io::Error) -> PortError {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::atomic::replace;
 use super::entry::Entry;
 use crate::disk::Disk;
+use crate::missing::if_found;
 
 /// The folder to which a file that is no run moves.
 pub(super) const DAMAGED: &str = "damaged";
@@ -38,23 +39,13 @@ pub(super) fn failed(path: &Path, problem: impl std::fmt::Display) -> PortError 
 
 pub(super) fn ids_in(folder: &Path) -> PortResult<HashSet<RunId>> {
     let unreadable = |error| failed(folder, error);
-    let files = match std::fs::read_dir(folder) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(HashSet::new()),
-        files => files.map_err(unreadable)?,
-    };
+    let files = if_found(std::fs::read_dir(folder)).map_err(unreadable)?;
     let mut ids = HashSet::new();
-    for file in files {
+    for file in files.into_iter().flatten() {
         let name = file.map_err(unreadable)?.file_name();
         ids.extend(name.to_str().and_then(|name| name.strip_suffix(".json")?.parse().ok()));
     }
     Ok(ids)
-}
-
-fn remove_if_there(path: &Path) -> io::Result<()> {
-    match std::fs::remove_file(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    }
 }
 
 impl Archive {
@@ -109,10 +100,8 @@ impl Archive {
     /// `None` when there is no such run, or its file was damaged and has been set aside.
     pub(super) fn read(&self, id: &RunId) -> PortResult<Option<Entry>> {
         let path = self.path(id);
-        let content = match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            content => content.map_err(|error| failed(&path, error))?,
-        };
+        let content = if_found(std::fs::read(&path)).map_err(|error| failed(&path, error))?;
+        let Some(content) = content else { return Ok(None) };
         let damage = match decode::<Kept<Entry>>(&content) {
             Ok(Kept { run, .. }) => match Card::read(id, &run.spec.0, &run.state.0) {
                 None => "its request or its state cannot be read".to_owned(),
@@ -151,8 +140,8 @@ impl Archive {
 
     pub(super) fn remove(&self, id: &RunId) -> PortResult<()> {
         self.change(id, |path| {
-            remove_if_there(&self.path_aside(id))?;
-            remove_if_there(path)
+            if_found(std::fs::remove_file(self.path_aside(id)))?;
+            if_found(std::fs::remove_file(path)).map(drop)
         })
     }
 }

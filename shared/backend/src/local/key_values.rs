@@ -1,7 +1,7 @@
 //! The key-value store, as one file a key. Several processes can share it.
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -9,6 +9,7 @@ use async_trait::async_trait;
 use questline_core::port::{KeyValueStore, PortError, PortResult};
 
 use super::atomic::replace;
+use crate::missing::if_reachable;
 
 /// Marks a value that expires. Its time of change says when.
 const EXPIRING: &str = "expiring";
@@ -16,12 +17,7 @@ const EXPIRING: &str = "expiring";
 pub(super) struct FileKeyValues(pub(super) PathBuf);
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match std::fs::read(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
-        other => other.map(Some),
-    }
+    if_reachable(std::fs::read(path))
 }
 
 impl FileKeyValues {

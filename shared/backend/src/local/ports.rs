@@ -11,6 +11,7 @@ use super::{bus, key_values, runs, tables};
 use crate::disk::{COMMAND_RESERVE, Disk, SERVICE_RESERVE};
 use crate::folder::Folder;
 use crate::kept::KeptFolder;
+use crate::missing::if_found;
 use crate::settings::Retention;
 
 const SERVE: &str = "serve";
@@ -60,10 +61,7 @@ impl Local {
 
     /// Deletes what one-off commands have cached, reports included. Says whether there was any.
     pub fn empty_cache(data_dir: &Path) -> std::io::Result<bool> {
-        match std::fs::remove_dir_all(data_dir.join(CACHE)) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(false),
-            removed => removed.map(|()| true),
-        }
+        Ok(if_found(std::fs::remove_dir_all(data_dir.join(CACHE)))?.is_some())
     }
 
     fn with_archive(

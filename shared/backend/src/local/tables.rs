@@ -11,24 +11,17 @@ use questline_core::id::ContentHash;
 use questline_core::message::encode;
 use questline_core::port::{PortError, PortResult, Tables};
 
+use crate::missing::if_reachable;
+
 pub(super) struct FileTables(pub(super) PathBuf);
 
 fn failed(path: &Path, error: impl std::fmt::Display) -> PortError {
     PortError::new("data folder", format!("{}: {error}", path.display()))
 }
 
-fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
-        other => other.map(Some),
-    }
-}
-
 /// The key and the row in a file, if there is such a file.
 fn read(path: &Path) -> io::Result<Option<(String, Vec<u8>)>> {
-    let Some(mut content) = if_found(std::fs::read(path))? else { return Ok(None) };
+    let Some(mut content) = if_reachable(std::fs::read(path))? else { return Ok(None) };
     let end_of_key = content.iter().position(|&byte| byte == b'\n');
     let row = content.split_off(end_of_key.map_or(0, |end| end + 1));
     let key = serde_json::from_slice(&content)
@@ -45,7 +38,7 @@ fn write(path: &Path, key: &str, row: &[u8]) -> io::Result<()> {
 
 fn read_folder(folder: &Path) -> io::Result<Vec<(String, Vec<u8>)>> {
     let mut rows = Vec::new();
-    for entry in if_found(std::fs::read_dir(folder))?.into_iter().flatten() {
+    for entry in if_reachable(std::fs::read_dir(folder))?.into_iter().flatten() {
         let entry = entry?;
         if entry.file_name().to_string_lossy().parse::<ContentHash>().is_err() {
             continue;
@@ -94,7 +87,7 @@ impl Tables for FileTables {
         }
         let changed = match value {
             Some(row) => write(&path, key, row),
-            None => if_found(std::fs::remove_file(&path)).map(drop),
+            None => if_reachable(std::fs::remove_file(&path)).map(drop),
         };
         changed.map(|()| true).map_err(|error| failed(&path, error))
     }
@@ -107,7 +100,7 @@ impl Tables for FileTables {
 
     async fn drop_table(&self, table: &str) -> PortResult<()> {
         let folder = self.0.join(table);
-        let removed = if_found(tokio::fs::remove_dir_all(&folder).await);
+        let removed = if_reachable(tokio::fs::remove_dir_all(&folder).await);
         removed.map(drop).map_err(|error| failed(&folder, error))
     }
 }
